@@ -1,0 +1,74 @@
+package awsclient
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
+	"github.com/aws/aws-sdk-go-v2/credentials/ssocreds"
+	"github.com/aws/smithy-go"
+	"golang.org/x/term"
+
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
+)
+
+var errNoTerminal = errors.New("the profile needs an MFA code, and there is no terminal to ask on")
+
+func askForMFACode() (string, error) {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return "", errNoTerminal
+	}
+	fmt.Fprint(os.Stderr, "\r\x1b[KMFA code: ")
+	var code string
+	_, err := fmt.Fscanln(os.Stdin, &code)
+	return code, err
+}
+
+// signInFault words a failure to sign in. The SDK's own text is not passed on
+// where it can quote credentials, as it does for a credential process.
+func signInFault(err error, options Options) *cloud.Fault {
+	fault := func(reason, fix string) *cloud.Fault {
+		return &cloud.Fault{Class: cloud.NoSession, Reason: reason, Fix: fix}
+	}
+	profile := cmp.Or(options.Profile, os.Getenv("AWS_PROFILE"))
+	login := "run: aws sso login"
+	if profile != "" {
+		login += " --profile " + shell.Quote(profile)
+	}
+	var call smithy.OperationError
+	if found, ok := errors.AsType[*smithy.OperationError](err); ok {
+		call = *found
+	}
+	_, badToken := errors.AsType[*ssocreds.InvalidTokenError](err)
+	_, badProcess := errors.AsType[*processcreds.ProviderError](err)
+	absent, noProfile := errors.AsType[config.SharedConfigProfileNotExistError](err)
+	switch {
+	case noProfile:
+		return fault(fmt.Sprintf("the AWS profile %q does not exist", absent.Profile), "pass one that \"aws configure list-profiles\" shows to --profile")
+	case badToken, strings.HasPrefix(call.ServiceID, "SSO"), strings.Contains(err.Error(), "SSO token"):
+		return fault("the AWS SSO login has expired or was never made", login)
+	case badProcess:
+		return fault("the profile's credential_process failed", "run that command by itself to see why")
+	case errors.Is(err, errNoTerminal):
+		return fault(errNoTerminal.Error(), "export temporary credentials: aws configure export-credentials --format env")
+	case call.ServiceID == "ec2imds":
+		return fault("no AWS credentials were found", "pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
+	case HasCode(err, "ExpiredToken", "ExpiredTokenException", "RequestExpired"):
+		return fault("the AWS credentials have expired", "sign in again, and check this machine's clock")
+	case call.ServiceID == "":
+		return fault("the AWS settings cannot be used: "+brief(err.Error()), "correct the AWS config file or the AWS_ environment variables")
+	}
+	switch cause := Explain(err); {
+	case cause.Class == cloud.Rejected:
+		return fault("AWS does not accept the credentials", "check them with \"aws sts get-caller-identity\"; for GovCloud or China, set AWS_REGION to a region there")
+	case cause.Class == cloud.Denied && call.OperationName == "AssumeRole":
+		return fault("the credentials may not assume "+cmp.Or(options.RoleARN, "the profile's role"), "allow sts:AssumeRole, and check the role's trust policy")
+	default:
+		return fault("could not sign in to AWS: "+cause.Reason, cause.Fix)
+	}
+}

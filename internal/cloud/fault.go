@@ -1,0 +1,46 @@
+package cloud
+
+import "github.com/takeover/takeover/pkg/result"
+
+// Class is the kind of reason for which AWS could not be read.
+type Class int
+
+// The classes of fault.
+const (
+	// Failed is any error that has no class of its own.
+	Failed Class = iota
+	// Denied is a missing permission.
+	Denied
+	// Blocked is a denial by the organization, which no permission in the account lifts.
+	Blocked
+	// Rejected is credentials that a region does not accept, as when it is not enabled.
+	Rejected
+	// NoEndpoint is a service that has no address in a region.
+	NoEndpoint
+	// Unreachable is an endpoint that cannot be connected to, or does not answer.
+	Unreachable
+	// Unsupported is a call that the endpoint does not implement.
+	Unsupported
+	// Throttled is a call that was still throttled after every retry.
+	Throttled
+	// NotInUse is a service that the account has not subscribed to or set up.
+	NotInUse
+	// NoSession is a run without AWS: offline, or without working credentials.
+	NoSession
+)
+
+// Fault is a failure to read AWS, worded for the user. It holds no request ID
+// or time, so that the same failure reads the same in every run.
+type Fault struct {
+	Class Class
+	// Action is the IAM action of the call that failed, if there was one.
+	Action      string
+	Reason, Fix string
+}
+
+func (f *Fault) Error() string { return f.Reason + ": " + f.Fix }
+
+// Gap reports the fault as a blind spot.
+func (f *Fault) Gap(scope string) result.Gap {
+	return result.Gap{Scope: scope, Reason: f.Reason, Fix: f.Fix}
+}

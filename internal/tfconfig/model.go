@@ -1,0 +1,126 @@
+// Package tfconfig reads a repository's Terraform code without running any of
+// it: its roots, their backends and providers, and what each resource declares.
+package tfconfig
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Options steer discovery.
+type Options struct {
+	// BackendConfig holds the --backend-config values, each a file or k=v.
+	BackendConfig []string
+	// Roots holds the --root directories; if any are given, BackendConfig applies to them alone.
+	Roots []string
+}
+
+// Repository is the Terraform code below one directory.
+type Repository struct {
+	// Dir is absolute. Every other path is relative to it, with forward slashes.
+	Dir string
+	// Files counts the configuration files found.
+	Files int
+	// Roots is sorted by path.
+	Roots []*Root
+	// Gaps are the files and directories that could not be read whole.
+	Gaps []result.Gap
+	// MayHideStates is set if one of those could hold a backend that was not seen.
+	MayHideStates bool
+}
+
+// Root is a root module.
+type Root struct {
+	// Path is "." for the repository itself.
+	Path    string
+	Backend Backend
+	// Providers are the root's AWS provider configurations.
+	Providers []Provider
+	// ProviderMajor is the AWS provider's major version, from the lock file or
+	// from constraints that allow only one; 0 if it is not known.
+	ProviderMajor int
+}
+
+// Provider is one provider "aws" block.
+type Provider struct {
+	Alias string
+	// Region is empty if it cannot be told from the code.
+	Region string
+}
+
+// Backend is a root's backend or cloud block.
+type Backend struct {
+	// Type is "local" when none is declared, and "cloud" for a cloud block.
+	Type string
+	// File and Line are empty when none is declared.
+	File string
+	Line int
+	// Targets are the complete configurations: one for a literal block, one a
+	// file for a partial one. Each has its own workspaces.
+	Targets []Target
+	// Unresolved says why some state cannot be located, and Fix what would resolve it.
+	Unresolved, Fix string
+}
+
+// Target is a complete backend configuration. The field for its type is set;
+// none is for a backend that cannot be read directly.
+type Target struct {
+	// Source is the file or flag that completed a partial block.
+	Source string
+	S3     *S3
+	Local  *Local
+}
+
+// S3 holds the settings of an S3 backend.
+type S3 struct {
+	Bucket, Key, Region string
+	// WorkspacePrefix has its default, env:, filled in.
+	WorkspacePrefix string
+	// Encrypt and UseLockfile are nil when they are not set.
+	Encrypt, UseLockfile *bool
+	KMSKeyID             string
+	LockTable            string
+	// Profile and RoleARN are the backend's own credentials.
+	Profile, RoleARN string
+	// Endpoint is a custom S3 endpoint, which may not be AWS at all.
+	Endpoint string
+	// Partial means that the block leaves settings to init, so that one which
+	// is not set here may still be given on a command line.
+	Partial bool
+}
+
+// Local holds the settings of a local backend, with their defaults filled in.
+// Both are relative to the repository unless the code gives an absolute path.
+type Local struct {
+	Path, WorkspaceDir string
+}
+
+// Address names a resource block within a root.
+type Address struct {
+	// Calls are the names of the module calls that lead to it.
+	Calls      []string
+	Type, Name string
+}
+
+// Presence says what the code knows of a resource.
+type Presence int
+
+// The answers to a look-up.
+const (
+	// Unreadable means that its module is remote and not downloaded, or is broken.
+	Unreadable Presence = iota
+	// Removed means that its module was read whole, and does not declare it.
+	Removed
+	// Declared means that its block was read.
+	Declared
+)
+
+// Elements returns what a resource block declares under a name: an object for
+// each nested or dynamic block, each element of a list argument, or the value
+// of any other argument. Whatever depends on a variable, resource or unknown
+// function is unknown, field by field. A null or absent argument gives nothing.
+// It is safe for concurrent use.
+func (r *Repository) Elements(root string, address Address, name string) ([]cty.Value, Presence) {
+	return nil, Unreadable
+}

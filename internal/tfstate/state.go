@@ -1,0 +1,95 @@
+// Package tfstate reads Terraform state into one model that depends on no provider version.
+package tfstate
+
+import (
+	"strings"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Stored is a state at its location, whether or not it could be read.
+type Stored struct {
+	// Row describes the state for the document.
+	Row result.State
+	// State is nil unless Row.Status is read or stale.
+	State *State
+}
+
+// State is the content of one state file.
+type State struct {
+	Version          int
+	TerraformVersion string
+	Lineage          string
+	Serial           uint64
+	Instances        []Instance
+	Outputs          []Output
+}
+
+// Output is a root output. A sensitive one is stored in clear all the same.
+type Output struct {
+	Name      string
+	Value     Value
+	Sensitive bool
+}
+
+// Instance is one object of a resource or data source.
+type Instance struct {
+	// Module is the module instance's address, such as module.a["x.y"].module.b.
+	Module string
+	// Data marks a data source, which owns nothing but may hold secrets.
+	Data       bool
+	Type, Name string
+	// Index is the instance key as an address spells it: [0], ["a"] or nothing.
+	Index string
+	// Provider is the provider configuration's address, as the state spells it.
+	Provider string
+	// Deposed is the key of an object that awaits deletion beside its replacement.
+	Deposed    string
+	Tainted    bool
+	Attributes Value
+	Identity   Value
+	// Sensitive holds the paths that the state marks, null ones included.
+	Sensitive []Path
+}
+
+// Path leads into attributes: names, map keys and list indexes in decimal.
+type Path []string
+
+// Address returns the instance's address as Terraform prints it.
+func (i *Instance) Address() string {
+	address := i.Type + "." + i.Name + i.Index
+	if i.Data {
+		address = "data." + address
+	}
+	if i.Module != "" {
+		address = i.Module + "." + address
+	}
+	return address
+}
+
+// ModuleCalls returns the names of the module calls that lead to the instance, without their keys.
+func (i *Instance) ModuleCalls() []string {
+	var plain strings.Builder
+	inKey, quoted, escaped := false, false, false
+	for _, c := range i.Module {
+		switch {
+		case escaped:
+			escaped = false
+		case quoted:
+			escaped, quoted = c == '\\', c != '"'
+		case inKey:
+			quoted, inKey = c == '"', c != ']'
+		case c == '[':
+			inKey = true
+		default:
+			plain.WriteRune(c)
+		}
+	}
+	var calls []string
+	for n, step := range strings.Split(plain.String(), ".") {
+		if n%2 == 1 {
+			calls = append(calls, step)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,91 @@
+// Package result defines the JSON document that every takeover command prints.
+//
+// Keys are only ever added. A list that a command does not fill is nil and is
+// left out; a list that it fills is printed even when empty. Paths are relative
+// to the repository, with forward slashes. No field ever holds a secret.
+package result
+
+import "time"
+
+// SchemaVersion is the version of the document's layout.
+const SchemaVersion = 1
+
+// Document is the outcome of one run.
+type Document struct {
+	SchemaVersion int          `json:"schema_version"`
+	GeneratedAt   time.Time    `json:"generated_at,omitzero"`
+	Scope         Scope        `json:"scope,omitzero"`
+	Roots         []Root       `json:"roots,omitzero"`
+	States        []State      `json:"states,omitzero"`
+	Resources     []Resource   `json:"resources,omitzero"`
+	Coverage      *Coverage    `json:"coverage,omitempty"`
+	Findings      []Finding    `json:"findings,omitzero"`
+	Secrets       []Secret     `json:"secrets,omitzero"`
+	Credentials   []Credential `json:"credentials,omitzero"`
+	Changes       []Change     `json:"changes,omitzero"`
+	Imports       []Import     `json:"imports,omitzero"`
+	Types         []Type       `json:"types,omitzero"`
+	Gaps          []Gap        `json:"gaps"`
+}
+
+// Scope says what a run looked at. An empty list elsewhere in the document is
+// a clean result only if its check here is [Complete].
+type Scope struct {
+	// Account is the account of the credentials; empty when AWS was not read.
+	Account string   `json:"account,omitempty"`
+	Regions []string `json:"regions,omitempty"`
+	Offline bool     `json:"offline,omitempty"`
+	// Warning must be read before the rest, which it puts in doubt: for
+	// example, that the credentials are for another account than the states'.
+	Warning string `json:"warning,omitempty"`
+	// Filters are the flags that narrowed the run, as they would be typed.
+	Filters []string `json:"filters,omitempty"`
+	Checks  []Check  `json:"checks,omitempty"`
+}
+
+// Check is one part of the survey and how far it got.
+type Check struct {
+	Name    CheckName `json:"name"`
+	Outcome Outcome   `json:"outcome"`
+	// Detail is what was read, or why nothing was.
+	Detail string `json:"detail,omitempty"`
+}
+
+// CheckName names a part of the survey.
+type CheckName string
+
+// The parts of the survey.
+const (
+	CheckRoots       CheckName = "roots"
+	CheckStates      CheckName = "states"
+	CheckInventory   CheckName = "inventory"
+	CheckBackend     CheckName = "backend"
+	CheckSecrets     CheckName = "secrets"
+	CheckCredentials CheckName = "credentials"
+	CheckDrift       CheckName = "drift"
+)
+
+// Outcome says how much of a check ran, not whether what it found is good.
+type Outcome string
+
+// The outcomes of a check.
+const (
+	Complete Outcome = "complete"
+	Partial  Outcome = "partial"
+	NotRun   Outcome = "not-run"
+)
+
+// Gap is something that the run could not read, and how to close it.
+type Gap struct {
+	ID string `json:"id"`
+	// Check is the part of the survey that the gap leaves incomplete.
+	Check   CheckName `json:"check,omitempty"`
+	Scope   string    `json:"scope"`
+	Reason  string    `json:"reason"`
+	Fix     string    `json:"fix"`
+	Account string    `json:"account,omitempty"`
+	Region  string    `json:"region,omitempty"`
+	State   string    `json:"state,omitempty"`
+	// Accepted is the reason recorded in the config for living with the gap.
+	Accepted string `json:"accepted,omitempty"`
+}

@@ -1,0 +1,101 @@
+package result
+
+// Resource is one object in AWS, or one instance in a state.
+type Resource struct {
+	Status Status `json:"status"`
+	Type   string `json:"type"`
+	// ID is what an import block takes.
+	ID      string `json:"id"`
+	Name    string `json:"name,omitempty"`
+	Account string `json:"account,omitempty"`
+	// Region is empty for a global resource.
+	Region string `json:"region,omitempty"`
+	// Address and State are set when a state holds the resource.
+	Address string `json:"address,omitempty"`
+	State   string `json:"state,omitempty"`
+	// Parent is the resource that this one is a part of.
+	Parent *Reference `json:"parent,omitempty"`
+	// Severity is set on unmanaged and missing rows.
+	Severity Severity `json:"severity,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	// Uncertain marks a status that something unread could change.
+	Uncertain bool `json:"uncertain,omitempty"`
+	// NoImport says why an unmanaged resource should not get an import block.
+	NoImport string `json:"no_import,omitempty"`
+}
+
+// Reference names another row of the same account.
+type Reference struct {
+	Type string `json:"type"`
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+}
+
+// Status says who accounts for a resource.
+type Status string
+
+// The statuses of a resource.
+const (
+	// Managed is in a state and in AWS.
+	Managed Status = "managed"
+	// Unmanaged is in AWS, and nothing accounts for it.
+	Unmanaged Status = "unmanaged"
+	// Missing is in a state, and a complete listing of its account and region lacks it.
+	Missing Status = "missing"
+	// Owned was made by something else, such as a stack or a managed parent.
+	Owned Status = "owned"
+	// Default was made by AWS.
+	Default Status = "default"
+	// Manual is left out of Terraform on purpose, with a recorded reason.
+	Manual Status = "manual"
+	// Unchecked is in a state, but its type, account or region was not listed.
+	Unchecked Status = "unchecked"
+)
+
+// Coverage counts the resources by status.
+type Coverage struct {
+	Managed   int `json:"managed"`
+	Unmanaged int `json:"unmanaged"`
+	Missing   int `json:"missing"`
+	Unchecked int `json:"unchecked"`
+	Owned     int `json:"owned"`
+	Default   int `json:"default"`
+	Manual    int `json:"manual"`
+	// Percent is managed ÷ (managed + unmanaged + missing), rounded down to
+	// one decimal. It is 0, and means nothing, when all three are 0.
+	Percent float64 `json:"percent"`
+	// LowerBound is set while an unread state may own some of the unmanaged.
+	LowerBound bool `json:"lower_bound,omitempty"`
+	// OtherProviders counts, by provider, the instances in state that are not AWS's.
+	OtherProviders map[string]int `json:"other_providers,omitempty"`
+}
+
+// Import is one import block.
+type Import struct {
+	Address string `json:"address"`
+	Type    string `json:"type"`
+	ID      string `json:"id"`
+	// Verified is true only if a real plan proved that the block does nothing but import.
+	Verified bool   `json:"verified"`
+	Provider string `json:"provider,omitempty"`
+	Account  string `json:"account,omitempty"`
+	Region   string `json:"region,omitempty"`
+	File     string `json:"file,omitempty"`
+}
+
+// Type is a resource type that takeover can check.
+type Type struct {
+	Type   string `json:"type"`
+	Tested Tested `json:"tested"`
+}
+
+// Tested says what a type's lister was tested against.
+type Tested string
+
+// The ways in which a type is tested.
+const (
+	// TestedEmulator means resources made by real Terraform in an AWS emulator.
+	TestedEmulator Tested = "emulator"
+	// TestedHTTP means HTTP replies written from the API reference.
+	TestedHTTP Tested = "http"
+)

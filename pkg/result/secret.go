@@ -1,0 +1,56 @@
+package result
+
+import "time"
+
+// Secret is one place where a secret sits or sat. It never holds the value.
+type Secret struct {
+	ID       string   `json:"id"`
+	Severity Severity `json:"severity"`
+	// Kind says what the secret is, such as "AWS secret access key".
+	Kind    string `json:"kind"`
+	Address string `json:"address"`
+	// Attribute is the full path to the value, into nested JSON.
+	Attribute string       `json:"attribute"`
+	Source    SecretSource `json:"source"`
+	State     string       `json:"state,omitempty"`
+	File      string       `json:"file,omitempty"`
+	// Commit is the full hash of the first commit to hold the value there.
+	Commit string `json:"commit,omitempty"`
+	// Live is true if the leaked value is still in use, false only on its
+	// issuer's word, and nil if that is not known.
+	Live *bool `json:"live,omitempty"`
+	// Replaced means that today's state holds another value in that place,
+	// which is no proof that the old one was revoked.
+	Replaced bool `json:"replaced"`
+	// Evidence is the ground for Live and Replaced.
+	Evidence string `json:"evidence,omitempty"`
+	// Group is shared by all copies of one value.
+	Group  int    `json:"group"`
+	Rotate string `json:"rotate"`
+}
+
+// SecretSource is the kind of place where a secret was found.
+type SecretSource string
+
+// The sources of a secret.
+const (
+	SourceState   SecretSource = "state"
+	SourceHistory SecretSource = "history"
+	SourceFile    SecretSource = "file"
+)
+
+// Credential is one IAM access key.
+type Credential struct {
+	User string `json:"user"`
+	// Key is the last four characters of the key's ID, after an ellipsis.
+	Key     string    `json:"key"`
+	Active  bool      `json:"active"`
+	Created time.Time `json:"created,omitzero"`
+	// LastUsed is zero if the key was never used, or if LastUseUnknown is set.
+	LastUsed       time.Time `json:"last_used,omitzero"`
+	LastUseUnknown bool      `json:"last_use_unknown,omitempty"`
+	Account        string    `json:"account,omitempty"`
+	// Address and State are set when a state holds the key.
+	Address string `json:"address,omitempty"`
+	State   string `json:"state,omitempty"`
+}

@@ -1,0 +1,55 @@
+package result
+
+import "time"
+
+// Root is a root module: a directory in which Terraform is run.
+type Root struct {
+	Path    string  `json:"path"`
+	Backend Backend `json:"backend"`
+}
+
+// Backend is a root's backend block.
+type Backend struct {
+	// Type is "local" when the root declares none.
+	Type string `json:"type"`
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Unresolved says why the root's states cannot be located.
+	Unresolved string `json:"unresolved,omitempty"`
+}
+
+// State is one state file.
+type State struct {
+	Location string `json:"location"`
+	// Root is empty for an orphan, and for a state given with --state.
+	Root      string      `json:"root,omitempty"`
+	Workspace string      `json:"workspace,omitempty"`
+	Status    StateStatus `json:"status"`
+	Orphan    bool        `json:"orphan,omitempty"`
+	Bucket    string      `json:"bucket,omitempty"`
+	Region    string      `json:"region,omitempty"`
+	// Lock is how the backend is configured to lock, such as "lock file",
+	// "table acme-locks" or "none"; empty when that is not known.
+	Lock string `json:"lock,omitempty"`
+	// Resources counts the managed instances; it is meaningful once the state was read.
+	Resources        int       `json:"resources"`
+	Serial           uint64    `json:"serial,omitempty"`
+	Lineage          string    `json:"lineage,omitempty"`
+	TerraformVersion string    `json:"terraform_version,omitempty"`
+	Modified         time.Time `json:"modified,omitzero"`
+}
+
+// StateStatus says whether a state could be read.
+type StateStatus string
+
+// The statuses of a state.
+const (
+	// StateRead is a state that was read whole.
+	StateRead StateStatus = "read"
+	// StateUnread may exist but could not be read; a gap says why.
+	StateUnread StateStatus = "unread"
+	// StateAbsent is known not to exist where its backend points.
+	StateAbsent StateStatus = "absent"
+	// StateStale is an older copy of another state, and owns nothing.
+	StateStale StateStatus = "stale"
+)
