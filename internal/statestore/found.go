@@ -1,0 +1,70 @@
+// Package statestore finds and reads a repository's states: those that its
+// backends name, those that the user names, and those that nobody claims.
+package statestore
+
+import (
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Operations are the calls that Read may make.
+var Operations = []awsclient.Operation{"s3:GetObject", "s3:HeadBucket", "s3:ListObjectsV2"}
+
+// Options say where to look for states.
+type Options struct {
+	Repository *tfconfig.Repository
+	// Session is nil when offline or without credentials, and NoSession says why.
+	Session   *awsclient.Session
+	NoSession *cloud.Fault
+	// Locations are the --state values: paths and globs, relative to the
+	// working directory, and s3:// URLs.
+	Locations []string
+}
+
+// Found is every state that was found, and what stood in the way of finding more.
+type Found struct {
+	// States is sorted by location, and holds each state once.
+	States []tfstate.Stored
+	// Gaps does not repeat those of the repository.
+	Gaps []result.Gap
+	// Incomplete means that some state may exist which was not read.
+	Incomplete bool
+	// Details has an entry for each state, by location.
+	Details map[string]Detail
+	// Buckets has an entry for each bucket that was contacted, by name.
+	Buckets map[string]Bucket
+}
+
+// Detail is what is known of a state beyond its row.
+type Detail struct {
+	// Claims are the backends that point at the state. The row names the first.
+	Claims []Claim
+	// Object is nil unless S3 returned the state's object.
+	Object *Object
+	// Relative is the location of the newest other state of the same lineage,
+	// for a state that no root claims.
+	Relative string
+}
+
+// Claim is one workspace of one backend configuration.
+type Claim struct {
+	Root      *tfconfig.Root
+	Target    tfconfig.Target
+	Workspace string
+}
+
+// Object is how S3 stores a state.
+type Object struct {
+	// Encryption is the server-side algorithm, and empty if there is none.
+	Encryption string
+}
+
+// Bucket is where a bucket turned out to be.
+type Bucket struct {
+	Region string
+	// Missing is set only if S3 said that there is no such bucket.
+	Missing bool
+}
