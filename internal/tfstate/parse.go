@@ -2,7 +2,6 @@ package tfstate
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -11,69 +10,108 @@ import (
 	"github.com/takeover/takeover/internal/textfile"
 )
 
-// MaxSize is the largest state that is read.
-const MaxSize = 1 << 30
-
-var (
-	// ErrEmpty is a file with no content, which Terraform takes as "no state".
-	ErrEmpty = errors.New("the file is empty")
-	// ErrNotState is well-formed input that is something other than a state.
-	ErrNotState = errors.New("not a Terraform state")
+const (
+	// MaxSize is the largest state that is read.
+	MaxSize = 1 << 30
+	// MaxDepth is the deepest nesting that is read.
+	MaxDepth = 256
 )
 
-// Parse reads a state. Its errors never quote the input.
+// Parse reads a state. It fails with ErrEmpty or an *Error, and never quotes the input.
 func Parse(data []byte) (*State, error) {
+	if len(data) > MaxSize {
+		return nil, TooLarge()
+	}
 	data = textfile.Decode(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, ErrEmpty
 	}
-	if !gjson.ValidBytes(data) {
-		return nil, errors.New("not valid JSON")
+	if err := checkSyntax(data); err != nil {
+		return nil, err
 	}
-	top := ValueOf(string(data))
-	if top.Get("lineage").IsNull() {
-		return nil, ErrNotState
+	top, unique := fieldsOf(ValueOf(string(data)))
+	if err := recognize(top); err != nil {
+		return nil, err
 	}
-	if version := top.Get("version").json.Int(); version != 4 {
-		return nil, fmt.Errorf("state version %d is not supported", version)
-	}
-	state := &State{
-		Version: 4, TerraformVersion: top.Get("terraform_version").Text(),
-		Lineage: top.Get("lineage").Text(), Serial: top.Get("serial").json.Uint(),
-	}
-	for name, output := range top.Get("outputs").Fields() {
-		state.Outputs = append(state.Outputs, Output{name, output.Get("value"), output.Get("sensitive").Bool()})
-	}
-	for resource := range top.Get("resources").Elements() {
-		for object := range resource.Get("instances").Elements() {
-			state.Instances = append(state.Instances, instance(resource, object))
+	version, ok := top["version"].whole()
+	switch {
+	case !unique:
+		return nil, damaged("it has a field twice")
+	case !ok:
+		return nil, damaged("it has no version number")
+	case version == 4:
+		return readVersion4(top)
+	case version < 4:
+		return nil, &Error{
+			Reason: fmt.Sprintf("state version %d (Terraform 0.11 or older) is not supported", version),
+			Fix:    "convert a copy with terraform state pull under Terraform 0.13, and pass it with --state",
 		}
 	}
-	return state, nil
+	return nil, &Error{Reason: "the state's version is newer than 4, the only one supported", Fix: "upgrade takeover"}
 }
 
-func instance(resource, object Value) Instance {
-	i := Instance{
-		Module: resource.Get("module").Text(), Data: resource.Get("mode").Text() == "data",
-		Type: resource.Get("type").Text(), Name: resource.Get("name").Text(), Provider: resource.Get("provider").Text(),
-		Deposed: object.Get("deposed").Text(), Tainted: object.Get("status").Text() == "tainted",
-		Attributes: object.Get("attributes"), Identity: object.Get("identity"),
+// TooLarge is the error for a state of more than MaxSize bytes.
+func TooLarge() *Error {
+	return &Error{
+		Reason: "the state is " + (&textfile.TooLargeError{Limit: MaxSize}).Error(),
+		Fix:    "split it with terraform state mv",
 	}
-	if key := object.Get("index_key"); key.IsString() {
-		i.Index = "[" + strconv.Quote(key.Text()) + "]"
-	} else if !key.IsNull() {
-		i.Index = "[" + key.Text() + "]"
+}
+
+// recognize tells a plain state, whole or not, from the JSON that resembles one.
+func recognize(top fields) error {
+	switch {
+	case top.has("encrypted_data") && top.has("encryption_version"):
+		return encrypted("OpenTofu's state encryption", "run tofu state pull where its key is configured")
+	case top.has("sops") && top.has("lineage", "data"):
+		return encrypted("SOPS", "run sops decrypt")
+	case top.has("format_version") && !top.has("lineage"):
+		return notState(", but the output of terraform show -json", "use the output of terraform state pull")
+	case top.has("backend", "state_store") && !holdsResources(top):
+		return notState(", but the backend settings that terraform init caches", "use the output of terraform state pull")
+	case top.has("lineage") && top.has("version", "serial", "resources"),
+		top.has("version") && top.has("serial", "terraform_version") && top.has("resources", "modules", "outputs"):
+		return nil
 	}
-	for steps := range object.Get("sensitive_attributes").Elements() {
-		var path Path
-		for step := range steps.Elements() {
-			value := step.Get("value")
-			if value.IsObject() {
-				value = value.Get("value")
-			}
-			path = append(path, value.Text())
+	return notState("", "check that the location is right; if it is, "+restore)
+}
+
+// holdsResources looks into modules too: until Terraform 0.9 the cache held the state itself.
+func holdsResources(top fields) bool {
+	for module := range top["modules"].Elements() {
+		for range module.Get("resources").Fields() {
+			return true
 		}
-		i.Sensitive = append(i.Sensitive, path)
 	}
-	return i
+	return top.has("resources")
+}
+
+// fields is an object, split once so that each look-up does not scan it again.
+type fields map[string]Value
+
+// fieldsOf also reports whether no name is repeated. Readers disagree on which
+// of two counts, so the other could hide resources.
+func fieldsOf(object Value) (fields, bool) {
+	all, count := fields{}, 0
+	for name, value := range object.Fields() {
+		all[name] = value
+		count++
+	}
+	return all, count == len(all)
+}
+
+// has reports whether any of the names is present, null or not.
+func (f fields) has(names ...string) bool {
+	for _, name := range names {
+		if _, ok := f[name]; ok {
+			return true
+		}
+	}
+	return false
+}
+
+// whole returns a number that is a non-negative integer.
+func (v Value) whole() (uint64, bool) {
+	n, err := strconv.ParseUint(v.json.Raw, 10, 64)
+	return n, err == nil && v.json.Type == gjson.Number
 }

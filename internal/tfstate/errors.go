@@ -1,0 +1,45 @@
+package tfstate
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrEmpty is a file with no content, which Terraform takes as "no state".
+	ErrEmpty = errors.New("the file is empty")
+	// ErrNotState is well-formed input that is something other than a state.
+	ErrNotState = errors.New("not a Terraform state")
+)
+
+// Error says why input cannot be read as a state, and the way out. It never quotes the input.
+type Error struct {
+	Reason, Fix string
+	kind        error
+}
+
+func (e *Error) Error() string { return e.Reason + ": " + e.Fix }
+
+// Unwrap returns ErrNotState for input that is known to be something else.
+func (e *Error) Unwrap() error { return e.kind }
+
+const restore = "restore an earlier version from the bucket's history, terraform.tfstate.backup or git"
+
+func notState(what, fix string) *Error {
+	return &Error{Reason: ErrNotState.Error() + what, Fix: fix, kind: ErrNotState}
+}
+
+func damaged(format string, args ...any) *Error {
+	return &Error{Reason: "the state is damaged: " + fmt.Sprintf(format, args...), Fix: restore}
+}
+
+func encrypted(by, how string) *Error {
+	return &Error{Reason: "the state is encrypted with " + by, Fix: how + ", and pass the result with --state"}
+}
+
+func tooDeep() *Error {
+	return &Error{
+		Reason: fmt.Sprintf("the state is nested deeper than the limit of %d levels", MaxDepth),
+		Fix:    "check that Terraform wrote it; if not, " + restore,
+	}
+}

@@ -1,0 +1,146 @@
+package tfstate
+
+import (
+	"cmp"
+	"regexp"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+var release = regexp.MustCompile(`^\d{1,4}\.\d{1,4}\.\d{1,4}(-[\w.]{1,30})?$`)
+
+func readVersion4(top fields) (*State, error) {
+	serial, ok := top["serial"].whole()
+	switch {
+	case !ok && top.has("serial"):
+		return nil, damaged("its serial is not a whole number")
+	case !top["resources"].IsList():
+		return nil, damaged("resources is not a list")
+	}
+	if name := top.misshapen(Value.IsString, "lineage", "terraform_version"); name != "" {
+		return nil, damaged("%s is not a string", name)
+	}
+	if top.misshapen(Value.IsObject, "outputs") != "" {
+		return nil, damaged("outputs is not an object")
+	}
+	state := &State{Version: 4, Lineage: top["lineage"].Text(), Serial: serial}
+	if version := top["terraform_version"].Text(); release.MatchString(version) {
+		state.TerraformVersion = version
+	}
+	for name, output := range top["outputs"].Fields() {
+		if !output.IsObject() {
+			return nil, damaged("output %d is not an object", len(state.Outputs)+1)
+		}
+		state.Outputs = append(state.Outputs, Output{name, output.Get("value"), output.Get("sensitive").Bool()})
+	}
+	position := 0
+	for resource := range top["resources"].Elements() {
+		position++
+		if problem := state.addResource(resource); problem != "" {
+			return nil, damaged("resource %d %s", position, problem)
+		}
+	}
+	return state, nil
+}
+
+// addResource adds a resource's instances, or says what is wrong with it.
+func (s *State) addResource(value Value) (problem string) {
+	resource, unique := fieldsOf(value)
+	common := Instance{
+		Module: resource["module"].Text(), Data: resource["mode"].Text() == "data",
+		Type: resource["type"].Text(), Name: resource["name"].Text(), Provider: resource["provider"].Text(),
+	}
+	switch name := resource.misshapen(Value.IsString, "module", "type", "name", "provider"); {
+	case !value.IsObject():
+		return "is not an object"
+	case !unique:
+		return "has a field twice"
+	case name != "":
+		return "has a " + name + " that is not a string"
+	case common.Type == "":
+		return "has no type"
+	case common.Name == "":
+		return "has no name"
+	case !common.Data && resource["mode"].Text() != "managed":
+		return "has a mode other than managed or data"
+	case !resource["instances"].IsList():
+		return "has no list of instances"
+	}
+	for object := range resource["instances"].Elements() {
+		instance := common
+		if problem := instance.fill(object); problem != "" {
+			return "has an instance " + problem
+		}
+		s.Instances = append(s.Instances, instance)
+	}
+	return ""
+}
+
+func (i *Instance) fill(value Value) (problem string) {
+	object, unique := fieldsOf(value)
+	name := cmp.Or(
+		object.misshapen(Value.IsString, "provider", "deposed", "status"),
+		object.misshapen(Value.IsObject, "attributes", "attributes_flat"),
+		object.misshapen(Value.IsList, "sensitive_attributes"))
+	switch {
+	case !value.IsObject():
+		return "that is not an object"
+	case !unique:
+		return "with a field twice"
+	case name != "":
+		return "whose " + name + " has the wrong type"
+	}
+	var ok bool
+	if i.Index, ok = index(object["index_key"]); !ok {
+		return "whose index_key is neither a string nor a whole number"
+	}
+	i.Provider = cmp.Or(object["provider"].Text(), i.Provider)
+	i.Deposed, i.Tainted = object["deposed"].Text(), object["status"].Text() == "tainted"
+	i.Attributes, i.Identity = object["attributes"], object["identity"]
+	if flat := object["attributes_flat"]; i.Attributes.IsNull() && !flat.IsNull() {
+		if i.Attributes, ok = unflatten(flat); !ok {
+			return "whose attributes_flat is not flat, or nests past the limit"
+		}
+	}
+	for steps := range object["sensitive_attributes"].Elements() {
+		if path := pathOf(steps); len(path) > 0 {
+			i.Sensitive = append(i.Sensitive, path)
+		}
+	}
+	return ""
+}
+
+// index spells a key as Terraform does, which is as an HCL string and not a Go one.
+func index(key Value) (string, bool) {
+	switch {
+	case key.IsNull():
+		return "", true
+	case key.IsString():
+		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key.Text())).Bytes()) + "]", true
+	}
+	_, ok := key.whole()
+	return "[" + key.JSON() + "]", ok
+}
+
+func pathOf(steps Value) Path {
+	var path Path
+	for step := range steps.Elements() {
+		value := step.Get("value")
+		if value.IsObject() {
+			value = value.Get("value")
+		}
+		path = append(path, value.Text())
+	}
+	return path
+}
+
+// misshapen returns the first of the names whose value is neither null nor of the shape.
+func (f fields) misshapen(is func(Value) bool, names ...string) string {
+	for _, name := range names {
+		if value := f[name]; !value.IsNull() && !is(value) {
+			return name
+		}
+	}
+	return ""
+}
