@@ -1,6 +1,156 @@
 package statestore
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const (
+	defaultWorkspace = "default"
+	// readers is how many stores, and how many states of one, are read at once.
+	readers = 8
+)
+
+// store is one place that holds states: the disk, or a bucket.
+type store interface {
+	read(ctx context.Context) *shelf
+}
 
 // Read finds and reads every state. What it cannot read is a gap, not an error.
-func Read(_ context.Context, _ Options) Found { return Found{Incomplete: true} }
+func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
+
+func read(ctx context.Context, options Options, limits limits) Found {
+	p := &plan{disk: &disk{dir: options.Repository.Dir}, buckets: map[string]*bucket{}}
+	for _, root := range options.Repository.Roots {
+		p.addRoot(root)
+	}
+	for _, location := range options.Locations {
+		p.addLocation(location)
+	}
+	var buckets []*bucket
+	for _, name := range slices.Sorted(maps.Keys(p.buckets)) {
+		buckets = append(buckets, p.buckets[name])
+	}
+	stores := []store{p.disk}
+	if options.Session == nil {
+		stores = append(stores, unreachable{buckets, cmp.Or(options.NoSession, awsclient.Offline)})
+		buckets = nil
+	}
+	for _, b := range buckets {
+		b.session, b.limits = options.Session, limits
+		stores = append(stores, b)
+	}
+	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
+
+	found := collect(append(shelves, &p.unread))
+	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
+	for _, b := range buckets {
+		found.Buckets[b.name] = b.found
+	}
+	return found
+}
+
+// plan deals backends and --state values out to the stores.
+type plan struct {
+	disk    *disk
+	buckets map[string]*bucket
+	// unread takes what no store can read.
+	unread shelf
+}
+
+func (p *plan) bucket(name string) *bucket {
+	if p.buckets[name] == nil {
+		p.buckets[name] = &bucket{name: name}
+	}
+	return p.buckets[name]
+}
+
+func (p *plan) addRoot(root *tfconfig.Root) {
+	backend := root.Backend
+	pull := "run " + shell.Command("terraform", "-chdir="+root.Path, "state", "pull") + " for each workspace, and pass the files with --state"
+	unsupported := len(backend.Targets) == 0
+	for _, target := range backend.Targets {
+		claim := Claim{root, target, defaultWorkspace}
+		switch {
+		case target.Local != nil:
+			p.disk.claims = append(p.disk.claims, claim)
+		case target.S3 != nil && target.S3.Endpoint != "":
+			e := p.unread.object(target.S3.Bucket, target.S3.Key)
+			e.claim(claim)
+			e.fail("the backend names its own S3 endpoint, to which no credentials are sent", pull)
+		case target.S3 != nil:
+			b := p.bucket(target.S3.Bucket)
+			b.claims = append(b.claims, claim)
+		default:
+			unsupported = true
+		}
+	}
+	switch {
+	case backend.Unresolved != "":
+		p.unread.gap(root.Path, backend.Unresolved, cmp.Or(backend.Fix, pull))
+	case unsupported:
+		p.unread.gap(root.Path, "states in a "+backend.Type+" backend are not read", pull)
+	}
+}
+
+// collect joins the shelves. Of two entries at one location, the earlier is kept.
+func collect(shelves []*shelf) Found {
+	found := Found{Details: map[string]Detail{}, Buckets: map[string]Bucket{}}
+	byLocation := map[string]*entry{}
+	for _, s := range shelves {
+		found.Gaps = append(found.Gaps, s.gaps...)
+		for _, e := range s.entries {
+			if e.gap != nil {
+				found.Gaps = append(found.Gaps, *e.gap)
+			}
+			if byLocation[e.row.Location] == nil {
+				byLocation[e.row.Location] = e
+			}
+		}
+	}
+	entries := slices.SortedFunc(maps.Values(byLocation), func(a, b *entry) int { return cmp.Compare(a.row.Location, b.row.Location) })
+	markCopies(entries)
+	for _, e := range entries {
+		found.States = append(found.States, e.stored())
+		found.Details[e.row.Location] = e.detail
+	}
+	slices.SortFunc(found.Gaps, func(a, b result.Gap) int {
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix))
+	})
+	found.Gaps = slices.Compact(found.Gaps)
+	// Every gap here is a place where a state may be.
+	found.Incomplete = len(found.Gaps) > 0
+	return found
+}
+
+// markCopies finds the unclaimed states that another of their lineage supersedes.
+func markCopies(entries []*entry) {
+	lineages := map[string][]*entry{}
+	for _, e := range entries {
+		if e.state != nil && e.state.Lineage != "" {
+			lineages[e.state.Lineage] = append(lineages[e.state.Lineage], e)
+		}
+	}
+	for _, family := range lineages {
+		slices.SortStableFunc(family, func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(b.state.Serial, a.state.Serial), b.standing()-a.standing())
+		})
+		for i, e := range family {
+			switch {
+			case e.claimed() || len(family) == 1:
+			case i == 0:
+				e.detail.Relative = family[1].row.Location
+			default:
+				e.detail.Relative, e.row.Status = family[0].row.Location, result.StateStale
+			}
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package statestore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go"
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// bucket is the store of the states in one S3 bucket.
+type bucket struct {
+	shelf
+	name   string
+	claims []Claim
+	// given holds keys, and patterns of keys, from --state.
+	given    []string
+	session  *awsclient.Session
+	limits   limits
+	client   *s3.Client
+	listings map[string]listing
+	found    Bucket
+}
+
+func (b *bucket) url() string { return "s3://" + b.name }
+
+func isPattern(key string) bool { return strings.Contains(key, "*") }
+
+// addNamed adds the states that are known without a listing.
+func (b *bucket) addNamed(to *shelf) {
+	for _, claim := range b.claims {
+		to.object(b.name, claim.Target.S3.Key).claim(claim)
+	}
+	for _, key := range b.given {
+		if !isPattern(key) {
+			to.object(b.name, key).given = true
+		}
+	}
+}
+
+func (b *bucket) read(ctx context.Context) *shelf {
+	b.addNamed(&b.shelf)
+	var region string
+	for _, claim := range b.claims {
+		region = cmp.Or(region, claim.Target.S3.Region)
+	}
+	b.locate(ctx, cmp.Or(region, b.session.HomeRegion()))
+	if b.found.Missing {
+		for _, e := range b.entries {
+			e.row.Status = result.StateAbsent
+		}
+		b.gap(b.url(), "the bucket does not exist", "find where its states went, and pass --backend-config bucket=NAME or --state")
+		return &b.shelf
+	}
+
+	b.listings = map[string]listing{}
+	var whole listing
+	if len(b.claims) > 0 {
+		whole = b.list(ctx, "")
+	}
+	for _, claim := range b.claims {
+		b.addWorkspaces(ctx, claim)
+	}
+	for _, key := range b.given {
+		if isPattern(key) {
+			b.addMatches(ctx, key)
+		}
+	}
+	b.addOrphans(ctx, whole)
+	parallel.Map(b.all(), readers, func(e *entry) struct{} {
+		e.row.Region = b.found.Region
+		b.fetch(ctx, e)
+		return struct{}{}
+	})
+	b.dropOthers()
+	return &b.shelf
+}
+
+func workspacePrefix(settings *tfconfig.S3) string {
+	if settings.WorkspacePrefix == "" {
+		return ""
+	}
+	return path.Clean(settings.WorkspacePrefix) + "/"
+}
+
+func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
+	settings := claim.Target.S3
+	prefix := workspacePrefix(settings)
+	l := b.list(ctx, prefix)
+	b.reportListing(l, "workspaces under "+objectURL(b.name, prefix))
+	// Either listing may hold keys that the other was cut off before.
+	for _, object := range slices.Concat(l.objects, b.listings[""].objects) {
+		key := aws.ToString(object.Key)
+		rest, under := strings.CutPrefix(key, prefix)
+		claim.Workspace, _, _ = strings.Cut(rest, "/")
+		if !under || claim.Workspace == "" || claim.Workspace == defaultWorkspace || key != path.Join(prefix, claim.Workspace, settings.Key) {
+			continue
+		}
+		// With no prefix, another root's prod/KEY looks like this one's workspace prod.
+		if e := b.object(b.name, key); !e.isDefault() && !slices.Contains(e.detail.Claims, claim) {
+			e.claim(claim)
+		}
+	}
+}
+
+func (b *bucket) addMatches(ctx context.Context, pattern string) {
+	l := b.list(ctx, pattern[:strings.IndexAny(pattern, `*[{\`)])
+	scope, matched := "--state "+objectURL(b.name, pattern), false
+	b.reportListing(l, scope)
+	for _, object := range l.objects {
+		key := aws.ToString(object.Key)
+		if ok, _ := doublestar.Match(pattern, key); ok && !isBookkeeping(key) {
+			b.object(b.name, key).given, matched = true, true
+		}
+	}
+	if !matched && l.complete() {
+		b.gap(scope, "no object matches", "correct the pattern")
+	}
+}
+
+func (b *bucket) reportListing(l listing, scope string) {
+	switch {
+	case l.err != nil:
+		fault := b.explain(l.err, "")
+		b.gap(scope, "not listed: "+fault.Reason, fault.Fix)
+	case l.capped:
+		b.gap(scope, fmt.Sprintf("only the first %d objects were listed", len(l.objects)), "pass any other state with --state")
+	}
+}
+
+func (b *bucket) fetch(ctx context.Context, e *entry) {
+	out, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &e.key})
+	switch {
+	case awsclient.HasCode(err, "NoSuchKey"):
+		e.row.Status = result.StateAbsent
+		if e.given {
+			e.fail("there is no such object", "correct the --state value")
+		}
+	case err != nil:
+		e.load(nil, b.explain(err, e.key))
+	default:
+		defer out.Body.Close()
+		e.row.Modified = aws.ToTime(out.LastModified).UTC()
+		e.detail.Object = &Object{Encryption: string(out.ServerSideEncryption)}
+		e.load(textfile.ReadAll(out.Body, aws.ToInt64(out.ContentLength), tfstate.MaxSize))
+	}
+}
+
+// explain words a failure on an object, or on the bucket if the key is empty.
+func (b *bucket) explain(err error, key string) *cloud.Fault {
+	fault := *awsclient.Explain(err)
+	var message string
+	if reply, ok := errors.AsType[smithy.APIError](err); ok {
+		message = reply.ErrorMessage()
+	}
+	switch {
+	case awsclient.HasCode(err, "InvalidObjectState"):
+		fault.Reason, fault.Fix = "the object is archived", "restore it with aws s3api restore-object"
+	case awsclient.HasCode(err, "InvalidRequest") && strings.Contains(message, "Server Side Encryption"):
+		fault.Reason, fault.Fix = "the object is encrypted with a customer's key (SSE-C)", "run terraform state pull with that key, and pass the result with --state"
+	case fault.Class == cloud.Denied && strings.Contains(message, "kms:Decrypt"):
+		fault.Fix = "allow kms:Decrypt on the key that encrypts the object" + b.ownCredentials()
+	case fault.Class == cloud.Denied:
+		fault.Fix += " on arn:" + b.session.Partition + ":s3:::" + strings.TrimSuffix(b.name+"/"+key, "/") + b.ownCredentials()
+	}
+	return &fault
+}
+
+// ownCredentials points at the identity that a backend names, which is not assumed unasked.
+func (b *bucket) ownCredentials() string {
+	for _, claim := range b.claims {
+		switch settings := claim.Target.S3; {
+		case settings.RoleARN != "":
+			return ", or use the backend's role: " + shell.Command("--role-arn", settings.RoleARN)
+		case settings.Profile != "":
+			return ", or use the backend's profile: " + shell.Command("--profile", settings.Profile)
+		}
+	}
+	return ""
+}
+
+// unreachable stands in for every bucket when there is no session.
+type unreachable struct {
+	buckets []*bucket
+	why     *cloud.Fault
+}
+
+func (u unreachable) read(context.Context) *shelf {
+	s := &shelf{}
+	for _, b := range u.buckets {
+		b.addNamed(s)
+	}
+	if len(u.buckets) > 0 {
+		s.gap("states in S3", u.why.Reason, u.why.Fix)
+	}
+	return s
+}

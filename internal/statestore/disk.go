@@ -1,0 +1,155 @@
+package statestore
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// caches hold other people's files, and Terraform's copies of backend settings.
+var caches = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
+
+// disk is the store of local states.
+type disk struct {
+	shelf
+	dir    string
+	claims []Claim
+	given  []string
+}
+
+func (d *disk) read(ctx context.Context) *shelf {
+	defaults := make([]*entry, len(d.claims))
+	for i, claim := range d.claims {
+		defaults[i] = d.file(d.path(claim.Target.Local.Path))
+		defaults[i].claim(claim)
+	}
+	hasWorkspaces := map[*entry]bool{}
+	for i, claim := range d.claims {
+		if d.addWorkspaces(claim) {
+			hasWorkspaces[defaults[i]] = true
+		}
+	}
+	for _, path := range d.given {
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+		d.file(path).given = true
+	}
+	d.addOrphans(ctx)
+
+	parallel.Map(d.all(), readers, func(e *entry) struct{} {
+		data, err := textfile.Read(e.key, tfstate.MaxSize)
+		switch {
+		case !errors.Is(err, fs.ErrNotExist):
+			e.load(data, err)
+		case hasWorkspaces[e]: // the states are here, and the default workspace is not used
+			e.row.Status = result.StateAbsent
+		default:
+			e.row.Status = result.StateAbsent
+			e.fail("the local state is not in this clone", "get it from whoever last ran Terraform there, and put it at this path")
+		}
+		return struct{}{}
+	})
+	d.dropOthers()
+	return &d.shelf
+}
+
+func (d *disk) path(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(d.dir, name)
+}
+
+func (d *disk) location(path string) string {
+	for _, dir := range []string{d.dir, resolve(d.dir)} {
+		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return filepath.ToSlash(path)
+}
+
+func (d *disk) file(path string) *entry { return d.entry(resolve(path), path, d.location(path)) }
+
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// addWorkspaces reports whether any named workspace has a state.
+func (d *disk) addWorkspaces(claim Claim) (found bool) {
+	dir := d.path(claim.Target.Local.WorkspaceDir)
+	children, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		d.gap(d.location(dir), "workspaces cannot be listed: "+fileProblem(err), "make it a directory that this user can read")
+	}
+	for _, child := range children {
+		if info, err := os.Stat(filepath.Join(dir, child.Name())); err != nil || !info.IsDir() || child.Name() == defaultWorkspace {
+			continue
+		}
+		claim.Workspace = child.Name()
+		e := d.file(filepath.Join(dir, child.Name(), "terraform.tfstate"))
+		e.claim(claim)
+		if _, err := os.Stat(e.key); err == nil {
+			found = true
+		}
+	}
+	return found
+}
+
+func (d *disk) addOrphans(ctx context.Context) {
+	// Errors become gaps, so the walk itself returns none.
+	_ = filepath.WalkDir(resolve(d.dir), func(path string, file fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil:
+			d.gap(".", "the search for states was interrupted", "run again")
+			return fs.SkipAll
+		case err != nil:
+			d.gap(d.location(path), "cannot be searched for states: "+fileProblem(err), "make it readable to this user")
+		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != ".":
+			return fs.SkipDir
+		case file.Type().IsRegular() && mayBeState(path):
+			d.file(path)
+		}
+		return nil
+	})
+}
+
+// mayBeState goes by content where the name only hints, as in state.json.
+func mayBeState(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	switch {
+	case strings.HasSuffix(name, ".backup"), strings.HasPrefix(name, "._"):
+		return false
+	case namedAsState(name):
+		return true
+	case !strings.Contains(name, "state") && !strings.HasSuffix(name, ".json"):
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return strings.Contains(name, "tfstate")
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, tfstate.HeadSize))
+	return err == nil && tfstate.Resembles(head)
+}
+
+// namedAsState is true for names under which content that cannot be read is a gap.
+func namedAsState(name string) bool {
+	_, after, found := strings.Cut(strings.ToLower(name[strings.LastIndex(name, "/")+1:]), ".tfstate")
+	return found && slices.Contains([]string{"", ".json", ".age", ".asc", ".enc", ".gpg", ".gz"}, after)
+}

@@ -1,0 +1,172 @@
+package statestore
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// shelf is what one store yields.
+type shelf struct {
+	// entries is keyed by what makes a state the same one: its URL or real path.
+	entries map[string]*entry
+	gaps    []result.Gap
+}
+
+// entry is a state on its way to becoming a row.
+type entry struct {
+	// key is the object's key, or the file's path.
+	key    string
+	row    result.State
+	detail Detail
+	// given is set for a state named with --state.
+	given bool
+	state *tfstate.State
+	gap   *result.Gap
+	// other is set for content that is known not to be a state.
+	other bool
+}
+
+func (s *shelf) gap(scope, reason, fix string) {
+	s.gaps = append(s.gaps, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+}
+
+func (s *shelf) entry(identity, key, location string) *entry {
+	if s.entries == nil {
+		s.entries = map[string]*entry{}
+	}
+	if s.entries[identity] == nil {
+		s.entries[identity] = &entry{key: key, row: result.State{Location: location, Status: result.StateUnread}}
+	}
+	return s.entries[identity]
+}
+
+func (s *shelf) object(bucket, key string) *entry {
+	e := s.entry(objectURL(bucket, key), key, objectURL(bucket, key))
+	e.row.Bucket = bucket
+	return e
+}
+
+func (s *shelf) all() []*entry { return slices.Collect(maps.Values(s.entries)) }
+
+// dropOthers forgets the would-be orphans that turned out to be no state.
+func (s *shelf) dropOthers() {
+	maps.DeleteFunc(s.entries, func(_ string, e *entry) bool {
+		return e.orphan() && (e.other || e.row.Status == result.StateAbsent)
+	})
+}
+
+func objectURL(bucket, key string) string { return "s3://" + bucket + "/" + key }
+
+func (e *entry) claimed() bool { return len(e.detail.Claims) > 0 }
+
+func (e *entry) orphan() bool { return !e.claimed() && !e.given }
+
+// isDefault reports whether the state is that of a root's default workspace.
+func (e *entry) isDefault() bool {
+	return e.claimed() && e.detail.Claims[0].Workspace == defaultWorkspace
+}
+
+// standing decides which of two copies with one serial is the real one.
+func (e *entry) standing() int {
+	switch {
+	case e.claimed():
+		return 3
+	case e.given:
+		return 2
+	case e.row.Bucket != "":
+		return 1
+	}
+	return 0
+}
+
+func (e *entry) claim(claim Claim) {
+	if !e.claimed() {
+		e.row.Root, e.row.Workspace, e.row.Lock = claim.Root.Path, claim.Workspace, lockOf(claim.Target)
+		if claim.Target.S3 != nil {
+			e.row.Region = claim.Target.S3.Region
+		}
+	}
+	e.detail.Claims = append(e.detail.Claims, claim)
+}
+
+func (e *entry) fail(reason, fix string) {
+	e.gap = &result.Gap{Scope: e.row.Location, Reason: reason, Fix: fix, State: e.row.Location}
+}
+
+// load takes the outcome of reading the state's bytes.
+func (e *entry) load(data []byte, err error) {
+	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok {
+		err = tfstate.TooLarge()
+	}
+	if err == nil {
+		e.state, err = tfstate.Parse(data)
+	}
+	invalid, isInvalid := errors.AsType[*tfstate.Error](err)
+	switch {
+	case err == nil:
+		e.row.Status = result.StateRead
+	case isInvalid:
+		e.other = errors.Is(err, tfstate.ErrNotState)
+		e.fail(invalid.Reason, invalid.Fix)
+	case errors.Is(err, tfstate.ErrEmpty):
+		e.row.Status = result.StateAbsent
+		e.fail("the file is empty, which Terraform takes as no state", "restore an earlier version; if nothing was ever applied, there is nothing to do")
+	case e.row.Bucket != "":
+		fault := awsclient.Explain(err)
+		e.fail(fault.Reason, fault.Fix)
+	default:
+		e.fail(fileProblem(err), "make it a file that this user can read")
+	}
+}
+
+// fileProblem leaves out the path, which is absolute and so differs between machines.
+func fileProblem(err error) string {
+	if problem, ok := errors.AsType[*fs.PathError](err); ok {
+		err = problem.Err
+	}
+	return err.Error()
+}
+
+func (e *entry) stored() tfstate.Stored {
+	row := e.row
+	row.Orphan = e.orphan()
+	if e.state != nil {
+		row.Serial, row.Lineage, row.TerraformVersion = e.state.Serial, e.state.Lineage, e.state.TerraformVersion
+		for i := range e.state.Instances {
+			if !e.state.Instances[i].Data {
+				row.Resources++
+			}
+		}
+	}
+	return tfstate.Stored{Row: row, State: e.state}
+}
+
+// Open reports whether a setting that an S3 target lacks may still be given to
+// terraform init: the block is partial, and nothing was found to complete it.
+func Open(target tfconfig.Target) bool { return target.S3.Partial && target.Source == "" }
+
+func lockOf(target tfconfig.Target) string {
+	if target.S3 == nil {
+		return "this machine only"
+	}
+	var locks []string
+	if use := target.S3.UseLockfile; use != nil && *use {
+		locks = append(locks, "lock file")
+	}
+	if target.S3.LockTable != "" {
+		locks = append(locks, "table "+target.S3.LockTable)
+	}
+	if len(locks) == 0 && !Open(target) {
+		return "none"
+	}
+	return strings.Join(locks, " and ")
+}
