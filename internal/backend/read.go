@@ -1,39 +1,151 @@
-// Package backend checks that state is remote, versioned, encrypted, locked and private.
 package backend
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/rule"
+	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 // Operations are the calls that Read may make.
-var Operations []awsclient.Operation
+var Operations = []awsclient.Operation{
+	"dynamodb:DescribeTable",
+	"s3:GetBucketAcl", "s3:GetBucketEncryption", "s3:GetBucketPolicy", "s3:GetBucketPolicyStatus",
+	"s3:GetBucketVersioning", "s3:GetPublicAccessBlock", "s3:HeadBucket",
+	"s3control:GetPublicAccessBlock",
+}
 
-// Rules are the rules that Judge applies.
-var Rules []rule.Rule
+// readers is how many buckets or tables are read at once.
+const readers = 8
 
 // Options say which backends to read.
 type Options struct {
 	Repository *tfconfig.Repository
 	Found      statestore.Found
-	Session    *awsclient.Session
-	NoSession  *cloud.Fault
-	Include    func(root, workspace string) bool
+	// Session is nil when offline or without credentials, and NoSession says why.
+	Session   *awsclient.Session
+	NoSession *cloud.Fault
+	// Include narrows the run; nil includes all. It is asked with empty strings
+	// about a state that no root claims.
+	Include func(root, workspace string) bool
 }
 
-// Facts is all that Judge needs.
-type Facts struct{}
+// Read gathers the settings of the included states' buckets and lock tables.
+func Read(ctx context.Context, options Options) Facts {
+	facts := narrow(options)
+	facts.Buckets = bucketsOf(facts.States, options.Found)
+	if options.Session == nil {
+		facts.NoSession = cmp.Or(options.NoSession, awsclient.Offline)
+		return facts
+	}
+	r := newReader(ctx, options.Session)
+	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket { return r.bucket(ctx, b) })
+	facts.Tables = parallel.Map(tablesOf(facts), readers, func(use tableUse) Table { return r.table(ctx, use) })
+	return facts
+}
 
-// Read gathers the facts.
-func Read(_ context.Context, _ Options) Facts { return Facts{} }
+func narrow(options Options) Facts {
+	include := options.Include
+	if include == nil {
+		include = func(string, string) bool { return true }
+	}
+	var facts Facts
+	included := map[*tfconfig.Root]bool{}
+	for _, stored := range options.Found.States {
+		state := State{stored, options.Found.Details[stored.Row.Location]}
+		claimed := len(state.Claims) > 0
+		facts.Unlocated = facts.Unlocated || claimed && stored.Row.Status == result.StateUnread
+		state.Claims = slices.DeleteFunc(slices.Clone(state.Claims), func(c statestore.Claim) bool { return !include(c.Root.Path, c.Workspace) })
+		for _, claim := range state.Claims {
+			included[claim.Root] = true
+		}
+		if len(state.Claims) > 0 || !claimed && include("", "") {
+			facts.States = append(facts.States, state)
+		}
+	}
+	facts.Unlocated = facts.Unlocated || options.Repository.MayHideStates
+	for _, root := range options.Repository.Roots {
+		facts.Unlocated = facts.Unlocated || unchecked(root) != ""
+		if included[root] || include(root.Path, "default") {
+			facts.Roots = append(facts.Roots, root)
+		}
+	}
+	return facts
+}
 
-// Judge applies the rules.
-func Judge(Facts) ([]result.Finding, []result.Gap) {
-	return nil, []result.Gap{{Scope: "backends", Reason: "not checked", Fix: "check them by hand"}}
+// onAWS reports whether a claim is on S3 itself, and not on a look-alike.
+func onAWS(claim statestore.Claim) bool {
+	return claim.Target.S3 != nil && claim.Target.S3.Endpoint == ""
+}
+
+func placeOf(root *tfconfig.Root) Place { return Place{root.Backend.File, root.Backend.Line} }
+
+// first prefers a known place, and then the earlier one.
+func (p Place) first(other Place) Place {
+	if p.File == "" || other.File != "" && other.File < p.File {
+		return other
+	}
+	return p
+}
+
+func bucketsOf(states []State, found statestore.Found) []Bucket {
+	var buckets []Bucket
+	for _, state := range states {
+		name := state.Row.Bucket
+		if name == "" || len(state.Claims) > 0 && !slices.ContainsFunc(state.Claims, onAWS) {
+			continue
+		}
+		i := slices.IndexFunc(buckets, func(b Bucket) bool { return b.Name == name })
+		if i < 0 {
+			i, buckets = len(buckets), append(buckets, Bucket{Name: name, Region: found.Buckets[name].Region, Missing: found.Buckets[name].Missing})
+		}
+		for _, claim := range state.Claims {
+			buckets[i].Place = buckets[i].first(placeOf(claim.Root))
+		}
+	}
+	return buckets
+}
+
+// tableUse is a table, with the first backend that uses it and that backend's bucket.
+type tableUse struct {
+	Table
+	roleARN string
+	bucket  Bucket
+}
+
+func tablesOf(facts Facts) []tableUse {
+	var uses []tableUse
+	for _, bucket := range facts.Buckets {
+		for _, state := range facts.statesIn(bucket) {
+			for _, claim := range state.Claims {
+				if !onAWS(claim) || claim.Target.S3.LockTable == "" {
+					continue
+				}
+				settings := claim.Target.S3
+				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Place: placeOf(claim.Root)}
+				if i := slices.IndexFunc(uses, func(u tableUse) bool { return u.Name == table.Name && u.Region == table.Region }); i >= 0 {
+					uses[i].Place = uses[i].first(table.Place)
+				} else {
+					uses = append(uses, tableUse{table, settings.RoleARN, bucket})
+				}
+			}
+		}
+	}
+	return uses
+}
+
+func (f Facts) statesIn(bucket Bucket) []State {
+	var states []State
+	for _, state := range f.States {
+		if state.Row.Bucket == bucket.Name {
+			states = append(states, state)
+		}
+	}
+	return states
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -104,8 +103,10 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 	prefix := workspacePrefix(settings)
 	l := b.list(ctx, prefix)
 	b.reportListing(l, "workspaces under "+objectURL(b.name, prefix))
-	// Either listing may hold keys that the other was cut off before.
-	for _, object := range slices.Concat(l.objects, b.listings[""].objects) {
+	if l.err != nil && len(l.objects) == 0 {
+		l = b.listings[""]
+	}
+	for _, object := range l.objects {
 		key := aws.ToString(object.Key)
 		rest, under := strings.CutPrefix(key, prefix)
 		claim.Workspace, _, _ = strings.Cut(rest, "/")
@@ -113,7 +114,7 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 			continue
 		}
 		// With no prefix, another root's prod/KEY looks like this one's workspace prod.
-		if e := b.object(b.name, key); !e.isDefault() && !slices.Contains(e.detail.Claims, claim) {
+		if e := b.object(b.name, key); !e.isDefault() {
 			e.claim(claim)
 		}
 	}

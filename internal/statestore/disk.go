@@ -97,7 +97,9 @@ func (d *disk) addWorkspaces(claim Claim) (found bool) {
 		d.gap(d.location(dir), "workspaces cannot be listed: "+fileProblem(err), "make it a directory that this user can read")
 	}
 	for _, child := range children {
-		if info, err := os.Stat(filepath.Join(dir, child.Name())); err != nil || !info.IsDir() || child.Name() == defaultWorkspace {
+		// terraform workspace new leaves an empty directory until the first apply.
+		files, err := os.ReadDir(filepath.Join(dir, child.Name()))
+		if len(files) == 0 && !errors.Is(err, fs.ErrPermission) || child.Name() == defaultWorkspace {
 			continue
 		}
 		claim.Workspace = child.Name()
