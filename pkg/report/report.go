@@ -2,11 +2,14 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/takeover/takeover/internal/render/markdown"
+	"github.com/takeover/takeover/internal/render/marker"
+	"github.com/takeover/takeover/internal/render/terminal"
+	"github.com/takeover/takeover/internal/render/view"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -34,18 +37,61 @@ type Options struct {
 	All bool
 }
 
-// Render writes doc to w.
+var errNoDocument = errors.New("there is no document to report on")
+
+// Render writes doc to w. It keeps the order of doc's rows, which should be that of urgency.
 func Render(w io.Writer, doc *result.Document, options Options) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(doc); err != nil {
+	if doc == nil {
+		return errNoDocument
+	}
+	text, err := render(doc, options)
+	if err == nil {
+		_, err = io.WriteString(w, text)
+	}
+	if err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
 	return nil
 }
 
-// InfraState returns the contents of INFRA-STATE.md, given those that it has now, if any.
+func render(doc *result.Document, options Options) (string, error) {
+	switch options.Format {
+	case Table, "":
+		screen := terminal.Screen{Width: options.Width, Color: options.Color}
+		if options.Summary {
+			return screen.Render(view.Summary(doc))
+		}
+		return screen.Render(view.Report(doc, options.All))
+	case Markdown:
+		return markdown.Render(view.Report(doc, options.All)), nil
+	case JSON:
+		return encodeJSON(*doc)
+	}
+	return "", fmt.Errorf("unknown format %q; use table, json or markdown", options.Format)
+}
+
+// InfraState returns the contents of INFRA-STATE.md, given the bytes that it
+// holds now, undecoded, or none. Only the generated parts change: the takeover
+// date, the encoding and all that people wrote are kept. If the markers around
+// those parts are damaged, the error names the line. doc.GeneratedAt must be set.
 func InfraState(doc *result.Document, existing []byte) ([]byte, error) {
-	return nil, errors.ErrUnsupported
+	if doc == nil {
+		return nil, errNoDocument
+	}
+	if doc.GeneratedAt.IsZero() {
+		return nil, errors.New("cannot date INFRA-STATE.md: the document's GeneratedAt is not set")
+	}
+	file, err := marker.Open(existing)
+	if err != nil {
+		return nil, fmt.Errorf("cannot update INFRA-STATE.md: %w", err)
+	}
+	since, known := file.Since()
+	if !known {
+		since = doc.GeneratedAt.UTC()
+	}
+	var parts []marker.Part
+	for _, part := range view.Handover(doc, since) {
+		parts = append(parts, marker.Part{Name: part.Name, Body: markdown.Render(part.Blocks)})
+	}
+	return file.Update(parts, since), nil
 }

@@ -1,0 +1,144 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/takeover/takeover/internal/render/page"
+)
+
+const (
+	gutter = "  "
+	// narrowest is the least width into which a column is wrapped.
+	narrowest = 20
+)
+
+// table keeps as many columns side by side as fit. The last of them wraps, and
+// those after it go on a line below their row, so that nothing is cut.
+func (s Screen) table(t page.Table, indent string) ([]string, error) {
+	if len(t.Columns) == 0 {
+		return nil, nil
+	}
+	rows := t.Rows
+	if !t.Bare {
+		header := make([]page.Text, len(t.Columns))
+		for c, column := range t.Columns {
+			header[c] = page.Literal(strings.ToUpper(column.Name)).In(page.Faint)
+		}
+		rows = append([][]page.Text{header}, rows...)
+	}
+	cells := make([][][]word, len(rows))
+	for r, row := range rows {
+		for _, cell := range row {
+			cells[r] = append(cells[r], s.words(cell))
+		}
+	}
+	last, room := fit(cells, s.room(indent))
+
+	var grid [][]string
+	below := map[int][]string{} // by the line of the grid that they follow
+	under := indent + step + step
+	for r, row := range cells {
+		line := make([]string, last+1)
+		for c := range last {
+			line[c] = join(row[c])
+		}
+		var wrapped, notes []string
+		if _, longest := measure(row[last]); longest > room && last > 0 {
+			notes = prefixed(wrap(clip(row[last], s.room(under), t.MaxLines), s.room(under)), under, under)
+		} else {
+			wrapped = wrap(clip(row[last], room, t.MaxLines), room)
+		}
+		grid = append(grid, line)
+		for i, text := range wrapped {
+			if i > 0 {
+				grid = append(grid, make([]string, last+1))
+			}
+			grid[len(grid)-1][last] = text
+		}
+		if t.Bare || r > 0 {
+			moved := clip(s.words(note(t.Columns[last+1:], rows[r][last+1:])), s.room(under), t.MaxLines)
+			below[len(grid)-1] = append(notes, prefixed(wrap(moved, s.room(under)), under, under)...)
+		}
+	}
+
+	aligned, err := align(t.Columns[:last+1], grid)
+	var lines []string
+	for i, line := range aligned {
+		lines = append(append(lines, strings.TrimRight(indent+line, " ")), below[i]...)
+	}
+	return lines, err
+}
+
+// fit returns the last column that stays in the grid, and the room that it has.
+// A column stays if most of its cells can be wrapped into that room: one long
+// ARN moves below its row, and does not take its whole column with it.
+func fit(cells [][][]word, width int) (last, room int) {
+	room = width
+	for c, left := 0, width; c < len(cells[0]); c++ {
+		widest, filled, tooLong := 0, 0, 0
+		for _, row := range cells {
+			line, longest := measure(row[c])
+			widest = max(widest, line)
+			if line > 0 {
+				filled++
+			}
+			if longest > left || line > 3*left && left < 2*narrowest {
+				tooLong++
+			}
+		}
+		if c > 0 && widest > left && (left < narrowest || 3*tooLong > filled) {
+			break
+		}
+		last, room = c, left
+		left -= widest + len(gutter)
+	}
+	return last, room
+}
+
+// note joins the cells that did not fit beside their row.
+func note(columns []page.Column, cells []page.Text) page.Text {
+	parts := make([]page.Text, len(cells))
+	for c, cell := range cells {
+		parts[c] = cell
+		if !columns[c].Prose && len(cell) > 0 {
+			parts[c] = page.Join(" ", page.Words(strings.ToLower(columns[c].Name)+":").In(page.Faint), cell)
+		}
+	}
+	return page.Join("; ", parts...)
+}
+
+// align pads the grid into columns, and returns one line for each of its rows.
+func align(columns []page.Column, grid [][]string) ([]string, error) {
+	alignment := make(tw.Alignment, len(columns))
+	for c, column := range columns {
+		alignment[c] = tw.AlignLeft
+		if column.Number {
+			alignment[c] = tw.AlignRight
+		}
+	}
+	var out strings.Builder
+	table := tablewriter.NewTable(&out,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})),
+		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
+		tablewriter.WithAlignment(alignment),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithTrimLine(tw.Off),
+	)
+	err := table.Bulk(grid)
+	if err == nil {
+		err = table.Render()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("laying out a table: %w", err)
+	}
+	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n"), nil
+}

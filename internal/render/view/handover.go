@@ -1,0 +1,196 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Part is a piece of INFRA-STATE.md. Its name is stored in the file, and never changes.
+type Part struct {
+	Name   string
+	Blocks []page.Block
+}
+
+// Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
+func Handover(doc *result.Document, since time.Time) []Part {
+	v := view{Document: doc, limits: handover}
+	return []Part{
+		{"overview", v.overview()},
+		{"scope", section(2, "1. Scope: what is managed, and what is not", v.ownership())},
+		{"drift", section(2, "2. Drift: where AWS and the code differ", v.drift())},
+		{"state", section(2, "3. State: where it lives", v.stateSection())},
+		{"credentials", section(2, "4. Credentials: keys and secrets", v.credentialSection())},
+		{"takeover", section(2, "5. Takeover: date, counts and gaps", v.takeover(since))},
+	}
+}
+
+// The sections that findings are sorted into.
+const (
+	topicOther = iota
+	topicDrift
+	topicState
+	topicCredentials
+)
+
+func topic(f result.Finding) int {
+	switch area, _, _ := strings.Cut(f.Rule, "."); area {
+	case "drift":
+		return topicDrift
+	case "backend", "state":
+		return topicState
+	case "secret", "access":
+		return topicCredentials
+	}
+	return topicOther
+}
+
+func (v view) findingsOn(wanted int) []result.Finding {
+	return where(v.Findings, func(f result.Finding) bool { return topic(f) == wanted })
+}
+
+// findingSection is left out when the topic has no findings.
+func (v view) findingSection(title string, wanted int) []page.Block {
+	findings := v.findingsOn(wanted)
+	if len(findings) == 0 {
+		return nil
+	}
+	return section(3, counted(title, len(findings)), v.findings(findings))
+}
+
+func (v view) overview() []page.Block {
+	checked := page.Join(" ", when(!v.GeneratedAt.IsZero(), page.Wordsf("Audited on %s.", date(v.GeneratedAt))), v.scope(true))
+	return slices.Concat(
+		[]page.Block{page.Heading{Level: 1, Text: "Infrastructure state"}},
+		v.warning(),
+		[]page.Block{
+			page.Notice(page.Words("This file maps the estate's weak points. It holds no secret values, but keep it out of public repositories.")),
+			page.Heading{Level: 2, Text: "What was and was not checked"},
+			page.Paragraph(checked), v.checks(), page.Paragraph(v.percentage()),
+		},
+		v.urgent(3),
+		say("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))
+}
+
+func (v view) ownership() []page.Block {
+	managed, unmanaged, manual := v.withStatus(result.Managed), v.withStatus(result.Unmanaged), v.withStatus(result.Manual)
+	managedBody, unmanagedBody := v.byRoot(managed), v.resourceTable(unmanaged)
+	if len(managed) == 0 {
+		managedBody = v.none("managed resources", result.CheckInventory, result.CheckStates)
+	}
+	if len(unmanaged) == 0 {
+		unmanagedBody = v.none("unmanaged resources", result.CheckInventory)
+	} else {
+		unmanagedBody = append(say("These are in AWS, no state that was read holds them, and no reason for that is on record."), unmanagedBody...)
+	}
+	if len(unmanaged) > v.limits.rows {
+		unmanagedBody = append(unmanagedBody, page.Paragraph(page.Labelled("All of them, by type:", typeCounts(unmanaged))))
+	}
+	others := append(v.withStatus(result.Owned), v.withStatus(result.Default)...)
+	return slices.Concat(
+		section(3, counted("Managed", len(managed)), managedBody),
+		section(3, counted("Unmanaged", len(unmanaged)), unmanagedBody),
+		section(3, counted("Manual on purpose", len(manual)), v.resourceTable(manual)),
+		section(3, counted("Made by AWS or by another resource", len(others)), v.byReason(others)),
+		v.unchecked(), v.otherProviders())
+}
+
+// byRoot counts resources by the root that holds them, and by type.
+func (v view) byRoot(rows []result.Resource) []page.Block {
+	roots := map[string]string{}
+	for _, s := range v.States {
+		roots[s.Location] = s.Root
+	}
+	home := func(r result.Resource) string { return cmp.Or(roots[r.State], r.State) }
+	groups := groupBy(rows, home)
+	slices.SortFunc(groups, func(a, b []result.Resource) int { return cmp.Compare(home(a[0]), home(b[0])) })
+	columns := []page.Column{{Name: "Root"}, {Name: "Count", Number: true}, {Name: "Types"}}
+	return table(v, groups, v.limits.rows, columns, func(group []result.Resource) []page.Text {
+		rootless := when(roots[group[0].State] == "", page.Words("(no root)"))
+		return []page.Text{page.Join(" ", page.Literal(home(group[0])), rootless), figure(len(group)), typeCounts(group)}
+	})
+}
+
+func typeCounts(rows []result.Resource) page.Text {
+	const named = 40
+	types := byType(rows)
+	var parts []page.Text
+	for _, group := range first(types, named) {
+		parts = append(parts, page.Join(" ", figure(len(group)), page.Literal(group[0].Type)))
+	}
+	return page.Join(" ", page.Join(", ", parts...), when(len(types) > named, page.Wordsf("and %s", plural(len(types)-named, "more type"))))
+}
+
+func (v view) drift() []page.Block {
+	blocks := []page.Block{page.Paragraph(page.Join(" ", page.Words("No plan was run.").In(page.Strong),
+		page.Words("Changed settings, and code that was never applied, are not known. Only what a listing of AWS shows is below.")))}
+	if v.ran(result.CheckDrift) || len(v.Changes) > 0 {
+		blocks = section(3, counted("What an apply would change", len(v.Changes)), v.changes())
+	}
+	missing, added := v.withStatus(result.Missing), v.addedByHand()
+	direction := func(rows []result.Resource, things, meaning string) []page.Block {
+		if len(rows) == 0 {
+			return v.none(things, result.CheckInventory, result.CheckStates)
+		}
+		return append(say("%s", meaning), v.resourceTable(rows)...)
+	}
+	return slices.Concat(blocks,
+		section(3, counted("Removed from AWS", len(missing)), direction(missing, "missing resources",
+			"The state has these and AWS does not. If the code still declares one, the next apply creates it again.")),
+		section(3, counted("Added in AWS to managed resources", len(added)), direction(added, "such additions",
+			"AWS has these and the code does not. A plan may not show them at all.")),
+		v.findingSection("Findings", topicDrift))
+}
+
+// addedByHand returns the unmanaged parts of managed resources, such as a rule on a security group.
+func (v view) addedByHand() []result.Resource {
+	type key struct{ account, region, kind, id string }
+	managed := map[key]bool{}
+	for _, r := range v.withStatus(result.Managed) {
+		managed[key{r.Account, r.Region, r.Type, r.ID}] = true
+	}
+	return where(v.withStatus(result.Unmanaged), func(r result.Resource) bool {
+		p := r.Parent
+		return p != nil && (managed[key{r.Account, r.Region, p.Type, p.ID}] || managed[key{r.Account, "", p.Type, p.ID}])
+	})
+}
+
+func (v view) stateSection() []page.Block {
+	located := map[string]bool{}
+	for _, s := range v.States {
+		located[s.Root] = true
+	}
+	lost := where(v.Roots, func(r result.Root) bool { return !located[r.Path] || r.Backend.Unresolved != "" })
+	findings := v.findingsOn(topicState)
+	return slices.Concat(v.stateHomes(),
+		section(3, counted("Roots whose state was not located", len(lost)), v.rootTable(lost)),
+		section(3, counted("Backend findings", len(findings)), v.findings(findings, result.CheckBackend)))
+}
+
+func (v view) credentialSection() []page.Block {
+	return slices.Concat(
+		section(3, counted("Access keys", len(v.Credentials)), v.credentials()),
+		section(3, counted("Secrets to rotate", len(v.secretGroups())), v.secrets()),
+		v.findingSection("Findings", topicCredentials))
+}
+
+func (v view) takeover(since time.Time) []page.Block {
+	read := where(v.States, func(s result.State) bool { return s.Status == result.StateRead })
+	facts := page.List{
+		page.Join(" ", page.Words("Takeover date:"), page.Words(date(since)).In(page.Strong)),
+		page.Wordsf("Last audit: %s", date(v.GeneratedAt)),
+		page.Wordsf("%s and %s, of which %s could be read", plural(len(v.Roots), "root"), plural(len(v.States), "state"), number(len(read))),
+		v.percentage(), v.totals(),
+	}
+	columns := []page.Column{{Name: "Resources"}, {Name: "Count", Number: true}, {Name: "Meaning"}}
+	counts := table(v, v.counts(), every, columns, func(c count) []page.Text {
+		return []page.Text{page.Words(string(c.status)), figure(c.n), page.Words(c.meaning)}
+	})
+	return slices.Concat([]page.Block{facts}, counts,
+		v.findingSection("Other findings", topicOther),
+		section(3, counted("Gaps", len(v.Gaps))+": what could not be read", v.gaps()))
+}

@@ -1,0 +1,54 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (v view) changes() []page.Block {
+	if len(v.Changes) == 0 {
+		return v.none("pending changes", result.CheckDrift)
+	}
+	columns := []page.Column{{Name: "Severity"}, {Name: "Action"}, {Name: "Address"}, {Name: "Changed in"}, {Name: "Advice"}, {Name: "Root"}, {Name: "Workspace"}}
+	return table(v, v.Changes, v.limits.rows, columns, func(c result.Change) []page.Text {
+		return []page.Text{
+			severity(c.Severity), page.Words(c.Action), page.Literal(c.Address), page.Words(c.Cause),
+			page.Words(c.Recommendation), page.Literal(c.Root), workspace(c.Workspace),
+		}
+	})
+}
+
+func (v view) imports() []page.Block {
+	if len(v.Imports) == 0 {
+		return v.none("resources to import", result.CheckInventory)
+	}
+	var blocks []page.Block
+	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Provider"}, {Name: "Plan"}}
+	for _, imports := range groupBy(v.Imports, func(i result.Import) string { return i.File }) {
+		someVerified := slices.ContainsFunc(imports, func(i result.Import) bool { return i.Verified })
+		blocks = append(blocks, page.Paragraph(page.Labelled("In", page.Literal(imports[0].File))))
+		blocks = append(blocks, table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
+			proof := either(when(i.Verified, page.Words("verified").In(page.Good)), page.Words("not verified"))
+			return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Provider), when(someVerified, proof)}
+		})...)
+		if !someVerified {
+			blocks = append(blocks, say("No plan has verified these blocks.")...)
+		}
+	}
+	return blocks
+}
+
+func (v view) types() []page.Block {
+	if len(v.Types) == 0 {
+		return say("No types.")
+	}
+	against := map[result.Tested]page.Text{
+		result.TestedEmulator: page.Words("an AWS emulator"),
+		result.TestedHTTP:     page.Words("written HTTP replies"),
+	}
+	return table(v, v.Types, v.limits.rows, []page.Column{{Name: "Type"}, {Name: "Tested against"}}, func(t result.Type) []page.Text {
+		return []page.Text{page.Literal(t.Type), either(against[t.Tested], page.Words(string(t.Tested)))}
+	})
+}

@@ -1,0 +1,76 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (v view) next() []page.Block {
+	why, command := v.nextStep()
+	return []page.Block{page.Paragraph(page.Join(" ", page.Words("Next:").In(page.Strong), page.Words(why))), page.Code("takeover " + command)}
+}
+
+// nextStep puts harm before blind spots, and blind spots before tidiness.
+func (v view) nextStep() (why, command string) {
+	offline, regions := "", ""
+	if v.Scope.Offline {
+		offline = " --offline"
+	}
+	for _, filter := range v.Scope.Filters {
+		if strings.HasPrefix(filter, "--region") {
+			regions += " " + filter
+		}
+	}
+	var secret, backend int
+	for _, s := range v.Secrets {
+		secret = max(secret, s.Severity.Rank())
+	}
+	for _, f := range v.Findings {
+		if topic(f) == topicState {
+			backend = max(backend, f.Severity.Rank())
+		}
+	}
+	unread := slices.ContainsFunc(v.States, func(s result.State) bool { return s.Status == result.StateUnread })
+	importable := slices.ContainsFunc(v.Resources, func(r result.Resource) bool {
+		return r.Status == result.Unmanaged && r.NoImport == "" && !r.Uncertain
+	})
+	high := result.High.Rank()
+	switch {
+	case v.Scope.Warning != "":
+		return "settle the warning above, then audit again.", "audit" + offline + regions
+	case secret >= high && secret >= backend:
+		return "rotate the exposed secrets. This lists where each is, and how:", "secrets" + offline
+	case backend >= high:
+		return "make the state safe. This gives each fix, ready to paste:", "backend" + offline
+	case !v.ran(result.CheckInventory):
+		return "compare the states with AWS. With credentials for the account, run:", "audit" + regions
+	case unread || v.outcome(result.CheckStates) == result.Partial:
+		return "get every state read. This says what each one needs:", "roots"
+	case len(v.withStatus(result.Missing)) > 0:
+		return "look at what is gone from AWS before anyone applies:", "inventory" + regions
+	case importable && len(v.Roots) > 0:
+		return "write import blocks for the unmanaged resources, in a root of your choice:", "import --blocks-only --root " + shell.Quote(v.largestRoot()) + regions
+	case backend > 0:
+		return "tidy up the backends. This gives each fix, ready to paste:", "backend"
+	case secret > 0:
+		return "review the secrets that the states hold:", "secrets"
+	case len(v.withStatus(result.Unmanaged)) > 0:
+		return "review the unmanaged resources:", "inventory" + regions
+	case len(v.Gaps) > 0:
+		return "close the gaps. This lists each with its fix:", "audit --no-write --format markdown" + regions
+	}
+	return "after the next change to the estate, audit again:", "audit" + regions
+}
+
+// largestRoot is the likeliest home for an import.
+func (v view) largestRoot() string {
+	size := map[string]int{}
+	for _, s := range v.States {
+		size[s.Root] += s.Resources
+	}
+	return slices.MaxFunc(v.Roots, func(a, b result.Root) int { return size[a.Path] - size[b.Path] }).Path
+}

@@ -1,0 +1,90 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// urgentRows keeps the summary to one screen.
+const urgentRows = 6
+
+// Summary is the screen that closes an audit.
+func Summary(doc *result.Document) []page.Block {
+	v := view{Document: doc, limits: usual}
+	checks := v.checks()
+	checks.MaxLines = 1
+	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(2), v.next())
+}
+
+// concern is one row of the most urgent things.
+type concern struct {
+	severity result.Severity
+	text     page.Text
+}
+
+// urgent lists the worst of the findings, secrets and missing resources, and counts them all.
+func (v view) urgent(level int) []page.Block {
+	t := page.Table{Columns: []page.Column{{Name: "Severity"}, {Name: "What", Prose: true}}, Bare: true, MaxLines: 2}
+	for _, c := range v.concerns() {
+		t.Rows = append(t.Rows, []page.Text{severity(c.severity), c.text})
+	}
+	if len(t.Rows) == 0 {
+		return append(v.none("findings", v.findingChecks()...), page.Paragraph(v.totals()))
+	}
+	return section(level, "Most urgent", []page.Block{t, page.Paragraph(v.totals())})
+}
+
+// concerns gives each kind its worst row before any kind gets a second.
+func (v view) concerns() []concern {
+	others := func(n int) page.Text { return when(n > 1, page.Wordsf("and %s more", number(n-1))) }
+	var findings, secrets, missing []concern
+	for _, group := range alikeFindings(v.Findings) {
+		f := group[0]
+		subject := page.Join(" ", page.Literal(f.Subject).In(page.Strong), others(len(group)))
+		findings = append(findings, concern{f.Severity, page.Join(": ", subject, page.Words(f.Message))})
+	}
+	for _, group := range groupBy(v.secretGroups(), func(copies []result.Secret) result.Severity { return copies[0].Severity }) {
+		s := group[0][0]
+		subject := either(page.Literal(s.Address), page.Literal(s.File)).In(page.Strong)
+		rest := when(len(group) > 1, page.Wordsf("and %s of this severity", plural(len(group)-1, "more secret")))
+		secrets = append(secrets, concern{s.Severity, page.Join("; ", page.Join(": ", subject, secretTitle(group[0])), rest)})
+	}
+	if rows := v.withStatus(result.Missing); rows != nil {
+		r := rows[0]
+		subject := page.Join(" ", either(page.Literal(r.Address), page.Literal(r.ID)).In(page.Strong), others(len(rows)))
+		missing = append(missing, concern{r.Severity, page.Join(": ", subject,
+			page.Join(" ", page.Words("in a state, but gone from AWS"), when(r.Uncertain, page.Words("(uncertain)"))))})
+	}
+	worstFirst := func(a, b concern) int { return b.severity.Rank() - a.severity.Rank() }
+	var chosen, rest []concern
+	for _, kind := range [][]concern{secrets, findings, missing} {
+		slices.SortStableFunc(kind, worstFirst)
+		worst := first(kind, 1)
+		chosen, rest = append(chosen, worst...), append(rest, kind[len(worst):]...)
+	}
+	slices.SortStableFunc(rest, worstFirst)
+	chosen = first(append(chosen, rest...), urgentRows)
+	slices.SortStableFunc(chosen, worstFirst)
+	return chosen
+}
+
+func (v view) totals() page.Text {
+	var found []string
+	if n := len(v.Findings); n > 0 {
+		found = append(found, plural(n, "finding"))
+	}
+	if n := len(v.secretGroups()); n > 0 {
+		found = append(found, plural(n, "secret"))
+	}
+	if n := len(v.withStatus(result.Missing)); n > 0 {
+		found = append(found, plural(n, "missing resource"))
+	}
+	gaps := page.Words("No gaps.")
+	if n := len(v.Gaps); n > 0 {
+		gaps = page.Wordsf("%s in what could be read.", plural(n, "gap")).In(page.Warn)
+	}
+	return page.Join(" ", when(found != nil, page.Wordsf("Found %s.", strings.Join(found, ", "))), gaps)
+}

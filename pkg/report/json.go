@@ -1,0 +1,38 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func encodeJSON(doc result.Document) (string, error) {
+	if doc.Gaps == nil {
+		doc.Gaps = []result.Gap{}
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(doc); err != nil {
+		return "", err
+	}
+	// JSON is read in terminals too, and the encoder lets C1 controls and bidi
+	// marks through. Their escapes decode to the same values.
+	var out strings.Builder
+	out.Grow(encoded.Len())
+	for _, r := range encoded.String() {
+		if r == '\n' || !page.Hidden(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String(), nil
+}
