@@ -1,0 +1,160 @@
+// Package config reads the decisions recorded in .takeover/config.hcl.
+package config
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Path is where the file is, relative to the repository.
+const Path = ".takeover/config.hcl"
+
+const (
+	manualForm = `manual "TYPE" "ID" { reason = "why" }`
+	acceptForm = `accept "gap" "ID" { reason = "why" }`
+	eitherForm = manualForm + " or " + acceptForm
+)
+
+// Config holds a repository's recorded decisions.
+type Config struct {
+	// Manual is in the order of the file.
+	Manual []Manual
+	// AcceptedGaps maps the ID of a gap to the reason for living with it.
+	AcceptedGaps map[string]string
+}
+
+// Manual is a resource that is left out of Terraform on purpose.
+type Manual struct {
+	Type, ID string
+	// Region is empty to match any region.
+	Region string
+	Reason string
+}
+
+// Load reads the config of the repository in dir. An absent file is an empty
+// config. Each block that is not understood is a gap, and the others still count.
+func Load(dir string) (*Config, []result.Gap) {
+	config := &Config{AcceptedGaps: map[string]string{}}
+	path := filepath.Join(dir, filepath.FromSlash(Path))
+	file := hclfile.Read(path, Path)
+	if file.Absent {
+		if _, err := os.Lstat(path); err != nil { // A dangling link is not an absent file.
+			return config, nil
+		}
+	}
+	var problems []hclfile.Problem
+	if file.Broken() {
+		problems = append(problems, file.Problems[0]) // Later errors tend to follow from the first.
+	}
+	for _, attribute := range file.Body.Attributes {
+		if !file.BrokenWithin(attribute.SrcRange) {
+			problems = append(problems, *invalid(attribute.SrcRange.Start.Line, "has an argument outside any block", eitherForm))
+		}
+	}
+	for _, block := range file.Body.Blocks {
+		if file.BrokenWithin(block.Range()) {
+			continue
+		}
+		if problem := config.add(block); problem != nil {
+			problems = append(problems, *problem)
+		}
+	}
+	slices.SortStableFunc(problems, func(a, b hclfile.Problem) int { return a.Line - b.Line })
+	var gaps []result.Gap
+	for _, problem := range problems {
+		gaps = append(gaps, result.Gap{Scope: file.Where(problem), Reason: "the config " + problem.Reason, Fix: problem.Fix})
+	}
+	return config, gaps
+}
+
+func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
+	switch block.Type {
+	case "manual":
+		return c.addManual(block)
+	case "accept":
+		return c.addAccepted(block)
+	}
+	return invalid(block.TypeRange.Start.Line, "has a block of an unknown kind", eitherForm)
+}
+
+func (c *Config) addManual(block *hclsyntax.Block) *hclfile.Problem {
+	values, problem := arguments(block, manualForm, "reason", "region")
+	if problem != nil {
+		return problem
+	}
+	manual := Manual{Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"]}
+	if !strings.HasPrefix(manual.Type, "aws_") {
+		return invalid(block.TypeRange.Start.Line, "has a manual block whose first label is not a resource type such as aws_vpc", manualForm)
+	}
+	if slices.ContainsFunc(c.Manual, func(m Manual) bool { return m.Type == manual.Type && m.ID == manual.ID && m.Region == manual.Region }) {
+		return repeated(block)
+	}
+	c.Manual = append(c.Manual, manual)
+	return nil
+}
+
+func (c *Config) addAccepted(block *hclsyntax.Block) *hclfile.Problem {
+	values, problem := arguments(block, acceptForm, "reason")
+	if problem != nil {
+		return problem
+	}
+	if block.Labels[0] != "gap" {
+		return invalid(block.TypeRange.Start.Line, "has an accept block for something other than a gap", acceptForm)
+	}
+	if _, seen := c.AcceptedGaps[block.Labels[1]]; seen {
+		return repeated(block)
+	}
+	c.AcceptedGaps[block.Labels[1]] = values["reason"]
+	return nil
+}
+
+// arguments checks what all blocks share: two labels, string arguments and a reason.
+func arguments(block *hclsyntax.Block, form string, allowed ...string) (map[string]string, *hclfile.Problem) {
+	line := block.TypeRange.Start.Line
+	if len(block.Labels) != 2 || slices.Contains(block.Labels, "") {
+		return nil, invalid(line, "has a block without its two labels", form)
+	}
+	if len(block.Body.Blocks) > 0 {
+		return nil, invalid(block.Body.Blocks[0].TypeRange.Start.Line, "has a block inside another", form)
+	}
+	values := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
+		attribute := block.Body.Attributes[name]
+		if !slices.Contains(allowed, name) {
+			return nil, invalid(attribute.SrcRange.Start.Line, "has an argument other than "+strings.Join(allowed, " or "), form)
+		}
+		template, ok := attribute.Expr.(*hclsyntax.TemplateExpr)
+		if !ok || slices.ContainsFunc(template.Parts, isComputed) {
+			return nil, invalid(attribute.SrcRange.Start.Line, fmt.Sprintf("has a %s that is not a plain string", name), form)
+		}
+		value, _ := template.Value(nil)
+		values[name] = strings.TrimSpace(value.AsString())
+	}
+	if values["reason"] == "" {
+		return nil, invalid(line, "has a block without a reason", form)
+	}
+	return values, nil
+}
+
+func isComputed(part hclsyntax.Expression) bool {
+	literal, ok := part.(*hclsyntax.LiteralValueExpr)
+	return !ok || literal.Val.Type() != cty.String || !literal.Val.IsKnown()
+}
+
+func invalid(line int, reason, form string) *hclfile.Problem {
+	return &hclfile.Problem{Line: line, Reason: reason + ", which is ignored", Fix: "write it as " + form}
+}
+
+func repeated(block *hclsyntax.Block) *hclfile.Problem {
+	return &hclfile.Problem{Line: block.TypeRange.Start.Line, Reason: "repeats an earlier block, and only the first counts", Fix: "remove one of the two"}
+}

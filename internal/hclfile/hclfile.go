@@ -1,0 +1,112 @@
+// Package hclfile parses HCL that may be broken, binary or huge. Its messages
+// never quote the input, which may hold secrets.
+package hclfile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+// MaxSize is the size of the largest file that is parsed. The parser needs
+// some hundred times a file's size in memory.
+const MaxSize = 4 << 20
+
+// File is as much of a file as could be parsed.
+type File struct {
+	// Name is how messages refer to the file.
+	Name string
+	// Source is nil if the file could not be read as text.
+	Source []byte
+	// Body is never nil, but is incomplete if there are problems.
+	Body *hclsyntax.Body
+	// Problems are in line order.
+	Problems []Problem
+	// Absent means that there is no such file, which is also its one problem.
+	Absent bool
+}
+
+// Problem is a reason why a file was not read whole.
+type Problem struct {
+	// Line is 0 if the problem is with the whole file.
+	Line        int
+	Reason, Fix string
+}
+
+// Where returns the place of a problem as file:line.
+func (f *File) Where(p Problem) string {
+	if p.Line == 0 {
+		return f.Name
+	}
+	return fmt.Sprintf("%s:%d", f.Name, p.Line)
+}
+
+// Broken reports whether any of the file was not understood.
+func (f *File) Broken() bool { return len(f.Problems) > 0 }
+
+// BrokenWithin reports whether a problem lies on the lines of a range.
+func (f *File) BrokenWithin(r hcl.Range) bool {
+	return slices.ContainsFunc(f.Problems, func(p Problem) bool { return r.Start.Line <= p.Line && p.Line <= r.End.Line })
+}
+
+// Read reads and parses the file at path.
+func Read(path, name string) *File {
+	source, err := textfile.Read(path, MaxSize)
+	if err == nil {
+		return Parse(source, name)
+	}
+	problem := Problem{Reason: "cannot be read: " + Cause(err), Fix: "make it a file that you can read"}
+	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok {
+		problem.Fix = "split it into smaller files"
+	}
+	file := Unread(name, nil, problem)
+	file.Absent = errors.Is(err, fs.ErrNotExist)
+	return file
+}
+
+// Cause returns an error's text without the absolute path that package os adds.
+func Cause(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return err.Error()
+}
+
+// Unread returns a file of which nothing was parsed.
+func Unread(name string, source []byte, problem Problem) *File {
+	return &File{Name: name, Source: source, Body: &hclsyntax.Body{}, Problems: []Problem{problem}}
+}
+
+// Parse parses UTF-8 text, and keeps what it can of text that has errors.
+func Parse(source []byte, name string) *File {
+	if bytes.IndexByte(source, 0) >= 0 {
+		return Unread(name, nil, Problem{Reason: "is binary or encrypted, not text", Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"})
+	}
+	if line := tooDeep(source); line > 0 {
+		return Unread(name, source, Problem{line, fmt.Sprintf("is nested deeper than the limit of %d", maxDepth), "split the expression into simpler ones"})
+	}
+	parsed, diagnostics := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	file := &File{Name: name, Source: source, Body: parsed.Body.(*hclsyntax.Body)}
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Severity != hcl.DiagError {
+			continue
+		}
+		// Only the summary is used: the detail quotes the input.
+		problem := Problem{Reason: "is not valid HCL: " + strings.ToLower(diagnostic.Summary), Fix: "correct the syntax at that line"}
+		if diagnostic.Subject != nil {
+			problem.Line = diagnostic.Subject.Start.Line
+		}
+		file.Problems = append(file.Problems, problem)
+	}
+	slices.SortStableFunc(file.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return file
+}
