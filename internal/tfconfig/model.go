@@ -3,7 +3,7 @@
 package tfconfig
 
 import (
-	"github.com/zclconf/go-cty/cty"
+	"sync"
 
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -28,6 +28,11 @@ type Repository struct {
 	Gaps []result.Gap
 	// MayHideStates is set if one of those could hold a backend that was not seen.
 	MayHideStates bool
+
+	// modules maps a directory to a func() *module that reads it once.
+	modules sync.Map
+	// downloads maps a root to a func() that reads its modules.json once.
+	downloads sync.Map
 }
 
 // Root is a root module.
@@ -40,6 +45,8 @@ type Root struct {
 	// ProviderMajor is the AWS provider's major version, from the lock file or
 	// from constraints that allow only one; 0 if it is not known.
 	ProviderMajor int
+	// ProviderMaxMajor is the newest major version that the root can use; 0 if nothing limits it.
+	ProviderMaxMajor int
 }
 
 // Provider is one provider "aws" block.
@@ -47,6 +54,9 @@ type Provider struct {
 	Alias string
 	// Region is empty if it cannot be told from the code.
 	Region string
+	// OtherCredentials is set on an alias that signs in otherwise than the
+	// default configuration does, and so may be for another account.
+	OtherCredentials bool
 }
 
 // Backend is a root's backend or cloud block.
@@ -115,12 +125,3 @@ const (
 	// Declared means that its block was read.
 	Declared
 )
-
-// Elements returns what a resource block declares under a name: an object for
-// each nested or dynamic block, each element of a list argument, or the value
-// of any other argument. Whatever depends on a variable, resource or unknown
-// function is unknown, field by field. A null or absent argument gives nothing.
-// It is safe for concurrent use.
-func (r *Repository) Elements(root string, address Address, name string) ([]cty.Value, Presence) {
-	return nil, Unreadable
-}

@@ -1,0 +1,90 @@
+package tfconfig
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Contents is what new code in a root must fit in with.
+type Contents struct {
+	// Addresses are those in use, as TYPE.NAME: by resource blocks, and by import, moved and removed blocks.
+	Addresses []string
+	Imports   []Import
+	Providers []Provider
+}
+
+// Import is an import block, or one instance of a block with for_each.
+type Import struct {
+	Address, Type string
+	// ID is empty if it cannot be told from the code.
+	ID string
+	// Provider is "aws" or "aws.ALIAS", or empty if a module call chooses it.
+	Provider string
+	File     string
+}
+
+// Contents reads a root afresh, so that it sees files written since Load. It
+// fails unless every file was read whole, since any of them could use a name.
+func (r *Repository) Contents(root string) (Contents, error) {
+	m := r.readModule(root)
+	if len(m.files) == 0 {
+		return Contents{}, fmt.Errorf("%s has no Terraform code that can be read", root)
+	}
+	for _, file := range m.files {
+		if file.Broken() {
+			return Contents{}, fmt.Errorf("%s %s", file.Where(file.Problems[0]), file.Problems[0].Reason)
+		}
+	}
+	contents := Contents{Providers: r.providers(m)}
+	for _, b := range m.blocks["resource"] {
+		contents.Addresses = append(contents.Addresses, strings.Join(b.Labels, "."))
+	}
+	for _, b := range slices.Concat(m.blocks["import"], m.blocks["moved"], m.blocks["removed"]) {
+		for _, name := range []string{"from", "to"} {
+			if address := reference(b.Body.Attributes[name]); len(address) == 2 {
+				contents.Addresses = append(contents.Addresses, strings.Join(address, "."))
+			}
+		}
+	}
+	s := newScope(m, r.inputs(m))
+	for _, b := range m.blocks["import"] {
+		contents.Imports = append(contents.Imports, s.imports(b)...)
+	}
+	return contents, nil
+}
+
+func (s *scope) imports(b block) (imports []Import) {
+	to := b.Body.Attributes["to"]
+	address := reference(to)
+	if len(address) < 2 {
+		return nil
+	}
+	entry := Import{Address: string(to.Expr.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], File: b.file.Name}
+	if len(address) == 2 {
+		entry.Provider = "aws"
+	}
+	if provider := argument(append(s.module.find("resource", address...), b), "provider"); provider != nil {
+		entry.Provider = strings.Join(addressSteps(provider), ".")
+	}
+	for _, each := range s.instances(argument([]block{b}, "for_each")) {
+		entry.ID = text(s.evalWith(argument([]block{b}, "id"), map[string]cty.Value{"each": each}))
+		imports = append(imports, entry)
+	}
+	return imports
+}
+
+// instances returns the values of each: a single unknown one if for_each is absent or unknown.
+func (s *scope) instances(forEach hclsyntax.Expression) (instances []cty.Value) {
+	collection := s.eval(forEach)
+	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
+		return []cty.Value{cty.DynamicVal}
+	}
+	for key, value := range collection.Elements() {
+		instances = append(instances, cty.ObjectVal(map[string]cty.Value{"key": key, "value": value}))
+	}
+	return instances
+}

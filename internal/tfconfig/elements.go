@@ -1,0 +1,185 @@
+package tfconfig
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+// Elements returns what a resource block declares under a name: an object for
+// each nested or dynamic block, each element of a list argument, or the value
+// of any other argument. Whatever depends on a variable, resource or unknown
+// function is unknown, field by field. A null or absent argument gives nothing.
+// It is safe for concurrent use.
+func (r *Repository) Elements(root string, address Address, name string) ([]cty.Value, Presence) {
+	m, blocks, presence := r.locate(root, address)
+	if presence != Declared {
+		return nil, presence
+	}
+	s := newScope(m, nil)
+	// An override replaces an argument, or all the nested blocks of one type.
+	for _, b := range slices.Backward(blocks) {
+		if attribute := b.Body.Attributes[name]; attribute != nil {
+			return spread(s.eval(attribute.Expr)), Declared
+		}
+		if nested := s.nested(b.Body, name); nested != nil {
+			return nested, Declared
+		}
+	}
+	return nil, Declared
+}
+
+// locate follows module calls to a resource, and returns its block and overrides.
+func (r *Repository) locate(root string, address Address) (*module, []block, Presence) {
+	var rest []string
+	for _, call := range address.Calls {
+		rest = append(rest, "module", call)
+	}
+	rest = append(rest, address.Type, address.Name)
+	m, missing := r.module(root), Removed
+	for depth := 0; ; depth++ {
+		if m.moves(rest[2*depth:]) {
+			missing = Unreadable
+		}
+		blocks := m.find("resource", address.Type, address.Name)
+		if depth < len(address.Calls) {
+			blocks = m.find("module", address.Calls[depth])
+		}
+		switch {
+		case len(blocks) == 0 && m.whole():
+			return nil, nil, missing
+		case !m.trusts(blocks):
+			return nil, nil, Unreadable
+		case depth == len(address.Calls):
+			return m, blocks, Declared
+		}
+		source := m.source(address.Calls[depth])
+		dir, ok := r.localDir(m.dir, source)
+		if !ok {
+			if dir, ok = r.downloaded(root)[strings.Join(address.Calls[:depth+1], ".")]; !ok {
+				return nil, nil, Unreadable
+			}
+		}
+		m = r.module(dir)
+	}
+}
+
+// trusts reports whether a block was read whole, along with anything that could override it.
+func (m *module) trusts(blocks []block) bool {
+	return len(blocks) > 0 &&
+		!slices.ContainsFunc(blocks, func(b block) bool { return b.file.Broken() }) &&
+		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && isOverride(f) })
+}
+
+// moves reports whether a moved block covers an address, which then lives on under another.
+func (m *module) moves(address []string) bool {
+	return slices.ContainsFunc(m.blocks["moved"], func(b block) bool {
+		from := reference(b.Body.Attributes["from"])
+		return len(from) > 0 && len(from) <= len(address) && slices.Equal(from, address[:len(from)])
+	})
+}
+
+// reference returns the names, without keys, in an argument that is an address.
+func reference(attribute *hclsyntax.Attribute) []string {
+	if attribute == nil {
+		return nil
+	}
+	return addressSteps(attribute.Expr)
+}
+
+func addressSteps(expr hclsyntax.Expression) []string {
+	switch expr := expr.(type) {
+	case *hclsyntax.IndexExpr:
+		return addressSteps(expr.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		return append(addressSteps(expr.Source), steps(expr.Traversal)...)
+	}
+	traversal, _ := hcl.AbsTraversalForExpr(expr)
+	return steps(traversal)
+}
+
+// downloaded maps the keys of module calls, such as vpc.subnets, to where terraform init put them.
+func (r *Repository) downloaded(root string) map[string]string {
+	read, _ := r.downloads.LoadOrStore(root, sync.OnceValue(func() map[string]string {
+		var manifest struct{ Modules []struct{ Key, Dir string } }
+		data, err := textfile.Read(r.abs(path.Join(root, ".terraform/modules/modules.json")), hclfile.MaxSize)
+		if err != nil || json.Unmarshal(data, &manifest) != nil {
+			return nil
+		}
+		dirs := map[string]string{}
+		for _, entry := range manifest.Modules {
+			if entry.Dir != "" {
+				dirs[entry.Key] = r.canonical(within(root, entry.Dir))
+			}
+		}
+		return dirs
+	}))
+	return read.(func() map[string]string)()
+}
+
+func spread(value cty.Value) []cty.Value {
+	kind := value.Type()
+	switch {
+	case !value.IsKnown():
+		return []cty.Value{cty.DynamicVal}
+	case value.IsNull():
+		return nil
+	case kind.IsTupleType() || kind.IsListType() || kind.IsSetType():
+		return value.AsValueSlice()
+	}
+	return []cty.Value{value}
+}
+
+// blockName returns the type of block that b is or, if it is dynamic, generates.
+func blockName(b *hclsyntax.Block) string {
+	if b.Type == "dynamic" && len(b.Labels) == 1 {
+		return b.Labels[0]
+	}
+	return b.Type
+}
+
+// nested returns an object for each block of one type in a body.
+func (s *scope) nested(body *hclsyntax.Body, name string) (objects []cty.Value) {
+	for _, b := range body.Blocks {
+		if blockName(b) != name {
+			continue
+		}
+		if b.Type != "dynamic" {
+			objects = append(objects, s.object(b.Body))
+		} else if content := s.nested(b.Body, "content"); content != nil {
+			objects = append(objects, content[0])
+		} else {
+			objects = append(objects, cty.DynamicVal)
+		}
+	}
+	return objects
+}
+
+// object evaluates a body. Its nested blocks become tuples, of unknown length if any is dynamic.
+func (s *scope) object(body *hclsyntax.Body) cty.Value {
+	if body == nil {
+		return cty.DynamicVal
+	}
+	fields := map[string]cty.Value{}
+	for name, attribute := range body.Attributes {
+		fields[name] = s.eval(attribute.Expr)
+	}
+	for _, b := range body.Blocks {
+		name := blockName(b)
+		if _, done := fields[name]; b.Type == "dynamic" {
+			fields[name] = cty.DynamicVal
+		} else if !done {
+			fields[name] = cty.TupleVal(s.nested(body, name))
+		}
+	}
+	return cty.ObjectVal(fields)
+}

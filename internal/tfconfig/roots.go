@@ -1,0 +1,80 @@
+package tfconfig
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	moduleDirs  = []string{"module", "modules", "vendor"}
+	exampleDirs = []string{"example", "examples", "fixture", "fixtures", "sample", "samples", "template", "templates", "testdata", "tests"}
+)
+
+// isRoot decides whether Terraform is run in a module's directory.
+func isRoot(m *module, l listing, called bool) bool {
+	switch {
+	case len(m.settings("backend", "cloud")) > 0 || hasLocalState(l):
+		return true
+	case called || l.has(terragruntFile) || underModules(m.dir):
+		return false
+	case m.hiddenBackend() != nil || m.configuresProvider():
+		return true
+	case len(m.blocks["resource"])+len(m.blocks["module"]) == 0:
+		return false
+	}
+	wasRun := l.has(".terraform", lockFile) || slices.ContainsFunc(l.files, func(name string) bool { return strings.Contains(name, ".tfvars") })
+	return wasRun || !m.needsInput()
+}
+
+func hasLocalState(l listing) bool { return l.has(defaultStatePath, defaultWorkspaceDir) }
+
+// underModules reports whether a path is where modules and examples are kept, as in terraform-modules/vpc.
+func underModules(dir string) bool {
+	for segment := range strings.SplitSeq(strings.ToLower(dir), "/") {
+		lastWord := segment[strings.LastIndexAny(segment, "-_.")+1:]
+		if slices.Contains(moduleDirs, lastWord) || slices.Contains(exampleDirs, segment) {
+			return true
+		}
+	}
+	return false
+}
+
+// configuresProvider ignores the empty provider blocks with which old modules ask for one.
+func (m *module) configuresProvider() bool {
+	for _, b := range m.blocks["provider"] {
+		if len(b.Body.Blocks) > 0 {
+			return true
+		}
+		for name := range b.Body.Attributes {
+			if name != "alias" && name != "version" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *module) needsInput() bool {
+	return slices.ContainsFunc(m.blocks["variable"], func(b block) bool {
+		return argument(m.find("variable", b.Labels...), "default") == nil
+	})
+}
+
+// calledDirs returns the directories that other code uses as a module.
+func (r *Repository) calledDirs(modules []*module, t tree) map[string]bool {
+	called := map[string]bool{}
+	for _, m := range modules {
+		for _, dir := range r.callees(m) {
+			called[dir] = called[dir] || dir != m.dir
+		}
+	}
+	for _, unit := range t.terragruntFiles() {
+		for _, source := range terragruntSources(r.readHCL(unit)) {
+			if dir, ok := r.localDir(path.Dir(unit), source); ok {
+				called[dir] = true
+			}
+		}
+	}
+	return called
+}
