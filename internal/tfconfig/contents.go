@@ -22,7 +22,7 @@ type Import struct {
 	Address, Type string
 	// ID is empty if it cannot be told from the code.
 	ID string
-	// Provider is "aws" or "aws.ALIAS", or empty if a module call chooses it.
+	// Provider is "aws.ALIAS", or empty for the default.
 	Provider string
 	File     string
 }
@@ -45,7 +45,7 @@ func (r *Repository) Contents(root string) (Contents, error) {
 	}
 	for _, b := range slices.Concat(m.blocks["import"], m.blocks["moved"], m.blocks["removed"]) {
 		for _, name := range []string{"from", "to"} {
-			if address := reference(b.Body.Attributes[name]); len(address) == 2 {
+			if address := addressSteps(b.argument(name)); len(address) == 2 {
 				contents.Addresses = append(contents.Addresses, strings.Join(address, "."))
 			}
 		}
@@ -58,20 +58,18 @@ func (r *Repository) Contents(root string) (Contents, error) {
 }
 
 func (s *scope) imports(b block) (imports []Import) {
-	to := b.Body.Attributes["to"]
-	address := reference(to)
+	to := b.argument("to")
+	address := addressSteps(to)
 	if len(address) < 2 {
 		return nil
 	}
-	entry := Import{Address: string(to.Expr.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], File: b.file.Name}
-	if len(address) == 2 {
-		entry.Provider = "aws"
+	entry := Import{Address: string(to.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], File: b.file.Name}
+	provider := argument(append(s.module.find("resource", address...), b), "provider")
+	if names := addressSteps(provider); len(names) == 2 {
+		entry.Provider = strings.Join(names, ".")
 	}
-	if provider := argument(append(s.module.find("resource", address...), b), "provider"); provider != nil {
-		entry.Provider = strings.Join(addressSteps(provider), ".")
-	}
-	for _, each := range s.instances(argument([]block{b}, "for_each")) {
-		entry.ID = text(s.evalWith(argument([]block{b}, "id"), map[string]cty.Value{"each": each}))
+	for _, each := range s.instances(b.argument("for_each")) {
+		entry.ID = text(s.evalWith(b.argument("id"), map[string]cty.Value{"each": each}))
 		imports = append(imports, entry)
 	}
 	return imports

@@ -83,21 +83,16 @@ func (m *module) trusts(blocks []block) bool {
 // moves reports whether a moved block covers an address, which then lives on under another.
 func (m *module) moves(address []string) bool {
 	return slices.ContainsFunc(m.blocks["moved"], func(b block) bool {
-		from := reference(b.Body.Attributes["from"])
+		from := addressSteps(b.argument("from"))
 		return len(from) > 0 && len(from) <= len(address) && slices.Equal(from, address[:len(from)])
 	})
 }
 
-// reference returns the names, without keys, in an argument that is an address.
-func reference(attribute *hclsyntax.Attribute) []string {
-	if attribute == nil {
-		return nil
-	}
-	return addressSteps(attribute.Expr)
-}
-
+// addressSteps returns the names, without keys, in an expression that is an address.
 func addressSteps(expr hclsyntax.Expression) []string {
 	switch expr := expr.(type) {
+	case nil:
+		return nil
 	case *hclsyntax.IndexExpr:
 		return addressSteps(expr.Collection)
 	case *hclsyntax.RelativeTraversalExpr:

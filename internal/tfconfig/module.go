@@ -29,6 +29,9 @@ type block struct {
 	file *hclfile.File
 }
 
+// argument returns one of the block's own arguments, or nil.
+func (b block) argument(name string) hclsyntax.Expression { return argument([]block{b}, name) }
+
 func isConfigFile(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".json"))
 	return !strings.HasPrefix(name, ".") && (extension == ".tf" || extension == ".tofu")

@@ -27,7 +27,7 @@ func (r *Repository) providers(m *module) (providers []Provider) {
 	s := newScope(m, r.inputs(m))
 	byAlias := map[string][]block{}
 	for _, b := range m.find("provider", "aws") {
-		alias := text(constant(argument([]block{b}, "alias")))
+		alias := text(constant(b.argument("alias")))
 		byAlias[alias] = append(byAlias[alias], b)
 	}
 	for _, alias := range slices.Sorted(maps.Keys(byAlias)) {

@@ -67,7 +67,7 @@ func (r *Repository) lockedVersion(dir string) string {
 	file := r.readHCL(path.Join(dir, lockFile))
 	for _, b := range file.Body.Blocks {
 		if b.Type == "provider" && len(b.Labels) == 1 && b.Body != nil && strings.HasSuffix(b.Labels[0], "/hashicorp/aws") {
-			return text(constant(argument([]block{{b, file}}, "version")))
+			return text(constant(block{b, file}.argument("version")))
 		}
 	}
 	return ""

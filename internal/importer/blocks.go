@@ -1,0 +1,77 @@
+// Package importer writes import blocks into a root module.
+package importer
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/importgen"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Outcome is what [WriteBlocks] did.
+type Outcome struct {
+	// File is the file that was written, relative to the repository. It is empty if Added is 0.
+	File string
+	// Imports has a row for each unmanaged resource with a block, new or not, and names the block's file.
+	Imports []result.Import
+	Skipped []Skipped
+	// Added counts the new blocks.
+	Added int
+}
+
+// Skipped is an unmanaged resource that gets no block, and why.
+type Skipped = importgen.Skipped
+
+// WriteBlocks adds to a root an import block for each unmanaged row that has none.
+// It only ever appends. Give a workspace if the root has several states.
+func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, error) {
+	contents, err := repo.Contents(root.Path)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("no import block was written: %w; takeover must read every file of the root to choose addresses that are free, so correct that file or choose another --root", err)
+	}
+	output := importgen.Blocks(rows, options(root, contents, rows))
+	outcome := Outcome{Imports: output.Imports, Skipped: output.Skipped, Added: output.Added}
+	dir := filepath.Join(repo.Dir, filepath.FromSlash(root.Path))
+	target, err := chooseFile(dir)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("choosing a file for import blocks in %s: %w", root.Path, err)
+	}
+	name := path.Join(root.Path, target.name)
+	if err := target.checkWorkspace(name, workspace, contents.Imports); err != nil {
+		return Outcome{}, err
+	}
+	if output.Added == 0 {
+		return outcome, nil
+	}
+	if err := textfile.Write(filepath.Join(dir, target.name), target.with(output.HCL, workspace), 0o644); err != nil {
+		return Outcome{}, err
+	}
+	outcome.File = name
+	for i := range outcome.Imports {
+		if outcome.Imports[i].File == "" {
+			outcome.Imports[i].File = name
+		}
+	}
+	return outcome, nil
+}
+
+func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Resource) importgen.Options {
+	options := importgen.Options{MaxProviderMajor: max(root.ProviderMajor, root.ProviderMaxMajor), Taken: contents.Addresses}
+	for _, p := range contents.Providers {
+		options.Providers = append(options.Providers, importgen.Provider{Alias: p.Alias, Region: p.Region, Avoid: p.OtherCredentials})
+	}
+	for _, block := range contents.Imports {
+		options.Existing = append(options.Existing, result.Import{Address: block.Address, Type: block.Type, ID: block.ID, Provider: block.Provider, File: block.File})
+	}
+	// Terraform ignores an import to an address that is in the state, even if it is gone from the code.
+	for _, row := range rows {
+		if row.Address != "" {
+			options.Taken = append(options.Taken, row.Address)
+		}
+	}
+	return options
+}

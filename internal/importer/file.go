@@ -1,0 +1,114 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/tfconfig"
+)
+
+// marker is how takeover knows its own file.
+const marker = "# Import blocks written by takeover."
+
+const header = marker + ` Edit them freely: a rerun only adds new ones.
+#
+# Next, have Terraform draft the resources, and review the draft and the plan:
+#
+#   terraform plan -generate-config-out=generated.tf
+`
+
+var (
+	namePattern      = regexp.MustCompile(`^(imports|takeover_imports(_\d+)?)\.tf$`)
+	workspacePattern = regexp.MustCompile(`(?m)^# These blocks are for the workspace (".*") only\.`)
+)
+
+// blockFile is the file that new blocks go into.
+type blockFile struct {
+	name string
+	// content is as it is on disk, undecoded; nil for a new file.
+	content []byte
+}
+
+// chooseFile returns takeover's file in dir, or else the first name that is free.
+func chooseFile(dir string) (blockFile, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return blockFile{}, err
+	}
+	used := map[string]bool{}
+	for _, entry := range entries {
+		used[strings.ToLower(entry.Name())] = true // The checkout may ignore case.
+		if !entry.Type().IsRegular() || !namePattern.MatchString(entry.Name()) {
+			continue
+		}
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return blockFile{}, err
+		}
+		if bytes.Contains(content, []byte(marker)) {
+			return blockFile{entry.Name(), content}, nil
+		}
+	}
+	name := "imports.tf"
+	if used[name] {
+		name = "takeover_imports.tf"
+	}
+	for n := 2; used[name]; n++ {
+		name = fmt.Sprintf("takeover_imports_%d.tf", n)
+	}
+	return blockFile{name: name}, nil
+}
+
+// workspace returns the workspace that the file was last written for, or "".
+func (f blockFile) workspace() string {
+	matches := workspacePattern.FindAllSubmatch(f.content, -1)
+	if len(matches) == 0 {
+		return ""
+	}
+	name, _ := strconv.Unquote(string(matches[len(matches)-1][1]))
+	return name
+}
+
+// checkWorkspace refuses to mix two workspaces' blocks, as each would import both sets.
+func (f blockFile) checkWorkspace(path, workspace string, blocks []tfconfig.Import) error {
+	previous := f.workspace()
+	if previous == "" || previous == cmp.Or(workspace, previous) || !slices.ContainsFunc(blocks, func(b tfconfig.Import) bool { return b.File == path }) {
+		return nil
+	}
+	return fmt.Errorf("%s holds import blocks for the workspace %q, and Terraform would run them in %q too; apply them there and delete them, then run this again", path, previous, workspace)
+}
+
+// with returns the file with blocks added to its end, in its own line endings.
+func (f blockFile) with(blocks []byte, workspace string) []byte {
+	var addition string
+	switch {
+	case f.content == nil:
+		addition = header
+	case !bytes.HasSuffix(f.content, []byte("\n")):
+		addition = "\n"
+	}
+	if workspace != "" && workspace != f.workspace() {
+		addition += workspaceNote(workspace)
+	}
+	addition += "\n" + string(blocks)
+	if bytes.Contains(f.content, []byte("\r\n")) {
+		addition = strings.ReplaceAll(addition, "\n", "\r\n")
+	}
+	return slices.Concat(f.content, []byte(addition))
+}
+
+func workspaceNote(workspace string) string {
+	quoted := strconv.Quote(workspace)
+	oneLine := quoted[1 : len(quoted)-1]
+	return "#\n# These blocks are for the workspace " + quoted + " only. Terraform runs an import block\n" +
+		"# in every workspace, so select that one before you plan, and delete the blocks once applied:\n" +
+		"#\n#   " + shell.Command("terraform", "workspace", "select", oneLine) + "\n"
+}
