@@ -3,41 +3,212 @@
 package secrets
 
 import (
-	"context"
+	"cmp"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/takeover/takeover/internal/access/iamkey"
+	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// History is what a repository's history holds.
-type History struct {
-	Commits int
-	Gaps    []result.Gap
-}
-
-// ScanHistory reads every state that was ever committed.
-func ScanHistory(context.Context, string) History { return History{} }
-
-// Input is what Judge weighs.
+// Input is what Judge weighs. Any part may be left zero.
 type Input struct {
 	States  []tfstate.Stored
 	History History
 	Keys    iamkey.Listing
+	// Include narrows the rows and findings to some roots and workspaces, and nil
+	// keeps all. States that it leaves out still count as evidence.
 	Include func(root, workspace string) bool
 }
 
-// Verdict is the rotation list. Gaps holds History.Gaps, but not Keys.Gaps.
+// Verdict is the rotation list.
 type Verdict struct {
+	// Secrets is most urgent first.
 	Secrets  []result.Secret
 	Findings []result.Finding
-	Gaps     []result.Gap
+	// Gaps includes those of the history, but not those of the keys or of unread states.
+	Gaps []result.Gap
+	// redact is a function so that printing a Verdict cannot reach the values.
+	redact func(string) string
 }
 
-// Judge lists the secrets.
-func Judge(Input) Verdict {
-	return Verdict{Gaps: []result.Gap{{Scope: "secrets", Reason: "the search is not built yet", Fix: "use a later build"}}}
+// row is a secret's row with the value that decides its group.
+type row struct {
+	result.Secret
+	value hidden
 }
 
-// Redact masks found secrets.
-func (Verdict) Redact(text string) string { return text }
+// Judge lists each place where a secret sits or sat, and says whether those that were committed still work.
+func Judge(in Input) Verdict {
+	include := in.Include
+	if include == nil {
+		include = func(string, string) bool { return true }
+	}
+	read := slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
+	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
+	states := parallel.Map(read, runtime.GOMAXPROCS(0), searchStored)
+	known := gather(states, in.History, in.Keys)
+
+	verdict := Verdict{Gaps: slices.Clone(in.History.Gaps), redact: newMatcher(maps.Keys(known.secrets)).redact}
+	var rows []row
+	for _, state := range states {
+		if !include(state.Row.Root, state.Row.Workspace) {
+			continue
+		}
+		rows = append(rows, known.stateRows(state)...)
+		if !state.whole {
+			verdict.Gaps = append(verdict.Gaps, result.Gap{
+				Scope: "secrets in " + state.Row.Location, State: state.Row.Location,
+				Reason: errTooDeep.Error(), Fix: "read those values yourself",
+			})
+		}
+	}
+	for _, file := range in.History.files {
+		if !known.isIncluded(file, include) {
+			continue
+		}
+		leaks := known.leakRows(file)
+		rows = append(rows, leaks...)
+		if len(file.lineages) > 0 || stateName.MatchString(file.first.Path) {
+			verdict.Findings = append(verdict.Findings, committedState(file, leaks))
+		}
+	}
+	verdict.finish(rows)
+	return verdict
+}
+
+func (e *evidence) isIncluded(file *committed, include func(root, workspace string) bool) bool {
+	for lineage := range file.lineages {
+		if state := e.successor(file.first.Path, lineage); state != nil && include(state.Row.Root, state.Row.Workspace) {
+			return true
+		}
+	}
+	return include(ownerOf(file.first.Path))
+}
+
+func (e *evidence) newRow(f find, source result.SecretSource) row {
+	s := e.secrets[f.value]
+	return row{result.Secret{
+		Kind: s.kind.name, Address: f.address.reveal(), Attribute: f.label.reveal(), Source: source, Rotate: s.kind.rotate,
+	}, f.value}
+}
+
+func (e *evidence) stateRows(state *searched) []row {
+	var rows []row
+	listed := map[leakKey]bool{}
+	for _, f := range state.found {
+		if listed[leakKey{f.spot, f.value}] {
+			continue
+		}
+		listed[leakKey{f.spot, f.value}] = true
+		s, r := e.secrets[f.value], e.newRow(f, result.SourceState)
+		r.State, r.Severity = state.Row.Location, result.Medium
+		grounds := []string{"anyone who can read the state can read it"}
+		if s.leaked {
+			r.Severity, grounds[0] = result.High, "the same value is in git history"
+		}
+		word, said := e.ask(s.key)
+		if word != unasked {
+			grounds = append(grounds, said)
+		}
+		r.Evidence = strings.Join(grounds, "; ")
+		r.applyRevocation(word)
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (e *evidence) leakRows(file *committed) []row {
+	var rows []row
+	for _, l := range file.sortedLeaks() {
+		s, r := e.secrets[l.value], e.newRow(l.find, result.SourceHistory)
+		r.File, r.Commit, r.Severity = l.place.Path, l.place.Commit, result.High
+		r.Replaced = isReplaced(l, e.successor(l.place.Path, l.lineage))
+		word, said := e.ask(s.key)
+		if word == active || s.inState != "" {
+			r.Live, r.Severity = new(true), result.Critical
+		}
+		r.applyRevocation(word)
+
+		var grounds []string
+		if said != "" {
+			grounds = append(grounds, said)
+		}
+		if s.inState != "" {
+			grounds = append(grounds, "the same value is in "+s.inState+" today")
+		}
+		switch {
+		case r.Replaced && r.Live == nil:
+			grounds = append(grounds, "today's state holds another value there, which is no proof that this one was revoked")
+			r.Rotate = "Confirm at its issuer that the old value no longer works, and revoke it if it does."
+		case r.Replaced:
+			grounds = append(grounds, "today's state holds another value there")
+		case r.Live == nil:
+			grounds = append(grounds, "no state that was read holds it today, which is no proof that it was revoked")
+		}
+		r.Evidence = strings.Join(grounds, "; ")
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// applyRevocation lets the issuer's word outrank a state, which may be out of date.
+func (r *row) applyRevocation(word standing) {
+	switch word {
+	case inactive:
+		r.Live, r.Severity = new(false), result.Medium
+		r.Rotate = "Delete the key, since it can be activated again, and check CloudTrail for its use while it was active."
+	case deleted:
+		r.Live, r.Severity = new(false), result.Low
+		r.Rotate = "Nothing to rotate. Check CloudTrail for the key's use while it existed."
+	case unasked, active:
+	}
+}
+
+// finish masks secrets in users' text before it sorts, so that neither order nor groups say anything of a value.
+func (v *Verdict) finish(rows []row) {
+	redact := func(texts ...*string) {
+		for _, text := range texts {
+			*text = v.redact(*text)
+		}
+	}
+	for i := range rows {
+		redact(&rows[i].Address, &rows[i].Attribute, &rows[i].State, &rows[i].File, &rows[i].Evidence)
+	}
+	for i := range v.Findings {
+		redact(&v.Findings[i].Subject, &v.Findings[i].File, &v.Findings[i].Fix)
+	}
+	for i := range v.Gaps {
+		redact(&v.Gaps[i].Scope, &v.Gaps[i].State, &v.Gaps[i].Fix)
+	}
+	slices.SortStableFunc(v.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.urgency()-b.urgency(),
+			cmp.Compare(a.File, b.File), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Attribute, b.Attribute))
+	})
+	groups := map[hidden]int{}
+	for _, r := range rows {
+		if groups[r.value] == 0 {
+			groups[r.value] = len(groups) + 1
+		}
+		r.Group = groups[r.value]
+		v.Secrets = append(v.Secrets, r.Secret)
+	}
+}
+
+// urgency orders rows of one severity, lowest first.
+func (r *row) urgency() int {
+	switch {
+	case r.Live != nil && !*r.Live:
+		return 3
+	case r.Source == result.SourceState:
+		return 2
+	case r.Replaced:
+		return 1
+	}
+	return 0
+}

@@ -1,7 +1,10 @@
 package secrets
 
 import (
+	"fmt"
+
 	"github.com/takeover/takeover/internal/rule"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -14,3 +17,53 @@ var stateInGit = rule.Rule{
 
 // Rules are the rules that Judge checks.
 var Rules = []rule.Rule{stateInGit}
+
+func committedState(file *committed, leaks []row) result.Finding {
+	// open holds the values that are not known to be revoked.
+	all, open, live := map[hidden]bool{}, map[hidden]bool{}, map[hidden]bool{}
+	for _, r := range leaks {
+		all[r.value] = true
+		if r.Live == nil || *r.Live {
+			open[r.value] = true
+		}
+		if r.Live != nil && *r.Live {
+			live[r.value] = true
+		}
+	}
+	severity, holding := stateInGit.Severity, count(len(all), "secret")
+	switch {
+	case len(live) > 0:
+		severity, holding = result.Critical, fmt.Sprintf("%s, %d still live", holding, len(live))
+	case len(open) > 0:
+		holding += " that may still work"
+		if len(open) < len(all) {
+			holding = fmt.Sprintf("%s, %d not known to be revoked", count(len(all), "secret"), len(open))
+		}
+	case file.unread > 0:
+		holding = "content that could not all be searched for secrets"
+	case len(all) > 0:
+		severity, holding = result.Medium, holding+", since revoked"
+	default:
+		severity, holding = result.Medium, "no secret that takeover recognises"
+	}
+	name, since := file.first.Path, ""
+	if file.first.Commit != "" {
+		since = fmt.Sprintf(" since commit %.12s", file.first.Commit)
+	}
+	advice := "Stop tracking the file if git still does, and ignore it."
+	if len(open) > 0 || file.unread > 0 {
+		advice = "Rotate its secrets first: every clone keeps them, even if history is rewritten. " + advice
+	}
+	finding := stateInGit.Finding(name, "This state has been in git history"+since+", with "+holding+".", advice+"\n"+
+		shell.Command("git", "--literal-pathspecs", "rm", "--cached", "--ignore-unmatch", "--", name)+"\n"+
+		`printf '\n%s\n' '*.tfstate*' >> .gitignore`)
+	finding.Severity, finding.File = severity, name
+	return finding
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

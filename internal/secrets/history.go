@@ -1,0 +1,179 @@
+package secrets
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/history"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// History is what a repository's history holds. The zero History means that none was scanned.
+type History struct {
+	// Commits counts the commits that were read.
+	Commits int
+	Gaps    []result.Gap
+	// files is sorted by path.
+	files []*committed
+}
+
+// committed is all the states that were ever at one path.
+type committed struct {
+	first    history.Place
+	lineages map[string]bool
+	leaks    map[leakKey]leak
+	// unread counts the versions that could not be searched, and why gives the cause for the oldest.
+	unread      int
+	firstUnread history.Place
+	why         string
+}
+
+type leakKey struct {
+	spot
+	value hidden
+}
+
+// leak is a secret in the first version of a file that held it at its spot.
+type leak struct {
+	find
+	place   history.Place
+	lineage string
+	// position is its rank in that version, which orders rows without looking at values.
+	position int
+}
+
+// ScanHistory searches every state that was ever committed to the repository
+// that holds dir. It keeps the secrets and not the states, so its memory does
+// not grow with the number of versions.
+func ScanHistory(ctx context.Context, dir string) History {
+	scan := historyScan{searcher: newSearcher(), files: map[string]*committed{}}
+	summary := history.Scan(ctx, dir, scan.visit)
+	h := History{Commits: summary.Commits, Gaps: summary.Gaps}
+	for _, name := range slices.Sorted(maps.Keys(scan.files)) {
+		file := scan.files[name]
+		h.files = append(h.files, file)
+		if file.unread > 0 {
+			h.Gaps = append(h.Gaps, file.gap())
+		}
+	}
+	return h
+}
+
+type historyScan struct {
+	searcher *searcher
+	files    map[string]*committed
+}
+
+var (
+	stateName = regexp.MustCompile(`\.tfstate(?:(?:\.\d+)?\.backup|\.bak|\.old|\.orig|\.json)?$`)
+
+	errPlan    = errors.New("it is a saved plan or the output of terraform show, which takeover does not search")
+	errLFS     = errors.New("its content is kept in Git LFS")
+	errTooDeep = fmt.Errorf("it has values nested more than %d deep", maxDepth)
+)
+
+func (h *historyScan) visit(blob *history.Blob) {
+	named := slices.ContainsFunc(blob.Places, func(place history.Place) bool { return stateName.MatchString(place.Path) })
+	state, err := readState(blob, named)
+	if state == nil && err == nil {
+		return
+	}
+	var found []find
+	if state != nil {
+		var whole bool
+		if found, whole = h.searcher.search(state); !whole {
+			err = errTooDeep
+		}
+	}
+	for _, place := range blob.Places {
+		file := h.files[place.Path]
+		if file == nil {
+			file = &committed{first: place, lineages: map[string]bool{}, leaks: map[leakKey]leak{}}
+			h.files[place.Path] = file
+		}
+		if place.Order < file.first.Order {
+			file.first = place
+		}
+		if state != nil {
+			file.record(place, strings.Clone(state.Lineage), found)
+		}
+		if err != nil {
+			if file.unread++; file.unread == 1 || place.Order < file.firstUnread.Order {
+				file.firstUnread, file.why = place, err.Error()
+			}
+		}
+	}
+}
+
+// readState returns the state in a blob, or why one that seems to hold a state
+// cannot be read, or neither. The name only decides whether a failure matters.
+func readState(blob *history.Blob, named bool) (*tfstate.State, error) {
+	head := bytes.TrimSpace(textfile.Decode(blob.Head))
+	has := func(key string) bool { return bytes.Contains(head, []byte(key)) }
+	isJSON := bytes.HasPrefix(head, []byte("{"))
+	likely := isJSON && has(`"serial"`) && (has(`"lineage"`) || has(`"terraform_version"`) || has(`"modules"`))
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")) && bytes.HasPrefix(head[min(len(head), zipFirstName):], []byte("tfplan")):
+		return nil, errPlan
+	case named && bytes.HasPrefix(head, []byte("version https://git-lfs")):
+		return nil, errLFS
+	case !named && !likely && (!isJSON || !has(`"lineage"`) && !has(`"terraform_version"`)):
+		return nil, nil
+	}
+	shown := has(`"format_version"`) && has(`"root_module"`)
+	data, err := blob.Content(tfstate.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	state, err := tfstate.Parse(data)
+	switch {
+	case err == nil:
+		return state, nil
+	case shown:
+		return nil, errPlan
+	case errors.Is(err, tfstate.ErrEmpty), errors.Is(err, tfstate.ErrNotState), !named && !likely:
+		return nil, nil
+	}
+	return nil, err
+}
+
+// zipFirstName is the offset of the name of a zip's first member.
+const zipFirstName = 30
+
+func (c *committed) record(place history.Place, lineage string, found []find) {
+	c.lineages[lineage] = true
+	for position, f := range found {
+		key := leakKey{f.spot, f.value}
+		if earlier, seen := c.leaks[key]; !seen || place.Order < earlier.place.Order {
+			c.leaks[key] = leak{f, place, lineage, position}
+		}
+	}
+}
+
+func (c *committed) sortedLeaks() []leak {
+	return slices.SortedFunc(maps.Values(c.leaks), func(a, b leak) int {
+		return cmp.Or(cmp.Compare(a.place.Order, b.place.Order), cmp.Compare(a.position, b.position), cmp.Compare(a.lineage, b.lineage))
+	})
+}
+
+func (c *committed) gap() result.Gap {
+	reason := "a committed version was not searched for secrets: "
+	if c.unread > 1 {
+		reason = fmt.Sprintf("%d committed versions were not searched for secrets; the first: ", c.unread)
+	}
+	fix := "read it yourself, and rotate any secret in it"
+	if at := c.firstUnread; at.Commit != "" {
+		fix += ": " + shell.Command("git", "show", at.Commit+":./"+at.Path)
+	}
+	return result.Gap{Scope: "git history of " + c.first.Path, Reason: reason + c.why, Fix: fix}
+}

@@ -1,0 +1,87 @@
+package secrets
+
+import (
+	"strings"
+
+	"github.com/takeover/takeover/internal/access/iamkey"
+)
+
+// kind is a sort of secret, with the way to rotate one.
+type kind struct{ name, rotate string }
+
+const replaceKey = "Create a new key for the user and move its consumers to it, deactivate the old key, " +
+	"check CloudTrail for its use, then delete it."
+
+var (
+	awsKey           = &kind{"AWS secret access key", replaceKey}
+	smtpPassword     = &kind{"SES SMTP password", "It is derived from the access key, so replace that. " + replaceKey}
+	consolePassword  = &kind{"IAM console password", "Reset the user's password in IAM, and check CloudTrail for sign-ins."}
+	databasePassword = &kind{"database password", "Set a new password on the database, then update its clients."}
+	anyPassword      = &kind{"password", "Set a new password where it is checked, then update whatever signs in with it."}
+	generated        = &kind{"generated password", "Apply with -replace on this resource, and check that everything that uses the password takes the new one."}
+	privateKey       = &kind{"private key", "Make a new key pair, deploy it, then revoke the old certificate or remove the old public key wherever it is trusted."}
+	githubToken      = &kind{"GitHub token", "Revoke the token in GitHub, issue a new one and update its consumers."}
+	slackToken       = &kind{"Slack token", "Revoke the token in the Slack app's settings, issue a new one and update its consumers."}
+	webhook          = &kind{"webhook URL", "Delete the webhook where it was issued, create a new one and update its senders."}
+	apiToken         = &kind{"token or API key", "Issue a new one, update its consumers, then revoke the old one at its issuer."}
+	managedSecret    = &kind{"Secrets Manager secret", "Issue a new value at its source, store it as a new version, then revoke the old value at its source."}
+	parameter        = &kind{"SSM parameter", "Issue a new value at its source, put it in the parameter, then revoke the old value at its source."}
+	sensitive        = &kind{"sensitive value", "Find out what accepts the value, replace it there and in its consumers, then revoke the old one."}
+)
+
+// kindOf names a secret by its resource type and by the name that it is kept under.
+func kindOf(resourceType, name string, said hint) *kind {
+	name = snakeCase(name)
+	switch {
+	case resourceType == "aws_iam_access_key" && strings.HasPrefix(name, "ses_smtp"):
+		return smtpPassword
+	case resourceType == "aws_iam_access_key", strings.HasSuffix(name, "secret_access_key"), strings.HasSuffix(name, "aws_secret_key"):
+		return awsKey
+	case resourceType == "aws_iam_user_login_profile":
+		return consolePassword
+	case resourceType == "random_password":
+		return generated
+	case resourceType == "aws_secretsmanager_secret_version":
+		return managedSecret
+	case strings.HasPrefix(resourceType, "aws_ssm_parameter"):
+		return parameter
+	case said == password && containsAny(resourceType+"_"+name, "_db_", "_rds_", "docdb", "redshift", "database", "sql"):
+		return databasePassword
+	case said == password:
+		return anyPassword
+	case strings.Contains(name, "private_key"):
+		return privateKey
+	case said == token:
+		return apiToken
+	}
+	return sensitive
+}
+
+// precision ranks kinds, so that all copies of a value take the steps of the one that says most.
+func (k *kind) precision() int {
+	switch k {
+	case sensitive:
+		return 0
+	case managedSecret, parameter:
+		return 1
+	case anyPassword, apiToken:
+		return 2
+	}
+	return 3
+}
+
+func (k accessKey) String() string {
+	if k.user == "" {
+		return "key " + iamkey.Abbreviate(k.id)
+	}
+	return "key " + iamkey.Abbreviate(k.id) + " of user " + k.user
+}
+
+func containsAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,64 @@
+package secrets
+
+import (
+	_ "embed" // for the table of attributes
+	"strings"
+	"sync"
+)
+
+// trust is how much is known of a place before its value is looked at.
+type trust int
+
+const (
+	// unknown places hold a secret only if its name or its form says so.
+	unknown trust = iota
+	// nearby places are inside something secret, where a random-looking value is enough.
+	nearby
+	// marked places were called sensitive by the state, which also marks whatever was derived from a secret.
+	marked
+	// stored places are a secret store's payload, which people also use for settings and placeholders.
+	stored
+	// certain places are credentials, however weak the value.
+	certain
+)
+
+//go:embed attributes.txt
+var attributeTable string
+
+// attributes is what is known of one type's attributes, by dotted path.
+type attributes map[string]trust
+
+var knownAttributes = sync.OnceValue(func() map[string]attributes {
+	classes := map[byte]trust{'+': stored, '?': nearby, '-': unknown}
+	types := map[string]attributes{}
+	for line := range strings.Lines(attributeTable) {
+		fields := strings.Fields(line)
+		if len(fields) == 0 || fields[0] == "#" {
+			continue
+		}
+		known := attributes{}
+		for _, path := range fields[1:] {
+			if class, ok := classes[path[0]]; ok {
+				known[path[1:]] = class
+			} else {
+				known[path] = certain
+			}
+		}
+		types[fields[0]] = known
+	}
+	return types
+})
+
+func (a attributes) lookup(at trail) (trust, bool) {
+	if len(a) == 0 {
+		return unknown, false
+	}
+	dotted := at.dotted()
+	class, ok := a[dotted]
+	for more := true; !ok && more; {
+		if _, dotted, more = strings.Cut(dotted, "."); more {
+			class, ok = a["*."+dotted]
+		}
+	}
+	return class, ok
+}

@@ -1,0 +1,64 @@
+package secrets
+
+import (
+	"regexp"
+	"strings"
+)
+
+// hint is what a name says of its value.
+type hint int
+
+const (
+	neutral hint = iota
+	// setting names hold ordinary configuration, such as a host or a user.
+	setting
+	// identifier names hold values that look random and are not secret.
+	identifier
+	// token names hold a secret, or else the name of one.
+	token
+	// password names hold a secret, however weak.
+	password
+)
+
+// hints is tried in order on a name in snake case. The last words decide:
+// db_password is a password, and password_length is not.
+var hints = []struct {
+	pattern *regexp.Regexp
+	hint    hint
+}{
+	{regexp.MustCompile(`(^|_)(encrypted|hashed|public|publishable)_|` +
+		`(^|_)(creation|lock|update|change|client_request|idempotency|verification|next|continuation)_token$`), identifier},
+	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw))(_?\d+)?$`), password},
+	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|application|account)_?key|` +
+		`(^|_)(authorization|credentials?|psk|secret_key_base))(_(value|string|pem|base64|b64|\d+))?$`), token},
+	{regexp.MustCompile(`(^|_)(ids?|arns?|sid|uuid|hash|sha\d*|md5|digest|checksum|etag|fingerprint|thumbprint|image|version|commit|revision|` +
+		`cert|certificate|certificate_authority_data|ca|issuer|audience)$`), identifier},
+	{regexp.MustCompile(`(name|(^|_)(names|user|login|email|owner|host|hosts|port|endpoint|address|domain|url|uri|region|zone|bucket|identifier|prefix|path|` +
+		`db|database|schema|engine|channel|type|mode|level|env|environment|stage|description|role|account|project|namespace|scopes?|effect|action))$`), setting},
+}
+
+func hintOf(name string) hint {
+	name = snakeCase(name)
+	for _, h := range hints {
+		if h.pattern.MatchString(name) {
+			return h.hint
+		}
+	}
+	return neutral
+}
+
+// snakeCase spells dbPassword, DB-PASSWORD and /db/password alike.
+func snakeCase(name string) string {
+	words := make([]byte, 0, len(name)+4)
+	for i := range len(name) {
+		switch class := classOf(name[i]); {
+		case class == other:
+			words = append(words, '_')
+		case class == upper && i > 0 && classOf(name[i-1]) == lower:
+			words = append(words, '_', name[i])
+		default:
+			words = append(words, name[i])
+		}
+	}
+	return strings.ToLower(strings.Trim(string(words), "_"))
+}

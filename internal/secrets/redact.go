@@ -1,0 +1,107 @@
+package secrets
+
+import (
+	"encoding/json"
+	"iter"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// shortest is the length of the shortest value that is looked for in other text.
+const shortest = 6
+
+// matcher finds many values in a text in one pass, whatever their number.
+type matcher struct {
+	// starts rules out most positions by their first two bytes.
+	starts    [1 << 16]bool
+	spellings map[string][]spelling
+}
+
+// spelling is one way in which a value can be written.
+type spelling struct {
+	text string
+	of   hidden
+}
+
+func newMatcher(values iter.Seq[hidden]) *matcher {
+	m := &matcher{spellings: map[string][]spelling{}}
+	for value := range values {
+		if text := value.reveal(); isDistinctive(text) {
+			for _, written := range spellingsOf(text) {
+				m.starts[firstTwo(written)] = true
+				m.spellings[written[:shortest]] = append(m.spellings[written[:shortest]], spelling{written, value})
+			}
+		}
+	}
+	return m
+}
+
+func firstTwo(text string) int { return int(text[0])<<8 | int(text[1]) }
+
+// spellingsOf returns a value as it stands in plain text, an instance key, JSON and a URL.
+func spellingsOf(text string) []string {
+	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	quoted := unquote(strconv.Quote(text))
+	asJSON, _ := json.Marshal(text) // a string always marshals
+	all := []string{
+		text, quoted, templateEscapes.Replace(quoted), unquote(string(asJSON)),
+		url.QueryEscape(text), url.PathEscape(text), url.User(text).String(),
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+var (
+	templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
+	common          = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11}|\d{1,12}|(?i:administrator|elasticsearch|infrastructure|configuration))$`)
+)
+
+// isDistinctive is false for a value that ordinary names hold by chance, such
+// as postgres. Masking that would garble them, and give the value away too.
+func isDistinctive(text string) bool {
+	return len(text) >= shortest && !common.MatchString(text) && (len(text) >= 8 || !words.MatchString(text))
+}
+
+// matches yields each occurrence with its offset, from left to right. They may overlap.
+func (m *matcher) matches(text string) iter.Seq2[int, spelling] {
+	return func(yield func(int, spelling) bool) {
+		for i := 0; i+shortest <= len(text); i++ {
+			if !m.starts[firstTwo(text[i:])] {
+				continue
+			}
+			for _, candidate := range m.spellings[text[i:i+shortest]] {
+				if strings.HasPrefix(text[i:], candidate.text) && !yield(i, candidate) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (m *matcher) redact(text string) string {
+	var out strings.Builder
+	done := 0
+	for start, match := range m.matches(text) {
+		if start >= done {
+			out.WriteString(text[done:start] + mask)
+		}
+		done = max(done, start+len(match.text))
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// Redact replaces each secret that was found, in any state or commit and
+// whatever Input.Include says, by "(secret)". It leaves values so short or
+// common that masking them would garble ordinary names. It is safe for concurrent use.
+func (v Verdict) Redact(text string) string {
+	if v.redact == nil {
+		return text
+	}
+	return v.redact(text)
+}

@@ -1,0 +1,265 @@
+package secrets
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// maxDepth bounds the nesting that is searched, encoded documents included.
+const maxDepth = 100
+
+// searcher walks states for secrets. One may be used for many states, by one goroutine.
+type searcher struct {
+	hints map[string]hint
+
+	// Of the state being searched:
+	found   []find
+	tooDeep bool
+
+	// Of the resource or output being searched:
+	resourceType string
+	known        attributes
+	at           trail
+}
+
+// surroundings is what the way down to a value has shown.
+type surroundings struct {
+	// name is the nearest name above the value.
+	name  string
+	level trust
+	// marks are the state's marks that lie at or below the value, less the steps already taken.
+	marks []tfstate.Path
+	// encoded is set within a string's content, which the schema does not describe.
+	encoded bool
+	// lastResort is set when a secret document is searched again, having shown no likely secret.
+	lastResort bool
+	// inStore is set with lastResort when the document is a secret store's payload.
+	inStore bool
+}
+
+func newSearcher() *searcher { return &searcher{hints: map[string]hint{}} }
+
+// search returns a state's secrets in the state's own order, and whether it reached every value.
+func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
+	s.found, s.tooDeep = nil, false
+	var accounts accountsByProvider
+	for i := range state.Instances {
+		instance := &state.Instances[i]
+		from := len(s.found)
+		s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
+		s.instance(instance)
+		for n := from; n < len(s.found); n++ {
+			f := &s.found[n]
+			f.address, f.deposed = hide(instance.Address()), instance.Deposed != ""
+			if instance.Type == "aws_iam_access_key" {
+				if accounts == nil {
+					accounts = providerAccounts(state)
+				}
+				f.key = accounts.keyOf(instance)
+			}
+		}
+	}
+	s.resourceType, s.known = "", nil
+	for _, output := range state.Outputs {
+		from, around := len(s.found), surroundings{name: output.Name}
+		if output.Sensitive {
+			around.level = marked
+		}
+		s.descend(step{name: "value"}, output.Value, around)
+		for n := from; n < len(s.found); n++ {
+			s.found[n].address = hide("output." + output.Name)
+		}
+	}
+	return s.found, !s.tooDeep
+}
+
+func (s *searcher) instance(instance *tfstate.Instance) {
+	fields := instance.Attributes
+	for name, value := range fields.Fields() {
+		// The provider marks a parameter's value whatever its type, and its name says more than "value".
+		switch {
+		case instance.Type == "aws_ssm_parameter" && (name == "value" || name == "insecure_value"):
+			s.descend(step{name: name}, value, inParameter(fields.Get("name"), fields.Get("type")))
+		case instance.Type == "aws_ssm_parameters_by_path" && name == "values":
+			names, types := slices.Collect(fields.Get("names").Elements()), slices.Collect(fields.Get("types").Elements())
+			s.at = append(s.at, step{name: name})
+			for i, element := range slices.Collect(value.Elements()) {
+				around := surroundings{level: stored}
+				if i < min(len(names), len(types)) {
+					around = inParameter(names[i], types[i])
+				}
+				s.descend(step{element: true, name: around.name, index: i}, element, around)
+			}
+			s.at = s.at[:0]
+		default:
+			s.field(name, value, surroundings{marks: instance.Sensitive})
+		}
+	}
+}
+
+func inParameter(name, parameterType tfstate.Value) surroundings {
+	if t := parameterType.Text(); t == "String" || t == "StringList" {
+		return surroundings{name: name.Text()}
+	}
+	return surroundings{name: name.Text(), level: stored}
+}
+
+// into follows the marks one step down.
+func (around surroundings) into(key string) surroundings {
+	marks := around.marks
+	around.marks = nil
+	for _, mark := range marks {
+		switch {
+		case len(mark) == 0 || mark[0] != key:
+		case len(mark) == 1:
+			around.level = max(around.level, marked)
+		default:
+			around.marks = append(around.marks, mark[1:])
+		}
+	}
+	return around
+}
+
+func (s *searcher) field(name string, value tfstate.Value, around surroundings) {
+	if value.IsNull() {
+		return
+	}
+	around = around.into(name)
+	// {"password": {"value": …}} is how outputs and many APIs wrap a value.
+	if name != "value" || around.name == "" {
+		around.name = name
+	}
+	if !around.encoded {
+		if level, ok := s.known.lookup(append(s.at, step{name: name})); ok {
+			around.level = level
+		}
+	}
+	s.descend(step{name: name}, value, around)
+}
+
+func (s *searcher) descend(to step, value tfstate.Value, around surroundings) {
+	if len(s.at) >= maxDepth {
+		s.tooDeep = true
+		return
+	}
+	s.at = append(s.at, to)
+	s.value(value, around)
+	s.at = s.at[:len(s.at)-1]
+}
+
+func (s *searcher) value(value tfstate.Value, around surroundings) {
+	switch {
+	case value.IsString():
+		s.text(value.Text(), around)
+	case value.IsList():
+		s.list(value, around)
+	case value.IsObject():
+		s.document(around, func(inside surroundings) { s.object(value, inside) })
+	case around.level > unknown && s.hint(around.name) == password:
+		s.leaf(value.Text(), around)
+	}
+}
+
+// document searches something with named parts. If the whole is secret, not
+// every part is: the likely ones are taken, and only if there is none, the possible ones.
+func (s *searcher) document(around surroundings, search func(inside surroundings)) {
+	from, inside := len(s.found), around
+	inside.level = min(around.level, nearby)
+	search(inside)
+	if len(s.found) == from && around.level >= marked {
+		inside.lastResort, inside.marks = true, nil
+		inside.inStore = around.level >= stored
+		search(inside)
+	}
+}
+
+func (s *searcher) object(object tfstate.Value, around surroundings) {
+	from := len(s.found)
+	for name, value := range object.Fields() {
+		s.field(name, value, around)
+		if around.lastResort && isRandom(name) && isSecret(name, "", neutral, nearby) {
+			s.addAt(step{name: name}, name, sensitive)
+		}
+	}
+	pairWithKeyID(s.found[from:], object)
+}
+
+func (s *searcher) list(list tfstate.Value, around surroundings) {
+	from, index := len(s.found), 0
+	for element := range list.Elements() {
+		inside := around
+		if len(around.marks) > 0 {
+			inside = around.into(strconv.Itoa(index))
+		}
+		if name, field := namedValue(element); name != "" {
+			s.pair(name, field, element, inside)
+		} else {
+			s.descend(step{element: true, index: index}, element, inside)
+		}
+		index++
+	}
+	pairWithKeyID(s.found[from:], list)
+}
+
+// namedValue recognises {"name": "DB_PASSWORD", "value": …}, and returns that name and the value's field.
+func namedValue(element tfstate.Value) (name, field string) {
+	if !element.IsObject() || !containsAny(element.JSON(), `"value"`, `"Value"`) {
+		return "", ""
+	}
+	for key, value := range element.Fields() {
+		switch key {
+		case "name", "Name", "key", "Key":
+			name = value.Text()
+		case "value", "Value":
+			field = key
+		}
+	}
+	if field == "" {
+		return "", ""
+	}
+	return name, field
+}
+
+// pair searches a named element. Its path holds its name, which unlike its position survives edits to the list.
+func (s *searcher) pair(name, field string, element tfstate.Value, around surroundings) {
+	s.at = append(s.at, step{element: true, name: name})
+	defer func() { s.at = s.at[:len(s.at)-1] }()
+	around.level = min(around.level, nearby)
+	// CodeBuild's value is the name of a secret when its type says where that is kept.
+	source := element.Get("type").Text()
+	for key, value := range element.Fields() {
+		switch {
+		case key != field:
+			s.field(key, value, around)
+		case source != "PARAMETER_STORE" && source != "SECRETS_MANAGER":
+			inside := around.into(key)
+			if level, ok := s.known.lookup(append(s.at, step{name: key})); ok && !around.encoded {
+				inside.level = level
+			}
+			inside.name = name
+			s.descend(step{name: key}, value, inside)
+		}
+	}
+}
+
+func (s *searcher) hint(name string) hint {
+	said, ok := s.hints[name]
+	if !ok {
+		said = hintOf(name)
+		s.hints[strings.Clone(name)] = said
+	}
+	return said
+}
+
+func (s *searcher) add(text string, of *kind) {
+	s.found = append(s.found, find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: hide(text), kind: of})
+}
+
+func (s *searcher) addAt(to step, text string, of *kind) {
+	s.at = append(s.at, to)
+	s.add(text, of)
+	s.at = s.at[:len(s.at)-1]
+}

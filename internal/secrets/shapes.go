@@ -1,0 +1,116 @@
+package secrets
+
+import (
+	"regexp"
+	"strings"
+)
+
+type class int
+
+const (
+	other class = iota
+	lower
+	upper
+	digit
+)
+
+func classOf(c byte) class {
+	switch {
+	case 'a' <= c && c <= 'z':
+		return lower
+	case 'A' <= c && c <= 'Z':
+		return upper
+	case '0' <= c && c <= '9':
+		return digit
+	}
+	return other
+}
+
+// isRandom tells generated text from names by how often it switches between
+// small letters, capitals and digits. A capital that starts a word is no switch.
+func isRandom(text string) bool {
+	if len(text) < 16 || strings.ContainsAny(text, " \t") {
+		return false
+	}
+	switches := 0
+	for i := 1; i < len(text); i++ {
+		from, to := classOf(text[i-1]), classOf(text[i])
+		if from != to && from != other && to != other && (from != upper || to != lower) {
+			switches++
+		}
+	}
+	return switches >= max(4, len(text)/6)
+}
+
+var (
+	// absent values stand where a secret was left out, or say where it is kept.
+	absent = regexp.MustCompile(`^(?:\*+|(?i:[<(\[]?(?:sensitive|redacted|hidden)(?: value)?[>)\]]?)|arn:aws[\w-]*:.*|` +
+		`\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|<[\w -]+>)$`)
+	placeholder = regexp.MustCompile(`^(?i:x+|-+|n/?a|none|null|nil|todo|tbd|unset|empty|dummy|(?:[a-z]+[-_ ])*placeholder(?:[-_ ][a-z]+)*|` +
+		`(?:please[-_ ]?)?(?:change|replace|set|fill|update)[-_ ]?(?:me|this|manually)(?:[-_ ][a-z]+)*!?|not[-_ ]?set)$`)
+	// ordinary values are configuration or public, whatever they are called.
+	ordinary = regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`(?i:true|false|yes|no|on|off|enabled|disabled|required|optional)`,
+		`\d{1,5}|\d{12}|\d+(?:\.\d+)+(?:[/:]\d+)?`,                                               // a port, account, version or IP address
+		`\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?`,                                                        // a time
+		`[a-z]+(?:-[a-z]+)?-(?:0[0-9a-f]{16}|[0-9a-f]{8})`,                                       // a resource ID
+		`[a-z]{2}(?:-gov)?-[a-z]+-\d[a-z]?`,                                                      // a region or zone
+		`A(?:KIA|SIA|IDA|ROA)[A-Z0-9]{16,17}`,                                                    // the ID of a key or principal
+		`(?:[\w.+-]+@[a-z0-9-]+|[a-z0-9-]+\.[a-z0-9-]+)(?:\.[a-z0-9-]+)*\.[a-z]{2,}\.?(?::\d+)?`, // an address
+		`[a-z0-9-]+\.(?:com|net|org|io|internal|local)`,
+		`alias/[\w/-]+`,
+		`\$(?:2[abxy]?|[156]|argon2\w*|apr1)\$\S{20,}`, // a password's hash
+		`(?s:(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) .*|\s*-----BEGIN [A-Z ]*(?:CERTIFICATE|PUBLIC KEY|PGP MESSAGE).*)`,
+	}, "|") + `)$`)
+	filePath = regexp.MustCompile(`^[.~]?(?:/[\w.-]+)+/?$`)
+	words    = regexp.MustCompile(`^[A-Za-z]{1,15}(?:[-_./: ]+[A-Za-z0-9]{1,15})*$`)
+	sha1Hex  = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	keyID    = regexp.MustCompile(`^A[KS]IA[A-Z0-9]{16}$`)
+)
+
+// isSecret weighs a value that has no structure of its own against what is known of its place.
+func isSecret(text, name string, said hint, level trust) bool {
+	switch {
+	case level == unknown && said < token, strings.TrimSpace(text) == "", absent.MatchString(text):
+		return false
+	case (name == "user_data" || strings.Contains(name, "private_key")) && sha1Hex.MatchString(text):
+		// Older providers stored a digest of these two.
+		return false
+	case level == certain:
+		return true
+	case placeholder.MatchString(text), ordinary.MatchString(text), filePath.MatchString(text) && !isRandom(text):
+		return false
+	case level == stored, said == password:
+		return true
+	case said == token:
+		return level > unknown || isRandom(text) || len(text) >= 8 && !words.MatchString(text)
+	case said == identifier:
+		return false
+	}
+	return isRandom(text) || level == marked && said == neutral
+}
+
+// formats are the secrets that can be told by their form alone, wherever they are.
+var formats = []struct {
+	// clue is a cheap test that most text fails.
+	clue    string
+	pattern *regexp.Regexp
+	kind    *kind
+}{
+	{"PRIVATE KEY", regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?s:.{32,}?)-----END [A-Z ]+-----`), privateKey},
+	{"gh", regexp.MustCompile(`gh[pousr]_[A-Za-z0-9]{36,}`), githubToken},
+	{"github_pat_", regexp.MustCompile(`github_pat_\w{60,}`), githubToken},
+	{"xox", regexp.MustCompile(`xox[abeprs]-\d[A-Za-z0-9-]{20,}`), slackToken},
+	{"hooks.slack.com/", regexp.MustCompile(`hooks\.slack\.com/services/T\w+/B\w+/\w{20,}`), webhook},
+	{"k_live_", regexp.MustCompile(`[sr]k_live_[A-Za-z0-9]{20,}`), apiToken},
+}
+
+// byFormat returns the kind of the first secret of a known form in text, or nil.
+func byFormat(text string) *kind {
+	for _, format := range formats {
+		if strings.Contains(text, format.clue) && format.pattern.MatchString(text) {
+			return format.kind
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package secrets
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// text searches a string: as the document that it encodes, for secrets embedded in it, or else as one value.
+func (s *searcher) text(text string, around surroundings) {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" {
+		return
+	}
+	// A password stays a password if it happens to be valid JSON, or to look like a URL.
+	if around.level == certain && s.hint(around.name) == password {
+		s.leaf(text, around)
+		return
+	}
+	if (trimmed[0] == '{' || trimmed[0] == '[') && gjson.Valid(trimmed) {
+		around.encoded, around.marks = true, nil
+		s.value(tfstate.ValueOf(trimmed), around)
+		return
+	}
+	from := len(s.found)
+	s.knownFormats(trimmed)
+	s.urls(trimmed, around)
+	if len(s.found) == from && (around.level == certain || !isPlainURL(trimmed, around)) {
+		s.leaf(trimmed, around)
+	}
+}
+
+func (s *searcher) leaf(text string, around surroundings) {
+	said := s.hint(around.name)
+	if around.lastResort && (around.inStore || !words.MatchString(text)) {
+		around.level = max(around.level, marked)
+	}
+	if isSecret(text, around.name, said, around.level) {
+		s.add(text, kindOf(s.resourceType, around.name, said))
+	}
+}
+
+func (s *searcher) knownFormats(text string) {
+	for _, format := range formats {
+		if strings.Contains(text, format.clue) {
+			for _, match := range format.pattern.FindAllString(text, -1) {
+				s.add(match, format.kind)
+			}
+		}
+	}
+}
+
+var (
+	urlInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://[^\s"'` + "`" + `]+`)
+	// People paste passwords into URLs unescaped, which net/url refuses or cuts short.
+	urlLogin = regexp.MustCompile(`^[^:]+://([^:/@?#]*)(?::(.+?))?@[\w.\[\]:,%-]*(?:[/?#;()]|$)`)
+	hostPort = regexp.MustCompile(`^\d+[/?#]`)
+	onlyURL  = regexp.MustCompile(`^(?:jdbc:)?[a-z][a-z0-9+]*://[^/\s]*(\S*)$`)
+)
+
+// urls finds the passwords and secret parameters of the URLs in a text.
+func (s *searcher) urls(text string, around surroundings) {
+	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?;") {
+		return
+	}
+	for _, address := range urlInText.FindAllString(text, -1) {
+		if login := urlLogin.FindStringSubmatch(address); login != nil {
+			user, secret := login[1], login[2]
+			switch {
+			case hostPort.MatchString(secret), byFormat(user+secret) != nil:
+			case isSecret(unescape(secret), "", password, unknown):
+				s.addAt(step{name: "password"}, unescape(secret), passwordKind(address))
+			case isRandom(user):
+				s.addAt(step{name: "user"}, unescape(user), apiToken)
+			}
+		}
+		start := strings.IndexAny(address, "?;")
+		if start < 0 {
+			continue
+		}
+		for _, pair := range strings.FieldsFunc(address[start:], func(c rune) bool { return strings.ContainsRune("?&;#", c) }) {
+			name, value, _ := strings.Cut(pair, "=")
+			said := hintOf(name)
+			if said == neutral && (name == "key" || name == "sig") && isRandom(value) {
+				said = token
+			}
+			if said >= token && byFormat(value) == nil && isSecret(unescape(value), name, said, min(around.level, nearby)) {
+				s.addAt(step{name: name}, unescape(value), kindOf("", name, said))
+			}
+		}
+	}
+}
+
+// isPlainURL is true for a mere address. In a secret place, one with a random part is a webhook or the like.
+func isPlainURL(text string, around surroundings) bool {
+	if !strings.Contains(text, "://") {
+		return false
+	}
+	parts := onlyURL.FindStringSubmatch(text)
+	if parts == nil {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(parts[1], func(c rune) bool { return strings.ContainsRune("/?&=", c) }) {
+		if around.level > unknown && isRandom(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func passwordKind(address string) *kind {
+	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
+	if containsAny(scheme, "postgres", "sql", "mariadb", "mongodb", "redis", "oracle") {
+		return databasePassword
+	}
+	return anyPassword
+}
+
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
