@@ -13,14 +13,14 @@ var (
 	// better in one too.
 	needsCode = regexp.MustCompile(`(?i)[$@_]|//|www\.|:[\w+-]+:|(#|gh-)\d|^--`)
 	// blockStart matches up to the character that would open a list or a rule.
-	blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^()([-+=])`)
+	blockStart = regexp.MustCompile(`^(\d+)([.)](?: |$))|^([-+=])`)
 	escaper    = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`,
 		"<", `\<`, ">", `\>`, "&", `\&`, "~", `\~`, "|", `\|`, "#", `\#`)
 )
 
 // line returns text that is safe at the start of a line.
 func line(text page.Text) string {
-	return blockStart.ReplaceAllString(inline(text, false), `$1$3\$2$4`)
+	return blockStart.ReplaceAllString(inline(text, false), `$1\$2$3`)
 }
 
 func inline(text page.Text, inCell bool) string {
@@ -48,7 +48,7 @@ func prose(text string, inCell bool) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
 		rest := strings.TrimLeft(word, `("'`)
-		if !needsCode.MatchString(rest) {
+		if !strings.ContainsAny(rest, "$@_/.:#-") || !needsCode.MatchString(rest) {
 			words[i] = escaper.Replace(word)
 			continue
 		}

@@ -59,7 +59,9 @@ func Words(prose string) Text {
 	for {
 		before, rest, _ := strings.Cut(prose, "`")
 		quoted, after, closed := strings.Cut(rest, "`")
-		if !closed || strings.TrimSpace(quoted) == "" {
+		// A backtick within a word is part of a name, not a quote.
+		opens := before == "" || strings.HasSuffix(before, " ") || strings.HasSuffix(before, " (")
+		if !opens || !closed || strings.TrimSpace(quoted) == "" {
 			return append(text, span(prose, KindWords)...)
 		}
 		text, prose = slices.Concat(text, span(before, KindWords), span(quoted, KindQuoted)), after

@@ -69,9 +69,17 @@ func (s Screen) table(t page.Table, indent string) ([]string, error) {
 	aligned, err := align(t.Columns[:last+1], grid)
 	var lines []string
 	for i, line := range aligned {
-		lines = append(append(lines, strings.TrimRight(indent+line, " ")), below[i]...)
+		lines = append(append(lines, unpadded(indent+line)), below[i]...)
 	}
 	return lines, err
+}
+
+// unpadded trims a line's end, where tablewriter may follow padding with a reset.
+func unpadded(line string) string {
+	for found := true; found; {
+		line, found = strings.CutSuffix(strings.TrimRight(line, " "), " "+reset)
+	}
+	return line
 }
 
 // fit returns the last column that stays in the grid, and the room that it has.

@@ -12,6 +12,7 @@ import (
 const (
 	unlimited = math.MaxInt32
 	cyan      = "36"
+	reset     = "\x1b[0m"
 	ellipsis  = "..."
 )
 
@@ -21,7 +22,7 @@ func (s Screen) paint(text, color string) string {
 	if !s.Color || color == "" || text == "" {
 		return text
 	}
-	return "\x1b[" + color + "m" + text + "\x1b[0m"
+	return "\x1b[" + color + "m" + text + reset
 }
 
 // word is painted text that is never broken.

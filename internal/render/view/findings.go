@@ -27,12 +27,13 @@ func (v view) findings(findings []result.Finding, checks ...result.CheckName) []
 			continue
 		}
 		example, others := group[0], group[1:]
-		columns := []page.Column{{Name: "Subject"}, {Name: "File", Prose: true}}
+		columns := []page.Column{{Name: "Subject"}, {Name: "File", Prose: true}, {Name: "Message", Prose: true}}
 		blocks = append(blocks, finding(example), page.Item{
 			Title: page.Join(" ", severity(example.Severity), page.Literal(example.Rule),
-				page.Wordsf("on %s more (--all gives each its own message and fix)", number(len(others)))),
+				page.Wordsf("on %s more; %s gives the fix for each", number(len(others)), v.limits.rest)),
 			Body: table(v, others, v.limits.folded, columns, func(f result.Finding) []page.Text {
-				return []page.Text{page.Literal(f.Subject), position(f.File, f.Line)}
+				differs := strings.ReplaceAll(f.Message, f.Subject, "") != strings.ReplaceAll(example.Message, example.Subject, "")
+				return []page.Text{page.Literal(f.Subject), position(f.File, f.Line), when(differs, page.Words(f.Message))}
 			}),
 		})
 	}
@@ -67,7 +68,7 @@ func (v view) gapGroup(group []result.Gap) page.Item {
 	check := page.Words(string(g.Check)).In(page.Warn)
 	item := page.Item{Body: append([]page.Block{page.Paragraph(page.Words(g.Reason))}, advice("Accepted:", g.Accepted)...)}
 	if len(group) == 1 {
-		item.Title = page.Join(" ", page.Join(": ", check, v.gapScope(g)), page.Labelled("id", page.Literal(g.ID)).In(page.Faint))
+		item.Title = page.Join(" ", page.Join(": ", check, v.gapScope(g)), bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
 		item.Body = append(item.Body, advice("Fix:", g.Fix)...)
 		return item
 	}
@@ -78,7 +79,7 @@ func (v view) gapGroup(group []result.Gap) page.Item {
 	} else if slices.ContainsFunc(group, func(other result.Gap) bool { return len(advice("", other.Fix)) > 1 }) {
 		// Lines to paste do not survive a table cell.
 		for _, g := range first(group, v.limits.folded) {
-			title := page.Join(" ", v.gapScope(g), page.Labelled("id", page.Literal(g.ID)).In(page.Faint))
+			title := page.Join(" ", v.gapScope(g), bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
 			item.Body = append(item.Body, page.Item{Title: title, Body: advice("Fix:", g.Fix)})
 		}
 		item.Body = append(item.Body, v.more(len(group)-v.limits.folded)...)

@@ -72,7 +72,7 @@ func (v view) overview() []page.Block {
 			page.Heading{Level: 2, Text: "What was and was not checked"},
 			page.Paragraph(checked), v.checks(), page.Paragraph(v.percentage()),
 		},
-		v.urgent(3),
+		v.urgent(),
 		say("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))
 }
 
@@ -96,7 +96,7 @@ func (v view) ownership() []page.Block {
 		section(3, counted("Unmanaged", len(unmanaged)), unmanagedBody),
 		section(3, counted("Manual on purpose", len(manual)), v.resourceTable(manual)),
 		section(3, counted("Made by AWS or by another resource", len(others)), v.byReason(others)),
-		v.unchecked(), v.otherProviders())
+		v.unchecked(), v.byRoot(v.withStatus(result.Unchecked)), v.otherProviders())
 }
 
 // byRoot counts resources by the root that holds them, and by type.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -51,6 +52,10 @@ func either(text, otherwise page.Text) page.Text {
 		return otherwise
 	}
 	return text
+}
+
+func bracketed(text page.Text) page.Text {
+	return when(len(text) > 0, slices.Concat(page.Words("("), text, page.Words(")")))
 }
 
 func severity(s result.Severity) page.Text {

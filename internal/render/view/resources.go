@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (v view) resources() []page.Block {
 		}
 	}
 	if hidden != nil {
-		blocks = append(blocks, page.Paragraph(page.Wordsf("Not listed: %s; %s.", strings.Join(hidden, ", "), v.limits.rest).In(page.Faint)))
+		blocks = append(blocks, page.Paragraph(page.Wordsf("Not listed: %s; %s shows them.", strings.Join(hidden, ", "), v.limits.rest).In(page.Faint)))
 	}
 	return blocks
 }
@@ -52,12 +53,20 @@ func (v view) unchecked() []page.Block {
 }
 
 func (v view) resourceTable(rows []result.Resource) []page.Block {
-	columns := []page.Column{{Name: "Severity"}, {Name: "Type"}, {Name: "Region"}, {Name: "Resource", Prose: true}, {Name: "Account"}, {Name: "Note", Prose: true}}
+	// An address holds the type, and is what the reader will search the code for.
+	kind := "Type"
+	if slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Address != "" }) {
+		kind = "Address"
+	}
+	columns := []page.Column{
+		{Name: "Severity"}, {Name: kind}, {Name: "Region"}, {Name: "Resource", Prose: true},
+		{Name: "Account"}, {Name: "State"}, {Name: "Note", Prose: true},
+	}
 	blocks := table(v, rows, v.limits.rows, columns, func(r result.Resource) []page.Text {
 		return []page.Text{
 			page.Join(" ", severity(r.Severity), when(r.Uncertain, page.Words("?"))),
-			page.Literal(r.Type), either(page.Words(r.Region), when(r.Status != result.Unchecked, page.Words("global"))),
-			identity(r.ID, r.Name), v.account(r.Account), resourceNote(r),
+			page.Literal(cmp.Or(r.Address, r.Type)), either(page.Words(r.Region), when(r.Status != result.Unchecked, page.Words("global"))),
+			identity(r.ID, r.Name), v.account(r.Account), page.Literal(r.State), resourceNote(r),
 		}
 	})
 	if slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Uncertain }) {
@@ -71,16 +80,15 @@ func identity(id, name string) page.Text {
 	if strings.HasSuffix(id, name) {
 		return page.Literal(id)
 	}
-	return page.Join(" ", page.Literal(id), slices.Concat(page.Words("("), page.Name(name), page.Words(")")))
+	return page.Join(" ", page.Literal(id), bracketed(page.Name(name)))
 }
 
 func resourceNote(r result.Resource) page.Text {
-	held := page.Join(" in ", page.Literal(r.Address), page.Literal(r.State))
 	var parent page.Text
 	if p := r.Parent; p != nil && r.Address == "" && !strings.Contains(r.Reason, p.ID) {
 		parent = page.Join(" ", page.Words("on"), page.Literal(p.Type), identity(p.ID, p.Name))
 	}
-	return page.Join("; ", held, parent, page.Words(r.Reason), page.Labelled("do not import:", page.Words(r.NoImport)))
+	return page.Join("; ", parent, page.Words(r.Reason), page.Labelled("do not import:", page.Words(r.NoImport)))
 }
 
 // byReason folds rows into one line for each reason.

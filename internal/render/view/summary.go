@@ -15,8 +15,8 @@ const urgentRows = 6
 func Summary(doc *result.Document) []page.Block {
 	v := view{Document: doc, limits: usual}
 	checks := v.checks()
-	checks.MaxLines = 1
-	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(2), v.next())
+	checks.MaxLines = 2
+	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(), v.next())
 }
 
 // concern is one row of the most urgent things.
@@ -26,7 +26,7 @@ type concern struct {
 }
 
 // urgent lists the worst of the findings, secrets and missing resources, and counts them all.
-func (v view) urgent(level int) []page.Block {
+func (v view) urgent() []page.Block {
 	t := page.Table{Columns: []page.Column{{Name: "Severity"}, {Name: "What", Prose: true}}, Bare: true, MaxLines: 2}
 	for _, c := range v.concerns() {
 		t.Rows = append(t.Rows, []page.Text{severity(c.severity), c.text})
@@ -34,7 +34,7 @@ func (v view) urgent(level int) []page.Block {
 	if len(t.Rows) == 0 {
 		return append(v.none("findings", v.findingChecks()...), page.Paragraph(v.totals()))
 	}
-	return section(level, "Most urgent", []page.Block{t, page.Paragraph(v.totals())})
+	return section(3, "Most urgent", []page.Block{t, page.Paragraph(v.totals())})
 }
 
 // concerns gives each kind its worst row before any kind gets a second.
@@ -82,9 +82,9 @@ func (v view) totals() page.Text {
 	if n := len(v.withStatus(result.Missing)); n > 0 {
 		found = append(found, plural(n, "missing resource"))
 	}
-	gaps := page.Words("No gaps.")
+	gaps := page.Words("The audit has no gaps.")
 	if n := len(v.Gaps); n > 0 {
-		gaps = page.Wordsf("%s in what could be read.", plural(n, "gap")).In(page.Warn)
+		gaps = page.Wordsf("The audit has %s.", plural(n, "gap")).In(page.Warn)
 	}
 	return page.Join(" ", when(found != nil, page.Wordsf("Found %s.", strings.Join(found, ", "))), gaps)
 }

@@ -20,16 +20,16 @@ type limits struct {
 	alike int
 	// folded caps the rows that stand for the rest of a group.
 	folded int
-	// rest says where to find what was left out.
+	// rest is the flag or command that shows what was left out.
 	rest string
 }
 
 const every = math.MaxInt
 
 var (
-	usual     = limits{rows: every, items: 25, alike: 3, folded: 8, rest: "--all shows them"}
+	usual     = limits{rows: every, items: 25, alike: 3, folded: 8, rest: "--all"}
 	unlimited = limits{rows: every, items: every, alike: every, folded: every}
-	handover  = limits{rows: 400, items: 50, alike: 3, folded: 100, rest: "`takeover audit --format json` lists them"}
+	handover  = limits{rows: 400, items: 50, alike: 5, folded: 100, rest: "`takeover audit --format markdown --all`"}
 )
 
 // foldAbove is the length past which a table or list starts closed.
@@ -97,7 +97,7 @@ func (v view) more(n int) []page.Block {
 	if n <= 0 {
 		return nil
 	}
-	return []page.Block{page.Paragraph(page.Wordsf("And %s more: %s.", number(n), v.limits.rest).In(page.Faint))}
+	return []page.Block{page.Paragraph(page.Wordsf("And %s more; %s shows them.", number(n), v.limits.rest).In(page.Faint))}
 }
 
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
