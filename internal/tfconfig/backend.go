@@ -117,9 +117,11 @@ func within(dir, name string) string {
 }
 
 func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags *layer) {
+	damaged := backend.Unresolved != ""
 	add := func(all settings, source string) {
 		target := all.s3()
-		target.Partial = own.s3Fault() != "" || all.firstUnknown(slices.Collect(maps.Keys(all))...) != "" || backend.Unresolved != ""
+		target.Unevaluated = all.firstUnknown(slices.Collect(maps.Keys(all))...) != "" || damaged
+		target.Partial = own.s3Fault() != "" || target.Unevaluated || backend.Unresolved != ""
 		if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3.location() == target.location() }) {
 			backend.Targets = append(backend.Targets, Target{Source: source, S3: target})
 		}

@@ -98,6 +98,9 @@ type S3 struct {
 	// Partial means that the block leaves settings to init, so that one which
 	// is not set here may still be given on a command line.
 	Partial bool
+	// Unevaluated means that a setting is not a constant, or may have been lost
+	// to a syntax error, so that one which is not set here may be set all the same.
+	Unevaluated bool
 }
 
 // Local holds the settings of a local backend, with their defaults filled in.
