@@ -151,7 +151,7 @@ func (r reader) table(ctx context.Context, use tableUse) Table {
 	switch notFound := awsclient.HasCode(err, "ResourceNotFoundException"); {
 	case arn.IsARN(table.Name) && notFound:
 	// A name is looked up in the caller's account, which need not be the backend's.
-	case !arn.IsARN(table.Name) && (roleErr == nil && role.AccountID != r.session.Account || notFound && use.bucket.Account == ""):
+	case !arn.IsARN(table.Name) && (roleErr == nil && role.AccountID != r.session.Account || notFound && !use.ownBucket):
 		table.Shape.Fault = &cloud.Fault{Reason: "the table may be in another account", Fix: "run with the backend's own credentials, by --profile or --role-arn"}
 	case err != nil || out.Table == nil:
 		table.Shape = unset[TableShape](err, "ResourceNotFoundException")

@@ -191,6 +191,32 @@ func TestCodeIsJudgedOffline(t *testing.T) {
 		"gap backend of gcs", "gap backend of own", "gap backend of unresolved", "gap locking of partial", "gap settings of state buckets and lock tables")
 }
 
+func TestLockThatIsNoConstantIsUnknown(t *testing.T) {
+	options := survey(t, nil)
+	dir := options.Repository.Dir
+	err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte("terraform {\n backend \"s3\" {\n dynamodb_table = var.table\n }\n}\n"), 0o600)
+	if err == nil {
+		options.Repository, err = tfconfig.Load(t.Context(), dir, tfconfig.Options{BackendConfig: []string{"bucket=states", "key=k"}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, options, "gap locking of .")
+}
+
+func TestOneOwnBucketPlacesASharedTable(t *testing.T) {
+	state := func(bucket string) State {
+		root := s3Root(bucket, tfconfig.S3{LockTable: "locks"})
+		s := State{Detail: statestore.Detail{Claims: []statestore.Claim{{Root: root, Target: root.Backend.Targets[0]}}}}
+		s.Row.Bucket = bucket
+		return s
+	}
+	uses := tablesOf(Facts{States: []State{state("a"), state("b")}, Buckets: []Bucket{{Name: "a", Missing: true}, {Name: "b", Account: awstest.Account}}})
+	if len(uses) != 1 || !uses[0].ownBucket {
+		t.Errorf("got %+v", uses)
+	}
+}
+
 func TestLocalStatesAndOrphans(t *testing.T) {
 	const odd = `it's "${x}"`
 	local := func(path string) *tfconfig.Root {

@@ -95,11 +95,11 @@ func s3Backend(key string) string {
 func isTrue(setting *bool) bool { return setting != nil && *setting }
 
 // completedBy names the files and flags that complete the targets, as the end of a clause.
-func completedBy(targets []tfconfig.Target) string {
+func completedBy(root *tfconfig.Root, targets []tfconfig.Target) string {
 	var sources []string
 	for _, target := range targets {
-		if target.Source != "" && !slices.Contains(sources, target.Source) {
-			sources = append(sources, target.Source)
+		if source := strings.TrimPrefix(target.Source, root.Path+"/"); source != "" && !slices.Contains(sources, source) {
+			sources = append(sources, source)
 		}
 	}
 	if len(sources) == 0 {
@@ -122,13 +122,13 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 	}
 	if unknown {
 		j.gaps = append(j.gaps, result.Gap{
-			Scope: "locking of " + root.Path, Reason: "the backend block is partial and sets no lock, which terraform init may add",
+			Scope: "locking of " + root.Path, Reason: "the backend shows no lock, but some of its settings are left to terraform init or are not constants",
 			Fix: "pass the settings given to terraform init with --backend-config",
 		})
 	}
 	if len(unlocked) > 0 {
 		j.report(lockingRule.Finding(root.Path,
-			"The backend"+completedBy(unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
+			"The backend"+completedBy(root, unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
 			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table) and run terraform init -reconfigure:",
 				argument("use_lockfile", cty.True))), placeOf(root))
 	}
@@ -140,7 +140,7 @@ func (j *judge) unusedKey(root *tfconfig.Root) {
 	})
 	if len(unused) > 0 {
 		finding := encryptionRule.Finding(root.Path,
-			"The backend"+completedBy(unused)+" sets kms_key_id without encrypt, so Terraform does not use that key.",
+			"The backend"+completedBy(root, unused)+" sets kms_key_id without encrypt, so Terraform does not use that key.",
 			fix("Add this to the backend and run terraform init -reconfigure:", argument("encrypt", cty.True)))
 		finding.Severity = result.Medium
 		j.report(finding, placeOf(root))

@@ -112,11 +112,12 @@ func bucketsOf(states []State, found statestore.Found) []Bucket {
 	return buckets
 }
 
-// tableUse is a table, with the first backend that uses it and that backend's bucket.
+// tableUse is a table, with what its backends say about whose account it is in.
 type tableUse struct {
 	Table
 	roleARN string
-	bucket  Bucket
+	// ownBucket is set if one of them keeps its state in the credentials' account.
+	ownBucket bool
 }
 
 func tablesOf(facts Facts) []tableUse {
@@ -129,11 +130,13 @@ func tablesOf(facts Facts) []tableUse {
 				}
 				settings := claim.Target.S3
 				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Place: placeOf(claim.Root)}
-				if i := slices.IndexFunc(uses, func(u tableUse) bool { return u.Name == table.Name && u.Region == table.Region }); i >= 0 {
-					uses[i].Place = uses[i].first(table.Place)
-				} else {
-					uses = append(uses, tableUse{table, settings.RoleARN, bucket})
+				i := slices.IndexFunc(uses, func(u tableUse) bool { return u.Name == table.Name && u.Region == table.Region })
+				if i < 0 {
+					i, uses = len(uses), append(uses, tableUse{Table: table})
 				}
+				uses[i].Place = uses[i].first(table.Place)
+				uses[i].roleARN = cmp.Or(uses[i].roleARN, settings.RoleARN)
+				uses[i].ownBucket = uses[i].ownBucket || bucket.Account != ""
 			}
 		}
 	}

@@ -150,9 +150,11 @@ func (e *entry) stored() tfstate.Stored {
 	return tfstate.Stored{Row: row, State: e.state}
 }
 
-// Open reports whether a setting that an S3 target lacks may still be given to
-// terraform init: the block is partial, and nothing was found to complete it.
-func Open(target tfconfig.Target) bool { return target.S3.Partial && target.Source == "" }
+// Open reports whether a setting that an S3 target lacks may be set all the
+// same: it could not be evaluated, or nothing was found to complete a partial block.
+func Open(target tfconfig.Target) bool {
+	return target.S3.Unevaluated || target.S3.Partial && target.Source == ""
+}
 
 func lockOf(target tfconfig.Target) string {
 	if target.S3 == nil {
