@@ -32,8 +32,8 @@ func (c checkout) write(name, text string) {
 	}
 }
 
-func (c checkout) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(c.dir, name))
+func (c checkout) imports() string {
+	data, _ := os.ReadFile(filepath.Join(c.dir, "imports.tf"))
 	return string(data)
 }
 
@@ -66,14 +66,14 @@ func TestRerunKeepsEdits(t *testing.T) {
 	c := newCheckout(t, "")
 	rows := []result.Resource{vpc("vpc-1", "app", "us-east-1"), vpc("vpc-2", "dr", "eu-west-1")}
 	c.expect(rows, 2, "imports.tf aws_vpc.app", "imports.tf aws_vpc.dr")
-	if !strings.Contains(c.read("imports.tf"), "terraform plan -generate-config-out") {
+	if !strings.Contains(c.imports(), "terraform plan -generate-config-out") {
 		t.Error("the header lacks the next step")
 	}
-	edited := strings.NewReplacer("aws_vpc.app", "aws_vpc.mine", "\n", "\r\n").Replace(c.read("imports.tf")) + "# Ask Ops."
+	edited := strings.NewReplacer("aws_vpc.app", "aws_vpc.mine", "\n", "\r\n").Replace(c.imports()) + "# Ask Ops."
 	c.write("imports.tf", edited)
 	c.expect(rows, 0, "imports.tf aws_vpc.mine", "imports.tf aws_vpc.dr")
 	c.expect(append(rows, vpc("vpc-3", "dr", "eu-west-1")), 1, "imports.tf aws_vpc.mine", "imports.tf aws_vpc.dr", "imports.tf aws_vpc.dr_vpc_3")
-	if got := c.read("imports.tf"); !strings.HasPrefix(got, edited+"\r\n") || strings.Count(got, "\n") != strings.Count(got, "\r\n") {
+	if got := c.imports(); !strings.HasPrefix(got, edited+"\r\n") || strings.Count(got, "\n") != strings.Count(got, "\r\n") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -93,7 +93,7 @@ func TestPeoplesBlocksAndNames(t *testing.T) {
 	want := []string{"imports.tf module.net[each.key].aws_vpc.this", "takeover_imports.tf aws_vpc.main_vpc_2", "takeover_imports.tf aws_vpc.old_vpc_3"}
 	c.expect(rows, 2, want...)
 	c.expect(rows, 0, want...)
-	if c.read("imports.tf") != theirs {
+	if c.imports() != theirs {
 		t.Error("a person's file was changed")
 	}
 }
@@ -103,7 +103,7 @@ func TestOldProviderGetsOneAlias(t *testing.T) {
 	rows := []result.Resource{vpc("vpc-1", "a", "eu-west-1"), vpc("vpc-2", "b", "eu-west-1")}
 	c.expect(rows[:1], 1, "imports.tf aws_vpc.a")
 	c.expect(rows, 1, "imports.tf aws_vpc.a", "imports.tf aws_vpc.b")
-	if got := c.read("imports.tf"); strings.Count(got, `provider "aws"`) != 1 || strings.Count(got, "= aws.eu_west_1") != 2 {
+	if got := c.imports(); strings.Count(got, `provider "aws"`) != 1 || strings.Count(got, "= aws.eu_west_1") != 2 {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -115,11 +115,11 @@ func TestWorkspacesAreNotMixed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	before := c.read("imports.tf")
+	before := c.imports()
 	if strings.Count(before, `workspace "qa\n}" only`) != 1 {
 		t.Errorf("got\n%s", before)
 	}
-	if _, err := c.try("prod", vpc("vpc-3", "", "")); err == nil || c.read("imports.tf") != before {
+	if _, err := c.try("prod", vpc("vpc-3", "", "")); err == nil || c.imports() != before {
 		t.Errorf("another workspace: got %v", err)
 	}
 }
