@@ -46,12 +46,12 @@ func (b *Blob) Content(limit int64) ([]byte, error) {
 	return data, err
 }
 
-// readBlobs streams the indexed blobs from one process, and reports whether any was missing.
-func readBlobs(ctx context.Context, repo repository, files *index, partial bool, visit func(*Blob)) (missing bool, err error) {
+// readBlobs streams the indexed blobs from one process, and returns the paths of those that are missing.
+func readBlobs(ctx context.Context, repo repository, files *index, partial bool, visit func(*Blob)) (missing []string, err error) {
 	wanted := files.blobs
 	if partial {
 		if wanted, err = downloaded(ctx, repo, wanted); err != nil {
-			return false, err
+			return nil, err
 		}
 	}
 	// Packs store old versions as changes to newer ones, so newest first keeps git's cache warm.
@@ -69,7 +69,7 @@ func readBlobs(ctx context.Context, repo repository, files *index, partial bool,
 				return err
 			}
 			if header == id+" missing\n" {
-				missing = true
+				missing = append(missing, files.places[id][0].Path)
 				continue
 			}
 			size, err := strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, id+" blob ")), 10, 64)

@@ -6,8 +6,10 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/shell"
@@ -60,14 +62,15 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 	}
 	summary.Commits = len(files.commits)
 	missing, err := readBlobs(ctx, repo, files, partial, visit)
-	if err = errors.Join(indexErr, err); err == nil && missing && !partial {
-		err = errors.New("files are missing from the repository")
+	if len(missing) > 0 {
+		summary.Gaps = append(summary.Gaps, gap(
+			fmt.Sprintf("the repository lacks versions of files: %d in all, such as %s", len(missing), slices.Min(missing)), repair))
 	}
-	if partial && ctx.Err() == nil && indexErr != nil {
+	if partial && ctx.Err() == nil {
 		// A clone without trees cannot be walked, and has its gap already.
-		return nil
+		return err
 	}
-	return err
+	return errors.Join(indexErr, err)
 }
 
 func isPartial(ctx context.Context, repo repository) (bool, error) {
@@ -77,6 +80,8 @@ func isPartial(ctx context.Context, repo repository) (bool, error) {
 	}
 	return strings.Count(settings, "\x00") > strings.Count(settings, ".promisor\nfalse\x00"), err
 }
+
+const repair = "run git fsck to see what is wrong, or clone again"
 
 func gap(reason, fix string) result.Gap {
 	return result.Gap{Scope: "git history", Reason: reason, Fix: fix}
@@ -99,7 +104,7 @@ func explain(ctx context.Context, dir string, err error) result.Gap {
 	case strings.Contains(said, "not a git repository"):
 		return gap("the directory is not in a git repository", "run takeover in a full clone, not in a copy or an archive")
 	}
-	return gap(reason+", so the history was not read to its end", "run git fsck to see what is wrong, or clone again")
+	return gap(reason+", so the history was not read to its end", repair)
 }
 
 // refused returns the top of the repository that git would not open, which may be above dir.

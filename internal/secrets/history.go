@@ -29,7 +29,9 @@ type History struct {
 
 // committed is all the states that were ever at one path.
 type committed struct {
-	first    history.Place
+	first history.Place
+	// isState is false if the path only ever held plans.
+	isState  bool
 	lineages map[string]bool
 	leaks    map[leakKey]leak
 	// unread counts the versions that could not be searched, and why gives the cause for the oldest.
@@ -104,15 +106,24 @@ func (h *historyScan) visit(blob *history.Blob) {
 		if place.Order < file.first.Order {
 			file.first = place
 		}
+		file.isState = file.isState || !errors.Is(err, errPlan)
 		if state != nil {
 			file.record(place, strings.Clone(state.Lineage), found)
 		}
 		if err != nil {
 			if file.unread++; file.unread == 1 || place.Order < file.firstUnread.Order {
-				file.firstUnread, file.why = place, err.Error()
+				file.firstUnread, file.why = place, cause(err)
 			}
 		}
 	}
+}
+
+// cause leaves out the parser's way out, which is meant for a state of today.
+func cause(err error) string {
+	if failure, ok := errors.AsType[*tfstate.Error](err); ok {
+		return failure.Reason
+	}
+	return err.Error()
 }
 
 // readState returns the state in a blob, or why one that seems to hold a state

@@ -73,7 +73,7 @@ func Judge(in Input) Verdict {
 		}
 		leaks := known.leakRows(file)
 		rows = append(rows, leaks...)
-		if len(file.lineages) > 0 || stateName.MatchString(file.first.Path) {
+		if file.isState {
 			verdict.Findings = append(verdict.Findings, committedState(file, leaks))
 		}
 	}
