@@ -51,7 +51,7 @@ func kindOf(resourceType, name string, said hint) *kind {
 		return anyPassword
 	case strings.Contains(name, "private_key"):
 		return privateKey
-	case said == token:
+	case said == token, strings.HasSuffix(resourceType, "_api_key"):
 		return apiToken
 	}
 	return sensitive
