@@ -1,0 +1,89 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const describeRegions awsclient.Operation = "ec2:DescribeRegions"
+
+// Options say what to list.
+type Options struct {
+	// Regions defaults to every enabled region.
+	Regions   []string
+	Selection cloud.Selection
+	// Holdings decide whose settings are read, and which data is looked up.
+	Holdings []cloud.Holding
+	// Deep reads the settings of unmanaged parents too.
+	Deep bool
+	// Progress is called, from any goroutine, as each listing ends.
+	Progress func(done, total int)
+}
+
+// Scan lists an account, all regions and services side by side. What fails is
+// recorded in its listing; the gaps are those of finding the regions.
+func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cloud.Estate, []result.Gap) {
+	estate := &cloud.Estate{Account: session.Account, Regions: slices.Clone(options.Regions)}
+	var gaps []result.Gap
+	if len(estate.Regions) == 0 {
+		estate.Regions, gaps = enabledRegions(ctx, session, options.Holdings)
+		estate.AllRegions = len(gaps) == 0
+	}
+	slices.Sort(estate.Regions)
+	estate.Regions = slices.Compact(estate.Regions)
+
+	type job struct {
+		*declaration
+		in *scope
+	}
+	var jobs []job
+	shared := &scan{session, estate.Regions, options.Deep, newWanted(options.Holdings, session.Account)}
+	selected := listers(options.Selection)
+	for _, region := range append([]string{""}, estate.Regions...) {
+		in := &scope{Context: ctx, scan: shared, region: region}
+		for _, d := range selected {
+			if d.Global == (region == "") {
+				jobs = append(jobs, job{d, in})
+			}
+		}
+	}
+	var done atomic.Int64
+	estate.Listings = parallel.Map(jobs, len(jobs), func(j job) cloud.Listing {
+		listing := j.list(j.in)
+		if options.Progress != nil {
+			options.Progress(int(done.Add(1)), len(jobs))
+		}
+		return listing
+	})
+	return estate, gaps
+}
+
+// enabledRegions falls back on the regions known to be in use if it may not ask.
+func enabledRegions(ctx context.Context, session *awsclient.Session, holdings []cloud.Holding) ([]string, []result.Gap) {
+	reply, err := ec2.NewFromConfig(session.Config(session.HomeRegion())).DescribeRegions(ctx, nil)
+	fault := &cloud.Fault{Reason: "AWS named no region", Fix: "check AWS_ENDPOINT_URL"}
+	if err != nil {
+		fault = awsclient.Explain(err)
+	} else if enabled := slices.DeleteFunc(reply.Regions, func(r types.Region) bool { return str(r.OptInStatus) == "not-opted-in" }); len(enabled) > 0 {
+		return wrap(enabled, func(r types.Region) string { return str(r.RegionName) }), nil
+	}
+	regions := []string{session.HomeRegion()}
+	for i := range holdings {
+		if region := holdings[i].Region; region != "" && !slices.Contains(regions, region) {
+			regions = append(regions, region)
+		}
+	}
+	gap := fault.Gap("the list of enabled regions")
+	gap.Reason += ", so only the profile's and the states' regions were listed"
+	gap.Fix += ", or pass --region"
+	return regions, []result.Gap{gap}
+}

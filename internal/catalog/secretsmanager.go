@@ -1,0 +1,39 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
+)
+
+func (s *scope) secretsManager() *secretsmanager.Client {
+	return client(s, secretsmanager.NewFromConfig)
+}
+
+var secretsManagerTypes = service{secret, secretVersion}
+
+var secret = define(spec{Name: "aws_secretsmanager_secret", Key: "{arn,id}", Stack: "AWS::SecretsManager::Secret"},
+	walk("secretsmanager:ListSecrets", func(s *scope) ([]types.SecretListEntry, error) {
+		return pages(s, secretsmanager.NewListSecretsPaginator(s.secretsManager(), &secretsmanager.ListSecretsInput{MaxResults: limit(100)}),
+			func(o *secretsmanager.ListSecretsOutput) []types.SecretListEntry { return o.SecretList })
+	}),
+	func(e types.SecretListEntry) resource {
+		r := resource{Key: str(e.ARN), ARN: str(e.ARN), Name: str(e.Name), Also: []string{str(e.Name)}, Gone: e.DeletedDate != nil,
+			Tags: tagMap(e.Tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
+		if primary := str(e.PrimaryRegion); e.OwningService != nil {
+			r.Owner = "made by the " + str(e.OwningService) + " service"
+		} else if primary != "" && primary != regionOf(r.ARN) {
+			r.Owner = "a replica of the secret in " + primary
+		}
+		return r
+	})
+
+var secretVersion = lookup(spec{Name: "aws_secretsmanager_secret_version", Key: "{secret_id}|{version_id}"}, "secretsmanager:ListSecretVersionIds",
+	func(s *scope, a value) (bool, error) {
+		in := &secretsmanager.ListSecretVersionIdsInput{SecretId: new(a.Get("secret_id").Text()), IncludeDeprecated: new(true), MaxResults: limit(100)}
+		versions, err := pages(s, secretsmanager.NewListSecretVersionIdsPaginator(s.secretsManager(), in),
+			func(o *secretsmanager.ListSecretVersionIdsOutput) []types.SecretVersionsListEntry { return o.Versions })
+		return slices.ContainsFunc(versions, func(v types.SecretVersionsListEntry) bool { return str(v.VersionId) == a.Get("version_id").Text() }),
+			unless(err, "ResourceNotFoundException")
+	})

@@ -1,0 +1,96 @@
+// Package cloud is the model that the catalogue fills and the matcher judges:
+// resource types, what AWS lists, and what a state claims. It does no I/O.
+package cloud
+
+// Ref names a resource within an account and region.
+type Ref struct{ Type, Key string }
+
+// Resource is one object as AWS lists it.
+type Resource struct {
+	// Key is the natural key, spelled as the type's Key template spells it from state.
+	Key string
+	// Also holds other keys that it answers to. Several resources may share one.
+	Also []string
+	// ID is the import ID, where that is not Key.
+	ID string
+	// Name defaults to the Name tag.
+	Name, ARN string
+	Tags      map[string]string
+	// Account is its owner, for an API that also lists what other accounts share.
+	Account string
+	// Region is for a member of a global listing that lives in one region.
+	Region string
+	// Parent is the key of the resource of the type's Parent that this is a part of.
+	Parent string
+
+	// Gone is deleted, or being deleted, though AWS still lists it.
+	Gone bool
+	// Implicit exists for a state that holds it, and otherwise has no row: a setting never made.
+	Implicit bool
+	// Default says why this is AWS's own.
+	Default string
+	// DefaultWith is a resource whose being AWS's own makes this so too.
+	DefaultWith Ref
+	// Stock says that AWS made this with its parent, where Terraform would have
+	// removed it. It is a default unless that parent is managed.
+	Stock string
+	// Owner says what else made this, as in "made by Auto Scaling".
+	Owner string
+	// Owns are the resources that this one made. A Type may be CloudFormation's name for it.
+	Owns []Ref
+	// NoImport says why this cannot, or should not, be imported.
+	NoImport string
+}
+
+// ImportID is what an import block takes.
+func (r *Resource) ImportID() string {
+	if r.ID != "" {
+		return r.ID
+	}
+	return r.Key
+}
+
+// Label is the resource's name, if it has one.
+func (r *Resource) Label() string {
+	if r.Name != "" {
+		return r.Name
+	}
+	return r.Tags["Name"]
+}
+
+// Listing is everything of one type in one region.
+type Listing struct {
+	Type string
+	// Region is empty for a global type.
+	Region    string
+	Resources []Resource
+	// Faults are what kept the listing from being complete.
+	Faults []Blind
+	// Whole holds the keys below which everything was read, whatever failed elsewhere.
+	Whole map[string]bool
+}
+
+// Blind is a part of a listing that could not be read.
+type Blind struct {
+	// Key is the resource or parent concerned; empty if the walk itself failed.
+	Key   string
+	Fault *Fault
+}
+
+// Doubt returns why the listing's lack of a claimed resource proves nothing, or nil if it is proof.
+func (l *Listing) Doubt(claim Claim) *Fault {
+	if len(l.Faults) == 0 || l.Whole[claim.Key] || l.Whole[claim.Parent] {
+		return nil
+	}
+	return l.Faults[0].Fault
+}
+
+// Estate is what was read of one account.
+type Estate struct {
+	Account string
+	// Regions are those that were listed.
+	Regions []string
+	// AllRegions means that those are all the enabled ones.
+	AllRegions bool
+	Listings   []Listing
+}

@@ -1,0 +1,84 @@
+package match
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+type set map[string]bool
+
+func (s set) sorted() []string { return slices.Sorted(maps.Keys(s)) }
+
+// cause is what the faults in one gap have in common.
+type cause struct {
+	class cloud.Class
+	// service is set for denials, whose fix lists the service's actions.
+	service, reason string
+}
+
+// fold is every fault of one cause.
+type fold struct {
+	fix                                     string
+	types, services, regions, actions, keys set
+}
+
+// foldFaults makes one gap of each cause, however many types and regions it struck.
+func foldFaults(estate *cloud.Estate) []result.Gap {
+	folds := map[cause]*fold{}
+	for i := range estate.Listings {
+		listing := &estate.Listings[i]
+		for _, blind := range listing.Faults {
+			service, _, _ := strings.Cut(blind.Fault.Action, ":")
+			key := cause{class: blind.Fault.Class, reason: blind.Fault.Reason}
+			if key.class == cloud.Denied {
+				key.service = service
+			}
+			f := folds[key]
+			if f == nil {
+				f = &fold{blind.Fault.Fix, set{}, set{}, set{}, set{}, set{}}
+				folds[key] = f
+			}
+			f.types[listing.Type], f.services[service], f.regions[listing.Region] = true, true, true
+			f.actions[blind.Fault.Action], f.keys[blind.Key] = true, true
+		}
+	}
+	var gaps []result.Gap
+	for key, f := range folds {
+		gaps = append(gaps, f.gap(key, estate))
+	}
+	slices.SortFunc(gaps, func(a, b result.Gap) int {
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason))
+	})
+	return gaps
+}
+
+func (f *fold) gap(key cause, estate *cloud.Estate) result.Gap {
+	const shown = 4
+	gap := result.Gap{Scope: words.Some(f.types.sorted(), shown), Reason: key.reason, Fix: f.fix, Account: estate.Account}
+	if len(f.types) > shown {
+		gap.Scope = words.Count(len(f.types), "type") + " of " + words.Some(f.services.sorted(), shown)
+	}
+	if !f.keys[""] {
+		gap.Scope += " of " + words.Some(f.keys.sorted(), shown)
+	}
+	if key.class == cloud.Denied {
+		gap.Fix = "allow " + strings.Join(f.actions.sorted(), ", ")
+	}
+	delete(f.regions, "")
+	switch regions := f.regions.sorted(); {
+	case len(regions) == 1:
+		gap.Region = regions[0]
+		gap.Scope += " in " + regions[0]
+	case len(regions) > 1 && len(regions) == len(estate.Regions):
+		gap.Scope += " in every listed region"
+	case len(regions) > 1:
+		gap.Scope += " in " + strings.Join(regions, ", ")
+	}
+	return gap
+}

@@ -1,0 +1,67 @@
+package match
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// blindSpots counts the instances left unchecked for reasons other than a failed call.
+type blindSpots struct {
+	accounts, regions map[string]int
+	// These three are by state.
+	keyless, unplaced, regionless map[string]int
+	assumed                       int
+}
+
+func newBlindSpots() blindSpots {
+	return blindSpots{
+		accounts: map[string]int{}, regions: map[string]int{},
+		keyless: map[string]int{}, unplaced: map[string]int{}, regionless: map[string]int{},
+	}
+}
+
+func (m *matcher) gaps() []result.Gap {
+	if m.Estate == nil {
+		return []result.Gap{m.NoSession.Gap("AWS resources")}
+	}
+	gaps := foldFaults(m.Estate)
+	each := func(counts map[string]int, gap func(key, resources string) result.Gap) {
+		for _, key := range slices.Sorted(maps.Keys(counts)) {
+			gaps = append(gaps, gap(key, words.Count(counts[key], "resource")))
+		}
+	}
+	each(m.blind.accounts, func(account, resources string) result.Gap {
+		return result.Gap{Scope: "account " + account, Account: account,
+			Reason: fmt.Sprintf("the states hold %s there, and the credentials are for account %s", resources, m.Estate.Account),
+			Fix:    "run again with a --profile or --role-arn for that account"}
+	})
+	each(m.blind.regions, func(region, resources string) result.Gap {
+		fix := "pass --region " + strings.Join(append(slices.Clone(m.regions), region), ",")
+		if m.Estate.AllRegions {
+			fix = "enable the region: it is disabled in this account"
+		}
+		return result.Gap{Scope: "region " + region, Region: region, Reason: "the states hold " + resources + " there, and it was not listed", Fix: fix}
+	})
+	inState := func(counts map[string]int, what, reason, fix string) {
+		each(counts, func(state, resources string) result.Gap {
+			return result.Gap{Scope: what + " in " + state, State: state, Reason: fmt.Sprintf(reason, resources), Fix: fix}
+		})
+	}
+	inState(m.blind.keyless, "identifiers", "%s lack the attributes that identify them, as after a create that failed",
+		"run terraform plan in its root to see whether they exist")
+	inState(m.blind.unplaced, "the account of resources", "%s not found here may be in another account, since the state names none",
+		"run terraform plan in its root to see whether they exist")
+	inState(m.blind.regionless, "the region of resources", "%s not found may be in another region, since the state names none",
+		"run without --region")
+	if m.blind.assumed > 0 {
+		gaps = append(gaps, result.Gap{Scope: "inline rules, routes and policies",
+			Reason: fmt.Sprintf("the code that would show whether Terraform made %d of them was not read; a refresh copies hand-made ones into state too", m.blind.assumed),
+			Fix:    "run terraform get in roots that use remote modules; for a state with no root, find its code"})
+	}
+	return gaps
+}

@@ -1,0 +1,136 @@
+// Package match judges what the states claim against what AWS lists. It does no I/O.
+package match
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Code says what the configuration declares; *tfconfig.Repository is one.
+type Code interface {
+	Elements(root string, address tfconfig.Address, name string) ([]cty.Value, tfconfig.Presence)
+}
+
+// Input is everything that was read.
+type Input struct {
+	Types     cloud.Types
+	Selection cloud.Selection
+	Holdings  []cloud.Holding
+	Code      Code
+	// Estate is nil if AWS was not read, and NoSession then says why.
+	Estate    *cloud.Estate
+	NoSession *cloud.Fault
+	// StatesUnread means that some state may exist which is not among the holdings.
+	StatesUnread bool
+	// Include says whose instances get a row; nil for all. The others still own their resources.
+	Include func(*result.State) bool
+	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
+	Manual func(*result.Resource) string
+}
+
+// Verdict is the inventory.
+type Verdict struct {
+	Resources []result.Resource
+	Coverage  result.Coverage
+	Findings  []result.Finding
+	Gaps      []result.Gap
+	// Warning is set if the credentials are for another account than the states'.
+	Warning string
+	// Lost holds, for each orphan state, the addresses that AWS no longer has.
+	Lost map[string][]string
+}
+
+type matcher struct {
+	Input
+	*index
+	verdict Verdict
+	// placed holds the provider configurations that are proven to be in the listed account.
+	placed map[provider]bool
+	// governed holds the parts that an apply of their parent would remove.
+	governed map[parts]string
+	blind    blindSpots
+}
+
+// provider is one provider configuration of one state.
+type provider struct {
+	state   *result.State
+	address string
+}
+
+// Compare gives each instance in a state, and each resource in AWS, its status.
+func Compare(input Input) Verdict {
+	m := &matcher{
+		Input: input, index: newIndex(input.Types, input.Estate),
+		placed: map[provider]bool{}, governed: map[parts]string{}, blind: newBlindSpots(),
+		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.Holdings)), Lost: map[string][]string{}},
+	}
+	if m.Estate != nil {
+		m.verdict.Warning = m.accountWarning()
+		m.placeProviders()
+	}
+	for i := range m.Holdings {
+		m.judgeHolding(&m.Holdings[i])
+	}
+	for _, e := range m.entries {
+		m.judgeEntry(e)
+	}
+	m.verdict.Findings = m.doubleOwners()
+	m.verdict.Gaps = m.gaps()
+	m.sortRows()
+	m.count()
+	return m.verdict
+}
+
+func (m *matcher) included(state *result.State) bool { return m.Include == nil || m.Include(state) }
+
+var statusOrder = []result.Status{result.Missing, result.Unmanaged, result.Unchecked, result.Manual, result.Managed, result.Owned, result.Default}
+
+func (m *matcher) sortRows() {
+	rows := m.verdict.Resources
+	type sortable struct {
+		weight int
+		row    *result.Resource
+	}
+	order := make([]sortable, len(rows))
+	for i := range rows {
+		order[i] = sortable{slices.Index(statusOrder, rows[i].Status)*10 - rows[i].Severity.Rank(), &rows[i]}
+	}
+	slices.SortFunc(order, func(x, y sortable) int {
+		if x.weight != y.weight {
+			return x.weight - y.weight
+		}
+		a, b := x.row, y.row
+		if byState := cmp.Compare(a.State, b.State); byState != 0 {
+			return byState
+		}
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
+	})
+	m.verdict.Resources = make([]result.Resource, len(rows))
+	for i, s := range order {
+		m.verdict.Resources[i] = *s.row
+	}
+}
+
+func (m *matcher) count() {
+	c := &m.verdict.Coverage
+	counters := map[result.Status]*int{
+		result.Managed: &c.Managed, result.Unmanaged: &c.Unmanaged, result.Missing: &c.Missing, result.Unchecked: &c.Unchecked,
+		result.Owned: &c.Owned, result.Default: &c.Default, result.Manual: &c.Manual,
+	}
+	for i := range m.verdict.Resources {
+		row := &m.verdict.Resources[i]
+		*counters[row.Status]++
+		c.LowerBound = c.LowerBound || row.Uncertain && row.Status == result.Unmanaged
+	}
+	if total := c.Managed + c.Unmanaged + c.Missing; total > 0 {
+		// Rounded down, so that 100 means all.
+		c.Percent = math.Floor(float64(c.Managed*1000)/float64(total)) / 10
+	}
+}
