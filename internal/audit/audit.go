@@ -1,0 +1,48 @@
+// Package audit runs the readers side by side, hands their values to the judges
+// and assembles the document.
+package audit
+
+import (
+	"context"
+	"time"
+
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Survey is the outcome of a run.
+type Survey struct {
+	Document   *result.Document
+	Repository *tfconfig.Repository
+	// States are those of every root, whatever narrowed the run.
+	States []result.State
+	// StatesUnread means that some state may exist which was not read.
+	StatesUnread bool
+}
+
+// Run makes the checks. It fails only for unusable options or a cancelled
+// context: whatever it cannot read is a gap in the document.
+func Run(ctx context.Context, options Options) (*Survey, error) {
+	if options.Dir == "" {
+		options.Dir = "."
+	}
+	if options.Observer == nil {
+		options.Observer = silent{}
+	}
+	defer options.Observer.Progress("")
+	selection, err := options.validate()
+	if err != nil {
+		return nil, err
+	}
+	r := &readings{Options: options, selection: selection}
+	if err := r.read(ctx); err != nil {
+		return nil, err
+	}
+	options.Observer.Progress("Judging")
+	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread()}
+	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
+	for _, state := range r.found.States {
+		survey.States = append(survey.States, state.Row)
+	}
+	return survey, ctx.Err()
+}

@@ -1,0 +1,154 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/takeover/takeover/internal/access"
+	"github.com/takeover/takeover/internal/backend"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (r *readings) judge() *result.Document {
+	doc := &result.Document{SchemaVersion: result.SchemaVersion, Gaps: []result.Gap{}}
+	doc.Scope = result.Scope{Offline: r.Offline, Filters: r.filters()}
+	if r.session != nil {
+		doc.Scope.Account = r.session.Account
+	}
+	r.describeStates(doc)
+	if r.wants(result.CheckBackend) {
+		findings, gaps := backend.Judge(r.backends)
+		addFindings(doc, findings)
+		addGaps(doc, result.CheckBackend, gaps...)
+	}
+	if r.wants(result.CheckInventory) {
+		r.judgeInventory(doc)
+	}
+	// Judged for every command, since a secret that was copied into a name must not be printed by any.
+	found := secrets.Judge(secrets.Input{States: r.found.States, History: r.history, Keys: r.keys, Include: r.includes})
+	if r.wants(result.CheckSecrets) {
+		doc.Secrets = append([]result.Secret{}, found.Secrets...)
+		addFindings(doc, found.Findings)
+		addGaps(doc, result.CheckSecrets, found.Gaps...)
+	}
+	r.judgeKeys(doc)
+	if r.wants(result.CheckDrift) {
+		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
+	}
+	doc.Scope.Checks = r.checks(doc)
+	redact(doc, found.Redact)
+	finish(doc, r.config.AcceptedGaps)
+	return doc
+}
+
+func addFindings(doc *result.Document, findings []result.Finding) {
+	if doc.Findings == nil {
+		doc.Findings = []result.Finding{}
+	}
+	doc.Findings = append(doc.Findings, findings...)
+}
+
+func addGaps(doc *result.Document, check result.CheckName, gaps ...result.Gap) {
+	for _, gap := range gaps {
+		gap.Check = check
+		doc.Gaps = append(doc.Gaps, gap)
+	}
+}
+
+func (r *readings) includedStates() []result.State {
+	states := []result.State{}
+	for _, state := range r.found.States {
+		if r.includes(state.Row.Root, state.Row.Workspace) {
+			states = append(states, state.Row)
+		}
+	}
+	return states
+}
+
+func (r *readings) includedRoots() []result.Root {
+	roots := []result.Root{}
+	for _, root := range r.repository.Roots {
+		if b := root.Backend; len(r.narrowed) == 0 || slices.Contains(r.narrowed, root.Path) {
+			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved}})
+		}
+	}
+	return roots
+}
+
+func (r *readings) describeStates(doc *result.Document) {
+	if r.wants(result.CheckRoots) {
+		doc.Roots, doc.States = r.includedRoots(), r.includedStates()
+	}
+	addGaps(doc, result.CheckRoots, slices.Concat(r.repository.Gaps, r.configGaps)...)
+	switch {
+	case r.withoutTerraform():
+		addGaps(doc, result.CheckRoots, result.Gap{Scope: "the repository", Reason: "it holds no Terraform code", Fix: noTerraformFix})
+	case len(r.found.States) == 0 && len(r.found.Gaps) == 0:
+		addGaps(doc, result.CheckStates, result.Gap{Scope: "states", Reason: "no root module or state was found", Fix: "name the states with --state"})
+	}
+	excluded := map[string]bool{}
+	for _, state := range r.found.States {
+		// Any state may own a resource, so the inventory is blinded by them all.
+		excluded[state.Row.Location] = !r.includes(state.Row.Root, state.Row.Workspace) && !r.wants(result.CheckInventory)
+	}
+	addGaps(doc, result.CheckStates, slices.DeleteFunc(slices.Clone(r.found.Gaps), func(gap result.Gap) bool { return excluded[gap.State] })...)
+}
+
+// statesUnread also holds when no state was found, which is never proof that there is none.
+func (r *readings) statesUnread() bool {
+	return r.found.Incomplete || !slices.ContainsFunc(r.found.States, func(s tfstate.Stored) bool { return s.Row.Status == result.StateRead })
+}
+
+func (r *readings) judgeInventory(doc *result.Document) {
+	verdict := match.Compare(match.Input{
+		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
+		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.statesUnread(), Manual: r.manualReasons(),
+		Include: func(state *result.State) bool { return r.includes(state.Root, state.Workspace) },
+	})
+	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
+	if r.estate != nil {
+		doc.Scope.Regions = r.estate.Regions
+	}
+	for i := range doc.Findings {
+		if f := &doc.Findings[i]; f.Rule == "state.orphan" && len(verdict.Lost[f.Subject]) > 0 {
+			f.Message += fmt.Sprintf(" AWS no longer has %s.", words.Some(verdict.Lost[f.Subject], 5))
+		}
+	}
+	addFindings(doc, verdict.Findings)
+	addGaps(doc, result.CheckInventory, slices.Concat(r.regionGaps, verdict.Gaps)...)
+}
+
+func (r *readings) manualReasons() func(*result.Resource) string {
+	type key struct{ kind, id, region string }
+	reasons := map[key]string{}
+	for _, manual := range r.config.Manual {
+		kind := manual.Type
+		if t := catalog.Types()[kind]; t != nil {
+			kind = t.Name
+		}
+		reasons[key{kind, manual.ID, manual.Region}] = manual.Reason
+	}
+	return func(row *result.Resource) string {
+		if reason := reasons[key{row.Type, row.ID, row.Region}]; reason != "" {
+			return reason
+		}
+		return reasons[key{row.Type, row.ID, ""}]
+	}
+}
+
+func (r *readings) judgeKeys(doc *result.Document) {
+	check := result.CheckSecrets
+	if r.wants(result.CheckCredentials) {
+		check = result.CheckCredentials
+		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.found.States)...)
+	}
+	addGaps(doc, check, r.keys.Gaps...)
+	if r.needsKeys() && r.session == nil {
+		addGaps(doc, check, r.noSession.Gap("IAM access keys"))
+	}
+}

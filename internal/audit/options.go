@@ -1,0 +1,119 @@
+package audit
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/takeover/takeover/internal/access"
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/backend"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/rule"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Everything is the checks of a whole audit.
+var Everything = []result.CheckName{
+	result.CheckRoots, result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckDrift,
+}
+
+// Options say what to check, and how to reach AWS. Most mirror a flag.
+type Options struct {
+	Dir string
+	// Checks are those whose results are wanted. Roots and states are read for all of them.
+	Checks []result.CheckName
+
+	Regions, Roots, Workspaces []string
+	Types, ExcludeTypes        []string
+	States, BackendConfig      []string
+	Profile, RoleARN           string
+	Offline, Deep              bool
+	Timeout                    time.Duration
+
+	// Transport stands in for the network, as in awsclient.Options.
+	Transport http.RoundTripper
+	// Observer may be nil.
+	Observer Observer
+}
+
+// Observer is told how a run goes, from any goroutine.
+type Observer interface {
+	// Progress names the work in hand; an empty text asks for the terminal to be left alone.
+	Progress(text string)
+	// Warn is for what should be known before the result.
+	Warn(text string)
+}
+
+type silent struct{}
+
+func (silent) Progress(string) {}
+func (silent) Warn(string)     {}
+
+func (o *Options) wants(check result.CheckName) bool { return slices.Contains(o.Checks, check) }
+
+func (o *Options) needsKeys() bool {
+	return o.wants(result.CheckSecrets) || o.wants(result.CheckCredentials)
+}
+
+// validate refuses what is wrong whatever the repository holds.
+func (o *Options) validate() (cloud.Selection, error) {
+	for _, region := range o.Regions {
+		if !cloud.IsRegion(region) {
+			return cloud.Selection{}, fmt.Errorf("--region %q is not a region's name: write it as in us-east-1,eu-west-1", region)
+		}
+	}
+	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
+		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
+	}
+	return catalog.Types().Select(o.Types, o.ExcludeTypes)
+}
+
+// operations are the only calls that the run's session will send.
+func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
+	operations := slices.Clone(statestore.Operations)
+	if o.wants(result.CheckInventory) {
+		operations = append(operations, catalog.Operations(selection)...)
+	}
+	if o.wants(result.CheckBackend) {
+		operations = append(operations, backend.Operations...)
+	}
+	if o.needsKeys() {
+		operations = append(operations, access.Operations...)
+	}
+	slices.Sort(operations)
+	return slices.Compact(operations)
+}
+
+// Operations returns every call that a run with these options may make once it has signed in.
+func Operations(options Options) ([]awsclient.Operation, error) {
+	selection, err := options.validate()
+	if err != nil {
+		return nil, err
+	}
+	return options.operations(selection), nil
+}
+
+// Rules returns every rule that an audit checks.
+func Rules() []rule.Rule { return slices.Concat(backend.Rules, match.Rules, secrets.Rules) }
+
+// filters spells the flags that narrow the run.
+func (o *Options) filters() (filters []string) {
+	for _, flag := range []struct {
+		name   string
+		values []string
+	}{{"--root", o.Roots}, {"--workspace", o.Workspaces}, {"--type", o.Types}, {"--exclude-type", o.ExcludeTypes}} {
+		for _, value := range flag.values {
+			filters = append(filters, shell.Command(flag.name, value))
+		}
+	}
+	return filters
+}

@@ -1,0 +1,178 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/access"
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/backend"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// readings is what the readers returned, each source once.
+type readings struct {
+	Options
+	selection cloud.Selection
+
+	repository *tfconfig.Repository
+	// narrowed holds the paths of the --root roots.
+	narrowed   []string
+	config     *config.Config
+	configGaps []result.Gap
+	session    *awsclient.Session
+	noSession  *cloud.Fault
+	found      statestore.Found
+	holdings   []cloud.Holding
+	estate     *cloud.Estate
+	regionGaps []result.Gap
+	backends   backend.Facts
+	history    secrets.History
+	keys       access.Keys
+}
+
+func (r *readings) read(ctx context.Context) (err error) {
+	if err := r.readCode(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	parallel.Do(func() {
+		if r.wants(result.CheckSecrets) {
+			r.history = secrets.ScanHistory(ctx, r.repository.Dir)
+		}
+	}, func() {
+		if err = r.readAWS(ctx); err != nil {
+			cancel()
+		}
+		r.Observer.Progress("Reading git history")
+	})
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (r *readings) readCode(ctx context.Context) (err error) {
+	r.Observer.Progress("Reading Terraform code")
+	r.repository, err = tfconfig.Load(ctx, r.Dir, tfconfig.Options{BackendConfig: r.BackendConfig, Roots: r.Roots})
+	if err != nil {
+		return err
+	}
+	for _, dir := range r.Roots {
+		root, err := r.repository.FindRoot(dir)
+		if err != nil {
+			return err
+		}
+		r.narrowed = append(r.narrowed, root.Path)
+	}
+	r.config, r.configGaps = config.Load(r.repository.Dir)
+	if r.withoutTerraform() {
+		r.Observer.Warn(fmt.Sprintf("%s holds no Terraform code: %s", r.repository.Dir, noTerraformFix))
+	}
+	return nil
+}
+
+const noTerraformFix = "name the repository's directory, as in \"takeover audit path/to/repo\", or its states with --state"
+
+func (r *readings) withoutTerraform() bool { return r.repository.Files == 0 && len(r.States) == 0 }
+
+// readAWS reads the states before it lists the account. The other way round,
+// a resource that an apply made in between would be called missing.
+func (r *readings) readAWS(ctx context.Context) error {
+	r.connect(ctx)
+	r.Observer.Progress("Reading states")
+	r.found = statestore.Read(ctx, statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States})
+	if err := r.checkWorkspaces(); err != nil {
+		return err
+	}
+	r.Observer.Progress("Reading AWS")
+	parallel.Do(func() {
+		if r.wants(result.CheckInventory) {
+			r.listAccount(ctx)
+		}
+	}, func() {
+		if r.wants(result.CheckBackend) {
+			r.backends = backend.Read(ctx, backend.Options{
+				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes})
+		}
+	}, func() {
+		if r.needsKeys() && r.session != nil {
+			r.keys = access.Read(ctx, r.session)
+		}
+	})
+	return nil
+}
+
+func (r *readings) connect(ctx context.Context) {
+	if r.Offline {
+		r.noSession = awsclient.Offline
+		return
+	}
+	// The profile may ask for an MFA code.
+	r.Observer.Progress("")
+	r.session, r.noSession = awsclient.Connect(ctx, awsclient.Options{
+		Profile: r.Profile, RoleARN: r.RoleARN, Region: r.likelyRegion(),
+		Allowed: r.operations(r.selection), Timeout: r.Timeout, Transport: r.Transport,
+	})
+	if r.noSession != nil && ctx.Err() == nil {
+		r.Observer.Warn(r.noSession.Error() + ". Going on with what the checkout alone shows.")
+	}
+}
+
+// likelyRegion picks the partition to sign in to, for a profile that names no region.
+func (r *readings) likelyRegion() string {
+	if len(r.Regions) > 0 {
+		return r.Regions[0]
+	}
+	for _, root := range r.repository.Roots {
+		for _, target := range root.Backend.Targets {
+			if target.S3 != nil && target.S3.Endpoint == "" && cloud.IsRegion(target.S3.Region) {
+				return target.S3.Region
+			}
+		}
+	}
+	return ""
+}
+
+func (r *readings) listAccount(ctx context.Context) {
+	r.holdings = catalog.Types().Holdings(r.found.States)
+	if r.session == nil {
+		return
+	}
+	r.estate, r.regionGaps = catalog.Scan(ctx, r.session, catalog.Options{
+		Regions: r.Regions, Selection: r.selection, Holdings: r.holdings, Deep: r.Deep,
+		Progress: func(done, total int) { r.Observer.Progress(fmt.Sprintf("Listing AWS: %d of %d listings", done, total)) },
+	})
+}
+
+// includes reports whether --root and --workspace leave a state in the run.
+func (r *readings) includes(root, workspace string) bool {
+	return (len(r.narrowed) == 0 || slices.Contains(r.narrowed, root)) && (len(r.Workspaces) == 0 || slices.Contains(r.Workspaces, workspace))
+}
+
+// checkWorkspaces keeps a mistyped --workspace from passing as a clean run.
+func (r *readings) checkWorkspaces() error {
+	var known []string
+	for _, state := range r.found.States {
+		if row := state.Row; row.Workspace != "" && (len(r.narrowed) == 0 || slices.Contains(r.narrowed, row.Root)) {
+			known = append(known, row.Workspace)
+		}
+	}
+	slices.Sort(known)
+	for _, workspace := range r.Workspaces {
+		if !slices.Contains(known, workspace) && !r.found.Incomplete {
+			return fmt.Errorf("--workspace %q has no state; the workspaces are: %s", workspace, strings.Join(slices.Compact(known), ", "))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package audit
+
+import (
+	"reflect"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// redact masks known secrets in every text of a document, since people copy
+// them into tags and keys. It uses reflection so that no new field is forgotten.
+func redact(doc *result.Document, mask func(string) string) {
+	for i := range doc.Resources {
+		if row := &doc.Resources[i]; row.Status == result.Unmanaged && mask(row.ID) != row.ID {
+			row.NoImport = "its ID holds a secret"
+		}
+	}
+	maskTexts(reflect.ValueOf(doc), mask)
+}
+
+func maskTexts(v reflect.Value, mask func(string) string) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			maskTexts(v.Elem(), mask)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Field(i); field.CanSet() {
+				maskTexts(field, mask)
+			}
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			maskTexts(v.Index(i), mask)
+		}
+	case reflect.String:
+		// Named string types are fixed vocabularies.
+		if v.Type() == reflect.TypeFor[string]() && v.Len() > 0 {
+			v.SetString(mask(v.String()))
+		}
+	default:
+	}
+}

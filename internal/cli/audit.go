@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/handover"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit [directory]",
+		Short: "Make every check, and write INFRA-STATE.md",
+		Long: `Reads the code, every state, git history and the AWS account, each once. It prints
+one screen of what matters most, and writes the whole to INFRA-STATE.md. A rerun
+updates the generated parts of that file and keeps what people wrote.`,
+		Example: `  takeover audit
+  takeover audit ../infra --profile prod --region us-east-1,eu-west-1
+  takeover audit --offline
+  takeover audit --no-write --format json --fail-on high`,
+	}
+	s := a.surveyCommand(cmd, audit.Everything...)
+	typeFlags(cmd, &s.Options)
+	deepFlag(cmd, &s.Options)
+	noWrite := cmd.Flags().Bool("no-write", false, "write neither INFRA-STATE.md nor .takeover/")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		outcome, err := a.survey(cmd, args, s)
+		if err != nil {
+			return err
+		}
+		return a.concludeAudit(outcome, s, !*noWrite)
+	}
+	return cmd
+}
+
+// concludeAudit prints the result even if the report cannot be written, and the other way round.
+func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
+	doc := outcome.Document
+	s.Summary = !s.All
+	err := a.print(doc, &s.output)
+	// A directory with neither code nor state is most likely the wrong one.
+	if write && (outcome.Repository.Files > 0 || len(outcome.States) > 0) {
+		err = errors.Join(err, a.writeReport(outcome, s.Dir))
+	}
+	if err != nil {
+		return err
+	}
+	return s.verdict(doc)
+}
+
+func (a *app) writeReport(outcome *audit.Survey, dir string) error {
+	written, err := handover.Write(outcome.Repository.Dir, outcome.Document)
+	if err != nil {
+		return err
+	}
+	message := "\nUpdated " + filepath.Join(dir, handover.Report)
+	if written.FirstReport {
+		message = "\nWrote " + filepath.Join(dir, handover.Report)
+	}
+	if written.Baseline {
+		message += "\nSaved this first audit as " + filepath.Join(dir, handover.Baseline)
+	}
+	if written.FirstReport || written.Baseline {
+		message += "\nThis maps the estate's weak points: commit it only to a private repository."
+	}
+	a.status.say(message)
+	return nil
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// choice is a flag that takes one of a few words.
+type choice[T ~string] struct {
+	value   *T
+	allowed []T
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+
+func (choice[T]) Type() string { return "string" }
+
+func (c choice[T]) Set(text string) error {
+	if !slices.Contains(c.allowed, T(text)) {
+		return fmt.Errorf("it must be one of %s", strings.Join(c.words(), ", "))
+	}
+	*c.value = T(text)
+	return nil
+}
+
+func (c choice[T]) words() (words []string) {
+	for _, word := range c.allowed {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, allowed ...T) {
+	flag := choice[T]{value, allowed}
+	cmd.Flags().Var(flag, name, usage+": "+strings.Join(flag.words(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.words(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// surveyFlags are those of every command that reads a repository.
+func surveyFlags(cmd *cobra.Command, o *audit.Options) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.Regions, "region", nil, "list only these `regions`, with commas (default: every enabled one)")
+	flags.StringVar(&o.Profile, "profile", "", "use this AWS `profile`")
+	flags.StringVar(&o.RoleARN, "role-arn", "", "assume the role with this `ARN`")
+	flags.StringArrayVar(&o.Roots, "root", nil, "report only on the root in this `directory`; repeatable")
+	flags.StringArrayVar(&o.Workspaces, "workspace", nil, "report only on the workspace of this `name`; repeatable")
+	flags.StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL; repeatable")
+	flags.StringArrayVar(&o.BackendConfig, "backend-config", nil, "complete a partial backend with a `file` or k=v; repeatable")
+	flags.BoolVar(&o.Offline, "offline", false, "use no network at all")
+	flags.DurationVar(&o.Timeout, "timeout", awsclient.DefaultTimeout, "give up on an endpoint that is silent for this long")
+	_ = cmd.MarkFlagDirname("root")
+}
+
+func typeFlags(cmd *cobra.Command, o *audit.Options) {
+	cmd.Flags().StringSliceVar(&o.Types, "type", nil, "only these resource `types`; * is a wildcard")
+	cmd.Flags().StringSliceVar(&o.ExcludeTypes, "exclude-type", nil, "leave out these resource `types`; * is a wildcard")
+	complete := func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		for _, row := range catalog.Rows(cloud.Selection{}) {
+			names = append(names, row.Type)
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	_ = cmd.RegisterFlagCompletionFunc("type", complete)
+	_ = cmd.RegisterFlagCompletionFunc("exclude-type", complete)
+}
+
+func failOnFlag(cmd *cobra.Command, threshold *result.Severity) {
+	choiceFlag(cmd, threshold, "fail-on", "exit 2 if anything reaches this `severity`, and 3 on gaps", result.Low, result.Medium, result.High, result.Critical)
+}
+
+func deepFlag(cmd *cobra.Command, o *audit.Options) {
+	cmd.Flags().BoolVar(&o.Deep, "deep", false, "also list unmanaged resources' settings, which cost a call each")
+}

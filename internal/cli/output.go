@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/report"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// output is where a result goes, and what it does to the exit code.
+type output struct {
+	report.Options
+	file   string
+	failOn result.Severity
+}
+
+func (o *output) flags(cmd *cobra.Command) {
+	o.Format = report.Table
+	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown)
+	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
+	cmd.Flags().BoolVar(&o.All, "all", false, "show the rows that are otherwise only counted")
+}
+
+// check refuses a file that cannot be written before the work, not after it.
+func (o *output) check() error {
+	if o.file == "" {
+		return nil
+	}
+	if info, err := os.Stat(o.file); err == nil && info.IsDir() {
+		return fmt.Errorf("--output %s is a directory: name a file", o.file)
+	}
+	if info, err := os.Stat(filepath.Dir(o.file)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--output %s: there is no directory %s", o.file, filepath.Dir(o.file))
+	}
+	return nil
+}
+
+func (a *app) print(doc *result.Document, o *output) error {
+	options := o.Options
+	if doc.Scope.Warning != "" && (o.file != "" || o.Format != report.Table) {
+		a.status.Warn(doc.Scope.Warning)
+	}
+	if o.file == "" {
+		options.Width = terminalWidth(a.Out)
+		options.Color = options.Width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		return report.Render(a.Out, doc, options)
+	}
+	var rendered bytes.Buffer
+	if err := report.Render(&rendered, doc, options); err != nil {
+		return err
+	}
+	// A device, pipe or link that the user names, such as /dev/stdout, is written through.
+	if info, err := os.Lstat(o.file); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(o.file, rendered.Bytes(), 0o600)
+	}
+	return textfile.Write(o.file, rendered.Bytes(), 0o644)
+}
+
+// verdict applies --fail-on.
+func (o *output) verdict(doc *result.Document) error {
+	if o.failOn == "" {
+		return nil
+	}
+	reached, gaps := 0, 0
+	count := func(severity result.Severity) {
+		if severity.Rank() >= o.failOn.Rank() {
+			reached++
+		}
+	}
+	for i := range doc.Findings {
+		count(doc.Findings[i].Severity)
+	}
+	for i := range doc.Secrets {
+		count(doc.Secrets[i].Severity)
+	}
+	for i := range doc.Changes {
+		count(doc.Changes[i].Severity)
+	}
+	for i := range doc.Resources {
+		count(doc.Resources[i].Severity)
+	}
+	for i := range doc.Gaps {
+		if doc.Gaps[i].Accepted == "" {
+			gaps++
+		}
+	}
+	switch {
+	case reached > 0:
+		return &exitError{exitReached, fmt.Sprintf("%s reached --fail-on %s", words.Count(reached, "row"), o.failOn)}
+	case gaps > 0:
+		return &exitError{exitGaps, fmt.Sprintf("nothing reached --fail-on %s, but the run had %s", o.failOn, words.Count(gaps, "gap"))}
+	}
+	return nil
+}

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (a *app) rootsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "roots [directory]",
+		Short: "Find the root modules, backends, workspaces and states",
+		Long: `Finds every root module and reads its states directly, with no terraform init.
+A state in a known bucket that no root claims is listed as an orphan.`,
+		Example: `  takeover roots
+  takeover roots --offline
+  takeover roots --root envs/prod --backend-config bucket=acme-state`,
+	}
+	a.surveyCommand(cmd, result.CheckRoots)
+	return cmd
+}

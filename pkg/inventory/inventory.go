@@ -1,0 +1,46 @@
+// Package inventory compares what an AWS account holds with a repository's Terraform states.
+package inventory
+
+import (
+	"context"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Options mirror the flags of takeover inventory. The zero value lists every
+// enabled region for the current directory, with the SDK's usual credentials.
+type Options struct {
+	// Dir is the repository.
+	Dir string
+	// Profile and RoleARN apply on top of the SDK's usual chain.
+	Profile, RoleARN string
+	Regions          []string
+	// Roots and Workspaces narrow the rows; other states still own their resources.
+	Roots, Workspaces []string
+	// Types and ExcludeTypes are resource types, in which * is a wildcard.
+	Types, ExcludeTypes []string
+	// States are paths, globs or URLs of states that discovery cannot find.
+	States []string
+	// BackendConfig completes partial backends: each is a file or k=v.
+	BackendConfig []string
+	// Deep also lists the settings of unmanaged resources, which cost a call each.
+	Deep bool
+	// Offline uses no network, which leaves every resource unchecked.
+	Offline bool
+}
+
+// Run returns a document with resources, coverage, findings and gaps. It only
+// reads AWS. It fails for unusable options or a cancelled context; whatever it
+// cannot read, for lack of credentials too, is a gap.
+func Run(ctx context.Context, o Options) (*result.Document, error) {
+	survey, err := audit.Run(ctx, audit.Options{
+		Checks: []result.CheckName{result.CheckInventory},
+		Dir:    o.Dir, Profile: o.Profile, RoleARN: o.RoleARN, Regions: o.Regions, Roots: o.Roots, Workspaces: o.Workspaces,
+		Types: o.Types, ExcludeTypes: o.ExcludeTypes, States: o.States, BackendConfig: o.BackendConfig, Deep: o.Deep, Offline: o.Offline,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return survey.Document, nil
+}
