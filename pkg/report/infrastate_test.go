@@ -147,3 +147,21 @@ func TestEveryRuleAppearsAndDriftFollowsItsCheck(t *testing.T) {
 		t.Error("a plan was run")
 	}
 }
+
+func TestRuleIsDriftOnlyOnAManagedParent(t *testing.T) {
+	for name, tc := range map[string]struct {
+		edit func(parent *result.Resource)
+		want bool
+	}{
+		"managed":         {func(*result.Resource) {}, true},
+		"adopted default": {func(p *result.Resource) { p.Type = "aws_default_security_group" }, true},
+		"unmanaged":       {func(p *result.Resource) { p.Status = result.Unmanaged }, false},
+		"other region":    {func(p *result.Resource) { p.Region = "eu-west-1" }, false},
+	} {
+		doc := estate(t)
+		tc.edit(&doc.Resources[6])
+		if strings.Contains(infraState(t, doc, ""), "Added in AWS to managed resources (1)") != tc.want {
+			t.Errorf("%s: want drift to be %v", name, tc.want)
+		}
+	}
+}

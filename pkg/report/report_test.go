@@ -112,6 +112,14 @@ func TestEmptyIsCleanOnlyAfterACompleteCheck(t *testing.T) {
 	}
 }
 
+func TestInventoryAloneCanClearItsFindings(t *testing.T) {
+	doc := &result.Document{Findings: []result.Finding{}}
+	doc.Scope.Checks = []result.Check{{Name: result.CheckInventory, Outcome: result.Complete}}
+	if got := render(t, doc, report.Options{}); !strings.Contains(got, "No findings.") {
+		t.Error(got)
+	}
+}
+
 func TestCoverageClaimsNoMoreThanIsKnown(t *testing.T) {
 	for name, tc := range map[string]struct {
 		edit func(*result.Document)
@@ -170,13 +178,13 @@ func TestNextCommand(t *testing.T) {
 		want string
 	}{
 		{func() {}, "secrets"},
-		{func() { doc.Secrets, doc.Scope.Offline = nil, true }, "backend --offline"},
+		{func() { doc.Secrets, doc.Scope.Offline, doc.Scope.Regions = nil, true, nil }, "backend --offline"},
 		{func() { doc.Findings, doc.Scope.Checks[2].Outcome = nil, result.NotRun }, "audit"},
 		{func() {
 			doc.Scope.Offline, doc.Scope.Checks[2].Outcome, doc.States[1].Status = false, result.Complete, result.StateUnread
 		}, "roots"},
-		{func() { doc.States, doc.Scope.Filters = nil, []string{"--region us-east-1"} }, "inventory --region us-east-1"},
-		{func() { doc.Resources, doc.Scope.Filters, doc.Roots[0].Path = doc.Resources[1:], nil, "my root" }, "import --blocks-only --root 'my root'"},
+		{func() { doc.States, doc.Scope.Regions = nil, []string{"us-east-1"} }, "inventory --region us-east-1"},
+		{func() { doc.Resources, doc.Scope.Regions, doc.Roots[0].Path = doc.Resources[1:], nil, "my root" }, "import --blocks-only --root 'my root'"},
 	} {
 		step.edit()
 		if got := render(t, doc, report.Options{Summary: true}); !strings.HasSuffix(got, " takeover "+step.want+"\n") {

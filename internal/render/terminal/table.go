@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -47,22 +48,20 @@ func (s Screen) table(t page.Table, indent string) ([]string, error) {
 		for c := range last {
 			line[c] = join(row[c])
 		}
-		var wrapped, notes []string
-		if _, longest := measure(row[last]); longest > room && last > 0 {
-			notes = prefixed(wrap(clip(row[last], s.room(under), t.MaxLines), s.room(under)), under, under)
-		} else {
-			wrapped = wrap(clip(row[last], room, t.MaxLines), room)
+		beside, moved := split(row[last], rows[r][last], room)
+		if last == 0 {
+			beside, moved = row[last], nil
 		}
 		grid = append(grid, line)
-		for i, text := range wrapped {
+		for i, text := range wrap(clip(beside, room, t.MaxLines), room) {
 			if i > 0 {
 				grid = append(grid, make([]string, last+1))
 			}
 			grid[len(grid)-1][last] = text
 		}
 		if t.Bare || r > 0 {
-			moved := clip(s.words(note(t.Columns[last+1:], rows[r][last+1:])), s.room(under), t.MaxLines)
-			below[len(grid)-1] = append(notes, prefixed(wrap(moved, s.room(under)), under, under)...)
+			moved = slices.Concat(moved, s.words(note(t.Columns[last+1:], rows[r][last+1:])))
+			below[len(grid)-1] = prefixed(wrap(clip(moved, s.room(under), t.MaxLines), s.room(under)), under, under)
 		}
 	}
 
@@ -108,13 +107,27 @@ func fit(cells [][][]word, width int) (last, room int) {
 	return last, room
 }
 
+// split divides the last cell of a row into what stays beside it and what moves below.
+func split(words []word, cell page.Text, room int) (beside, moved []word) {
+	line, longest := measure(words)
+	switch {
+	case longest > room:
+		return nil, words
+	case line > room && room < 2*narrowest && cell[0].Kind == page.KindLiteral:
+		// The name after an ID reads better whole than down a narrow column.
+		return words[:1], words[1:]
+	}
+	return words, nil
+}
+
 // note joins the cells that did not fit beside their row.
 func note(columns []page.Column, cells []page.Text) page.Text {
 	parts := make([]page.Text, len(cells))
 	for c, cell := range cells {
 		parts[c] = cell
 		if !columns[c].Prose && len(cell) > 0 {
-			parts[c] = page.Join(" ", page.Words(strings.ToLower(columns[c].Name)+":").In(page.Faint), cell)
+			// As a literal, the label stays on the line of its value.
+			parts[c] = slices.Concat(page.Literal(strings.ToLower(columns[c].Name)+": ").In(page.Faint), cell)
 		}
 	}
 	return page.Join("; ", parts...)

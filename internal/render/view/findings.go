@@ -30,21 +30,29 @@ func (v view) findings(findings []result.Finding, checks ...result.CheckName) []
 		columns := []page.Column{{Name: "Subject"}, {Name: "File", Prose: true}, {Name: "Message", Prose: true}}
 		blocks = append(blocks, finding(example), page.Item{
 			Title: page.Join(" ", severity(example.Severity), page.Literal(example.Rule),
-				page.Wordsf("on %s more; %s gives the fix for each", number(len(others)), v.limits.rest)),
+				page.Wordsf("on %s more; %s gives each in full", number(len(others)), v.limits.rest)),
 			Body: table(v, others, v.limits.folded, columns, func(f result.Finding) []page.Text {
-				differs := strings.ReplaceAll(f.Message, f.Subject, "") != strings.ReplaceAll(example.Message, example.Subject, "")
-				return []page.Text{page.Literal(f.Subject), position(f.File, f.Line), when(differs, page.Words(f.Message))}
+				return []page.Text{page.Literal(f.Subject), position(f.File, f.Line), when(!echoes(f.Message, example.Message), page.Words(f.Message))}
 			}),
 		})
 	}
 	return blocks
 }
 
+// echoes reports whether a message is the example's, but for a few names.
+func echoes(message, example string) bool {
+	words, known := strings.Fields(message), strings.Fields(example)
+	fresh := where(words, func(word string) bool { return !slices.Contains(known, word) })
+	return 4*len(fresh) <= len(words)
+}
+
 func finding(f result.Finding) page.Item {
 	return page.Item{
-		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", page.Literal(f.Subject).In(page.Strong)),
-			when(f.File != f.Subject || f.Line > 0, page.Labelled("at", position(f.File, f.Line)).In(page.Faint))),
-		Body: append([]page.Block{page.Paragraph(page.Words(f.Message))}, advice("Fix:", f.Fix)...),
+		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", page.Literal(f.Subject).In(page.Strong))),
+		Body: append([]page.Block{
+			page.Paragraph(when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line).In(page.Faint))),
+			page.Paragraph(page.Words(f.Message)),
+		}, advice("Fix:", f.Fix)...),
 	}
 }
 

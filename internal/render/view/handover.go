@@ -95,8 +95,23 @@ func (v view) ownership() []page.Block {
 		section(3, counted("Managed", len(managed)), managedBody),
 		section(3, counted("Unmanaged", len(unmanaged)), unmanagedBody),
 		section(3, counted("Manual on purpose", len(manual)), v.resourceTable(manual)),
-		section(3, counted("Made by AWS or by another resource", len(others)), v.byReason(others)),
+		section(3, counted("Made by AWS or by another resource", len(others)), v.madeByOthers(others)),
 		v.unchecked(), v.byRoot(v.withStatus(result.Unchecked)), v.otherProviders())
+}
+
+// madeByOthers folds by type, since most reasons name one owner each.
+func (v view) madeByOthers(rows []result.Resource) []page.Block {
+	const named = 3
+	columns := []page.Column{{Name: "Type"}, {Name: "Count", Number: true}, {Name: "Why"}}
+	return table(v, byType(rows), v.limits.rows, columns, func(group []result.Resource) []page.Text {
+		reasons := largestFirst(groupBy(group, func(r result.Resource) string { return r.Reason }))
+		var why []page.Text
+		for _, same := range first(reasons, named) {
+			why = append(why, page.Words(same[0].Reason))
+		}
+		why = append(why, when(len(reasons) > named, page.Words(plural(len(reasons)-named, "other reason"))))
+		return []page.Text{page.Literal(group[0].Type), figure(len(group)), page.Join("; ", why...)}
+	})
 }
 
 // byRoot counts resources by the root that holds them, and by type.
@@ -141,7 +156,7 @@ func (v view) drift() []page.Block {
 	return slices.Concat(blocks,
 		section(3, counted("Removed from AWS", len(missing)), direction(missing, "missing resources",
 			"The state has these and AWS does not. If the code still declares one, the next apply creates it again.")),
-		section(3, counted("Added in AWS to managed resources", len(added)), direction(added, "such additions",
+		section(3, counted("Added in AWS to managed resources", len(added)), direction(added, "additions to managed resources",
 			"AWS has these and the code does not. A plan may not show them at all.")),
 		v.findingSection("Findings", topicDrift))
 }
@@ -151,7 +166,8 @@ func (v view) addedByHand() []result.Resource {
 	type key struct{ account, region, kind, id string }
 	managed := map[key]bool{}
 	for _, r := range v.withStatus(result.Managed) {
-		managed[key{r.Account, r.Region, r.Type, r.ID}] = true
+		// An adopted default, such as aws_default_security_group, is a parent under its plain type.
+		managed[key{r.Account, r.Region, strings.Replace(r.Type, "aws_default_", "aws_", 1), r.ID}] = true
 	}
 	return where(v.withStatus(result.Unmanaged), func(r result.Resource) bool {
 		p := r.Parent

@@ -20,10 +20,9 @@ func (v view) nextStep() (why, command string) {
 	if v.Scope.Offline {
 		offline = " --offline"
 	}
-	for _, filter := range v.Scope.Filters {
-		if strings.HasPrefix(filter, "--region") {
-			regions += " " + filter
-		}
+	// So few regions were most likely chosen, since the default is every enabled one.
+	if n := len(v.Scope.Regions); n > 0 && n <= namedRegions {
+		regions = " --region " + shell.Quote(strings.Join(v.Scope.Regions, ","))
 	}
 	var secret, backend int
 	for _, s := range v.Secrets {
@@ -61,7 +60,7 @@ func (v view) nextStep() (why, command string) {
 	case len(v.withStatus(result.Unmanaged)) > 0:
 		return "review the unmanaged resources:", "inventory" + regions
 	case len(v.Gaps) > 0:
-		return "close the gaps. This lists each with its fix:", "audit --no-write --format markdown" + regions
+		return "close the gaps. This lists each with its fix:", "audit --all" + regions
 	}
 	return "after the next change to the estate, audit again:", "audit" + regions
 }

@@ -75,9 +75,9 @@ func (v view) resourceTable(rows []result.Resource) []page.Block {
 	return blocks
 }
 
-// identity is an ID, and the name too unless the ID already ends with it.
+// identity is an ID, and the name too unless the ID already spells it.
 func identity(id, name string) page.Text {
-	if strings.HasSuffix(id, name) {
+	if strings.HasSuffix(id, name) || strings.NewReplacer(":", " ", "/", " ").Replace(id) == name {
 		return page.Literal(id)
 	}
 	return page.Join(" ", page.Literal(id), bracketed(page.Name(name)))
@@ -85,7 +85,7 @@ func identity(id, name string) page.Text {
 
 func resourceNote(r result.Resource) page.Text {
 	var parent page.Text
-	if p := r.Parent; p != nil && r.Address == "" && !strings.Contains(r.Reason, p.ID) {
+	if p := r.Parent; p != nil && r.Address == "" && r.Reason == "" {
 		parent = page.Join(" ", page.Words("on"), page.Literal(p.Type), identity(p.ID, p.Name))
 	}
 	return page.Join("; ", parent, page.Words(r.Reason), page.Labelled("do not import:", page.Words(r.NoImport)))

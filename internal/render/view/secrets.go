@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/takeover/takeover/internal/render/page"
 	"github.com/takeover/takeover/pkg/result"
@@ -32,15 +33,26 @@ func (v view) secrets() []page.Block {
 			places = append(places, place(s))
 		}
 		body := append([]page.Block{places}, v.more(len(copies)-len(places))...)
-		for _, same := range first(groupBy(copies, func(s result.Secret) string { return s.Evidence }), v.limits.folded) {
-			body = append(body, advice("Evidence:", same[0].Evidence)...)
-		}
+		body = append(body, advice("Evidence:", evidence(first(copies, v.limits.folded)))...)
 		for _, same := range first(groupBy(copies, func(s result.Secret) string { return s.Rotate }), v.limits.folded) {
 			body = append(body, advice("Rotate:", same[0].Rotate)...)
 		}
 		blocks = append(blocks, page.Item{Title: page.Join(" ", severity(copies[0].Severity), secretTitle(copies)), Body: body})
 	}
 	return append(blocks, v.more(len(groups)-v.limits.items)...)
+}
+
+// evidence states each ground once, though copies of a value share most of them.
+func evidence(copies []result.Secret) string {
+	var grounds []string
+	for _, s := range copies {
+		for ground := range strings.SplitSeq(s.Evidence, "; ") {
+			if ground != "" && !slices.Contains(grounds, ground) {
+				grounds = append(grounds, ground)
+			}
+		}
+	}
+	return strings.Join(grounds, "; ")
 }
 
 func secretTitle(copies []result.Secret) page.Text {
@@ -53,7 +65,7 @@ func secretTitle(copies []result.Secret) page.Text {
 	case some(func(s result.Secret) bool { return s.Live != nil }):
 		status = page.Words("no longer valid")
 	case some(func(s result.Secret) bool { return s.Replaced }):
-		status = page.Words("replaced, but not known to be revoked")
+		status = page.Words("replaced but perhaps not revoked")
 	case committed:
 		status = page.Words("may still work")
 	}

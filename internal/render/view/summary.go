@@ -27,13 +27,14 @@ type concern struct {
 
 // urgent lists the worst of the findings, secrets and missing resources, and counts them all.
 func (v view) urgent() []page.Block {
-	t := page.Table{Columns: []page.Column{{Name: "Severity"}, {Name: "What", Prose: true}}, Bare: true, MaxLines: 2}
+	t := page.Table{Columns: []page.Column{{Name: "Severity"}, {Name: "What", Prose: true}}, Bare: true}
 	for _, c := range v.concerns() {
 		t.Rows = append(t.Rows, []page.Text{severity(c.severity), c.text})
 	}
 	if len(t.Rows) == 0 {
 		return append(v.none("findings", v.findingChecks()...), page.Paragraph(v.totals()))
 	}
+	t.MaxLines = 2 * urgentRows / len(t.Rows)
 	return section(3, "Most urgent", []page.Block{t, page.Paragraph(v.totals())})
 }
 
