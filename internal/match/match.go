@@ -100,7 +100,11 @@ func (m *matcher) sortRows() {
 	}
 	order := make([]sortable, len(rows))
 	for i := range rows {
-		order[i] = sortable{slices.Index(statusOrder, rows[i].Status)*10 - rows[i].Severity.Rank(), &rows[i]}
+		row := &rows[i]
+		order[i] = sortable{slices.Index(statusOrder, row.Status)*100 - row.Severity.Rank()*10, row}
+		if row.Status == result.Unmanaged {
+			order[i].weight -= int(m.Types[row.Type].Rank)
+		}
 	}
 	slices.SortFunc(order, func(x, y sortable) int {
 		if x.weight != y.weight {

@@ -1,0 +1,20 @@
+package statecheck_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/takeover/takeover/pkg/statecheck"
+)
+
+func ExampleBackends() {
+	doc, err := statecheck.Backends(context.Background(), statecheck.Options{Dir: "testdata/repo", Offline: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, finding := range doc.Findings {
+		fmt.Println(finding.Rule, finding.Severity)
+	}
+	// Output: backend.local high
+}
