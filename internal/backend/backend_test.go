@@ -231,13 +231,9 @@ func TestLocalStatesAndOrphans(t *testing.T) {
 	options.Found = statestore.Read(t.Context(), statestore.Options{Repository: options.Repository})
 	findings := expect(t, options, "high backend.local "+odd, "medium backend.local laptop", "medium state.orphan lost.tfstate", "low state.orphan copy.tfstate")
 
-	lines := strings.Split(findings[0].Fix, "\n")
-	block, command := strings.Join(lines[1:len(lines)-1], "\n"), lines[len(lines)-1]
+	_, block, _ := strings.Cut(findings[0].Fix, "\n")
 	if _, problems := hclsyntax.ParseConfig([]byte(block), "", hcl.InitialPos); problems.HasErrors() || !strings.Contains(block, `"it's \"$${x}\"/terraform.tfstate"`) {
 		t.Errorf("%s: %v", block, problems)
-	}
-	if want := `terraform '-chdir=it'"'"'s "${x}"' init -migrate-state`; command != want {
-		t.Errorf("got %s, want %s", command, want)
 	}
 	if want := "No root claims this state, which holds 1 resource (1 aws_vpc)."; findings[2].Message != want {
 		t.Errorf("got %q", findings[2].Message)

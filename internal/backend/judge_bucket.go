@@ -82,7 +82,7 @@ func (j *judge) encryption(b Bucket) {
 	for _, state := range weaker {
 		finding := encryptionRule.Finding(state.Row.Location,
 			"The state is encrypted with S3's own key and not the bucket's KMS key, because the backend sets encrypt without kms_key_id.",
-			fix("Name the bucket's key in the backend and run terraform init -reconfigure:", argument("kms_key_id", cty.StringVal("YOUR-KEY-ARN"))))
+			fix("Name the bucket's key in the backend and run `terraform init -reconfigure`:", argument("kms_key_id", cty.StringVal("YOUR-KEY-ARN"))))
 		finding.Severity = result.Low
 		j.reportOnState(b, state, finding)
 	}

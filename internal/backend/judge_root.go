@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -65,8 +64,8 @@ func (j *judge) local(root *tfconfig.Root) {
 		}
 	}
 	finding := localRule.Finding(root.Path, "The state is a local file, which colleagues can neither share nor lock.", fix(
-		"Declare this backend, with your own bucket and region, and migrate on the machine that has the state:",
-		s3Backend(path.Join(root.Path, "terraform.tfstate")), shell.Command("terraform", "-chdir="+root.Path, "init", "-migrate-state")))
+		"Declare this backend, with your own bucket and region, then run `terraform init -migrate-state` on the machine that has the state:",
+		s3Backend(path.Join(root.Path, "terraform.tfstate"))))
 	switch {
 	case len(here) > 0:
 		finding.Message = "The state is a local file (" + some(here) + "), which colleagues can neither share nor lock."
@@ -129,7 +128,7 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 	if len(unlocked) > 0 {
 		j.report(lockingRule.Finding(root.Path,
 			"The backend"+completedBy(root, unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
-			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table) and run terraform init -reconfigure:",
+			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table) and run `terraform init -reconfigure`:",
 				argument("use_lockfile", cty.True))), placeOf(root))
 	}
 }
@@ -141,7 +140,7 @@ func (j *judge) unusedKey(root *tfconfig.Root) {
 	if len(unused) > 0 {
 		finding := encryptionRule.Finding(root.Path,
 			"The backend"+completedBy(root, unused)+" sets kms_key_id without encrypt, so Terraform does not use that key.",
-			fix("Add this to the backend and run terraform init -reconfigure:", argument("encrypt", cty.True)))
+			fix("Add this to the backend and run `terraform init -reconfigure`:", argument("encrypt", cty.True)))
 		finding.Severity = result.Medium
 		j.report(finding, placeOf(root))
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,4 +52,27 @@ func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Surve
 	}
 	s.Observer, s.Transport = a.status, a.transport
 	return audit.Run(cmd.Context(), s.Options)
+}
+
+// sameEstate returns the arguments that make another command look at what this one did.
+func (s *survey) sameEstate() (arguments []string) {
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				arguments = append(arguments, flag, value)
+			}
+		}
+	}
+	add("--profile", s.Profile)
+	add("--role-arn", s.RoleARN)
+	// A URL could hold a password or a signature.
+	for _, location := range s.States {
+		if !strings.ContainsAny(location, "@?=") {
+			add("--state", location)
+		}
+	}
+	if s.Dir != "" && s.Dir != "." {
+		arguments = append(arguments, s.Dir)
+	}
+	return arguments
 }

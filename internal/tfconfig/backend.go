@@ -130,6 +130,13 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 	if fault == "" {
 		add(own.with(flags), sourceOf(flags))
 		if flags != nil {
+			// The flags name one state. Those that other files name still own resources.
+			siblings, _ := r.siblings(m, own.s3Fault() == "")
+			for _, sibling := range siblings {
+				if all := own.with(&sibling); all.s3Fault() == "" && sibling.source != flags.source {
+					add(all, sibling.source)
+				}
+			}
 			return
 		}
 	}

@@ -84,8 +84,8 @@ func TestBackendConfig(t *testing.T) {
 	})
 	t.Chdir(write(t, files{"here.hcl": location("here", "k"), "bad.hcl": "bucket = hunter2 x", "empty.hcl": ""}))
 	for _, c := range []struct{ roots, flags, want string }{
-		{"", "prod.hcl", "prod/a ? own/c"},
-		{"", filepath.Join(dir, "a/prod.hcl"), "prod/a ? own/c"},
+		{"", "prod.hcl", "prod/a dev/a ? own/c"},
+		{"", filepath.Join(dir, "a/prod.hcl"), "prod/a dev/a ? own/c"},
 		{"", "bucket=x", "x/a x/b own/c"},
 		{"b", "here.hcl key=z", "dev/a prod/a here/z own/c"},
 		{"./c/", "key=z", "dev/a prod/a ? own/z"},

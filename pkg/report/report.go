@@ -33,6 +33,8 @@ type Options struct {
 	Color bool
 	// Summary replaces the tables with one closing screen. Other formats ignore it.
 	Summary bool
+	// Arguments are added to the command that the summary suggests, such as the repository's directory.
+	Arguments []string
 	// All shows the rows that are otherwise only counted. JSON always holds every row.
 	All bool
 }
@@ -59,7 +61,7 @@ func render(doc *result.Document, options Options) (string, error) {
 	case Table, "":
 		screen := terminal.Screen{Width: options.Width, Color: options.Color}
 		if options.Summary {
-			return screen.Render(view.Summary(doc))
+			return screen.Render(view.Summary(doc, options.Arguments))
 		}
 		return screen.Render(view.Report(doc, options.All))
 	case Markdown:

@@ -9,8 +9,11 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func (v view) next() []page.Block {
+func (v view) next(arguments []string) []page.Block {
 	why, command := v.nextStep()
+	if len(arguments) > 0 {
+		command += " " + shell.Command(arguments...)
+	}
 	return []page.Block{page.Paragraph(page.Join(" ", page.Words("Next:").In(page.Strong), page.Words(why))), page.Code("takeover " + command)}
 }
 

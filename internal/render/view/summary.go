@@ -12,11 +12,11 @@ import (
 const urgentRows = 6
 
 // Summary is the screen that closes an audit.
-func Summary(doc *result.Document) []page.Block {
+func Summary(doc *result.Document, arguments []string) []page.Block {
 	v := view{Document: doc, limits: usual}
 	checks := v.checks()
 	checks.MaxLines = 2
-	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(), v.next())
+	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(), v.next(arguments))
 }
 
 // concern is one row of the most urgent things.
