@@ -41,7 +41,7 @@ func principals[T any](entity types.EntityType, pick func(*iam.GetAccountAuthori
 	})
 }
 
-var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Rank: cloud.Foundation, Stack: "AWS::IAM::Role", Inline: []cloud.Inline{
+var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Caseless: true, Rank: cloud.Foundation, Stack: "AWS::IAM::Role", Inline: []cloud.Inline{
 	inline("inline_policy", "aws_iam_role_policy", "{name}:", "{name}"),
 	inline("managed_policy_arns", "aws_iam_role_policy_attachment", "{name}/", "")}},
 	principals(types.EntityTypeRole, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.RoleDetail { return o.RoleDetailList }),
@@ -63,13 +63,13 @@ const (
 	identityCenter = "made by IAM Identity Center"
 )
 
-var iamUser = define(spec{Name: "aws_iam_user", Key: "{name}", Stack: "AWS::IAM::User"},
+var iamUser = define(spec{Name: "aws_iam_user", Key: "{name}", Caseless: true, Stack: "AWS::IAM::User"},
 	principals(types.EntityTypeUser, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.UserDetail { return o.UserDetailList }),
 	func(u types.UserDetail) resource {
 		return resource{Key: str(u.UserName), Name: str(u.UserName), ARN: str(u.Arn), Tags: iamTags(u.Tags)}
 	})
 
-var iamGroup = define(spec{Name: "aws_iam_group", Key: "{name}", Stack: "AWS::IAM::Group"},
+var iamGroup = define(spec{Name: "aws_iam_group", Key: "{name}", Caseless: true, Stack: "AWS::IAM::Group"},
 	principals(types.EntityTypeGroup, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.GroupDetail { return o.GroupDetailList }),
 	func(g types.GroupDetail) resource {
 		return resource{Key: str(g.GroupName), Name: str(g.GroupName), ARN: str(g.Arn)}
@@ -89,14 +89,14 @@ func policiesOf[P any](noun, title string, principal *kind[P], policies func(P) 
 	prefix, own := "aws_iam_"+noun, cloud.Template("{"+noun+"|last}")
 	exclusive := cloud.Template("{" + noun + "_name}")
 	return service{
-		part(spec{Name: prefix + "_policy", Key: own + ":{name}", ParentKey: own, Stack: "AWS::IAM::" + title + "Policy"},
+		part(spec{Name: prefix + "_policy", Key: own + ":{name}", ParentKey: own, Caseless: true, Stack: "AWS::IAM::" + title + "Policy"},
 			within(principal, func(p P) []types.PolicyDetail { list, _ := policies(p); return list }),
 			func(p P, policy types.PolicyDetail) resource {
 				owner := principal.describe(p)
 				return resource{Key: owner.Key + ":" + str(policy.PolicyName), Name: owner.Key + " " + str(policy.PolicyName),
 					Also: []string{str(policy.PolicyName) + "|" + owner.Key}, Default: stockPolicy(owner, str(policy.PolicyName))}
 			}),
-		part(spec{Name: prefix + "_policy_attachment", Key: own + "/{policy_arn}", ParentKey: own},
+		part(spec{Name: prefix + "_policy_attachment", Key: own + "/{policy_arn}", ParentKey: own, Caseless: true},
 			within(principal, func(p P) []types.AttachedPolicy { _, list := policies(p); return list }),
 			func(p P, policy types.AttachedPolicy) resource {
 				owner, name := principal.describe(p), lastSegment(str(policy.PolicyArn))

@@ -20,11 +20,11 @@ var dbInstances = walk("rds:DescribeDBInstances", func(s *scope) ([]types.DBInst
 })
 
 func describeDBInstance(i types.DBInstance) resource {
-	return resource{Key: str(i.DBInstanceIdentifier), Name: str(i.DBInstanceIdentifier), ARN: str(i.DBInstanceArn), Tags: rdsTags(i.TagList)}
+	return resource{Key: str(i.DBInstanceIdentifier), Name: str(i.DBInstanceIdentifier), ARN: str(i.DBInstanceArn), Tags: rdsTags(i.TagList), Also: []string{str(i.DbiResourceId)}}
 }
 
 // Its id has been the resource ID since provider 5, and the identifier before.
-var dbInstance = define(spec{Name: "aws_db_instance", Key: "{identifier|lower}", Rank: cloud.DataStore, Stack: "AWS::RDS::DBInstance"},
+var dbInstance = define(spec{Name: "aws_db_instance", Key: "{identifier|lower}", Fallback: "{resource_id}", Rank: cloud.DataStore, Stack: "AWS::RDS::DBInstance"},
 	dbInstances.where(func(i types.DBInstance) bool { return str(i.DBClusterIdentifier) == "" }), describeDBInstance)
 
 var dbSubnetGroup = define(spec{Name: "aws_db_subnet_group", Aliases: []string{"aws_docdb_subnet_group", "aws_neptune_subnet_group"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -46,7 +47,7 @@ func (s *scope) wants(typeName string, r *resource) bool {
 		return true
 	}
 	return slices.ContainsFunc(append([]string{r.Key, r.ID, r.ARN}, r.Also...), func(key string) bool {
-		return key != "" && s.wanted.held[cloud.Ref{Type: typeName, Key: key}]
+		return key != "" && s.wanted.held[loosely(typeName, key)]
 	})
 }
 
@@ -70,7 +71,7 @@ func newWanted(holdings []cloud.Holding, account string) wanted {
 			continue
 		}
 		for _, c := range h.Claims {
-			w.held[c.Ref], w.held[cloud.Ref{Type: Types()[c.Type].Parent, Key: c.Parent}] = true, true
+			w.held[loosely(c.Type, c.Key)], w.held[loosely(Types()[c.Type].Parent, c.Parent)] = true, true
 			w.byType[c.Type] = append(w.byType[c.Type], wantedInstance{c.Key, h.Region, h.Instance.Attributes})
 		}
 	}
@@ -82,4 +83,9 @@ func (w wanted) instances(typeName, region string) []wantedInstance {
 	return slices.DeleteFunc(slices.Clone(w.byType[typeName]), func(i wantedInstance) bool {
 		return region != "" && i.region != "" && i.region != region
 	})
+}
+
+// loosely ignores case, since asking about a parent too many is harmless and one too few is not.
+func loosely(typeName, key string) cloud.Ref {
+	return cloud.Ref{Type: typeName, Key: strings.ToLower(key)}
 }

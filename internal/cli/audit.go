@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -43,7 +44,7 @@ func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error 
 	err := a.print(doc, &s.output)
 	// A directory with neither code nor state is most likely the wrong one.
 	if write && (outcome.Repository.Files > 0 || len(outcome.States) > 0) {
-		err = errors.Join(err, a.writeReport(outcome, s.Dir))
+		err = errors.Join(err, a.writeReport(outcome, s))
 	}
 	if err != nil {
 		return err
@@ -51,7 +52,12 @@ func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error 
 	return s.verdict(doc)
 }
 
-func (a *app) writeReport(outcome *audit.Survey, dir string) error {
+func (a *app) writeReport(outcome *audit.Survey, s *survey) error {
+	dir := s.Dir
+	if _, err := os.Lstat(filepath.Join(dir, handover.Report)); err == nil && len(s.Roots)+len(s.Workspaces) > 0 {
+		a.status.say("\n" + filepath.Join(dir, handover.Report) + " is unchanged: it describes every root, and this run did not.")
+		return nil
+	}
 	written, err := handover.Write(outcome.Repository.Dir, outcome.Document)
 	if err != nil {
 		return err

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/takeover/takeover/internal/handover"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/report"
@@ -32,6 +35,10 @@ func (o *output) flags(cmd *cobra.Command) {
 func (o *output) check() error {
 	if o.file == "" {
 		return nil
+	}
+	if name := filepath.Base(o.file); strings.EqualFold(name, handover.Report) || filepath.Base(filepath.Dir(o.file)) == ".takeover" ||
+		slices.Contains([]string{".tf", ".tfstate", ".tfvars"}, filepath.Ext(name)) {
+		return fmt.Errorf("--output %s would overwrite a file that people or Terraform keep: choose another name", o.file)
 	}
 	if info, err := os.Stat(o.file); err == nil && info.IsDir() {
 		return fmt.Errorf("--output %s is a directory: name a file", o.file)

@@ -51,8 +51,11 @@ func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []
 		}
 		if strings.HasPrefix(instance.Type, "aws") {
 			h.Account, h.Region = place(instance, h.Type)
+		}
+		// An unknown type's ARN or region may be another resource's, so it has no say.
+		if h.Type != nil {
 			accounts.add(instance.Provider, h.Account)
-			if h.Type == nil || !h.Type.Global {
+			if !h.Type.Global {
 				regions.add(instance.Provider, h.Region)
 			}
 		}

@@ -34,6 +34,10 @@ type Type struct {
 
 	// Key spells the natural key from state attributes. The default is {id}.
 	Key Template
+	// Fallback spells a key to try if Key finds nothing: one that survives a rename.
+	Fallback Template
+	// Caseless keys are the same in any case.
+	Caseless bool
 	// Claims replaces Key and ParentKey where an instance is several resources, or needs code.
 	Claims func(attributes tfstate.Value) []Claim
 	// ID spells the import ID from state. The default is the key, or {id} for a form.

@@ -2,9 +2,11 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -33,7 +35,7 @@ func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 	if err != nil {
 		return Outcome{}, fmt.Errorf("no import block was written: %w; takeover must read every file of the root to choose addresses that are free, so correct that file or choose another --root", err)
 	}
-	output := importgen.Blocks(rows, options(root, contents, rows))
+	output := importgen.Blocks(withoutOthersImports(repo, root, rows), options(root, contents, rows))
 	outcome := Outcome{Imports: output.Imports, Skipped: output.Skipped, Added: output.Added}
 	dir := filepath.Join(repo.Dir, filepath.FromSlash(root.Path))
 	target, err := chooseFile(dir)
@@ -74,4 +76,23 @@ func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Reso
 		}
 	}
 	return options
+}
+
+// withoutOthersImports marks the rows that another root is about to import, since Terraform would let both.
+func withoutOthersImports(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource) []result.Resource {
+	files := map[result.Reference]string{}
+	for _, other := range repo.Roots {
+		if contents, err := repo.Contents(other.Path); err == nil && other.Path != root.Path {
+			for _, block := range contents.Imports {
+				files[result.Reference{Type: block.Type, ID: block.ID}] = block.File
+			}
+		}
+	}
+	rows = slices.Clone(rows)
+	for i, row := range rows {
+		if file := cmp.Or(files[result.Reference{Type: row.Type, ID: row.ID}], files[result.Reference{Type: row.Type, ID: row.ID + "@" + row.Region}]); file != "" {
+			rows[i].NoImport = file + " already has an import block for it"
+		}
+	}
+	return rows
 }

@@ -14,7 +14,7 @@ func (m *matcher) accountWarning() string {
 	accounts := map[string]bool{}
 	for i := range m.Holdings {
 		// A shared bucket's orphans may be any team's, in any account.
-		if h := &m.Holdings[i]; h.Account != "" && !h.State.Orphan && m.included(h.State) {
+		if h := &m.Holdings[i]; h.Account != "" && h.Type != nil && !h.State.Orphan && m.included(h.State) {
 			accounts[h.Account] = true
 		}
 	}

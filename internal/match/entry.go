@@ -82,10 +82,12 @@ func (m *matcher) settle(e *entry) {
 		e.status, e.reason = result.Default, "comes with the default "+noun(e.DefaultWith.Type)
 	case stock:
 		e.status, e.reason = result.Default, e.Stock
+	case e.perhaps:
+		e.status, e.reason, e.uncertain = result.Owned, "this or another of its name was "+madeBy(e.maker), true
 	case owner != "":
 		e.status, e.reason = result.Owned, owner
 	case e.assumed:
-		e.status, e.reason, e.uncertain = result.Owned, e.declared+", whose code was not read", true
+		e.status, e.reason, e.uncertain = result.Owned, e.declared+", though its code does not confirm that", true
 	case m.manual(e) != "":
 		e.status, e.reason = result.Manual, m.manual(e)
 	case inherits(result.Owned), inherits(result.Manual):

@@ -60,8 +60,8 @@ func (m *matcher) gaps() []result.Gap {
 		"run without --region")
 	if m.blind.assumed > 0 {
 		gaps = append(gaps, result.Gap{Scope: "inline rules, routes and policies",
-			Reason: fmt.Sprintf("the code that would show whether Terraform made %d of them was not read; a refresh copies hand-made ones into state too", m.blind.assumed),
-			Fix:    "run terraform get in roots that use remote modules; for a state with no root, find its code"})
+			Reason: fmt.Sprintf("the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too", m.blind.assumed),
+			Fix:    "see with terraform plan whether an apply would remove them; terraform get makes remote modules readable"})
 	}
 	return gaps
 }

@@ -44,11 +44,17 @@ func (m *matcher) judgeHolding(h *cloud.Holding) {
 
 func (m *matcher) claim(h *cloud.Holding) (found []*entry, absent []cloud.Claim) {
 	if h.Type == nil {
-		m.claimUnknown(h)
+		m.claimCloudControl(h)
 		return nil, nil
 	}
 	for _, claim := range h.Claims {
 		entries := m.find(claim.Ref, h.Region)
+		if len(entries) == 0 && m.Types[claim.Type].Unique {
+			entries = m.find(claim.Ref, "")
+		}
+		if len(entries) == 0 && h.Type.Fallback != "" {
+			entries = m.find(cloud.Ref{Type: claim.Type, Key: h.Type.Fallback.Spell(h.Instance.Attributes)}, h.Region)
+		}
 		if len(entries) == 0 {
 			absent = append(absent, claim)
 		}
@@ -65,19 +71,12 @@ func (m *matcher) claim(h *cloud.Holding) (found []*entry, absent []cloud.Claim)
 	return found, absent
 }
 
-// claimUnknown keeps a type that the catalogue lacks, or the awscc provider's,
-// from making the resource that it manages look unmanaged.
-func (m *matcher) claimUnknown(h *cloud.Holding) {
-	attributes := h.Instance.Attributes
-	var held []*entry
-	if e := m.byARN[attributes.Get("arn").Text()]; e != nil && h.IsAWS() {
-		held = append(held, e)
-	}
+// claimCloudControl keeps what the awscc provider manages from looking unmanaged.
+func (m *matcher) claimCloudControl(h *cloud.Holding) {
 	if strings.HasPrefix(h.Instance.Type, "awscc_") {
-		held = m.findAny(cloud.Ref{Type: h.Instance.Type, Key: attributes.Get("id").Text()}, h.Region)
-	}
-	for _, e := range held {
-		e.declared = "held by " + h.Instance.Address()
+		for _, e := range m.findAny(cloud.Ref{Type: h.Instance.Type, Key: h.Instance.Attributes.Get("id").Text()}, h.Region) {
+			e.declared = "held by " + h.Instance.Address()
+		}
 	}
 }
 
@@ -115,11 +114,11 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 	switch {
 	case m.Estate == nil:
 		return "AWS was not read: " + m.NoSession.Reason
+	case h.Type == nil:
+		return "takeover does not list this type"
 	case m.elsewhere(h):
 		m.blind.accounts[h.Account]++
 		return "in account " + h.Account + ", which was not listed"
-	case h.Type == nil:
-		return "takeover does not list this type"
 	case len(h.Claims) == 0:
 		m.blind.keyless[h.State.Location]++
 		return "its state does not record what identifies it"

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
@@ -17,8 +18,9 @@ type entry struct {
 	// declared says which instance in a state declares it inline, and assumed that no code confirms it.
 	declared string
 	assumed  bool
-	// maker is the listed resource that made it.
-	maker *entry
+	// maker is the listed resource that made it or, if perhaps is set, that made one of its name.
+	maker   *entry
+	perhaps bool
 
 	status    result.Status
 	reason    string
@@ -45,7 +47,6 @@ type index struct {
 	regions  []string
 	entries  []*entry
 	byKey    map[keyInRegion][]*entry
-	byARN    map[string]*entry
 	listings map[typeInRegion]*cloud.Listing
 	// byStack maps CloudFormation's type names, in the spelling of foreignName, to ours.
 	byStack map[string][]string
@@ -53,7 +54,7 @@ type index struct {
 
 func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 	x := &index{
-		types: types, byKey: map[keyInRegion][]*entry{}, byARN: map[string]*entry{},
+		types: types, byKey: map[keyInRegion][]*entry{},
 		listings: map[typeInRegion]*cloud.Listing{}, byStack: map[string][]string{},
 	}
 	if estate == nil {
@@ -72,16 +73,28 @@ func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 			x.add(&entry{Resource: &listing.Resources[j], kind: types[listing.Type], listedIn: listing.Region})
 		}
 	}
+	x.linkMakers()
+	return x
+}
+
+func (x *index) linkMakers() {
+	mentions := map[keyInRegion]int{}
 	for _, maker := range x.entries {
 		for _, ref := range maker.Owns {
-			for _, made := range x.findAny(ref, maker.listedIn) {
-				if made.maker == nil && made != maker {
-					made.maker = maker
+			mentions[keyInRegion{ref, maker.listedIn}]++
+		}
+	}
+	for _, maker := range x.entries {
+		for _, ref := range maker.Owns {
+			fits := slices.DeleteFunc(slices.Clone(x.findAny(ref, maker.listedIn)), func(e *entry) bool { return e == maker || e.Default != "" })
+			for _, made := range fits {
+				if made.maker == nil {
+					// A stack names a DNS record without its type, so one member can fit several.
+					made.maker, made.perhaps = maker, maker.kind.Helper && len(fits) > mentions[keyInRegion{ref, maker.listedIn}]
 				}
 			}
 		}
 	}
-	return x
 }
 
 func (x *index) add(e *entry) {
@@ -89,26 +102,34 @@ func (x *index) add(e *entry) {
 		return
 	}
 	// A page boundary that shifts during a walk can list a resource twice.
-	for _, known := range x.byKey[keyInRegion{cloud.Ref{Type: e.kind.Name, Key: e.Key}, e.listedIn}] {
+	for _, known := range x.find(cloud.Ref{Type: e.kind.Name, Key: e.Key}, e.listedIn) {
 		if known.Key == e.Key {
 			return
 		}
 	}
 	x.entries = append(x.entries, e)
 	for _, key := range append([]string{e.Key, e.ID, e.ARN}, e.Also...) {
-		at := keyInRegion{cloud.Ref{Type: e.kind.Name, Key: key}, e.listedIn}
+		at := keyInRegion{cloud.Ref{Type: e.kind.Name, Key: indexed(e.kind, key)}, e.listedIn}
 		if known := x.byKey[at]; key != "" && (len(known) == 0 || known[len(known)-1] != e) {
 			x.byKey[at] = append(known, e)
 		}
 	}
-	if e.ARN != "" {
-		x.byARN[e.ARN] = e
+}
+
+func indexed(t *cloud.Type, key string) string {
+	if t.Caseless {
+		return strings.ToLower(key)
 	}
+	return key
 }
 
 // find returns the resources that answer to a key. With no region it looks in all.
 func (x *index) find(ref cloud.Ref, region string) []*entry {
-	if t := x.types[ref.Type]; t != nil && t.Global {
+	t := x.types[ref.Type]
+	if t == nil {
+		return nil
+	}
+	if ref.Key = indexed(t, ref.Key); t.Global {
 		return x.byKey[keyInRegion{ref, ""}]
 	}
 	if region != "" {

@@ -22,29 +22,71 @@ type parts struct {
 // claimInline marks what an instance declares within itself. A refresh copies
 // hand-made parts into the state, so the code has the last word where it can be read.
 func (m *matcher) claimInline(h *cloud.Holding, own *entry) {
-	attributes := h.Instance.Attributes
 	for _, inline := range h.Type.Inline {
 		blocks, presence := m.declaration(h, inline)
-		reason := "declared in " + h.Instance.Address()
-		if presence != tfconfig.Declared || inline.Always {
-			reason = "part of " + h.Instance.Address()
-		} else if len(blocks) > 0 && !inline.Shared {
+		reason := "part of " + h.Instance.Address()
+		if presence == tfconfig.Declared {
+			reason = "declared in " + h.Instance.Address()
+		}
+		if len(blocks) > 0 && !inline.Shared {
 			m.governed[parts{own, inline.Of}] = h.Instance.Address() + " lists these in " + inline.Attribute
 		}
-		for _, element := range elements(attributes.Get(inline.Attribute)) {
-			keys := inline.Keys(attributes, element)
-			if presence == tfconfig.Declared {
-				keys = declaredKeys(keys, blocks, func(block cty.Value) []string { return inline.Keys(attributes, overlay(element, block)) })
-			}
-			for _, key := range keys {
-				for _, e := range m.find(cloud.Ref{Type: inline.Of, Key: key}, cmp.Or(inline.Region.Spell(element), own.listedIn)) {
-					if e.declared == "" || e.assumed {
-						e.declared, e.assumed = reason, presence == tfconfig.Unreadable
-					}
+		for at, confirmed := range inlineParts(inline, h.Instance.Attributes, blocks, presence) {
+			for _, e := range m.find(at.Ref, cmp.Or(at.region, own.listedIn)) {
+				if e.declared == "" || e.assumed {
+					e.declared, e.assumed = reason, !confirmed
 				}
 			}
 		}
 	}
+}
+
+// inlineParts returns the parts in a state that the code could have made, and whether it confirms each.
+func inlineParts(inline cloud.Inline, attributes tfstate.Value, blocks []cty.Value, presence tfconfig.Presence) map[keyInRegion]bool {
+	found := map[keyInRegion]bool{}
+	for _, element := range elements(attributes.Get(inline.Attribute)) {
+		exact, possible := map[string]bool{}, map[string]bool{}
+		for _, block := range blocks {
+			for _, key := range inline.Keys(attributes, overlay(element, block)) {
+				possible[key], exact[key] = true, exact[key] || block.IsWhollyKnown()
+			}
+		}
+		for _, key := range inline.Keys(attributes, element) {
+			if at := (keyInRegion{cloud.Ref{Type: inline.Of, Key: key}, inline.Region.Spell(element)}); possible[key] || presence != tfconfig.Declared {
+				found[at] = found[at] || exact[key] || presence == tfconfig.Removed
+			}
+		}
+	}
+	// A block with unknowns matches anything, but it vouches only for as many parts as it visibly makes.
+	room := 0
+	for _, block := range blocks {
+		room += capacity(block)
+	}
+	for _, confirmed := range found {
+		if !confirmed {
+			room--
+		}
+	}
+	for at := range found {
+		found[at] = found[at] || room >= 0
+	}
+	return found
+}
+
+// capacity counts the parts that a block with unknowns can be seen to make: one for each value in its lists.
+func capacity(block cty.Value) int {
+	if block.IsWhollyKnown() {
+		return 0
+	}
+	values := 0
+	if block.IsKnown() && block.Type().IsObjectType() {
+		for _, field := range block.AsValueMap() {
+			if kind := field.Type(); field.IsKnown() && !field.IsNull() && (kind.IsTupleType() || kind.IsListType()) {
+				values += field.LengthInt()
+			}
+		}
+	}
+	return max(values, 1)
 }
 
 // declaration reports Removed where the state is to be believed: it has no code, or needs none.
@@ -67,17 +109,6 @@ func elements(attribute tfstate.Value) []tfstate.Value {
 		return []tfstate.Value{attribute}
 	}
 	return nil
-}
-
-// declaredKeys keeps the keys that some block of the code could have produced.
-func declaredKeys(keys []string, blocks []cty.Value, keysOf func(cty.Value) []string) []string {
-	possible := map[string]bool{}
-	for _, block := range blocks {
-		for _, key := range keysOf(block) {
-			possible[key] = true
-		}
-	}
-	return slices.DeleteFunc(keys, func(key string) bool { return !possible[key] })
 }
 
 // overlay is the block as the code has it, with the state's element standing in for what is unknown.

@@ -104,7 +104,7 @@ func TestOwnership(t *testing.T) {
 	w.has("aws_group", east, cloud.Resource{Key: "t"}, cloud.Resource{Key: "eks", Tags: map[string]string{"kubernetes.io/cluster/c": "owned"}},
 		cloud.Resource{Key: "used", Tags: map[string]string{"kubernetes.io/cluster/c": "shared"}})
 	w.has("aws_rule", east, cloud.Resource{Key: "r", Parent: "eks"})
-	w.expect(t, "unmanaged t", "unmanaged used", "unchecked x", "owned eks", "owned r", "owned cc", "owned t", "owned y")
+	w.expect(t, "unmanaged t", "unmanaged used", "unmanaged y", "unchecked x", "owned eks", "owned r", "owned cc", "owned t")
 }
 
 func TestPartsOfDefaultAndManagedParentsAreNeverHidden(t *testing.T) {
@@ -127,8 +127,10 @@ func TestTheCodeSaysWhichInlinePartsAreDeclared(t *testing.T) {
 		importable bool
 	}{
 		"literal":       {code{"g": block(https, onlyA)}, []string{"unmanaged g/22/a", "unmanaged g/443/b", "managed g", "owned g/443/a"}, false},
-		"unknown peers": {code{"g": block(https, cty.DynamicVal)}, []string{"unmanaged g/22/a", "managed g", "owned g/443/a", "owned g/443/b"}, false},
-		"all unknown":   {code{"g": {cty.DynamicVal}}, []string{"managed g", "owned g/22/a", "owned g/443/a", "owned g/443/b"}, false},
+		"unknown peers": {code{"g": block(https, cty.DynamicVal)}, []string{"unmanaged g/22/a", "managed g", "owned g/443/a?", "owned g/443/b?"}, false},
+		"two unknown peers": {code{"g": block(https, cty.TupleVal([]cty.Value{cty.DynamicVal, cty.DynamicVal}))},
+			[]string{"unmanaged g/22/a", "managed g", "owned g/443/a", "owned g/443/b"}, false},
+		"all unknown":   {code{"g": {cty.DynamicVal}}, []string{"managed g", "owned g/22/a?", "owned g/443/a?", "owned g/443/b?"}, false},
 		"none inline":   {code{"g": nil}, []string{"unmanaged g/22/a", "unmanaged g/443/a", "unmanaged g/443/b", "managed g"}, true},
 		"code not read": {code{}, []string{"managed g", "owned g/22/a?", "owned g/443/a?", "owned g/443/b?"}, false},
 	} {
@@ -144,7 +146,7 @@ func TestTheCodeSaysWhichInlinePartsAreDeclared(t *testing.T) {
 			if first := verdict.Resources[0]; first.Status == result.Unmanaged && (first.NoImport == "") != c.importable {
 				t.Errorf("advice on importing: %q", first.NoImport)
 			}
-			if (len(verdict.Gaps) > 0) != (len(c.code) == 0) {
+			if (len(verdict.Gaps) > 0) != strings.Contains(strings.Join(c.want, ""), "?") {
 				t.Errorf("gaps: %v", verdict.Gaps)
 			}
 		})
@@ -179,4 +181,28 @@ func TestDoubleOwner(t *testing.T) {
 	if len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "held by aws_group.a in state0 and by aws_group.b in state1.") {
 		t.Errorf("got %+v", findings)
 	}
+}
+
+func TestALiveResourceUnderAnotherSpellingIsNotMissing(t *testing.T) {
+	w := newWorld()
+	w.state(held("aws_user.cased", here, "", "bob"), held("aws_user.renamed", here, "", "old", `"serial": "u-1"`), held("aws_group.moved", here, west, "g"))
+	w.has("aws_user", "", cloud.Resource{Key: "Bob"}, cloud.Resource{Key: "new", Also: []string{"u-1"}})
+	w.has("aws_group", east, cloud.Resource{Key: "g"})
+	w.expect(t, "managed g", "managed Bob", "managed new")
+}
+
+func TestAnUnknownTypePlacesNothing(t *testing.T) {
+	w := newWorld()
+	w.state(held("aws_exotic.x", "999988887777", west, "x"), held("aws_topic.a", "", "", "a"))
+	w.has("aws_topic", east, cloud.Resource{Key: "a"})
+	if warning := w.expect(t, "unchecked x", "managed a").Warning; warning != "" {
+		t.Error(warning)
+	}
+}
+
+func TestAStackMemberThatFitsSeveralResourcesIsUncertain(t *testing.T) {
+	w := newWorld()
+	w.has(cloud.StackMembers, east, cloud.Resource{Key: "m", Owns: []cloud.Ref{{Type: "AWS::SNS::Topic", Key: "name"}}})
+	w.has("aws_topic", east, cloud.Resource{Key: "a", Also: []string{"name"}}, cloud.Resource{Key: "b", Also: []string{"name"}})
+	w.expect(t, "owned a?", "owned b?")
 }

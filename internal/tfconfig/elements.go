@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 )
 
 // Elements returns what a resource block declares under a name: an object for
-// each nested or dynamic block, each element of a list argument, or the value
+// each nested or generated block, each element of a list argument, or the value
 // of any other argument. Whatever depends on a variable, resource or unknown
 // function is unknown, field by field. A null or absent argument gives nothing.
 // It is safe for concurrent use.
@@ -148,13 +149,40 @@ func (s *scope) nested(body *hclsyntax.Body, name string) (objects []cty.Value) 
 		if blockName(b) != name {
 			continue
 		}
-		if b.Type != "dynamic" {
-			objects = append(objects, s.object(b.Body))
-		} else if content := s.nested(b.Body, "content"); content != nil {
-			objects = append(objects, content[0])
+		if b.Type == "dynamic" {
+			objects = append(objects, s.expand(b)...)
 		} else {
-			objects = append(objects, cty.DynamicVal)
+			objects = append(objects, s.object(b.Body))
 		}
+	}
+	return objects
+}
+
+const maxExpansion = 1000
+
+// expand returns the blocks that a dynamic block generates, or one that stands for all if its for_each is unknown.
+func (s *scope) expand(b *hclsyntax.Block) (objects []cty.Value) {
+	each := cty.DynamicVal
+	if attribute := b.Body.Attributes["for_each"]; attribute != nil {
+		each = s.eval(attribute.Expr)
+	}
+	iterator := b.Labels[0]
+	if attribute := b.Body.Attributes["iterator"]; attribute != nil {
+		iterator = hcl.ExprAsKeyword(attribute.Expr)
+	}
+	content := func(item cty.Value) cty.Value {
+		outer := s.iterators
+		defer func() { s.iterators = outer }()
+		s.iterators = map[string]cty.Value{}
+		maps.Copy(s.iterators, outer)
+		s.iterators[iterator] = item
+		return append(s.nested(b.Body, "content"), cty.DynamicVal)[0]
+	}
+	if !each.IsKnown() || each.IsNull() || !each.CanIterateElements() || !each.Length().IsKnown() || each.LengthInt() > maxExpansion {
+		return []cty.Value{content(cty.DynamicVal)}
+	}
+	for key, value := range each.Elements() {
+		objects = append(objects, content(cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})))
 	}
 	return objects
 }

@@ -2,6 +2,8 @@ package tfconfig_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -116,5 +118,29 @@ func TestValuesTooLargeAreUnknown(t *testing.T) {
 		if values, _ := repo.Elements(".", group("big"), name); len(values) != 1 || values[0].IsKnown() {
 			t.Errorf("%s: got %d values, want one unknown", name, len(values))
 		}
+	}
+}
+
+func TestADynamicBlockOverAKnownListIsExpanded(t *testing.T) {
+	dir := t.TempDir()
+	code := `provider "aws" {}
+locals { ports = [80, 443] }
+resource "aws_security_group" "web" {
+  dynamic "ingress" {
+    for_each = local.ports
+    iterator = port
+    content { from_port = port.value }
+  }
+}`
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(code), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks, _ := repo.Elements(".", tfconfig.Address{Type: "aws_security_group", Name: "web"}, "ingress")
+	if len(blocks) != 2 || !blocks[1].GetAttr("from_port").RawEquals(cty.NumberIntVal(443)) {
+		t.Errorf("got %#v", blocks)
 	}
 }

@@ -28,6 +28,8 @@ type scope struct {
 	variable func(name string) cty.Value
 	locals   map[string]cty.Value
 	depth    int
+	// iterators are those of the dynamic blocks being expanded.
+	iterators map[string]cty.Value
 }
 
 func newScope(m *module, variable func(string) cty.Value) *scope {
@@ -38,7 +40,7 @@ func newScope(m *module, variable func(string) cty.Value) *scope {
 func constant(expr hclsyntax.Expression) cty.Value { return newScope(&module{}, nil).eval(expr) }
 
 // eval returns null for a nil expression, and an unknown value for one that fails.
-func (s *scope) eval(expr hclsyntax.Expression) cty.Value { return s.evalWith(expr, nil) }
+func (s *scope) eval(expr hclsyntax.Expression) cty.Value { return s.evalWith(expr, s.iterators) }
 
 func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value) {
 	if expr == nil {

@@ -109,6 +109,10 @@ func (r *Repository) readBackendConfig(m *module, values []string) (*layer, erro
 		}
 		name, ok := r.findFile(value, m.dir)
 		if !ok {
+			// What follows a colon or a space may be a mistyped setting's secret.
+			if i := strings.IndexAny(value, ": "); i > 1 {
+				value = value[:i+1] + "…"
+			}
 			return nil, fmt.Errorf("%s %s: %w in the root or the working directory; give a file or KEY=VALUE", backendFlag, value, os.ErrNotExist)
 		}
 		file := r.readHCL(name)

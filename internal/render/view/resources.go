@@ -157,7 +157,13 @@ func (v view) coverageText() page.Text {
 	for _, c := range v.counts() {
 		parts = append(parts, number(c.n)+" "+string(c.status))
 	}
-	return page.Join(" ", v.percentage(), when(parts != nil, page.Wordsf("In all: %s.", strings.Join(parts, ", "))))
+	headline := v.percentage()
+	if v.ran(result.CheckInventory) && slices.ContainsFunc(v.Scope.Filters, func(flag string) bool {
+		return strings.HasPrefix(flag, "--root ") || strings.HasPrefix(flag, "--workspace ")
+	}) {
+		headline = page.Words("No percentage is given: the managed resources are a part's, and the unmanaged the whole account's.")
+	}
+	return page.Join(" ", headline, when(parts != nil, page.Wordsf("In all: %s.", strings.Join(parts, ", "))))
 }
 
 func (v view) coverage() []page.Block {
