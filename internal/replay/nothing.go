@@ -1,0 +1,59 @@
+package replay
+
+import (
+	"fmt"
+	"net/http"
+)
+
+// notFound holds the calls for which AWS says "there is none" with a 404. An
+// empty success would read as a setting that exists.
+var notFound = map[operation]string{
+	{"iam", "GetAccountPasswordPolicy"}:       "NoSuchEntity",
+	{"iam", "GetLoginProfile"}:                "NoSuchEntity",
+	{"lambda", "GetPolicy"}:                   "ResourceNotFoundException",
+	{"s3", "GetBucketCors"}:                   "NoSuchCORSConfiguration",
+	{"s3", "GetBucketEncryption"}:             "ServerSideEncryptionConfigurationNotFoundError",
+	{"s3", "GetBucketLifecycleConfiguration"}: "NoSuchLifecycleConfiguration",
+	{"s3", "GetBucketOwnershipControls"}:      "OwnershipControlsNotFoundError",
+	{"s3", "GetBucketPolicy"}:                 "NoSuchBucketPolicy",
+	{"s3", "GetBucketPolicyStatus"}:           "NoSuchBucketPolicy",
+	{"s3", "GetBucketReplication"}:            "ReplicationConfigurationNotFoundError",
+	{"s3", "GetBucketTagging"}:                "NoSuchTagSet",
+	{"s3", "GetBucketWebsite"}:                "NoSuchWebsiteConfiguration",
+	{"s3", "GetObject"}:                       "NoSuchKey",
+	{"s3", "GetObjectLockConfiguration"}:      "ObjectLockConfigurationNotFoundError",
+	{"s3", "GetPublicAccessBlock"}:            "NoSuchPublicAccessBlockConfiguration",
+	{"s3", "HeadObject"}:                      "NotFound",
+	{"s3control", "GetPublicAccessBlock"}:     "NoSuchPublicAccessBlockConfiguration",
+}
+
+// nothing is the answer of an account that has none of what was asked for.
+func nothing(c *call) reply {
+	if code, ok := notFound[c.operation]; ok {
+		return missing(c, code)
+	}
+	switch c.protocol {
+	case query:
+		return written(http.StatusOK, "text/xml", "<%[1]sResponse><%[1]sResult/></%[1]sResponse>", c.name)
+	case ec2Query:
+		return written(http.StatusOK, "text/xml", "<%sResponse/>", c.name)
+	case restXML:
+		// The SDK does not read the root's name, and needs a root to make the reply's outer struct.
+		return written(http.StatusOK, "application/xml", "<%sResult/>", c.name)
+	}
+	return written(http.StatusOK, "application/json", "{}")
+}
+
+func missing(c *call, code string) reply {
+	switch {
+	case c.protocol == anyJSON:
+		return written(http.StatusNotFound, "application/json", `{"__type":%q}`, code)
+	case c.service == "s3":
+		return written(http.StatusNotFound, "application/xml", "<Error><Code>%s</Code></Error>", code)
+	}
+	return written(http.StatusNotFound, "text/xml", "<ErrorResponse><Error><Code>%s</Code></Error></ErrorResponse>", code)
+}
+
+func written(status int, contentType, format string, args ...any) reply {
+	return reply{status, http.Header{"Content-Type": {contentType}}, fmt.Appendf(nil, format, args...)}
+}
