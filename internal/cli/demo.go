@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/demo"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	s := &survey{Options: audit.Options{Checks: audit.Everything}}
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Audit a built-in example, with no credentials or network",
+		Long: `Runs the whole audit on an invented company's repository and AWS account. The
+repository is written to a new temporary directory, which stays, with its
+INFRA-STATE.md. AWS's replies come from files in the binary: no credentials,
+network or Terraform are used. Without git, the history is a gap.`,
+		Example: `  takeover demo
+  takeover demo --all
+  takeover demo --format json --fail-on critical`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New(`demo takes no directory; to audit one, run "takeover audit path/to/repo"`)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.runDemo(cmd.Context(), s) },
+	}
+	s.flags(cmd)
+	failOnFlag(cmd, &s.failOn)
+	cmd.Flags().Bool("offline", false, "changes nothing: the demo never uses the network")
+	return cmd
+}
+
+func (a *app) runDemo(ctx context.Context, s *survey) error {
+	if err := s.check(); err != nil {
+		return err
+	}
+	defer demo.HideGitConfig()()
+	estate, err := demo.Create(ctx, time.Now())
+	if err != nil {
+		return err
+	}
+	// The audit itself says when git is not installed.
+	if estate.NoHistory != nil && !errors.Is(estate.NoHistory, exec.ErrNotFound) {
+		a.status.Warn("the example has no git history: " + estate.NoHistory.Error())
+	}
+	s.Dir, s.Transport, s.Observer = estate.Dir, estate.AWS, a.status
+	outcome, err := audit.Run(ctx, s.Options)
+	if err != nil {
+		_ = os.RemoveAll(estate.Dir)
+		return err
+	}
+	err = a.concludeAudit(outcome, s, true)
+	a.status.say(`
+That estate is invented, and other commands cannot reach its account. Try:
+  takeover demo --all            every row, with its fix
+  takeover audit path/to/repo    your own estate`)
+	return err
+}
