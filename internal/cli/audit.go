@@ -40,7 +40,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 // concludeAudit prints the result even if the report cannot be written, and the other way round.
 func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
 	doc := outcome.Document
-	s.Summary, s.Arguments = !s.All, s.sameEstate()
+	s.Summary, s.Arguments = !s.All, append(s.sameEstate(), s.Arguments...)
 	err := a.print(doc, &s.output)
 	// A directory with neither code nor state is most likely the wrong one.
 	if write && (outcome.Repository.Files > 0 || len(outcome.States) > 0) {
