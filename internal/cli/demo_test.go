@@ -50,6 +50,9 @@ func TestDemoSaysWhereItsReportIs(t *testing.T) {
 	if run.code != exitRan || len(reports) != 1 || !strings.Contains(run.stderr, reports[0]) || !strings.Contains(run.stdout, "still live") {
 		t.Fatalf("reports %v after %+v", reports, run)
 	}
+	if !regexp.MustCompile(`takeover secrets .*takeover-demo-.* --offline\n`).MatchString(run.stdout) {
+		t.Errorf("the suggested command would reach AWS:\n%s", run.stdout)
+	}
 	if left, _ := os.ReadDir("."); len(left) > 0 {
 		t.Errorf("the working directory got %v", left)
 	}
