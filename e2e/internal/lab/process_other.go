@@ -1,0 +1,8 @@
+//go:build e2e && !linux
+
+package lab
+
+import "os/exec"
+
+// dieWithParent does nothing: only Linux can tie a child's life to its parent's.
+func dieWithParent(*exec.Cmd) {}
