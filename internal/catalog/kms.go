@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"cmp"
+
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/kms/types"
 
@@ -22,5 +24,12 @@ var kmsKey = define(spec{Name: "aws_kms_key", Aliases: []string{"aws_kms_externa
 		}),
 	func(k *types.KeyMetadata) resource {
 		return resource{Key: str(k.KeyId), ARN: str(k.Arn), Name: str(k.Description), Default: when(k.KeyManager == types.KeyManagerTypeAws, "an AWS managed key"),
-			Gone: k.KeyState == types.KeyStatePendingDeletion || k.KeyState == types.KeyStatePendingReplicaDeletion}
+			Gone: k.KeyState == types.KeyStatePendingDeletion || k.KeyState == types.KeyStatePendingReplicaDeletion, NoImport: replicaAdvice(k)}
 	})
+
+// replicaAdvice is for the keys that the provider refuses to import as aws_kms_key. They stay in
+// its listing because a primary and its replica can swap roles, which must not make either missing.
+func replicaAdvice(k *types.KeyMetadata) string {
+	return when(orZero(k.MultiRegionConfiguration).MultiRegionKeyType == types.MultiRegionKeyTypeReplica,
+		"it is a replica: import it by hand as "+cmp.Or(when(k.Origin == types.OriginTypeExternal, "aws_kms_replica_external_key"), "aws_kms_replica_key"))
+}
