@@ -26,6 +26,8 @@ resource "aws_neptune_subnet_group" "graph" {
   subnet_ids = aws_subnet.main[*].id
 }
 
+resource "aws_kms_key" "regional" {}
+
 resource "aws_kms_key" "primary" {
   multi_region = true
 }
