@@ -25,7 +25,7 @@ type concern struct {
 	text     page.Text
 }
 
-// urgent lists the worst of the findings, secrets and missing resources, and counts them all.
+// urgent lists the worst of the findings, secrets, and unmanaged and missing resources, and counts them all.
 func (v view) urgent() []page.Block {
 	t := page.Table{Columns: []page.Column{{Name: "Severity"}, {Name: "What", Prose: true}}, Bare: true}
 	for _, c := range v.concerns() {
@@ -41,7 +41,7 @@ func (v view) urgent() []page.Block {
 // concerns gives each kind its worst row before any kind gets a second.
 func (v view) concerns() []concern {
 	others := func(n int) page.Text { return when(n > 1, page.Wordsf("and %s more", number(n-1))) }
-	var findings, secrets, missing []concern
+	var findings, secrets, missing, unmanaged []concern
 	for _, group := range alikeFindings(v.Findings) {
 		f := group[0]
 		subject := page.Join(" ", page.Literal(f.Subject).In(page.Strong), others(len(group)))
@@ -59,9 +59,15 @@ func (v view) concerns() []concern {
 		missing = append(missing, concern{r.Severity, page.Join(": ", subject,
 			page.Join(" ", page.Words("in a state, but gone from AWS"), when(r.Uncertain, page.Words("(uncertain)"))))})
 	}
+	if rows := where(v.withStatus(result.Unmanaged), func(r result.Resource) bool { return r.Severity == result.High }); rows != nil {
+		r := rows[0]
+		subject := page.Join(" ", page.Literal(r.Type), either(page.Literal(r.Name), page.Literal(r.ID)).In(page.Strong), others(len(rows)))
+		unmanaged = append(unmanaged, concern{r.Severity, page.Join(": ", subject,
+			page.Join(" ", page.Words("in AWS, but in no state"), when(r.Uncertain, page.Words("(uncertain)"))))})
+	}
 	worstFirst := func(a, b concern) int { return b.severity.Rank() - a.severity.Rank() }
 	var chosen, rest []concern
-	for _, kind := range [][]concern{secrets, findings, missing} {
+	for _, kind := range [][]concern{secrets, findings, unmanaged, missing} {
 		slices.SortStableFunc(kind, worstFirst)
 		worst := first(kind, 1)
 		chosen, rest = append(chosen, worst...), append(rest, kind[len(worst):]...)
@@ -87,5 +93,5 @@ func (v view) totals() page.Text {
 	if n := len(v.Gaps); n > 0 {
 		gaps = page.Wordsf("The audit has %s.", plural(n, "gap")).In(page.Warn)
 	}
-	return page.Join(" ", when(found != nil, page.Wordsf("Found %s.", strings.Join(found, ", "))), gaps)
+	return page.Join(" ", when(found != nil, page.Wordsf("In total: %s.", strings.Join(found, ", "))), gaps)
 }
