@@ -1,0 +1,3 @@
+package catalog
+
+var apiGatewayV2Types = service{}
