@@ -90,7 +90,9 @@ func (w *watchdog) guard(call *watchedCall, target endpoint) {
 		case <-call.ctx.Done():
 			return
 		case <-ticker.C:
-			if call.host.silence(start) >= w.timeout || call.own.silence(start) >= patience*w.timeout {
+			_, known := w.hung.Load(target)
+			unanswered := call.own.last.Load() == nil
+			if known && unanswered || call.host.silence(start) >= w.timeout || call.own.silence(start) >= patience*w.timeout {
 				// Later calls fail at once, so that a hung endpoint costs one timeout.
 				w.hung.Store(target, struct{}{})
 				call.cancel(errHung)
