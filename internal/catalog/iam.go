@@ -17,6 +17,7 @@ func iamTags(tags []types.Tag) map[string]string {
 }
 
 var iamTypes = slices.Concat(
+	iamAccountTypes,
 	service{iamRole, iamUser, iamGroup, iamPolicy, accessKey,
 		form(spec{Name: "aws_iam_service_linked_role", As: []string{"aws_iam_role"}, Key: "{arn,id|last}"}),
 		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims,

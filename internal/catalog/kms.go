@@ -11,7 +11,7 @@ import (
 
 func (s *scope) kms() *kms.Client { return client(s, kms.NewFromConfig) }
 
-var kmsTypes = service{kmsKey}
+var kmsTypes = service{kmsKey, kmsKeyPolicy, kmsAlias, kmsGrant}
 
 var kmsKey = define(spec{Name: "aws_kms_key", Aliases: []string{"aws_kms_external_key", "aws_kms_replica_key", "aws_kms_replica_external_key"},
 	Rank: cloud.DataStore, Stack: "AWS::KMS::Key"},

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -13,11 +14,14 @@ func (s *scope) s3() *s3.Client {
 	return client(s, s3.NewFromConfig, func(o *s3.Options) { o.UsePathStyle = s.session.CustomEndpoint(s, s3.ServiceID) })
 }
 
-var s3Types = service{s3Bucket}
+var s3Types = slices.Concat(service{s3Bucket, s3AccountBlock}, s3SettingTypes, s3ObjectTypes)
 
 type bucket struct{ name, region string }
 
-var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: true, Rank: cloud.DataStore, Stack: "AWS::S3::Bucket"},
+// inRegion sends a call to the bucket's region, since any other answers with a redirect.
+func (b bucket) inRegion(o *s3.Options) { o.Region = cmp.Or(b.region, o.Region) }
+
+var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: true, Rank: cloud.DataStore, Stack: "AWS::S3::Bucket", Inline: bucketInline},
 	detail(walkOnce("s3:ListBuckets", func(s *scope) ([]types.Bucket, error) {
 		// With a page size, S3 names each bucket's region, and accepts the call whatever the account's quota.
 		return pages(s, s3.NewListBucketsPaginator(s.s3(), &s3.ListBucketsInput{MaxBuckets: limit(10000)}),

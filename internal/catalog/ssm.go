@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
@@ -9,7 +10,7 @@ import (
 
 func (s *scope) ssm() *ssm.Client { return client(s, ssm.NewFromConfig) }
 
-var ssmTypes = service{parameter}
+var ssmTypes = service{parameter, ssmDocument, ssmWindow, ssmAssociation}
 
 var parameter = define(spec{Name: "aws_ssm_parameter", Key: "{name}", Stack: "AWS::SSM::Parameter"},
 	walk("ssm:DescribeParameters", func(s *scope) ([]types.ParameterMetadata, error) {
@@ -20,4 +21,37 @@ var parameter = define(spec{Name: "aws_ssm_parameter", Key: "{name}", Stack: "AW
 		// At the top level, "name" and "/name" are one parameter.
 		name := strings.TrimPrefix(str(p.Name), "/")
 		return resource{Key: str(p.Name), Name: str(p.Name), ARN: str(p.ARN), Also: []string{name, "/" + name}}
+	})
+
+var ssmDocument = define(spec{Name: "aws_ssm_document", Key: "{name}", Stack: "AWS::SSM::Document"},
+	walk("ssm:ListDocuments", func(s *scope) ([]types.DocumentIdentifier, error) {
+		in := &ssm.ListDocumentsInput{MaxResults: limit(50), Filters: []types.DocumentKeyValuesFilter{{Key: new("Owner"), Values: []string{"Self"}}}}
+		return pages(s, ssm.NewListDocumentsPaginator(s.ssm(), in), func(o *ssm.ListDocumentsOutput) []types.DocumentIdentifier { return o.DocumentIdentifiers })
+	}),
+	func(d types.DocumentIdentifier) resource {
+		return resource{Key: str(d.Name), Name: str(d.Name), Tags: tagMap(d.Tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
+	})
+
+var ssmWindow = define(spec{Name: "aws_ssm_maintenance_window", Stack: "AWS::SSM::MaintenanceWindow"},
+	walk("ssm:DescribeMaintenanceWindows", func(s *scope) ([]types.MaintenanceWindowIdentity, error) {
+		return pages(s, ssm.NewDescribeMaintenanceWindowsPaginator(s.ssm(), &ssm.DescribeMaintenanceWindowsInput{MaxResults: limit(100)}),
+			func(o *ssm.DescribeMaintenanceWindowsOutput) []types.MaintenanceWindowIdentity {
+				return o.WindowIdentities
+			})
+	}),
+	func(w types.MaintenanceWindowIdentity) resource {
+		return resource{Key: str(w.WindowId), Name: str(w.Name)}
+	})
+
+var ssmAssociation = define(spec{Name: "aws_ssm_association", Key: "{association_id,id}", Stack: "AWS::SSM::Association", Tested: overHTTP},
+	walk("ssm:ListAssociations", func(s *scope) ([]types.Association, error) {
+		return pages(s, ssm.NewListAssociationsPaginator(s.ssm(), &ssm.ListAssociationsInput{MaxResults: limit(50)}),
+			func(o *ssm.ListAssociationsOutput) []types.Association { return o.Associations })
+	}),
+	func(a types.Association) resource {
+		name := cmp.Or(str(a.AssociationName), str(a.Name))
+		return resource{Key: str(a.AssociationId), Name: name, Owner: cmp.Or(
+			when(strings.Contains(name, "Inspector") && strings.HasSuffix(name, "-do-not-delete"), "made by Amazon Inspector"),
+			when(strings.HasPrefix(name, "GuardDutyRuntimeMonitoring-"), "made by GuardDuty"),
+			when(strings.HasPrefix(name, "AWS-QuickSetup-"), "made by Quick Setup"))}
 	})
