@@ -30,6 +30,7 @@ const account = "111122223333"
 //	main.tf    the root's code, where inline parts matter
 //	*.http     AWS's replies, as internal/replay reads them; one with no status line is a 200
 //	regions    the regions to list, if not just us-east-1; the first sets the partition
+//	types      patterns of further types to list, which are to have no rows
 //	want       a line a row, "status type ID", with "?" if uncertain; then "finding RULE" and "gap SCOPE"
 //
 // The scan is deep, and lists the types that want names.
@@ -105,7 +106,7 @@ func (c testCase) holdings() []cloud.Holding {
 
 func (c testCase) input(t *testing.T) match.Input {
 	t.Helper()
-	var names []string
+	names := strings.Fields(c.files["types"])
 	for _, line := range lines(c.files["want"]) {
 		if fields := strings.Fields(line); catalog.Types()[fields[1]] != nil {
 			names = append(names, fields[1])
