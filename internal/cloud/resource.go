@@ -38,6 +38,8 @@ type Resource struct {
 	Owner string
 	// Owns are the resources that this one made. A Type may be CloudFormation's name for it.
 	Owns []Ref
+	// MadeFor is Owns from the other side: a resource that, if it exists, had this one made for it.
+	MadeFor Ref
 	// NoImport says why this cannot, or should not, be imported.
 	NoImport string
 }

@@ -78,6 +78,11 @@ func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 }
 
 func (x *index) linkMakers() {
+	for _, made := range x.entries {
+		if makers := x.find(made.MadeFor, made.listedIn); len(makers) > 0 {
+			made.maker = makers[0]
+		}
+	}
 	mentions := map[keyInRegion]int{}
 	for _, maker := range x.entries {
 		for _, ref := range maker.Owns {
