@@ -1,0 +1,48 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/takeover/takeover/internal/awsclient"
+)
+
+// orUnlisted is for a listing that can lack a live resource: ask is called for
+// each instance of the type that a state holds and the listing did not show.
+func orUnlisted(from *source[resource], typeName string, operation awsclient.Operation, ask func(*scope, wantedInstance) ([]resource, error)) *source[resource] {
+	return &source[resource]{operations: append(slices.Clone(from.operations), operation), parent: from.parent, global: from.global, fetch: func(s *scope) harvest[resource] {
+		up := from.read(s)
+		listed := map[string]bool{}
+		for _, it := range up.items {
+			listed[it.value.Key] = true
+		}
+		unlisted := slices.DeleteFunc(s.wanted.instances(typeName, s.region), func(w wantedInstance) bool { return listed[w.key] })
+		got := fanOut(unlisted, func(w wantedInstance) (string, []item[resource], error) {
+			found, err := ask(s, w)
+			return w.key, wrap(found, func(r resource) item[resource] { return item[resource]{value: r} }), err
+		})
+		if len(got.faults) == 0 {
+			maps.Copy(got.whole, up.whole)
+		}
+		got.items, got.faults = slices.Concat(up.items, got.items), slices.Concat(up.faults, got.faults)
+		return got
+	}}
+}
+
+// ifFound is the resource that a call about it showed to exist. The codes mean that it does not.
+func (w wantedInstance) ifFound(importID string, err error, codes ...string) ([]resource, error) {
+	if err != nil {
+		return nil, unless(err, codes...)
+	}
+	return []resource{{Key: w.key, ID: importID}}, nil
+}
+
+// text is an attribute as the SDK takes it.
+func (w wantedInstance) text(attribute string) *string {
+	return new(w.attributes.Get(attribute).Text())
+}
+
+// withoutParents is for children that were described as they were read, so that no more of a reply is kept.
+func withoutParents[P any](from *source[child[P, resource]]) *source[resource] {
+	return expand(from, func(c child[P, resource]) []resource { return []resource{c.item} })
+}
