@@ -14,6 +14,9 @@ import (
 var routeTypes = service{
 	routeTable, route, routeTableAssociation,
 	form(spec{Name: "aws_default_route_table", As: []string{"aws_route_table"}, ID: "{vpc_id}", Inline: inlineRoutes}),
+	// The table that it displaces is no longer marked as the main one, and cannot be deleted while Terraform means to restore it.
+	touchesOverHTTP("aws_main_route_table_association", "aws_route_table", "main {route_table_id}", regardless(inline("original_route_table_id", "aws_route_table", "", ""))),
+	touchesOverHTTP("aws_vpn_gateway_route_propagation", "aws_route_table", "{vpn_gateway_id}_{route_table_id}"),
 }
 
 var inlineRoutes = []cloud.Inline{{Attribute: "route", Of: "aws_route", Keys: func(table, r value) []string {
@@ -32,7 +35,10 @@ var routeTable = define(spec{Name: "aws_route_table", Unique: true, Stack: "AWS:
 			func(o *ec2.DescribeRouteTablesOutput) []types.RouteTable { return o.RouteTables })
 	}),
 	func(t types.RouteTable) resource {
-		return resource{Key: str(t.RouteTableId), Tags: ec2Tags(t.Tags), Account: str(t.OwnerId), Default: when(isMain(t), "its VPC's main route table")}
+		id := str(t.RouteTableId)
+		also := wrap(t.PropagatingVgws, func(g types.PropagatingVgw) string { return str(g.GatewayId) + "_" + id })
+		return resource{Key: id, Also: append(also, when(isMain(t), "main "+id)),
+			Tags: ec2Tags(t.Tags), Account: str(t.OwnerId), Default: when(isMain(t), "its VPC's main route table")}
 	})
 
 var route = part(spec{Name: "aws_route", Stack: "AWS::EC2::Route", Needs: []string{"aws_vpc"},

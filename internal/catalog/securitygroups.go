@@ -41,7 +41,7 @@ var securityGroup = define(spec{Name: "aws_security_group", Aliases: []string{"a
 	func(g types.SecurityGroup) resource {
 		// A stack knows a group in the default VPC by its name.
 		return resource{Key: str(g.GroupId), Name: str(g.GroupName), ARN: str(g.SecurityGroupArn), Tags: ec2Tags(g.Tags), Account: str(g.OwnerId),
-			Also: []string{str(g.GroupName)}, Default: when(str(g.GroupName) == "default", "its VPC's default security group")}
+			Also: []string{str(g.GroupName)}, Owner: byGuardDuty(ec2Tags(g.Tags)), Default: when(str(g.GroupName) == "default", "its VPC's default security group")}
 	})
 
 // groupRule is a rule with the names of its group and of the group that it refers to, where those are known.
