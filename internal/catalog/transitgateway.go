@@ -54,6 +54,10 @@ var transitVPCAttachment = define(spec{Name: "aws_ec2_transit_gateway_vpc_attach
 
 var transitPeering = define(spec{Name: "aws_ec2_transit_gateway_peering_attachment", Stack: "AWS::EC2::TransitGatewayPeeringAttachment", Tested: overHTTP},
 	walk("ec2:DescribeTransitGatewayPeeringAttachments", func(s *scope) ([]resource, error) {
+		// The general listing says whether there are any, but not which end asked for them.
+		if general := transitAttachments.read(s); len(general.faults) == 0 && !slices.ContainsFunc(general.items, isTransitPeering) {
+			return nil, nil
+		}
 		all, err := pages(s, ec2.NewDescribeTransitGatewayPeeringAttachmentsPaginator(s.ec2(), &ec2.DescribeTransitGatewayPeeringAttachmentsInput{MaxResults: limit(1000)}),
 			func(o *ec2.DescribeTransitGatewayPeeringAttachmentsOutput) []types.TransitGatewayPeeringAttachment {
 				return o.TransitGatewayPeeringAttachments
@@ -64,7 +68,11 @@ var transitPeering = define(spec{Name: "aws_ec2_transit_gateway_peering_attachme
 			return resource{Key: str(a.TransitGatewayAttachmentId), Also: []string{str(far)}, Tags: ec2Tags(a.Tags), Account: str(requester.OwnerId),
 				Owner: requestedElsewhere(s, requester.Region), Owns: []cloud.Ref{ref("aws_ec2_transit_gateway_peering_attachment", far)}, Gone: ec2Ended(a.State)}
 		}), err
-	}), self)
+	}).calling(transitAttachments.operations...), self)
+
+func isTransitPeering(a item[types.TransitGatewayAttachment]) bool {
+	return a.value.ResourceType == types.TransitGatewayAttachmentResourceTypePeering || a.value.ResourceType == types.TransitGatewayAttachmentResourceTypeTgwPeering
+}
 
 var transitTable = define(spec{Name: transitTableType, Unique: true, Stack: "AWS::EC2::TransitGatewayRouteTable"},
 	walk("ec2:DescribeTransitGatewayRouteTables", func(s *scope) ([]types.TransitGatewayRouteTable, error) {
@@ -87,7 +95,8 @@ var transitRoute = part(spec{Name: transitRouteType, ID: "{transit_gateway_route
 	}},
 	each(transitTable, "ec2:SearchTransitGatewayRoutes", func(s *scope, t types.TransitGatewayRouteTable) ([]types.TransitGatewayRoute, error) {
 		var cut bool
-		input := &ec2.SearchTransitGatewayRoutesInput{TransitGatewayRouteTableId: t.TransitGatewayRouteTableId, Filters: ec2Filter("type", "static"), MaxResults: limit(1000)}
+		// The default page size is the largest.
+		input := &ec2.SearchTransitGatewayRoutesInput{TransitGatewayRouteTableId: t.TransitGatewayRouteTableId, Filters: ec2Filter("type", "static")}
 		routes, err := pages(s, ec2.NewSearchTransitGatewayRoutesPaginator(s.ec2(), input), func(o *ec2.SearchTransitGatewayRoutesOutput) []types.TransitGatewayRoute {
 			cut = yes(o.AdditionalRoutesAvailable)
 			// A route without a range is a reference to a prefix list, which is another type.
