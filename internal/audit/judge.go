@@ -111,6 +111,7 @@ func (r *readings) judgeInventory(doc *result.Document) {
 		Include: func(state *result.State) bool { return r.includes(state.Root, state.Workspace) },
 	})
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
+	r.applyDriftignore(doc)
 	if r.estate != nil {
 		doc.Scope.Regions = r.estate.Regions
 	}

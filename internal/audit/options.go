@@ -39,6 +39,11 @@ type Options struct {
 	Offline, Deep              bool
 	Timeout                    time.Duration
 
+	// Driftignore is the file to read instead of the repository's .driftignore.
+	Driftignore string
+	// DriftctlNames gives rows the types and IDs that driftctl's format needs.
+	DriftctlNames bool
+
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
 	// Observer may be nil.
@@ -73,6 +78,14 @@ func (o *Options) validate() (cloud.Selection, error) {
 	}
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
+	}
+	for _, location := range o.States {
+		if !statestore.IsFrom(location) {
+			continue
+		}
+		if err := statestore.CheckFrom(location); err != nil {
+			return cloud.Selection{}, fmt.Errorf("--state: %w", err)
+		}
 	}
 	return catalog.Types().Select(o.Types, o.ExcludeTypes)
 }

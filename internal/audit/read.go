@@ -12,6 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/driftignore"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/statestore"
@@ -29,6 +30,7 @@ type readings struct {
 	narrowed   []string
 	config     *config.Config
 	configGaps []result.Gap
+	ignore     *driftignore.File
 	session    *awsclient.Session
 	noSession  *cloud.Fault
 	found      statestore.Found
@@ -76,6 +78,9 @@ func (r *readings) readCode(ctx context.Context) (err error) {
 		r.narrowed = append(r.narrowed, root.Path)
 	}
 	r.config, r.configGaps = config.Load(r.repository.Dir)
+	if err := r.readDriftignore(); err != nil {
+		return err
+	}
 	if r.withoutTerraform() {
 		r.Observer.Warn(fmt.Sprintf("%s holds no Terraform code: %s", r.repository.Dir, noTerraformFix))
 	}

@@ -39,7 +39,7 @@ func Explain(err error) *cloud.Fault {
 	}
 	var op Operation
 	if call, ok := errors.AsType[*smithy.OperationError](err); ok {
-		op = operation(call.ServiceID, call.OperationName)
+		op = NewOperation(call.ServiceID, call.OperationName)
 	}
 	fault := &cloud.Fault{Class: classify(err), Action: op.Action()}
 	switch fault.Class {

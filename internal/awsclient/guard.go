@@ -58,5 +58,5 @@ func (g *guard) handle(ctx context.Context, in middleware.InitializeInput, next 
 }
 
 func operationOf(ctx context.Context) Operation {
-	return operation(middleware.GetServiceID(ctx), middleware.GetOperationName(ctx))
+	return NewOperation(middleware.GetServiceID(ctx), middleware.GetOperationName(ctx))
 }

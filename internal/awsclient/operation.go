@@ -44,7 +44,8 @@ var actions = map[Operation]string{
 	"s3control:GetPublicAccessBlock": "s3:GetAccountPublicAccessBlock",
 }
 
-func operation(serviceID, name string) Operation {
+// NewOperation names a call from the SDK's service ID and operation name.
+func NewOperation(serviceID, name string) Operation {
 	prefix, ok := prefixes[serviceID]
 	if !ok {
 		prefix = strings.ToLower(strings.ReplaceAll(serviceID, " ", ""))

@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) demoCommand() *cobra.Command {
-	s := &survey{Options: audit.Options{Checks: audit.Everything}}
+	s := &survey{Options: audit.Options{Checks: audit.Everything}, output: output{inventory: true}}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Audit a built-in example, with no credentials or network",
@@ -41,7 +41,7 @@ network or Terraform are used. Without git, the history is a gap.`,
 }
 
 func (a *app) runDemo(ctx context.Context, s *survey) error {
-	if err := s.check(); err != nil {
+	if err := s.prepare(nil); err != nil {
 		return err
 	}
 	defer demo.HideGitConfig()()

@@ -53,11 +53,19 @@ func surveyFlags(cmd *cobra.Command, o *audit.Options) {
 	flags.StringVar(&o.RoleARN, "role-arn", "", "assume the role with this `ARN`")
 	flags.StringArrayVar(&o.Roots, "root", nil, "report only on the root in this `directory`; repeatable")
 	flags.StringArrayVar(&o.Workspaces, "workspace", nil, "report only on the workspace of this `name`; repeatable")
-	flags.StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL; repeatable")
-	flags.StringArrayVar(&o.BackendConfig, "backend-config", nil, "complete a partial backend with a `file` or k=v; repeatable")
+	stateFlags(cmd, o)
 	flags.BoolVar(&o.Offline, "offline", false, "use no network at all")
 	flags.DurationVar(&o.Timeout, "timeout", awsclient.DefaultTimeout, "give up on an endpoint that is silent for this long")
 	_ = cmd.MarkFlagDirname("root")
+}
+
+func stateFlags(cmd *cobra.Command, o *audit.Options) {
+	cmd.Flags().StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL; repeatable")
+	cmd.Flags().StringArrayVar(&o.BackendConfig, "backend-config", nil, "complete a partial backend with a `file` or k=v; repeatable")
+}
+
+func fromFlag(cmd *cobra.Command, from *[]string) {
+	cmd.Flags().StringArrayVar(from, "from", nil, "also read the states at this driftctl `source`: tfstate://PATH or tfstate+s3://BUCKET/KEY; repeatable")
 }
 
 func typeFlags(cmd *cobra.Command, o *audit.Options) {

@@ -26,6 +26,7 @@ first. A rerun keeps the blocks that are there, and adds the new ones.`,
 	}
 	s := a.surveyCommand(cmd, result.CheckInventory)
 	typeFlags(cmd, &s.Options)
+	s.inventory = false
 	blocksOnly := cmd.Flags().Bool("blocks-only", false, "write import blocks and no configuration, without starting Terraform")
 	force := cmd.Flags().Bool("force", false, "import even though something unread may own the resources")
 	cmd.Flags().Lookup("root").Usage = "write the blocks into the root in this `directory`"

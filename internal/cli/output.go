@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,17 +23,22 @@ type output struct {
 	report.Options
 	file   string
 	failOn result.Severity
+	// inventory is set for a command that prints one.
+	inventory bool
 }
 
 func (o *output) flags(cmd *cobra.Command) {
 	o.Format = report.Table
-	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown)
+	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.Driftctl)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
 	cmd.Flags().BoolVar(&o.All, "all", false, "show the rows that are otherwise only counted")
 }
 
-// check refuses a file that cannot be written before the work, not after it.
+// check refuses a format or a file that cannot be written before the work, not after it.
 func (o *output) check() error {
+	if o.Format == report.Driftctl && !o.inventory {
+		return errors.New("--format driftctl writes an inventory, and this command prints none: use it with inventory or audit, or pass --format json")
+	}
 	if o.file == "" {
 		return nil
 	}
@@ -63,11 +69,15 @@ func (a *app) print(doc *result.Document, o *output) error {
 	if err := report.Render(&rendered, doc, options); err != nil {
 		return err
 	}
+	return o.save(rendered.Bytes())
+}
+
+func (o *output) save(rendered []byte) error {
 	// A device, pipe or link that the user names, such as /dev/stdout, is written through.
 	if info, err := os.Lstat(o.file); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(o.file, rendered.Bytes(), 0o600)
+		return os.WriteFile(o.file, rendered, 0o600)
 	}
-	return textfile.Write(o.file, rendered.Bytes(), 0o644)
+	return textfile.Write(o.file, rendered, 0o644)
 }
 
 // verdict applies --fail-on.

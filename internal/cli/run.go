@@ -118,6 +118,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		a.demoCommand(),
 		a.importCommand(),
 		a.inventoryCommand(),
+		a.permissionsCommand(),
 		a.rootsCommand(),
 		a.secretsCommand(),
 		a.typesCommand(),

@@ -2,11 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -14,6 +18,8 @@ import (
 type survey struct {
 	audit.Options
 	output
+	// from holds the --from values, which prepare adds to the states.
+	from []string
 }
 
 // surveyCommand gives a command the shared flags and its one argument. Unless
@@ -22,14 +28,12 @@ func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *sur
 	s := &survey{Options: audit.Options{Checks: checks}}
 	surveyFlags(cmd, &s.Options)
 	s.flags(cmd)
-	failOnFlag(cmd, &s.failOn)
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 1 {
-			return fmt.Errorf("%s takes one directory, not %d; see \"%s --help\"", cmd.Name(), len(args), cmd.CommandPath())
-		}
-		return nil
+	if s.inventory = slices.Contains(checks, result.CheckInventory); s.inventory {
+		fromFlag(cmd, &s.from)
+		cmd.Flags().StringVar(&s.Driftignore, "driftignore", "", "read this `file` instead of the repository's .driftignore")
 	}
-	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	failOnFlag(cmd, &s.failOn)
+	takesDirectory(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		outcome, err := a.survey(cmd, args, s)
 		if err != nil {
@@ -43,12 +47,39 @@ func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *sur
 	return s
 }
 
-func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Survey, error) {
-	if err := s.check(); err != nil {
-		return nil, err
+func takesDirectory(cmd *cobra.Command) {
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return fmt.Errorf("%s takes one directory, not %d; see \"%s --help\"", cmd.Name(), len(args), cmd.CommandPath())
+		}
+		return nil
 	}
+	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+}
+
+// prepare checks the flags and completes the options.
+func (s *survey) prepare(args []string) error {
 	if len(args) > 0 {
 		s.Dir = args[0]
+	}
+	s.DriftctlNames = s.Format == report.Driftctl
+	for _, list := range s.from {
+		// driftctl takes several with commas, which a glob's braces may hold too.
+		for location := range strings.SplitSeq(nextFrom.ReplaceAllString(list, "\x00$1"), "\x00") {
+			if err := statestore.CheckFrom(location); err != nil {
+				return fmt.Errorf("--from: %w", err)
+			}
+			s.States = append(s.States, location)
+		}
+	}
+	return s.check()
+}
+
+var nextFrom = regexp.MustCompile(`,(tfstate(\+\w+)?://)`)
+
+func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Survey, error) {
+	if err := s.prepare(args); err != nil {
+		return nil, err
 	}
 	s.Observer, s.Transport = a.status, a.transport
 	return audit.Run(cmd.Context(), s.Options)

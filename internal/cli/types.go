@@ -17,6 +17,9 @@ func (a *app) typesCommand() *cobra.Command {
 		Example: "  takeover types --type 'aws_s3_*'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(*cobra.Command, []string) error {
+			if err := out.check(); err != nil {
+				return err
+			}
 			selection, err := catalog.Types().Select(narrow.Types, narrow.ExcludeTypes)
 			if err != nil {
 				return err

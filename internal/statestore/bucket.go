@@ -29,7 +29,9 @@ type bucket struct {
 	name   string
 	claims []Claim
 	// given holds keys, and patterns of keys, from --state.
-	given    []string
+	given []string
+	// globs are driftctl's patterns, which need hold no star.
+	globs    []string
 	session  *awsclient.Session
 	limits   limits
 	client   *s3.Client
@@ -81,6 +83,9 @@ func (b *bucket) read(ctx context.Context) *shelf {
 			b.addMatches(ctx, key)
 		}
 	}
+	for _, glob := range b.globs {
+		b.addMatches(ctx, glob)
+	}
 	b.addOrphans(ctx, whole)
 	parallel.Map(b.all(), readers, func(e *entry) struct{} {
 		e.row.Region = b.found.Region
@@ -121,7 +126,7 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 }
 
 func (b *bucket) addMatches(ctx context.Context, pattern string) {
-	l := b.list(ctx, pattern[:strings.IndexAny(pattern, `*[{\`)])
+	l := b.list(ctx, pattern[:strings.IndexAny(pattern, `*?[{\`)])
 	scope, matched := "--state "+objectURL(b.name, pattern), false
 	b.reportListing(l, scope)
 	for _, object := range l.objects {

@@ -16,6 +16,10 @@ func (p *plan) addLocation(location string) {
 	switch {
 	case !isURL:
 		p.addFiles(location)
+	case scheme == fromDisk:
+		p.addFilesOrTree(rest)
+	case scheme == fromS3 && CheckFrom(location) == nil:
+		p.addDriftctlKey(name, key)
 	case scheme != "s3":
 		p.unread.gap(origin(location), "--state reads only paths, globs and s3:// URLs", "download the state, and pass the file")
 	case name == "" || key == "" || strings.ContainsAny(name, "@:") || strings.Contains(key, "?"):
@@ -33,6 +37,28 @@ func origin(location string) string {
 		return "--state"
 	}
 	return "--state " + parsed.Scheme + "://" + parsed.Host
+}
+
+var escapeGlob = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `{`, `\{`)
+
+// Buckets returns the S3 buckets that [Read] would contact. Each has globs for the
+// keys that it would read, which is all of them where a backend keeps states.
+func Buckets(options Options) map[string][]string {
+	keys := map[string][]string{}
+	for name, b := range newPlan(options).buckets {
+		if len(b.claims) > 0 {
+			keys[name] = []string{"**"}
+			continue
+		}
+		keys[name] = b.globs
+		for _, key := range b.given {
+			if !isPattern(key) {
+				key = escapeGlob.Replace(key)
+			}
+			keys[name] = append(keys[name], key)
+		}
+	}
+	return keys
 }
 
 func (p *plan) addFiles(pattern string) {

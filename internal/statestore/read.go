@@ -27,7 +27,7 @@ type store interface {
 // Read finds and reads every state. What it cannot read is a gap, not an error.
 func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
 
-func read(ctx context.Context, options Options, limits limits) Found {
+func newPlan(options Options) *plan {
 	p := &plan{disk: &disk{dir: options.Repository.Dir}, buckets: map[string]*bucket{}}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
@@ -35,6 +35,11 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	for _, location := range options.Locations {
 		p.addLocation(location)
 	}
+	return p
+}
+
+func read(ctx context.Context, options Options, limits limits) Found {
+	p := newPlan(options)
 	var buckets []*bucket
 	for _, name := range slices.Sorted(maps.Keys(p.buckets)) {
 		buckets = append(buckets, p.buckets[name])

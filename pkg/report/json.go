@@ -14,6 +14,10 @@ func encodeJSON(doc result.Document) (string, error) {
 	if doc.Gaps == nil {
 		doc.Gaps = []result.Gap{}
 	}
+	return indentedJSON(doc)
+}
+
+func indentedJSON[T result.Document | driftctlScan](doc T) (string, error) {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

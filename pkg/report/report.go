@@ -21,6 +21,8 @@ const (
 	Table    Format = "table"
 	JSON     Format = "json"
 	Markdown Format = "markdown"
+	// Driftctl is the JSON of driftctl scan, for a document with an inventory.
+	Driftctl Format = "driftctl"
 )
 
 // Options says how to render. The zero value gives plain tables for a pipe.
@@ -68,8 +70,10 @@ func render(doc *result.Document, options Options) (string, error) {
 		return markdown.Render(view.Report(doc, options.All)), nil
 	case JSON:
 		return encodeJSON(*doc)
+	case Driftctl:
+		return encodeDriftctl(doc)
 	}
-	return "", fmt.Errorf("unknown format %q; use table, json or markdown", options.Format)
+	return "", fmt.Errorf("unknown format %q; use table, json, markdown or driftctl", options.Format)
 }
 
 // InfraState returns the contents of INFRA-STATE.md, given the bytes that it

@@ -25,6 +25,7 @@ type Document struct {
 	Changes       []Change     `json:"changes,omitzero"`
 	Imports       []Import     `json:"imports,omitzero"`
 	Types         []Type       `json:"types,omitzero"`
+	Policy        *Policy      `json:"policy,omitempty"`
 	Gaps          []Gap        `json:"gaps"`
 }
 

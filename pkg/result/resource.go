@@ -15,13 +15,17 @@ type Resource struct {
 	State   string `json:"state,omitempty"`
 	// Parent is the resource that this one is a part of.
 	Parent *Reference `json:"parent,omitempty"`
-	// Severity is set on unmanaged and missing rows.
+	// Severity is set on unmanaged and missing rows, unless they are ignored.
 	Severity Severity `json:"severity,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
 	// Uncertain marks a status that something unread could change.
 	Uncertain bool `json:"uncertain,omitempty"`
 	// NoImport says why an unmanaged resource should not get an import block.
 	NoImport string `json:"no_import,omitempty"`
+	// Ignored is the file and line of the .driftignore line that covers the resource.
+	Ignored string `json:"ignored,omitempty"`
+	// Driftctl is the type and ID that driftctl knew it by, in a run made for that format.
+	Driftctl *Reference `json:"-"`
 }
 
 // Reference names another row of the same account.

@@ -1,0 +1,122 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/takeover/takeover/internal/access"
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/backend"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/permissions"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// plainName keeps a wildcard in the repository's code from widening the policy.
+var plainName = regexp.MustCompile(`^[\w.:/-]+$`)
+
+// Permissions returns a document with the least IAM policy for a run, and notes on
+// that policy. It reads only the code. Objects may be looked up in objectBuckets.
+func Permissions(ctx context.Context, options Options, objectBuckets []string) (*result.Document, []string, error) {
+	selection, err := options.validate()
+	if err != nil {
+		return nil, nil, err
+	}
+	if i := slices.IndexFunc(objectBuckets, func(name string) bool { return !plainName.MatchString(name) || strings.ContainsAny(name, ":/") }); i >= 0 {
+		return nil, nil, fmt.Errorf("--objects-in %q is not a bucket's name: write it as in acme-assets", objectBuckets[i])
+	}
+	options.Dir, options.Observer = cmp.Or(options.Dir, "."), silent{}
+	r := &readings{Options: options, selection: selection}
+	if err := r.readCode(ctx); err != nil {
+		return nil, nil, err
+	}
+	doc := &result.Document{SchemaVersion: result.SchemaVersion, Types: []result.Type{}, Gaps: []result.Gap{}}
+	doc.Scope.Filters = r.filters()
+	needs := permissions.Needs{Partition: partition(r.likelyRegion()), Backend: statestore.Operations, ObjectBuckets: objectBuckets}
+	if r.wants(result.CheckInventory) {
+		doc.Types = catalog.Rows(selection)
+		needs.Account = slices.DeleteFunc(catalog.Operations(selection), func(op awsclient.Operation) bool {
+			return op == "ec2:DescribeRegions" && len(r.Regions) > 0
+		})
+	}
+	if r.needsKeys() {
+		needs.Account = slices.Concat(needs.Account, access.Operations)
+	}
+	if r.wants(result.CheckBackend) {
+		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
+	}
+	addGaps(doc, result.CheckRoots, r.repository.Gaps...)
+	addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
+	policy, notes := permissions.Build(needs)
+	if len(needs.Buckets) > 0 && len(needs.Keys) == 0 {
+		notes = append(notes, "If a state bucket encrypts with a KMS key of your own, add kms:Decrypt on that key.")
+	}
+	doc.Policy = &policy
+	finish(doc, r.config.AcceptedGaps)
+	return doc, notes, nil
+}
+
+func partition(region string) string {
+	for prefix, name := range map[string]string{"cn-": "aws-cn", "us-gov-": "aws-us-gov", "eusc-": "aws-eusc"} {
+		if strings.HasPrefix(region, prefix) {
+			return name
+		}
+	}
+	return "aws"
+}
+
+// addBackends adds the buckets, tables and keys that the code names, and returns the gaps in that.
+func (r *readings) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
+	if r.withoutTerraform() {
+		gaps = append(gaps, result.Gap{Scope: "the repository", Reason: "it holds no Terraform code, so the policy reads no state", Fix: noTerraformFix})
+	}
+	needs.Buckets = statestore.Buckets(statestore.Options{Repository: r.repository, Locations: r.States})
+	before := len(needs.Buckets)
+	if maps.DeleteFunc(needs.Buckets, func(name string, _ []string) bool { return !plainName.MatchString(name) }); len(needs.Buckets) < before {
+		gaps = append(gaps, result.Gap{Scope: "state buckets", Reason: "one has a name that no bucket can have", Fix: "correct it, or pass --backend-config bucket=NAME"})
+	}
+	for _, root := range r.repository.Roots {
+		if b := root.Backend; b.Unresolved != "" {
+			gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "the policy may not cover its states: " + b.Unresolved, Fix: cmp.Or(b.Fix, "name them with --state")})
+		}
+		for _, target := range root.Backend.Targets {
+			if target.S3 != nil && target.S3.Endpoint == "" && !addTarget(needs, target.S3) {
+				gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "its kms_key_id is not a key's ARN or ID", Fix: "add kms:Decrypt on that key to the policy"})
+			}
+		}
+	}
+	return slices.Compact(gaps)
+}
+
+// addTarget reports whether the backend's key, if it has one, could be named.
+func addTarget(needs *permissions.Needs, s3 *tfconfig.S3) bool {
+	region := "*"
+	if cloud.IsRegion(s3.Region) {
+		region = s3.Region
+	}
+	spell := func(service, kind, name string) string {
+		if arn.IsARN(name) {
+			return name
+		}
+		return arn.ARN{Partition: needs.Partition, Service: service, Region: region, AccountID: "*", Resource: kind + name}.String()
+	}
+	if plainName.MatchString(s3.LockTable) {
+		needs.Tables = append(needs.Tables, spell("dynamodb", "table/", s3.LockTable))
+	}
+	// IAM does not take an alias for its key.
+	if !plainName.MatchString(s3.KMSKeyID) || strings.Contains(s3.KMSKeyID, "alias/") {
+		return s3.KMSKeyID == "" || strings.HasSuffix(s3.KMSKeyID, "alias/aws/s3")
+	}
+	needs.Keys = append(needs.Keys, spell("kms", "key/", s3.KMSKeyID))
+	return true
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/permissions"
+	"github.com/takeover/takeover/pkg/report"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// checksOf holds the checks of each command that reads AWS.
+var checksOf = map[string][]result.CheckName{
+	"audit":     audit.Everything,
+	"backend":   {result.CheckBackend},
+	"import":    {result.CheckInventory},
+	"inventory": {result.CheckInventory},
+	"roots":     {result.CheckRoots},
+	"secrets":   {result.CheckSecrets},
+}
+
+// policyFormat is the policy alone, as IAM takes it.
+const policyFormat report.Format = "policy"
+
+func (a *app) permissionsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "permissions [directory]",
+		Short: "Print the least IAM policy that a run needs",
+		Long: `Prints an IAM policy that allows the calls of one command and no others. States
+can be read only in the buckets that the code names. It needs no credentials.`,
+		Example: `  takeover permissions --for inventory --type 'aws_iam_*' > policy.json
+  aws iam create-policy --policy-name takeover --policy-document file://policy.json
+  takeover permissions --part 1`,
+	}
+	s, command := &survey{}, "audit"
+	s.Format = policyFormat
+	takesDirectory(cmd)
+	choiceFlag(cmd, &command, "for", "the `command` that will run", slices.Sorted(maps.Keys(checksOf))...)
+	choiceFlag(cmd, &s.Format, "format", "the result's `format`", policyFormat, report.JSON)
+	typeFlags(cmd, &s.Options)
+	stateFlags(cmd, &s.Options)
+	fromFlag(cmd, &s.from)
+	flags := cmd.Flags()
+	flags.StringVarP(&s.file, "output", "o", "", "write the result to this `file`, not to standard output")
+	flags.StringSliceVar(&s.Regions, "region", nil, "the `regions` that the run will be given, with commas")
+	flags.BoolVar(&s.Deep, "deep", false, "changes nothing: a deep run makes the same calls, about more resources")
+	flags.Bool("offline", false, "changes nothing: this command uses no network")
+	objectBuckets := flags.StringSlice("objects-in", nil, "allow looking up, and so reading, the objects in these `buckets`")
+	part := flags.Int("part", 0, "print the part with this `number`, of a policy too long for IAM")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := s.prepare(args); err != nil {
+			return err
+		}
+		s.Checks = checksOf[command]
+		doc, notes, err := audit.Permissions(cmd.Context(), s.Options, *objectBuckets)
+		if err != nil {
+			return err
+		}
+		switch parts := permissions.Split(*doc.Policy); {
+		case flags.Changed("part") && (*part < 1 || *part > len(parts)):
+			return fmt.Errorf("--part %d: this policy's parts are numbered 1 to %d", *part, len(parts))
+		case *part > 0:
+			doc.Policy = &parts[*part-1]
+		case len(parts) > 1:
+			a.status.Warn(fmt.Sprintf("this policy has %d characters, and a managed policy takes %d. Make one of each of --part 1 to --part %d, and attach them all.",
+				permissions.Size(*doc.Policy), permissions.Limit, len(parts)))
+		case len(doc.Policy.Statement) == 0:
+			notes = append(notes, "This run needs no permission, so there is no policy to create.")
+		}
+		for _, note := range notes {
+			a.status.say(note)
+		}
+		return a.printPolicy(doc, &s.output)
+	}
+	return cmd
+}
+
+func (a *app) printPolicy(doc *result.Document, o *output) error {
+	if o.Format != policyFormat {
+		return a.print(doc, o)
+	}
+	for _, gap := range doc.Gaps {
+		a.status.Warn(fmt.Sprintf("%s: %s (%s)", gap.Scope, gap.Reason, gap.Fix))
+	}
+	text, err := json.MarshalIndent(doc.Policy, "", "  ")
+	if err != nil {
+		return err
+	}
+	if text = append(text, '\n'); o.file != "" {
+		return o.save(text)
+	}
+	_, err = a.Out.Write(text)
+	return err
+}
