@@ -68,7 +68,7 @@ func TestWhatALineCovers(t *testing.T) {
 		{"aws_appautoscaling_target.table/t", "aws_appautoscaling_target", "dynamodb/table/t/dynamodb:table:ReadCapacityUnits", true},
 		// These checksums are the ones that driftctl gives the same rules and routes.
 		{"aws_security_group_rule.sgrule-3970541193", ingress, "sgr-1", true},
-		{"aws_security_group_rule.sgrule-845917806", egress, "sgr-2", true},
+		{"aws_security_group_rule.sgrule-1175318309", egress, "sgr-2", true},
 		{"aws_route.r-rtb-11080289494", "aws_route", "rtb-1_0.0.0.0/0", true},
 		{"aws_route.r-rtb-12750132062", "aws_route", "rtb-1_::/0", true},
 	} {

@@ -104,8 +104,6 @@ func (n *namer) driftctl(row *result.Resource) []name {
 	case held != nil:
 		claims = held.Claims
 		own.id = cmp.Or(held.Instance.Attributes.Get("id").Text(), row.ID)
-	case listed != nil && row.Type == "aws_cloudformation_stack":
-		own.id = cmp.Or(listed.ARN, row.ID)
 	case listed != nil:
 		own.id = listed.Key
 	case respell[row.Type] != nil:

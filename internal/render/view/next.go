@@ -52,7 +52,7 @@ func (v view) nextStep() (why, command string) {
 		return "compare the states with AWS. With credentials for the account, run:", "audit" + regions
 	case unread || v.outcome(result.CheckStates) == result.Partial:
 		return "get every state read. This says what each one needs:", "roots"
-	case len(v.withStatus(result.Missing)) > 0:
+	case len(v.worryinglyMissing()) > 0:
 		return "look at what is gone from AWS before anyone applies:", "inventory" + regions
 	case importable && len(v.Roots) > 0:
 		return "write import blocks for the unmanaged resources, in a root of your choice:", "import --blocks-only --root " + shell.Quote(v.largestRoot()) + regions

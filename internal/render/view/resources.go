@@ -14,6 +14,11 @@ func (v view) withStatus(status result.Status) []result.Resource {
 	return where(v.Resources, func(r result.Resource) bool { return r.Status == status })
 }
 
+// worryinglyMissing leaves out the missing resources that a .driftignore accepts.
+func (v view) worryinglyMissing() []result.Resource {
+	return where(v.withStatus(result.Missing), func(r result.Resource) bool { return r.Ignored == "" })
+}
+
 func (v view) resources() []page.Block {
 	if len(v.Resources) == 0 {
 		return v.none("resources", result.CheckInventory)

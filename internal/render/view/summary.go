@@ -53,7 +53,7 @@ func (v view) concerns() []concern {
 		rest := when(len(group) > 1, page.Wordsf("and %s of this severity", plural(len(group)-1, "more secret")))
 		secrets = append(secrets, concern{s.Severity, page.Join("; ", page.Join(": ", subject, secretTitle(group[0])), rest)})
 	}
-	if rows := v.withStatus(result.Missing); rows != nil {
+	if rows := v.worryinglyMissing(); rows != nil {
 		r := rows[0]
 		subject := page.Join(" ", either(page.Literal(r.Address), page.Literal(r.ID)).In(page.Strong), others(len(rows)))
 		missing = append(missing, concern{r.Severity, page.Join(": ", subject,
