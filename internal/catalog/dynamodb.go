@@ -8,7 +8,10 @@ import (
 
 func (s *scope) dynamoDB() *dynamodb.Client { return client(s, dynamodb.NewFromConfig) }
 
-var dynamoDBTypes = service{dynamoDBTable}
+var dynamoDBTypes = service{
+	dynamoDBTable,
+	form(spec{Name: "aws_dynamodb_table_replica", As: []string{"aws_dynamodb_table"}, Key: "{global_table_arn|last}", Rank: cloud.DataStore, Tested: overHTTP}),
+}
 
 var dynamoDBTable = define(spec{Name: "aws_dynamodb_table", Key: "{name}", Rank: cloud.DataStore, Stack: "AWS::DynamoDB::Table",
 	Inline: []cloud.Inline{{Attribute: "replica", Of: "aws_dynamodb_table", Always: true,

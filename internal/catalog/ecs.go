@@ -16,9 +16,10 @@ func ecsTags(tags []types.Tag) map[string]string {
 	return tagMap(tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })
 }
 
-var ecsTypes = service{ecsCluster, ecsService, taskDefinition}
+var ecsTypes = service{ecsCluster, ecsService, taskDefinition, ecsCapacityProvider, ecsClusterProviders}
 
-var ecsCluster = define(spec{Name: "aws_ecs_cluster", Key: "{name}", Stack: "AWS::ECS::Cluster"},
+var ecsCluster = define(spec{Name: "aws_ecs_cluster", Key: "{name}", Stack: "AWS::ECS::Cluster",
+	Inline: []cloud.Inline{inlineSetting("capacity_providers", "aws_ecs_cluster_capacity_providers", "{name}")}},
 	walk("ecs:ListClusters", func(s *scope) ([]types.Cluster, error) {
 		arns, err := pages(s, ecs.NewListClustersPaginator(s.ecs(), nil), func(o *ecs.ListClustersOutput) []string { return o.ClusterArns })
 		return inBatches(arns, err, 100, func(batch []string) ([]types.Cluster, error) {
@@ -44,6 +45,29 @@ var ecsService = part(spec{Name: "aws_ecs_service", Key: "{cluster,=default|last
 	}).calling("ecs:DescribeServices"),
 	func(c types.Cluster, v types.Service) resource {
 		return resource{Key: str(c.ClusterName) + "/" + str(v.ServiceName), Name: str(v.ServiceName), ARN: str(v.ServiceArn), Gone: str(v.Status) == "INACTIVE"}
+	})
+
+var ecsClusterProviders = setting(spec{Name: "aws_ecs_cluster_capacity_providers", Key: "{cluster_name|last}", Stack: "AWS::ECS::ClusterCapacityProviderAssociations"}, ecsCluster,
+	within(ecsCluster, func(c types.Cluster) []bool { return []bool{len(c.CapacityProviders) > 0} }),
+	func(some bool) presence { return presentIf(some, unset) })
+
+// One for Managed Instances belongs to a cluster, and is not sure to be listed unless that is named.
+var ecsCapacityProvider = define(spec{Name: "aws_ecs_capacity_provider", Key: "{name}", ID: "{arn}", Stack: "AWS::ECS::CapacityProvider", Tested: overHTTP},
+	walk("ecs:DescribeCapacityProviders", func(s *scope) ([]types.CapacityProvider, error) {
+		return tokens(func(token *string) (*ecs.DescribeCapacityProvidersOutput, error) {
+			return s.ecs().DescribeCapacityProviders(s, &ecs.DescribeCapacityProvidersInput{MaxResults: limit(10), NextToken: token})
+		}, func(o *ecs.DescribeCapacityProvidersOutput) ([]types.CapacityProvider, *string) {
+			return o.CapacityProviders, o.NextToken
+		})
+	}).orHeld("aws_ecs_capacity_provider", "ecs:DescribeCapacityProviders", func(p types.CapacityProvider) string { return str(p.Name) },
+		func(s *scope, a value) ([]types.CapacityProvider, error) {
+			o, err := s.ecs().DescribeCapacityProviders(s, &ecs.DescribeCapacityProvidersInput{CapacityProviders: a.Get("name").Texts()})
+			return orZero(o).CapacityProviders, err
+		}),
+	func(p types.CapacityProvider) resource {
+		name := str(p.Name)
+		return resource{Key: name, ID: str(p.CapacityProviderArn), ARN: str(p.CapacityProviderArn), Name: name, Gone: p.Status == types.CapacityProviderStatusInactive,
+			Default: when(name == "FARGATE" || name == "FARGATE_SPOT", "a capacity provider that every account has")}
 	})
 
 // revision is an active revision of a task definition.

@@ -13,9 +13,10 @@ import (
 
 func (s *scope) route53() *route53.Client { return client(s, route53.NewFromConfig) }
 
-var route53Types = service{hostedZone, dnsRecord}
+var route53Types = service{hostedZone, dnsRecord, exclusiveRecords, zoneAssociation, zoneSigning, keySigningKey, dnsHealthCheck}
 
-var hostedZone = define(spec{Name: "aws_route53_zone", Key: "{zone_id,id|last}", Unique: true, Stack: "AWS::Route53::HostedZone"},
+var hostedZone = define(spec{Name: "aws_route53_zone", Key: "{zone_id,id|last}", Unique: true, Stack: "AWS::Route53::HostedZone",
+	Inline: []cloud.Inline{inline("vpc", "aws_route53_zone_association", "{zone_id,id|last}:", "{vpc_id}")}},
 	walkOnce("route53:ListHostedZones", func(s *scope) ([]types.HostedZone, error) {
 		return pages(s, route53.NewListHostedZonesPaginator(s.route53(), nil), func(o *route53.ListHostedZonesOutput) []types.HostedZone { return o.HostedZones })
 	}),
@@ -40,6 +41,21 @@ var dnsRecord = part(spec{Name: "aws_route53_record", Stack: "AWS::Route53::Reco
 			Also:    []string{recordKey(zone, short, string(r.Type), str(r.SetIdentifier)), name, name + "."},
 			Default: when(name == apex && (r.Type == types.RRTypeNs || r.Type == types.RRTypeSoa), "the zone's own "+string(r.Type)+" record"),
 			Owner:   when(r.TrafficPolicyInstanceId != nil, "made by a traffic policy")}
+	})
+
+var exclusiveRecords = form(spec{Name: "aws_route53_records_exclusive", As: []string{"aws_route53_zone"}, Touches: true, Key: "{zone_id|last}", ID: "{zone_id}", Tested: overHTTP,
+	Inline: []cloud.Inline{{Attribute: "resource_record_set", Of: "aws_route53_record", Keys: func(a, r value) []string {
+		return []string{recordKey(lastSegment(a.Get("zone_id").Text()), dnsName(r.Get("name").Text()), r.Get("type").Text(), r.Get("set_identifier").Text())}
+	}}}})
+
+var dnsHealthCheck = define(spec{Name: "aws_route53_health_check", Unique: true, Stack: "AWS::Route53::HealthCheck"},
+	walkOnce("route53:ListHealthChecks", func(s *scope) ([]types.HealthCheck, error) {
+		return pages(s, route53.NewListHealthChecksPaginator(s.route53(), &route53.ListHealthChecksInput{MaxItems: limit(1000)}),
+			func(o *route53.ListHealthChecksOutput) []types.HealthCheck { return o.HealthChecks })
+	}),
+	func(c types.HealthCheck) resource {
+		return resource{Key: str(c.Id), Name: str(orZero(c.HealthCheckConfig).FullyQualifiedDomainName),
+			Owner: when(c.LinkedService != nil, "made by "+str(orZero(c.LinkedService).ServicePrincipal))}
 	})
 
 func recordKey(zone, name, recordType, set string) string {
