@@ -64,9 +64,16 @@ func wantWholeAccount(b *testing.B, doc *result.Document, account large.Account,
 	b.Helper()
 	rows := withStatus(doc, status)
 	for resourceType, instances := range account {
+		// An unmanaged group's stock rule is a default.
+		if status == result.Unmanaged && resourceType == "aws_vpc_security_group_egress_rule" {
+			continue
+		}
 		if got := len(where(rows, func(r result.Resource) bool { return r.Type == resourceType })); got != len(instances) {
 			b.Errorf("%d %s rows of %s, want %d", got, status, resourceType, len(instances))
 		}
+	}
+	if status == result.Managed && doc.Coverage.Percent != 100 {
+		b.Errorf("the account is not fully managed: %+v", doc.Coverage)
 	}
 }
 

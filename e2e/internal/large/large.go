@@ -79,6 +79,16 @@ func Build(t testing.TB, l *lab.Lab) Account {
 		id := *call(ctx, t, compute.CreateSecurityGroup, &ec2.CreateSecurityGroupInput{GroupName: name, Description: name}).GroupId
 		return attributes{"id": id, "name": *name, "arn": arn("ec2", "security-group/"+id)}
 	})
+	// Each group comes with one rule, which a state must hold too for the account to be fully managed.
+	ruleOf := map[string]string{}
+	for _, rule := range call(ctx, t, compute.DescribeSecurityGroupRules, nil).SecurityGroupRules {
+		ruleOf[*rule.GroupId] = *rule.SecurityGroupRuleId
+	}
+	groups := account["aws_security_group"]
+	create("aws_vpc_security_group_egress_rule", len(groups), func(i int, _ *string) attributes {
+		group := groups[i].Attributes["id"]
+		return attributes{"id": ruleOf[group], "security_group_id": group, "ip_protocol": "-1", "cidr_ipv4": "0.0.0.0/0"}
+	})
 	create("aws_ebs_volume", 100, func(int, *string) attributes {
 		id := *call(ctx, t, compute.CreateVolume, &ec2.CreateVolumeInput{AvailabilityZone: new(lab.Region + "a"), Size: new(int32(1))}).VolumeId
 		return attributes{"id": id, "arn": arn("ec2", "volume/"+id)}
