@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53resolver"
@@ -17,6 +18,16 @@ var resolverTypes = service{
 
 func resolverAutodefined(id *string) string {
 	return when(strings.HasPrefix(str(id), "rslvr-autodefined-"), "defined by Route 53 Resolver")
+}
+
+// resolverLacks reports whether a listing of associations can be saved, which counts at five calls
+// a second: a complete listing has nothing to associate but built-ins, and no state holds an association.
+func resolverLacks[T any](s *scope, associated *kind[T], association string) bool {
+	if len(s.wanted.instances(association, s.region)) > 0 {
+		return false
+	}
+	got := associated.source.read(s)
+	return len(got.faults) == 0 && !slices.ContainsFunc(got.items, func(it item[T]) bool { return associated.resource(it).Default == "" })
 }
 
 var resolverEndpoint = define(spec{Name: "aws_route53_resolver_endpoint", Unique: true, Stack: "AWS::Route53Resolver::ResolverEndpoint", Tested: overHTTP},
@@ -43,11 +54,14 @@ var resolverRule = define(spec{Name: "aws_route53_resolver_rule", Stack: "AWS::R
 
 var resolverRuleAssociation = define(spec{Name: "aws_route53_resolver_rule_association", Unique: true, Stack: "AWS::Route53Resolver::ResolverRuleAssociation", Tested: overHTTP},
 	walk("route53resolver:ListResolverRuleAssociations", func(s *scope) ([]types.ResolverRuleAssociation, error) {
+		if resolverLacks(s, resolverRule, "aws_route53_resolver_rule_association") {
+			return nil, nil
+		}
 		return pages(s, route53resolver.NewListResolverRuleAssociationsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverRuleAssociationsOutput) []types.ResolverRuleAssociation {
 				return o.ResolverRuleAssociations
 			})
-	}),
+	}).calling(resolverRule.operations...),
 	func(a types.ResolverRuleAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.Name), Default: resolverAutodefined(a.ResolverRuleId)}
 	})
@@ -66,11 +80,14 @@ var resolverQueryLog = define(spec{Name: "aws_route53_resolver_query_log_config"
 var resolverQueryLogAssociation = define(spec{Name: "aws_route53_resolver_query_log_config_association",
 	Unique: true, Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation", Tested: overHTTP},
 	walk("route53resolver:ListResolverQueryLogConfigAssociations", func(s *scope) ([]types.ResolverQueryLogConfigAssociation, error) {
+		if resolverLacks(s, resolverQueryLog, "aws_route53_resolver_query_log_config_association") {
+			return nil, nil
+		}
 		return pages(s, route53resolver.NewListResolverQueryLogConfigAssociationsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverQueryLogConfigAssociationsOutput) []types.ResolverQueryLogConfigAssociation {
 				return o.ResolverQueryLogConfigAssociations
 			})
-	}),
+	}).calling(resolverQueryLog.operations...),
 	func(a types.ResolverQueryLogConfigAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.ResourceId)}
 	})
