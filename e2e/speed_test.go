@@ -24,23 +24,26 @@ const roundTrip = 50 * time.Millisecond
 func BenchmarkAccount(b *testing.B) {
 	l := lab.Start(b)
 	account := large.Build(b, l)
-	f := front.Start(b, l.Endpoint, front.Options{Cache: true, Latency: roundTrip})
-	l = l.Via(f.URL)
+	plain := front.Start(b, l.Endpoint, front.Options{Cache: true, Latency: roundTrip})
+	final := front.Start(b, l.Endpoint, front.Options{Cache: true, Latency: roundTrip, Final: true})
 	state := filepath.Join(b.TempDir(), "large.tfstate")
 	lab.Write(b, state, account.State(b))
 
 	const oneRegion = "--region=" + lab.Region
 	for _, c := range []struct {
 		name   string
+		front  *front.Front
 		status result.Status
 		flags  []string
 	}{
-		{"no-state", result.Unmanaged, []string{oneRegion}},
-		{"deep", result.Unmanaged, []string{oneRegion, "--deep"}},
-		{"managed", result.Managed, []string{oneRegion, "--state=" + state}},
-		{"all-regions", result.Unmanaged, nil},
+		{"no-state", plain, result.Unmanaged, []string{oneRegion}},
+		{"no-state-no-retries", final, result.Unmanaged, []string{oneRegion}},
+		{"deep", plain, result.Unmanaged, []string{oneRegion, "--deep"}},
+		{"managed", plain, result.Managed, []string{oneRegion, "--state=" + state}},
+		{"all-regions", plain, result.Unmanaged, nil},
 	} {
 		b.Run(c.name, func(b *testing.B) {
+			f, l := c.front, l.Via(c.front.URL)
 			dir, args := b.TempDir(), append([]string{"inventory", "--format=json"}, c.flags...)
 			// This fills the front's cache. The emulator is slow to start a service or a region.
 			l.Takeover(b, dir, append(args, "--timeout=10m")...).Document(b, 0)

@@ -43,7 +43,6 @@ var budgets = map[string]budget{
 	"cloudtrail:LookupEvents": halfRate(2),
 	"cloudwatch":              halfRate(9).each(),
 	"cognito-idp":             halfRate(5).each(),
-	"dynamodb":                chosen(5, 5).each(),
 	"ec2":                     halfOf(10, 50).each(),
 	"ecs":                     halfOf(20, 50),
 	"elasticloadbalancing":    halfOf(10, 40),

@@ -28,6 +28,8 @@ type Options struct {
 	Latency time.Duration
 	// Cache replays the reply to a repeated call, so that timings leave out the emulator.
 	Cache bool
+	// Final turns the 500 that the emulator gives for a call it lacks into a 501, which clients do not retry.
+	Final bool
 }
 
 // Front is a running proxy.
@@ -141,6 +143,9 @@ func (f *Front) forward(r request) (reply, error) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	answer := reply{response.StatusCode, response.Header, body}
+	if f.options.Final && answer.status == http.StatusInternalServerError {
+		answer.status = http.StatusNotImplemented
+	}
 	if f.options.Cache && err == nil {
 		f.replies.Store(key, answer)
 	}
