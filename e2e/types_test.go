@@ -75,7 +75,7 @@ func applyTypes(t *testing.T, l *lab.Lab, root string) lab.State {
 // testClaimed holds "takeover types" to its word: what it calls tested on the emulator is in a fixture.
 func testClaimed(t *testing.T, l *lab.Lab) {
 	applied := map[string]bool{}
-	for _, dir := range []string{"testdata/acme/repo", "testdata/types"} {
+	for _, dir := range []string{"testdata/acme/repo", "testdata/types", "testdata/zoo"} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			if filepath.Ext(path) == ".tf" {
 				for _, block := range lab.Resources(t, path) {

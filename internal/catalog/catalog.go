@@ -64,6 +64,7 @@ var declarations = sync.OnceValue(func() []*declaration {
 		sqsTypes,
 		ssmTypes,
 		stepFunctionsTypes,
+		taggingTypes,
 		transitGatewayTypes,
 		vpcTypes,
 		wafTypes,

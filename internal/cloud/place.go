@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
@@ -34,4 +35,13 @@ func place(instance *tfstate.Instance, t *Type) (account, region string) {
 		return account, region
 	}
 	return account, regionName.FindString(attributes.Get("availability_zone").Text())
+}
+
+// ARNKind returns the kind of resource that an ARN names, such as "instance", or "-" if it has only a name.
+func ARNKind(parsed arn.ARN) string {
+	resource := strings.TrimPrefix(parsed.Resource, "/")
+	if end := strings.IndexAny(resource, "/:"); end >= 0 {
+		return resource[:end]
+	}
+	return "-"
 }

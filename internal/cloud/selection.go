@@ -54,6 +54,9 @@ func (s Selection) Has(name string) bool {
 	return (len(s.include) == 0 || matches(s.include, name)) && !matches(s.exclude, name)
 }
 
+// Open reports whether types that the catalogue does not know are wanted too.
+func (s Selection) Open() bool { return len(s.include) == 0 }
+
 // Needed returns the listed types that must be read to judge a selection.
 func (types Types) Needed(selection Selection) map[string]bool {
 	needed := map[string]bool{}
@@ -70,6 +73,9 @@ func (types Types) Needed(selection Selection) map[string]bool {
 		if !t.Helper && selection.Has(t.Name) {
 			need(t.Listed())
 		}
+	}
+	if selection.Open() {
+		need([]string{Tagged})
 	}
 	return needed
 }

@@ -10,6 +10,9 @@ import (
 // StackMembers is the helper type that says what each CloudFormation stack made.
 const StackMembers = "CloudFormation stack members"
 
+// Tagged is the helper type that holds the ARNs of tagged resources of types that have no lister.
+const Tagged = "tagged resources of unlisted types"
+
 // Rank says how much it matters that a resource is unmanaged.
 type Rank int
 

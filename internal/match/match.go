@@ -39,8 +39,10 @@ type Input struct {
 type Verdict struct {
 	Resources []result.Resource
 	Coverage  result.Coverage
-	Findings  []result.Finding
-	Gaps      []result.Gap
+	// Leads is nil unless they were looked for.
+	Leads    []result.Lead
+	Findings []result.Finding
+	Gaps     []result.Gap
 	// Warning is set if the credentials are for another account than the states'.
 	Warning string
 	// Lost holds, for each orphan state, the addresses that AWS no longer has.
@@ -81,7 +83,7 @@ func Compare(input Input) Verdict {
 	for _, e := range m.entries {
 		m.judgeEntry(e)
 	}
-	m.verdict.Findings = m.doubleOwners()
+	m.verdict.Findings, m.verdict.Leads = m.doubleOwners(), m.leads()
 	m.verdict.Gaps = m.gaps()
 	m.sortRows()
 	m.count()

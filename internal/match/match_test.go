@@ -206,3 +206,30 @@ func TestAStackMemberThatFitsSeveralResourcesIsUncertain(t *testing.T) {
 	w.has("aws_topic", east, cloud.Resource{Key: "a", Also: []string{"name"}}, cloud.Resource{Key: "b", Also: []string{"name"}})
 	w.expect(t, "owned a?", "owned b?")
 }
+
+func TestLeadsAreWhatNothingAccountsFor(t *testing.T) {
+	const prefix = "arn:aws:svc:us-east-1:" + here + ":"
+	w := newWorld()
+	w.state(held("aws_exotic.a", here, east, "by-arn"), held("aws_exotic.b", here, east, "by-id"), held("aws_topic.t", here, east, "loose"))
+	w.has("aws_topic", east, cloud.Resource{Key: "loose"})
+	w.has(cloud.StackMembers, east, cloud.Resource{Key: "m", Owns: []cloud.Ref{{Type: "AWS::Svc::Thing", Key: "stacked"}}})
+	w.has(cloud.Tagged, east, cloud.Resource{Key: prefix + "by-arn"}, cloud.Resource{Key: prefix + "thing/by-id"}, cloud.Resource{Key: prefix + "thing/stacked"},
+		cloud.Resource{Key: prefix + "thing/loose"}, cloud.Resource{Key: prefix + "thing/node", Tags: map[string]string{"eks:cluster-name": "c"}})
+	verdict := w.expect(t, "unchecked by-arn", "unchecked by-id", "managed loose")
+	if len(verdict.Leads) != 1 || verdict.Leads[0].ARN != prefix+"thing/loose" || verdict.Coverage.Percent != 100 {
+		t.Errorf("got %+v", verdict.Leads)
+	}
+}
+
+func TestARegionThatIsClosedIsOneGap(t *testing.T) {
+	for _, class := range []cloud.Class{cloud.Blocked, cloud.Rejected, cloud.Unreachable, cloud.NoEndpoint} {
+		w := newWorld()
+		w.state(held("aws_topic.a", here, west, "a"))
+		for i := range w.Estate.Listings {
+			if l := &w.Estate.Listings[i]; l.Region == west {
+				l.Faults = []cloud.Blind{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: "closed"}}}
+			}
+		}
+		expectGap(t, w.expect(t, "unchecked a"), "in eu-west-1")
+	}
+}

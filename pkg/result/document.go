@@ -19,6 +19,7 @@ type Document struct {
 	States        []State      `json:"states,omitzero"`
 	Resources     []Resource   `json:"resources,omitzero"`
 	Coverage      *Coverage    `json:"coverage,omitempty"`
+	Leads         []Lead       `json:"leads,omitzero"`
 	Findings      []Finding    `json:"findings,omitzero"`
 	Secrets       []Secret     `json:"secrets,omitzero"`
 	Credentials   []Credential `json:"credentials,omitzero"`

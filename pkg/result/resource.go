@@ -74,6 +74,18 @@ type Coverage struct {
 	OtherProviders map[string]int `json:"other_providers,omitempty"`
 }
 
+// Lead is a tagged resource, of a type that takeover does not list, that no
+// state or stack holds. It may have been deleted, so it counts in no figure.
+type Lead struct {
+	ARN     string `json:"arn"`
+	Service string `json:"service"`
+	Name    string `json:"name,omitempty"`
+	Account string `json:"account,omitempty"`
+	Region  string `json:"region,omitempty"`
+	// Uncertain is set while an unread state may hold it.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
 // Import is one import block.
 type Import struct {
 	Address string `json:"address"`

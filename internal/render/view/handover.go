@@ -94,6 +94,7 @@ func (v view) ownership() []page.Block {
 	return slices.Concat(
 		section(3, counted("Managed", len(managed)), managedBody),
 		section(3, counted("Unmanaged", len(unmanaged)), unmanagedBody),
+		section(3, counted("Leads", len(v.Leads)), v.leads()),
 		section(3, counted("Manual on purpose", len(manual)), v.resourceTable(manual)),
 		section(3, counted("Made by AWS or by another resource", len(others)), v.madeByOthers(others)),
 		v.unchecked(), v.byRoot(v.withStatus(result.Unchecked)), v.otherProviders())

@@ -56,6 +56,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Roots != nil, counted("Roots", len(v.Roots)), v.roots)
 	add(v.States != nil, counted("States", len(v.States)), v.states)
 	add(v.Resources != nil, "Resources", v.resources)
+	add(len(v.Leads) > 0, counted("Leads", len(v.Leads)), v.leads)
 	add(v.Coverage != nil, "Coverage", v.coverage)
 	add(v.Findings != nil, counted("Findings", len(v.Findings)), func() []page.Block {
 		return v.findings(v.Findings, v.findingChecks()...)
