@@ -31,7 +31,7 @@ const account = "111122223333"
 //	*.http     AWS's replies, as internal/replay reads them; one with no status line is a 200
 //	regions    the regions to list, if not just us-east-1; the first sets the partition
 //	types      patterns of further types to list, which are to have no rows
-//	want       a line a row, "status type ID", with "?" if uncertain; then "finding RULE" and "gap SCOPE"
+//	want       a line a row, "status type ID", with "?" if uncertain; then "lead ARN", "finding RULE" and "gap SCOPE"
 //
 // The scan is deep, and lists the types that want names.
 type testCase struct {
@@ -143,6 +143,9 @@ func (c testCase) run(t *testing.T) {
 	var got []string
 	for _, row := range verdict.Resources {
 		got = append(got, fmt.Sprintf("%s %s %s%s", row.Status, row.Type, row.ID, map[bool]string{true: "?"}[row.Uncertain]))
+	}
+	for _, lead := range verdict.Leads {
+		got = append(got, "lead "+lead.ARN)
 	}
 	for _, finding := range verdict.Findings {
 		got = append(got, "finding "+finding.Rule)

@@ -44,7 +44,59 @@ func isLongTail(text string) bool {
 }
 
 // listedKinds holds, by an ARN's service, the kinds that have a lister. "-" is an ARN that is only a name.
-var listedKinds = map[string]string{}
+var listedKinds = map[string]string{
+	"acm":                     "certificate",
+	"apigateway":              "apikeys apis domainnames restapis usageplans vpclinks",
+	"application-autoscaling": "scalable-target",
+	"athena":                  "workgroup",
+	"autoscaling":             "autoScalingGroup",
+	"backup":                  "backup-plan backup-vault",
+	"cloudformation":          "stack",
+	"cloudfront":              "distribution function",
+	"cloudtrail":              "trail",
+	"cloudwatch":              "alarm dashboard metric-stream",
+	"codebuild":               "project",
+	"cognito-identity":        "identitypool",
+	"cognito-idp":             "userpool",
+	"config":                  "config-rule configuration-recorder",
+	"dynamodb":                "table",
+	"ec2": "customer-gateway dhcp-options egress-only-internet-gateway elastic-ip image instance internet-gateway key-pair launch-template " +
+		"natgateway network-acl network-interface placement-group prefix-list route-table security-group security-group-rule snapshot " +
+		"spot-instances-request subnet transit-gateway transit-gateway-attachment transit-gateway-route-table volume vpc vpc-endpoint " +
+		"vpc-endpoint-service vpc-flow-log vpc-peering-connection vpn-gateway",
+	"ecr":                  "repository",
+	"ecs":                  "capacity-provider cluster service task-definition",
+	"eks":                  "access-entry addon cluster fargateprofile nodegroup",
+	"elasticache":          "cluster parametergroup replicationgroup subnetgroup user",
+	"elasticfilesystem":    "access-point file-system",
+	"elasticloadbalancing": "listener listener-rule loadbalancer targetgroup truststore",
+	"es":                   "domain",
+	"events":               "event-bus rule",
+	"firehose":             "deliverystream",
+	"glue":                 "crawler database job",
+	"guardduty":            "detector",
+	"iam":                  "instance-profile oidc-provider policy role saml-provider server-certificate user",
+	"kinesis":              "stream",
+	"kms":                  "key",
+	"lambda":               "event-source-mapping function",
+	"logs":                 "delivery delivery-destination delivery-source destination log-group",
+	"organizations":        "account ou policy root",
+	"ram":                  "resource-share",
+	"rds":                  "cluster cluster-pg db es og pg snapshot subgrp",
+	"route53":              "healthcheck hostedzone",
+	"route53resolver":      "resolver-endpoint resolver-query-log-config resolver-rule",
+	"s3":                   "-",
+	"scheduler":            "schedule-group",
+	"secretsmanager":       "secret",
+	"servicediscovery":     "namespace service",
+	"ses":                  "configuration-set identity",
+	"sns":                  "-",
+	"sqs":                  "-",
+	"ssm":                  "association document maintenancewindow parameter",
+	"sso":                  "permissionSet",
+	"states":               "stateMachine",
+	"wafv2":                "ipset regexpatternset rulegroup webacl",
+}
 
 // transientKinds are data, or what a service makes as it runs: nobody would import them.
 var transientKinds = map[string]string{
