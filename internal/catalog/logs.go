@@ -28,6 +28,8 @@ var logWriters = []logWriter{
 	{"aws_codebuild_project", regexp.MustCompile(`^/aws/codebuild/(.+)`)},
 	{"aws_db_instance", regexp.MustCompile(`^/aws/rds/instance/([^/]+)/`)},
 	{"aws_ecs_cluster", regexp.MustCompile(`^/aws/ecs/containerinsights/([^/]+)/performance$`)},
+	{"aws_eks_cluster", regexp.MustCompile(`^/aws/eks/([^/]+)/cluster$`)},
+	{"aws_rds_cluster", regexp.MustCompile(`^/aws/rds/cluster/([^/]+)/`)},
 	{"aws_lambda_function", regexp.MustCompile(`^/aws/lambda/(.+)`)},
 }
 
