@@ -4,6 +4,7 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
 	"testing"
 
@@ -43,4 +44,13 @@ func wantStatus(t *testing.T, doc *result.Document, address string, status resul
 	if len(rows) != 1 || rows[0].Status != status {
 		t.Errorf("%s: want one %s row, got %+v", address, status, rows)
 	}
+}
+
+var lacking = regexp.MustCompile(`failed: (HTTP 500|HTTP 404|the reply could not be decoded)$|does not implement`)
+
+// emulatorLacks reports whether a reason is how moto answers a call that it does not have.
+func emulatorLacks(reason string) bool { return lacking.MatchString(reason) }
+
+func unexplained(gaps []result.Gap) []result.Gap {
+	return where(gaps, func(g result.Gap) bool { return !emulatorLacks(g.Reason) })
 }

@@ -44,7 +44,7 @@ func testRoots(t *testing.T, c checkout) {
 
 func testInventory(t *testing.T, c checkout) {
 	doc := c.run(t, "inventory", regions, "--fail-on=low", "--format=json").Document(t, 2)
-	none(t, "gap", doc.Gaps)
+	none(t, "gap", unexplained(doc.Gaps))
 	var seen []acme.Row
 	var managed []string
 	for _, r := range doc.Resources {

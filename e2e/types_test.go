@@ -33,7 +33,7 @@ func TestTypes(t *testing.T) {
 			wantStatus(t, doc, address, result.Managed)
 		}
 		none(t, "unmanaged", withStatus(doc, result.Unmanaged))
-		none(t, "gap", doc.Gaps)
+		none(t, "gap", unexplained(doc.Gaps))
 	})
 	t.Run("without-state", func(t *testing.T) {
 		empty := t.TempDir()

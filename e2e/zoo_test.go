@@ -5,7 +5,6 @@ package e2e
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/takeover/takeover/e2e/internal/lab"
@@ -39,11 +38,6 @@ func TestZoo(t *testing.T) {
 	none(t, "unchecked though the emulator has the call", where(unchecked, func(r result.Resource) bool { return !emulatorLacks(r.Reason) }))
 
 	t.Run("without-state", func(t *testing.T) { testZooWithoutState(t, l, managed) })
-}
-
-// emulatorLacks reports whether a reason is how moto answers a call that it does not have.
-func emulatorLacks(reason string) bool {
-	return strings.Contains(reason, "failed: HTTP 500") || strings.Contains(reason, "failed: HTTP 404") || strings.Contains(reason, "does not implement")
 }
 
 func testZooWithoutState(t *testing.T, l *lab.Lab, managed []result.Resource) {

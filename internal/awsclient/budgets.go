@@ -67,7 +67,7 @@ var budgets = map[string]budget{
 	"organizations:ListRoots":                           halfOf(1, 2).global(),
 
 	"route53":                      halfRate(5).global(),
-	"route53resolver":              halfRate(5),
+	"route53resolver":              {perSecond: 4, burst: 1}, // Of five; a scan makes only a handful of calls.
 	"s3":                           chosen(1000, 100),
 	"secretsmanager":               halfRate(50).each(),
 	"ses":                          halfRate(1).each(),

@@ -7,6 +7,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/route53resolver"
 	"github.com/aws/aws-sdk-go-v2/service/route53resolver/types"
+
+	"github.com/takeover/takeover/internal/awsclient"
 )
 
 func (s *scope) resolver() *route53resolver.Client { return client(s, route53resolver.NewFromConfig) }
@@ -20,14 +22,19 @@ func resolverAutodefined(id *string) string {
 	return when(strings.HasPrefix(str(id), "rslvr-autodefined-"), "defined by Route 53 Resolver")
 }
 
-// resolverLacks reports whether a listing of associations can be saved, which counts at five calls
-// a second: a complete listing has nothing to associate but built-ins, and no state holds an association.
-func resolverLacks[T any](s *scope, associated *kind[T], association string) bool {
-	if len(s.wanted.instances(association, s.region)) > 0 {
-		return false
-	}
-	got := associated.source.read(s)
-	return len(got.faults) == 0 && !slices.ContainsFunc(got.items, func(it item[T]) bool { return associated.resource(it).Default == "" })
+// associations lists only if a state holds one, or there is something but built-ins to associate.
+// Every call counts at Resolver's five a second.
+func associations[P, T any](of *kind[P], name string, operation awsclient.Operation, list func(*scope) ([]T, error)) *source[T] {
+	return walk(operation, func(s *scope) ([]T, error) {
+		got := of.source.read(s)
+		if len(s.wanted.instances(name, s.region)) > 0 || slices.ContainsFunc(got.items, func(it item[P]) bool { return of.resource(it).Default == "" }) {
+			return list(s)
+		}
+		if len(got.faults) > 0 {
+			return nil, got.faults[0].Fault
+		}
+		return nil, nil
+	}).calling(of.operations...)
 }
 
 var resolverEndpoint = define(spec{Name: "aws_route53_resolver_endpoint", Unique: true, Stack: "AWS::Route53Resolver::ResolverEndpoint", Tested: overHTTP},
@@ -53,15 +60,12 @@ var resolverRule = define(spec{Name: "aws_route53_resolver_rule", Stack: "AWS::R
 	})
 
 var resolverRuleAssociation = define(spec{Name: "aws_route53_resolver_rule_association", Unique: true, Stack: "AWS::Route53Resolver::ResolverRuleAssociation", Tested: overHTTP},
-	walk("route53resolver:ListResolverRuleAssociations", func(s *scope) ([]types.ResolverRuleAssociation, error) {
-		if resolverLacks(s, resolverRule, "aws_route53_resolver_rule_association") {
-			return nil, nil
-		}
+	associations(resolverRule, "aws_route53_resolver_rule_association", "route53resolver:ListResolverRuleAssociations", func(s *scope) ([]types.ResolverRuleAssociation, error) {
 		return pages(s, route53resolver.NewListResolverRuleAssociationsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverRuleAssociationsOutput) []types.ResolverRuleAssociation {
 				return o.ResolverRuleAssociations
 			})
-	}).calling(resolverRule.operations...),
+	}),
 	func(a types.ResolverRuleAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.Name), Default: resolverAutodefined(a.ResolverRuleId)}
 	})
@@ -79,15 +83,12 @@ var resolverQueryLog = define(spec{Name: "aws_route53_resolver_query_log_config"
 
 var resolverQueryLogAssociation = define(spec{Name: "aws_route53_resolver_query_log_config_association",
 	Unique: true, Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation", Tested: overHTTP},
-	walk("route53resolver:ListResolverQueryLogConfigAssociations", func(s *scope) ([]types.ResolverQueryLogConfigAssociation, error) {
-		if resolverLacks(s, resolverQueryLog, "aws_route53_resolver_query_log_config_association") {
-			return nil, nil
-		}
+	associations(resolverQueryLog, "aws_route53_resolver_query_log_config_association", "route53resolver:ListResolverQueryLogConfigAssociations", func(s *scope) ([]types.ResolverQueryLogConfigAssociation, error) {
 		return pages(s, route53resolver.NewListResolverQueryLogConfigAssociationsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverQueryLogConfigAssociationsOutput) []types.ResolverQueryLogConfigAssociation {
 				return o.ResolverQueryLogConfigAssociations
 			})
-	}).calling(resolverQueryLog.operations...),
+	}),
 	func(a types.ResolverQueryLogConfigAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.ResourceId)}
 	})
@@ -116,7 +117,7 @@ var dnsFirewallGroup = define(spec{Name: "aws_route53_resolver_firewall_rule_gro
 
 var dnsFirewallGroupAssociation = define(spec{Name: "aws_route53_resolver_firewall_rule_group_association",
 	Unique: true, Stack: "AWS::Route53Resolver::FirewallRuleGroupAssociation", Tested: overHTTP},
-	walk("route53resolver:ListFirewallRuleGroupAssociations", func(s *scope) ([]types.FirewallRuleGroupAssociation, error) {
+	associations(dnsFirewallGroup, "aws_route53_resolver_firewall_rule_group_association", "route53resolver:ListFirewallRuleGroupAssociations", func(s *scope) ([]types.FirewallRuleGroupAssociation, error) {
 		return pages(s, route53resolver.NewListFirewallRuleGroupAssociationsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListFirewallRuleGroupAssociationsOutput) []types.FirewallRuleGroupAssociation {
 				return o.FirewallRuleGroupAssociations

@@ -20,6 +20,8 @@ type cause struct {
 	class cloud.Class
 	// service is set for denials, whose fix lists the service's actions.
 	service, reason string
+	// ofCall means that the reason was worded for one call, and is now that of several.
+	ofCall bool
 }
 
 // fold is every fault of one cause.
@@ -38,6 +40,8 @@ func foldFaults(estate *cloud.Estate) []result.Gap {
 			key := cause{class: blind.Fault.Class, reason: blind.Fault.Reason}
 			if key.class == cloud.Denied {
 				key.service = service
+			} else if _, failure, ok := strings.Cut(key.reason, " failed: "); ok {
+				key.reason, key.ofCall = failure, true
 			}
 			f := folds[key]
 			if f == nil {
@@ -66,6 +70,9 @@ func (f *fold) gap(key cause, estate *cloud.Estate) result.Gap {
 	}
 	if !f.keys[""] {
 		gap.Scope += " of " + words.Some(f.keys.sorted(), shown)
+	}
+	if key.ofCall {
+		gap.Reason = strings.Join(f.actions.sorted(), ", ") + " failed: " + key.reason
 	}
 	if key.class == cloud.Denied {
 		gap.Fix = "allow " + strings.Join(f.actions.sorted(), ", ")
