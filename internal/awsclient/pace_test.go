@@ -92,7 +92,6 @@ func TestDocumentedQuotasAreHalfUsed(t *testing.T) {
 		{"logs:DescribeSubscriptionFilters", "eu-west-1", 5, 5},
 		{"organizations:ListRoots", "us-east-1 eu-west-1", 1, 2},
 		{"route53:ListHostedZones route53:ListResourceRecordSets", "us-east-1 eu-west-1", 5, 5},
-		{"route53resolver:ListResolverRules route53resolver:ListResolverEndpoints", "eu-west-1", 5, 5},
 		{"ses:ListIdentities", "eu-west-1", 1, 1},
 		{"sns:ListTopics", "us-east-1", 30, 30},
 		{"sns:GetTopicAttributes", "eu-west-1", 900, 900},
@@ -236,4 +235,21 @@ func TestDeadEndpointsWaitForNoToken(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Resolver is the one service of whose quota a scan takes more than half.
+func TestResolverStaysBelowItsQuota(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPacer()
+		var got arrivals
+		together(30, func(int) {
+			insist(t, p, "route53resolver:ListResolverRules", "eu-west-1", func() bool {
+				got.add()
+				return false
+			})
+		})
+		if most := got.busiestSecond(); most != 4 {
+			t.Errorf("%d calls in one second, of the 5 that AWS allows", most)
+		}
+	})
 }

@@ -77,7 +77,8 @@ func permissionsPage(t *testing.T) string {
 	}
 	var page strings.Builder
 	page.WriteString("# Permissions\n\nThese are all the IAM actions that takeover can use, besides `sts:AssumeRole` for `--role-arn`. " +
-		"One that is denied is a gap, and blinds only what depends on it.\n\n| Service | Actions |\n|---|---|\n")
+		"One that is denied is a gap, and blinds only what depends on it. " +
+		"`takeover permissions` prints the [policy](driftctl.md#the-iam-policy) for one run.\n\n| Service | Actions |\n|---|---|\n")
 	for _, service := range slices.Sorted(maps.Keys(services)) {
 		fmt.Fprintf(&page, "| `%s` | %s |\n", service, strings.Join(slices.Compact(slices.Sorted(slices.Values(services[service]))), ", "))
 	}
