@@ -14,9 +14,15 @@ var dynamoDBTypes = service{
 }
 
 var dynamoDBTable = define(spec{Name: "aws_dynamodb_table", Key: "{name}", Rank: cloud.DataStore, Stack: "AWS::DynamoDB::Table",
-	Inline: []cloud.Inline{{Attribute: "replica", Of: "aws_dynamodb_table", Always: true,
-		Keys:   func(table, _ value) []string { return table.Get("name").Texts() },
-		Region: "{region_name}"}}},
-	walk("dynamodb:ListTables", func(s *scope) ([]string, error) {
-		return pages(s, dynamodb.NewListTablesPaginator(s.dynamoDB(), nil), func(o *dynamodb.ListTablesOutput) []string { return o.TableNames })
-	}), named)
+	Inline: []cloud.Inline{{Attribute: "replica", Of: "aws_dynamodb_table", Region: "{region_name}",
+		// The key names the region, which is all that tells a declared replica from one that a refresh copied.
+		Keys: func(table, replica value) []string {
+			return []string{table.Get("name").Text() + " in " + replica.Get("region_name").Text()}
+		}}}},
+	walk("dynamodb:ListTables", func(s *scope) ([]resource, error) {
+		return pages(s, dynamodb.NewListTablesPaginator(s.dynamoDB(), nil), func(o *dynamodb.ListTablesOutput) []resource {
+			return wrap(o.TableNames, func(name string) resource {
+				return resource{Key: name, Name: name, Also: []string{name + " in " + s.region}}
+			})
+		})
+	}), self)

@@ -20,7 +20,8 @@ var iamTypes = slices.Concat(
 	iamAccountTypes,
 	service{iamRole, iamUser, iamGroup, iamPolicy, accessKey,
 		form(spec{Name: "aws_iam_service_linked_role", As: []string{"aws_iam_role"}, Key: "{arn,id|last}"}),
-		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims,
+		// A refresh copies everyone who has the policy into its state, so it owns only those that its code lists.
+		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, Touches: true, Inline: wrap(principalNouns, attachedPrincipals),
 			As: []string{"aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment"}}),
 	},
 	policiesOf("role", "Role", iamRole, func(r types.RoleDetail) ([]types.PolicyDetail, []types.AttachedPolicy) {
@@ -113,8 +114,16 @@ func stockPolicy(role resource, policy string) string {
 	return when(role.Default == serviceLinked || role.Default == identityCenter || policy == "AdministratorAccess", role.Default)
 }
 
+var principalNouns = []string{"role", "user", "group"}
+
+func attachedPrincipals(noun string) cloud.Inline {
+	return cloud.Inline{Attribute: noun + "s", Of: "aws_iam_" + noun + "_policy_attachment", Keys: func(instance, name value) []string {
+		return []string{name.Text() + "/" + instance.Get("policy_arn").Text()}
+	}}
+}
+
 func policyAttachmentClaims(a value) (claims []cloud.Claim) {
-	for _, noun := range []string{"role", "user", "group"} {
+	for _, noun := range principalNouns {
 		for _, name := range a.Get(noun + "s").Texts() {
 			claims = append(claims, claim("aws_iam_"+noun+"_policy_attachment", name+"/"+a.Get("policy_arn").Text(), name))
 		}
