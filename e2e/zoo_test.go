@@ -18,6 +18,12 @@ const zooRegions = "--region=us-east-1,us-west-2"
 // neverEnumerated are data, or have no listing: they are looked up only for a state that holds them.
 var neverEnumerated = []string{"aws_cloudwatch_log_stream", "aws_s3_object", "aws_secretsmanager_secret_version"}
 
+// unlistable are the types whose listing moto lacks, though it answers about one by name.
+var unlistable = []string{
+	"aws_apigatewayv2_authorizer", "aws_ecs_capacity_provider", "aws_lambda_function_event_invoke_config",
+	"aws_lambda_function_url", "aws_wafv2_web_acl_association",
+}
+
 // TestZoo applies 220 resources of 204 types.
 func TestZoo(t *testing.T) {
 	t.Parallel()
@@ -52,11 +58,12 @@ func testZooWithoutState(t *testing.T, l *lab.Lab, managed []result.Resource) {
 		rows := where(doc.Resources, func(r result.Resource) bool {
 			return slices.Contains(declared.Listed(), r.Type) && (len(declared.As) > 0 || r.ID == held.ID && r.Region == held.Region)
 		})
-		if len(rows) == 0 && !slices.Contains(neverEnumerated, held.Type) {
+		if len(rows) == 0 && !slices.Contains(slices.Concat(neverEnumerated, unlistable), held.Type) {
 			t.Errorf("%s is not listed as %v %q", held.Address, declared.Listed(), held.ID)
 		}
 		if len(rows) == 1 && len(declared.As) == 0 && rows[0].Status != result.Unmanaged {
-			rows[0].Status = result.Unmanaged
+			// The provider imports a default object only as its aws_default_ twin.
+			rows[0].Status, rows[0].Type = result.Unmanaged, held.Type
 			wanted = append(wanted, rows[0])
 		}
 	}

@@ -13,7 +13,7 @@ var dynamoDBTypes = service{
 	form(spec{Name: "aws_dynamodb_table_replica", As: []string{"aws_dynamodb_table"}, Key: "{global_table_arn|last}", Rank: cloud.DataStore, Tested: overHTTP}),
 }
 
-var dynamoDBTable = define(spec{Name: "aws_dynamodb_table", Key: "{name}", Rank: cloud.DataStore, Stack: "AWS::DynamoDB::Table",
+var dynamoDBTable = define(spec{Name: "aws_dynamodb_table", Key: "{name}", Rank: cloud.DataStore, Stack: "AWS::DynamoDB::Table AWS::DynamoDB::GlobalTable",
 	Inline: []cloud.Inline{{Attribute: "replica", Of: "aws_dynamodb_table", Region: "{region_name}",
 		// The key names the region, which is all that tells a declared replica from one that a refresh copied.
 		Keys: func(table, replica value) []string {

@@ -22,7 +22,7 @@ var openSearchTypes = service{
 
 var searchInlinePolicy = []cloud.Inline{inlineSetting("access_policies", "aws_opensearch_domain_policy", "{domain_name}")}
 
-var searchDomain = define(spec{Name: "aws_opensearch_domain", Key: "{domain_name}", Rank: cloud.DataStore, Stack: "AWS::OpenSearchService::Domain",
+var searchDomain = define(spec{Name: "aws_opensearch_domain", Key: "{domain_name}", Rank: cloud.DataStore, Stack: "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain",
 	Inline: searchInlinePolicy, Tested: overHTTP},
 	walk("es:ListDomainNames", func(s *scope) ([]types.DomainStatus, error) {
 		listed, err := s.openSearch().ListDomainNames(s, nil)

@@ -60,7 +60,7 @@ type Type struct {
 	// Unique keys are never the same in two accounts, so finding one places a state.
 	Unique bool
 	Rank   Rank
-	// Stack is CloudFormation's name for the type.
+	// Stack is CloudFormation's name for the type, or its names with spaces between.
 	Stack string
 	// Needs are the types whose listings say whether one of these is owned or a default.
 	Needs []string

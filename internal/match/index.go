@@ -62,8 +62,10 @@ func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 	}
 	x.regions = estate.Regions
 	for name, t := range types {
-		if t.Stack != "" && name == t.Name {
-			x.byStack[foreignName(t.Stack)] = append(x.byStack[foreignName(t.Stack)], name)
+		for foreign := range strings.FieldsSeq(t.Stack) {
+			if name == t.Name {
+				x.byStack[foreignName(foreign)] = append(x.byStack[foreignName(foreign)], name)
+			}
 		}
 	}
 	for i := range estate.Listings {
