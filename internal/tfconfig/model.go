@@ -47,6 +47,33 @@ type Root struct {
 	ProviderMajor int
 	// ProviderMaxMajor is the newest major version that the root can use; 0 if nothing limits it.
 	ProviderMaxMajor int
+	// RequiredVersion joins the root's required_version constraints; it is empty if there are none.
+	RequiredVersion string
+	// Requirements are the providers that the root's own code names, sorted by name.
+	Requirements []Requirement
+	// RemoteStates are the states that the root and its local modules read.
+	RemoteStates []RemoteState
+}
+
+// Requirement is a provider that a root uses.
+type Requirement struct {
+	Name, Source string
+	// Constraint is empty if any version will do.
+	Constraint string
+}
+
+// RemoteState is a terraform_remote_state block. One that reads another state
+// in each environment appears once for each.
+type RemoteState struct {
+	Name, File string
+	Line       int
+	Backend    string
+	// Target's Source is the variable file that settled it, if one did.
+	Target Target
+	// Workspace is "default" unless the block names another.
+	Workspace string
+	// Unresolved means that the code does not settle which state is read.
+	Unresolved bool
 }
 
 // Provider is one provider "aws" block.
@@ -71,6 +98,9 @@ type Backend struct {
 	Targets []Target
 	// Unresolved says why some state cannot be located, and Fix what would resolve it.
 	Unresolved, Fix string
+	// Credentials names the credential settings written in the block or in a
+	// file that completes it, each as "NAME at FILE:LINE". It holds no value.
+	Credentials []string
 }
 
 // Target is a complete backend configuration. The field for its type is set;
