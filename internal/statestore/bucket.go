@@ -3,8 +3,11 @@ package statestore
 import (
 	"cmp"
 	"context"
+	"crypto/md5" //nolint:gosec // See fetch.
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"strings"
 
@@ -164,7 +167,12 @@ func (b *bucket) fetch(ctx context.Context, e *entry) {
 		defer out.Body.Close()
 		e.row.Modified = aws.ToTime(out.LastModified).UTC()
 		e.detail.Object = &Object{Encryption: string(out.ServerSideEncryption)}
-		e.load(textfile.ReadAll(out.Body, aws.ToInt64(out.ContentLength), tfstate.MaxSize))
+		sum := md5.New() //nolint:gosec // The digest that Terraform keeps is an MD5.
+		data, err := textfile.ReadAll(io.TeeReader(out.Body, sum), aws.ToInt64(out.ContentLength), tfstate.MaxSize)
+		if err == nil {
+			e.detail.Object.MD5 = hex.EncodeToString(sum.Sum(nil))
+		}
+		e.load(data, err)
 	}
 }
 

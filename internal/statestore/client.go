@@ -23,7 +23,7 @@ func Client(ctx context.Context, session *awsclient.Session, region string) *s3.
 // locate finds the bucket's region, since the SDK follows no redirect. S3 names
 // the region even when it denies the call.
 func (b *bucket) locate(ctx context.Context, guess string) {
-	b.found.Region = guess
+	b.found.Region, b.found.Session = guess, b.session
 	out, err := Client(ctx, b.session, guess).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
 	var region string
 	if reply := (*smithyhttp.ResponseError)(nil); errors.As(err, &reply) && reply.Response != nil && reply.Response.Response != nil {

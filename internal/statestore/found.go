@@ -60,6 +60,9 @@ type Claim struct {
 type Object struct {
 	// Encryption is the server-side algorithm, and empty if there is none.
 	Encryption string
+	// MD5 is that of the object's bytes, in hex, as a lock table keeps it. It is
+	// empty unless all were read. The bytes hold secrets, so it is never printed.
+	MD5 string `json:"-"`
 }
 
 // Bucket is where a bucket turned out to be.
@@ -67,4 +70,7 @@ type Bucket struct {
 	Region string
 	// Missing is set only if S3 said that there is no such bucket.
 	Missing bool
+	// Session is the one that read the bucket, with the backend's own identity
+	// and endpoints where it has any. Its account may not be the run's.
+	Session *awsclient.Session
 }
