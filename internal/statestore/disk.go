@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -23,6 +24,7 @@ var caches = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
 type disk struct {
 	shelf
 	dir    string
+	trees  []tfconfig.Tree
 	claims []Claim
 	given  []string
 }
@@ -45,7 +47,9 @@ func (d *disk) read(ctx context.Context) *shelf {
 		}
 		d.file(path).given = true
 	}
-	d.addOrphans(ctx)
+	for _, tree := range d.trees {
+		d.addOrphans(ctx, tree.Path)
+	}
 
 	parallel.Map(d.all(), readers, func(e *entry) struct{} {
 		data, err := textfile.Read(e.key, tfstate.MaxSize)
@@ -112,16 +116,16 @@ func (d *disk) addWorkspaces(claim Claim) (found bool) {
 	return found
 }
 
-func (d *disk) addOrphans(ctx context.Context) {
+func (d *disk) addOrphans(ctx context.Context, top string) {
 	// Errors become gaps, so the walk itself returns none.
-	_ = filepath.WalkDir(resolve(d.dir), func(path string, file fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(resolve(d.path(top)), func(path string, file fs.DirEntry, err error) error {
 		switch {
 		case ctx.Err() != nil:
-			d.gap(".", "the search for states was interrupted", "run again")
+			d.gap(top, "the search for states was interrupted", "run again")
 			return fs.SkipAll
 		case err != nil:
 			d.gap(d.location(path), "cannot be searched for states: "+fileProblem(err), "make it readable to this user")
-		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != ".":
+		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != top:
 			return fs.SkipDir
 		case file.Type().IsRegular() && mayBeState(path):
 			d.file(path)

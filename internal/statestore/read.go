@@ -28,7 +28,7 @@ type store interface {
 func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
 
 func newPlan(options Options) *plan {
-	p := &plan{disk: &disk{dir: options.Repository.Dir}, buckets: map[string]*bucket{}}
+	p := &plan{disk: &disk{dir: options.Repository.Dir, trees: options.Repository.Trees()}, buckets: map[string]*bucket{}}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
 	}

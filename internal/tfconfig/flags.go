@@ -86,7 +86,10 @@ func (r *Repository) findFile(name string, dirs ...string) (string, bool) {
 	if absolute, err := filepath.Abs(name); err == nil {
 		candidates = append(candidates, absolute)
 	}
-	for _, candidate := range append(candidates, name) {
+	for _, top := range r.tops() {
+		candidates = append(candidates, within(top, name))
+	}
+	for _, candidate := range candidates {
 		if _, err := os.Stat(r.abs(candidate)); err == nil {
 			return path.Join(r.canonical(filepath.Dir(candidate)), filepath.Base(candidate)), true
 		}
@@ -141,7 +144,7 @@ func flagValue(value string) cty.Value {
 
 // checkDistinct refuses settings meant for one root that gave several the same
 // state: the others would pass as read while their own states were not.
-func checkDistinct(roots []*Root, flags map[string]*layer, options Options) error {
+func (r *Repository) checkDistinct(roots []*Root, flags map[string]*layer, options Options) error {
 	if len(options.Roots) > 0 {
 		return nil
 	}
@@ -152,7 +155,7 @@ func checkDistinct(roots []*Root, flags map[string]*layer, options Options) erro
 				continue
 			}
 			if other, taken := owners[target.S3.location()]; taken {
-				return fmt.Errorf("%s gives %s and %s the same state; name the root that it is for with --root", backendFlag, other, root.Path)
+				return fmt.Errorf("%s gives %s and %s the same state; name the root that it is for with --root", backendFlag, r.Cite(other), r.Cite(root.Path))
 			}
 			owners[target.S3.location()] = root.Path
 		}

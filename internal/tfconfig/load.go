@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,11 +18,10 @@ import (
 // Load finds the root modules below dir. Code that cannot be read is a gap; an
 // error means that dir or an option is unusable, or that ctx ended.
 func Load(ctx context.Context, dir string, options Options) (*Repository, error) {
-	absolute, err := openDir(dir)
+	repo, err := open(append([]string{dir}, options.OtherDirs...))
 	if err != nil {
-		return nil, fmt.Errorf("reading the repository %s: %s; give the directory of a checkout", dir, hclfile.Cause(err))
+		return nil, err
 	}
-	repo := &Repository{Dir: absolute}
 	tree := repo.walk(ctx)
 	modules := repo.readModules(ctx, tree)
 	if err := ctx.Err(); err != nil {
@@ -33,7 +31,7 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	var roots []*module
 	for _, m := range modules {
 		repo.noteProblems(m)
-		if isRoot(m, tree[m.dir], called[m.dir]) {
+		if repo.isRoot(m, tree[m.dir], called[m.dir]) {
 			roots = append(roots, m)
 			repo.Roots = append(repo.Roots, &Root{Path: m.dir})
 		}
@@ -48,7 +46,7 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 		root.ProviderMajor, root.ProviderMaxMajor = repo.providerVersion(m)
 		return root
 	})
-	if err := checkDistinct(repo.Roots, flags, options); err != nil {
+	if err := repo.checkDistinct(repo.Roots, flags, options); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(repo.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
@@ -73,6 +71,9 @@ func openDir(dir string) (string, error) {
 // FindRoot returns the root that a --root value names: a directory relative to
 // the repository or to the working directory, or an absolute one.
 func (r *Repository) FindRoot(dir string) (*Root, error) {
+	if len(r.trees) > 0 {
+		return r.findRootAmongTrees(dir)
+	}
 	candidates := []string{r.canonical(filepath.ToSlash(dir))}
 	if absolute, err := filepath.Abs(dir); err == nil {
 		candidates = append(candidates, r.canonical(absolute))

@@ -10,6 +10,8 @@ import (
 
 // Options steer discovery.
 type Options struct {
+	// OtherDirs are further repositories, read with the first as one tree below their common parent.
+	OtherDirs []string
 	// BackendConfig holds the --backend-config values, each a file or k=v.
 	BackendConfig []string
 	// Roots holds the --root directories; if any are given, BackendConfig applies to them alone.
@@ -29,6 +31,8 @@ type Repository struct {
 	// MayHideStates is set if one of those could hold a backend that was not seen.
 	MayHideStates bool
 
+	// trees is empty unless there are several repositories.
+	trees []Tree
 	// modules maps a directory to a func() *module that reads it once.
 	modules sync.Map
 	// downloads maps a root to a func() that reads its modules.json once.

@@ -12,11 +12,11 @@ var (
 )
 
 // isRoot decides whether Terraform is run in a module's directory.
-func isRoot(m *module, l listing, called bool) bool {
+func (r *Repository) isRoot(m *module, l listing, called bool) bool {
 	switch {
 	case len(m.settings("backend", "cloud")) > 0 || hasLocalState(l):
 		return true
-	case called || l.has(terragruntFile) || underModules(m.dir):
+	case called || l.has(terragruntFile) || underModules(r.own(m.dir)):
 		return false
 	case m.hiddenBackend() != nil || m.configuresProvider():
 		return true

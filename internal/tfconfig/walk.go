@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/takeover/takeover/internal/hclfile"
@@ -52,7 +51,7 @@ func (r *Repository) list(dir string) (listing, error) {
 // reached by its own name, and one outside is not part of the repository.
 func (r *Repository) walk(ctx context.Context) tree {
 	found := tree{}
-	for queue := []string{"."}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+	for queue := r.tops(); len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		dir := queue[0]
 		l, err := r.list(dir)
 		if err != nil {
@@ -66,7 +65,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 			case slices.Contains(caches, name):
 			case err != nil || info.Mode()&fs.ModeSymlink == 0:
 				queue = append(queue, child)
-			case !filepath.IsLocal(r.canonical(child)) && !underModules(child) && r.holdsCode(child, 2):
+			case !r.inside(r.canonical(child)) && !underModules(r.own(child)) && r.holdsCode(child, 2):
 				r.blindSpot(child, "the link leads to Terraform code outside the repository, which was not searched for roots",
 					"run takeover on a directory that holds both, or give that code's states with --state")
 			}

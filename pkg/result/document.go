@@ -33,6 +33,8 @@ type Document struct {
 // Scope says what a run looked at. An empty list elsewhere in the document is
 // a clean result only if its check here is [Complete].
 type Scope struct {
+	// Repositories names the directories of a run over several, in the order given.
+	Repositories []string `json:"repositories,omitempty"`
 	// Account is the account of the credentials; empty when AWS was not read.
 	Account string   `json:"account,omitempty"`
 	Regions []string `json:"regions,omitempty"`
@@ -90,4 +92,6 @@ type Gap struct {
 	State   string    `json:"state,omitempty"`
 	// Accepted is the reason recorded in the config for living with the gap.
 	Accepted string `json:"accepted,omitempty"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }

@@ -20,6 +20,8 @@ type Finding struct {
 	Account string `json:"account,omitempty"`
 	Region  string `json:"region,omitempty"`
 	State   string `json:"state,omitempty"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // Change is one thing that an apply would do.

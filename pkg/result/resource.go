@@ -26,6 +26,8 @@ type Resource struct {
 	Ignored string `json:"ignored,omitempty"`
 	// Driftctl is the type and ID that driftctl knew it by, in a run made for that format.
 	Driftctl *Reference `json:"-"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // Reference names another row of the same account.
@@ -97,6 +99,8 @@ type Import struct {
 	Account  string `json:"account,omitempty"`
 	Region   string `json:"region,omitempty"`
 	File     string `json:"file,omitempty"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // Type is a resource type that takeover can check.

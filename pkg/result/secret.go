@@ -27,6 +27,8 @@ type Secret struct {
 	// Group is shared by all copies of one value.
 	Group  int    `json:"group"`
 	Rotate string `json:"rotate"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // SecretSource is the kind of place where a secret was found.
@@ -53,4 +55,6 @@ type Credential struct {
 	// Address and State are set when a state holds the key.
 	Address string `json:"address,omitempty"`
 	State   string `json:"state,omitempty"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }

@@ -6,6 +6,8 @@ import "time"
 type Root struct {
 	Path    string  `json:"path"`
 	Backend Backend `json:"backend"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // Backend is a root's backend block.
@@ -37,6 +39,8 @@ type State struct {
 	Lineage          string    `json:"lineage,omitempty"`
 	TerraformVersion string    `json:"terraform_version,omitempty"`
 	Modified         time.Time `json:"modified,omitzero"`
+	// Repository is the one of [Scope.Repositories] to which the paths are relative.
+	Repository string `json:"repository,omitempty"`
 }
 
 // StateStatus says whether a state could be read.
