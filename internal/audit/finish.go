@@ -12,25 +12,27 @@ import (
 )
 
 // finish orders the findings and gives rows their IDs. It runs after redact, so that no ID is a hash of a secret.
-func finish(doc *result.Document, accepted map[string]string) {
+func finish(doc *result.Document) {
 	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Subject, b.Subject))
 	})
 	ids := identifiers{}
 	for i := range doc.Findings {
 		f := &doc.Findings[i]
-		f.ID = ids.next("finding", f.Rule, f.Subject, f.State)
+		f.ID = ids.next(f.Repository+"finding", f.Rule, f.Subject, f.State)
 	}
 	for i := range doc.Secrets {
 		s := &doc.Secrets[i]
-		s.ID = ids.next("secret", string(s.Source), s.State, s.File, s.Commit, s.Address, s.Attribute)
+		s.ID = ids.next(s.Repository+"secret", string(s.Source), s.State, s.File, s.Commit, s.Address, s.Attribute)
 	}
 	for i := range doc.Gaps {
-		g := &doc.Gaps[i]
-		// The reason counts, so that accepting one cause does not accept another; its figures do not.
-		g.ID = ids.next("gap", g.Scope, g.Account, g.Region, g.State, withoutFigures(g.Reason))
-		g.Accepted = accepted[g.ID]
+		doc.Gaps[i].ID = ids.gap(&doc.Gaps[i])
 	}
+}
+
+func (seen identifiers) gap(g *result.Gap) string {
+	// The reason counts, so that accepting one cause does not accept another; its figures do not.
+	return seen.next(g.Repository+"gap", g.Scope, g.Account, g.Region, g.State, withoutFigures(g.Reason))
 }
 
 var figures = strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "", "s ", " ")

@@ -10,6 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/driftignore"
 	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -18,19 +19,32 @@ func (r *readings) readDriftignore() error {
 	if !r.wants(result.CheckInventory) {
 		return nil
 	}
-	path := cmp.Or(r.Driftignore, filepath.Join(r.repository.Dir, driftignore.Name))
+	trees := r.repository.Trees()
+	if r.Driftignore != "" {
+		trees = trees[:1]
+	}
+	for _, tree := range trees {
+		if err := r.readDriftignoreOf(tree); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *readings) readDriftignoreOf(tree tfconfig.Tree) error {
+	path := cmp.Or(r.Driftignore, filepath.Join(r.repository.TreeDir(tree), driftignore.Name))
 	text, err := textfile.Read(path, driftignore.MaxSize)
 	if problem, ok := errors.AsType[*fs.PathError](err); ok {
 		err = problem.Err
 	}
 	switch {
 	case err == nil:
-		r.ignore = driftignore.Parse(r.cite(path), text)
+		r.ignores = append(r.ignores, driftignore.Parse(r.cite(path), text))
 	case r.Driftignore != "":
 		return fmt.Errorf("--driftignore %s: %w; name a readable file, relative to the working directory", path, err)
 	case !errors.Is(err, fs.ErrNotExist):
 		r.configGaps = append(r.configGaps, result.Gap{Scope: driftignore.Name, Reason: "it ignores nothing, since it cannot be read: " + err.Error(),
-			Fix: "make it a text file that this user can read"})
+			Fix: "make it a text file that this user can read", Repository: tree.Name})
 	}
 	return nil
 }
@@ -38,8 +52,10 @@ func (r *readings) readDriftignore() error {
 // cite spells a path the same on every machine: from the repository, or else by its last part.
 func (r *readings) cite(path string) string {
 	absolute, _ := filepath.Abs(path)
-	if relative, err := filepath.Rel(r.repository.Dir, absolute); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
+	if relative, err := filepath.Rel(r.repository.Dir, absolute); err == nil {
+		if _, _, inside := r.repository.TreeOf(filepath.ToSlash(relative)); inside {
+			return r.repository.Cite(filepath.ToSlash(relative))
+		}
 	}
 	return filepath.Base(path)
 }
@@ -52,8 +68,8 @@ func (r *readings) applyDriftignore(doc *result.Document) {
 	if r.DriftctlNames {
 		inventory.SetNames()
 	}
-	if r.ignore != nil {
-		for _, warning := range r.ignore.Apply(inventory) {
+	for _, file := range r.ignores {
+		for _, warning := range file.Apply(inventory) {
 			r.Observer.Warn(warning)
 		}
 	}

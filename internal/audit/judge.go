@@ -42,7 +42,9 @@ func (r *readings) judge() *result.Document {
 	}
 	doc.Scope.Checks = r.checks(doc)
 	redact(doc, found.Redact)
-	finish(doc, r.config.AcceptedGaps)
+	r.locate(doc)
+	finish(doc)
+	r.acceptGaps(doc)
 	return doc
 }
 

@@ -29,6 +29,8 @@ var Everything = []result.CheckName{
 // Options say what to check, and how to reach AWS. Most mirror a flag.
 type Options struct {
 	Dir string
+	// OtherDirs are further repositories, whose states count together with those of Dir.
+	OtherDirs []string
 	// Checks are those whose results are wanted. Roots and states are read for all of them.
 	Checks []result.CheckName
 

@@ -62,7 +62,9 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 		notes = append(notes, "If a state bucket encrypts with a KMS key of your own, add kms:Decrypt on that key.")
 	}
 	doc.Policy = &policy
-	finish(doc, r.config.AcceptedGaps)
+	r.locate(doc)
+	finish(doc)
+	r.acceptGaps(doc)
 	return doc, notes, nil
 }
 

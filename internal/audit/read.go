@@ -30,7 +30,7 @@ type readings struct {
 	narrowed   []string
 	config     *config.Config
 	configGaps []result.Gap
-	ignore     *driftignore.File
+	ignores    []*driftignore.File
 	session    *awsclient.Session
 	noSession  *cloud.Fault
 	found      statestore.Found
@@ -40,6 +40,10 @@ type readings struct {
 	backends   backend.Facts
 	history    secrets.History
 	keys       access.Keys
+
+	// acceptedIn holds the accepted gaps by repository, and committedIn the repository whose history has a path.
+	acceptedIn  map[string]map[string]string
+	committedIn map[string]tfconfig.Tree
 }
 
 func (r *readings) read(ctx context.Context) (err error) {
@@ -50,7 +54,7 @@ func (r *readings) read(ctx context.Context) (err error) {
 	defer cancel()
 	parallel.Do(func() {
 		if r.wants(result.CheckSecrets) {
-			r.history = secrets.ScanHistory(ctx, r.repository.Dir)
+			r.readHistories(ctx)
 		}
 	}, func() {
 		if err = r.readAWS(ctx); err != nil {
@@ -66,7 +70,7 @@ func (r *readings) read(ctx context.Context) (err error) {
 
 func (r *readings) readCode(ctx context.Context) (err error) {
 	r.Observer.Progress("Reading Terraform code")
-	r.repository, err = tfconfig.Load(ctx, r.Dir, tfconfig.Options{BackendConfig: r.BackendConfig, Roots: r.Roots})
+	r.repository, err = tfconfig.Load(ctx, r.Dir, tfconfig.Options{OtherDirs: r.OtherDirs, BackendConfig: r.BackendConfig, Roots: r.Roots})
 	if err != nil {
 		return err
 	}
@@ -77,11 +81,12 @@ func (r *readings) readCode(ctx context.Context) (err error) {
 		}
 		r.narrowed = append(r.narrowed, root.Path)
 	}
-	r.config, r.configGaps = config.Load(r.repository.Dir)
+	r.readConfigs()
+	r.warnOfRootless()
 	if err := r.readDriftignore(); err != nil {
 		return err
 	}
-	if r.withoutTerraform() {
+	if r.withoutTerraform() && len(r.OtherDirs) == 0 {
 		r.Observer.Warn(fmt.Sprintf("%s holds no Terraform code: %s", r.repository.Dir, noTerraformFix))
 	}
 	return nil

@@ -20,6 +20,7 @@ one screen of what matters most, and writes the whole to INFRA-STATE.md. A rerun
 updates the generated parts of that file and keeps what people wrote.`,
 		Example: `  takeover audit
   takeover audit ../infra --profile prod --region us-east-1,eu-west-1
+  takeover audit infra platform ../dns
   takeover audit --offline
   takeover audit --no-write --format json --fail-on high`,
 	}
@@ -58,7 +59,7 @@ func (a *app) writeReport(outcome *audit.Survey, s *survey) error {
 		a.status.say("\n" + filepath.Join(dir, handover.Report) + " is unchanged: it describes every root, and this run did not.")
 		return nil
 	}
-	written, err := handover.Write(outcome.Repository.Dir, outcome.Document)
+	written, err := handover.Write(outcome.Home(), outcome.Document)
 	if err != nil {
 		return err
 	}

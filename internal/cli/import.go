@@ -67,6 +67,7 @@ func (a *app) writeBlocks(outcome *audit.Survey, s *survey, force bool) error {
 	if err != nil {
 		return err
 	}
+	outcome.LocateImports(written.Imports)
 	doc := &result.Document{
 		SchemaVersion: found.SchemaVersion, GeneratedAt: found.GeneratedAt, Scope: found.Scope, Gaps: found.Gaps,
 		Imports: append([]result.Import{}, written.Imports...),
@@ -81,7 +82,7 @@ func (a *app) writeBlocks(outcome *audit.Survey, s *survey, force bool) error {
 		a.status.say("\nNo new import block to write.")
 	} else {
 		a.status.say(fmt.Sprintf("\nWrote %s to %s. Read them, then run there:\n  terraform plan -generate-config-out=generated.tf",
-			words.Count(written.Added, "import block"), written.File))
+			words.Count(written.Added, "import block"), outcome.Repository.Cite(written.File)))
 	}
 	return s.verdict(found)
 }
@@ -98,7 +99,7 @@ func importTarget(outcome *audit.Survey, s *survey) (root *tfconfig.Root, worksp
 	default:
 		var paths []string
 		for _, r := range roots {
-			paths = append(paths, r.Path)
+			paths = append(paths, outcome.Repository.Cite(r.Path))
 		}
 		err = fmt.Errorf("pass --root to say which root gets the blocks: %s", words.Some(paths, 20))
 	}
@@ -117,7 +118,7 @@ func importTarget(outcome *audit.Survey, s *survey) (root *tfconfig.Root, worksp
 	if len(s.Workspaces) == 0 {
 		slices.Sort(workspaces)
 		return nil, "", fmt.Errorf("%s has %d states, and an import block applies to each: pass --workspace to say which will hold the resources (%s)",
-			root.Path, len(workspaces), strings.Join(slices.Compact(workspaces), ", "))
+			outcome.Repository.Cite(root.Path), len(workspaces), strings.Join(slices.Compact(workspaces), ", "))
 	}
 	return root, s.Workspaces[0], nil
 }

@@ -22,7 +22,7 @@ type survey struct {
 	from []string
 }
 
-// surveyCommand gives a command the shared flags and its one argument. Unless
+// surveyCommand gives a command the shared flags and its directories. Unless
 // the caller sets another RunE, it prints the outcome of the checks.
 func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *survey {
 	s := &survey{Options: audit.Options{Checks: checks}}
@@ -48,19 +48,15 @@ func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *sur
 }
 
 func takesDirectory(cmd *cobra.Command) {
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 1 {
-			return fmt.Errorf("%s takes one directory, not %d; see \"%s --help\"", cmd.Name(), len(args), cmd.CommandPath())
-		}
-		return nil
-	}
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.Use = strings.Replace(cmd.Use, "[directory]", "[directory...]", 1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 }
 
 // prepare checks the flags and completes the options.
 func (s *survey) prepare(args []string) error {
 	if len(args) > 0 {
-		s.Dir = args[0]
+		s.Dir, s.OtherDirs = args[0], args[1:]
 	}
 	s.DriftctlNames = s.Format == report.Driftctl
 	for _, list := range s.from {
@@ -102,8 +98,8 @@ func (s *survey) sameEstate() (arguments []string) {
 			add("--state", location)
 		}
 	}
-	if s.Dir != "" && s.Dir != "." {
+	if s.Dir != "" && s.Dir != "." || len(s.OtherDirs) > 0 {
 		arguments = append(arguments, s.Dir)
 	}
-	return arguments
+	return append(arguments, s.OtherDirs...)
 }

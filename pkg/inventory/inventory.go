@@ -13,6 +13,8 @@ import (
 type Options struct {
 	// Dir is the repository.
 	Dir string
+	// OtherDirs are further repositories, whose states count together with those of Dir.
+	OtherDirs []string
 	// Profile and RoleARN apply on top of the SDK's usual chain.
 	Profile, RoleARN string
 	Regions          []string
@@ -36,7 +38,7 @@ type Options struct {
 func Run(ctx context.Context, o Options) (*result.Document, error) {
 	survey, err := audit.Run(ctx, audit.Options{
 		Checks: []result.CheckName{result.CheckInventory},
-		Dir:    o.Dir, Profile: o.Profile, RoleARN: o.RoleARN, Regions: o.Regions, Roots: o.Roots, Workspaces: o.Workspaces,
+		Dir:    o.Dir, OtherDirs: o.OtherDirs, Profile: o.Profile, RoleARN: o.RoleARN, Regions: o.Regions, Roots: o.Roots, Workspaces: o.Workspaces,
 		Types: o.Types, ExcludeTypes: o.ExcludeTypes, States: o.States, BackendConfig: o.BackendConfig, Deep: o.Deep, Offline: o.Offline,
 	})
 	if err != nil {

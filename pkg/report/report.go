@@ -71,7 +71,7 @@ func render(doc *result.Document, options Options) (string, error) {
 	case JSON:
 		return encodeJSON(*doc)
 	case Driftctl:
-		return encodeDriftctl(doc)
+		return encodeDriftctl(view.Cited(doc))
 	}
 	return "", fmt.Errorf("unknown format %q; use table, json, markdown or driftctl", options.Format)
 }

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// Dir is the repository.
 	Dir string
+	// OtherDirs are further repositories, whose states count together with those of Dir.
+	OtherDirs []string
 	// Profile and RoleARN apply on top of the SDK's usual chain.
 	Profile, RoleARN string
 	// Roots and Workspaces narrow the run.
@@ -41,7 +43,7 @@ func Secrets(ctx context.Context, options Options) (*result.Document, error) {
 
 func run(ctx context.Context, o Options, checks ...result.CheckName) (*result.Document, error) {
 	survey, err := audit.Run(ctx, audit.Options{
-		Checks: checks, Dir: o.Dir, Profile: o.Profile, RoleARN: o.RoleARN, Roots: o.Roots, Workspaces: o.Workspaces,
+		Checks: checks, Dir: o.Dir, OtherDirs: o.OtherDirs, Profile: o.Profile, RoleARN: o.RoleARN, Roots: o.Roots, Workspaces: o.Workspaces,
 		States: o.States, BackendConfig: o.BackendConfig, Offline: o.Offline,
 	})
 	if err != nil {

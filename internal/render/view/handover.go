@@ -18,7 +18,7 @@ type Part struct {
 
 // Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
 func Handover(doc *result.Document, since time.Time) []Part {
-	v := view{Document: doc, limits: handover}
+	v := view{Document: Cited(doc), limits: handover}
 	return []Part{
 		{"overview", v.overview()},
 		{"scope", section(2, "1. Scope: what is managed, and what is not", v.ownership())},

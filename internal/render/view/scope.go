@@ -41,7 +41,7 @@ func (v view) scope(everyRegion bool) page.Text {
 	for _, filter := range s.Filters {
 		filters = append(filters, page.Literal(filter))
 	}
-	return page.Join(" ", append(sentences, page.Labelled("Narrowed by", page.Join(" ", filters...)))...)
+	return page.Join(" ", append(sentences, v.repositories(), page.Labelled("Narrowed by", page.Join(" ", filters...)))...)
 }
 
 func (v view) checks() page.Table {

@@ -43,7 +43,7 @@ type view struct {
 
 // Report has a section for each list that the document fills.
 func Report(doc *result.Document, all bool) []page.Block {
-	v := view{Document: doc, limits: usual, all: all}
+	v := view{Document: Cited(doc), limits: usual, all: all}
 	if all {
 		v.limits = unlimited
 	}

@@ -1,0 +1,238 @@
+package audit
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// locator turns paths from the repositories' common parent into what a document
+// holds. It goes by way of cited paths, which start with a repository's name.
+type locator struct {
+	names []string
+	// cited holds the paths that change when they are cited.
+	cited map[string]string
+	// owners holds the repository of each root, state and committed file, by cited path.
+	owners map[string]string
+}
+
+// locate gives each row of a run over several repositories its own, and paths relative to that.
+// Sentences may speak of several repositories, so their paths stay cited.
+func (r *readings) locate(doc *result.Document) {
+	if len(r.repository.Trees()) == 1 {
+		return
+	}
+	l := r.newLocator()
+	l.citeAll(doc)
+	doc.Scope.Repositories = l.names
+	for i := range doc.Roots {
+		root := &doc.Roots[i]
+		root.Repository = l.owners[root.Path]
+		relate(root.Repository, &root.Path, &root.Backend.File)
+	}
+	for i := range doc.States {
+		state := &doc.States[i]
+		state.Repository = l.owners[state.Location]
+		relate(state.Repository, &state.Location, &state.Root)
+	}
+	for i := range doc.Resources {
+		row := &doc.Resources[i]
+		row.Repository = cmp.Or(l.owners[row.State], l.holder(row.Ignored))
+		relate(row.Repository, &row.State)
+		if l.holder(row.Ignored) != "" {
+			relate(row.Repository, &row.Ignored)
+		}
+	}
+	for i := range doc.Findings {
+		l.finding(&doc.Findings[i])
+	}
+	for i := range doc.Secrets {
+		s := &doc.Secrets[i]
+		s.Repository = cmp.Or(l.owners[s.File], l.holder(s.File), l.owners[s.State])
+		relate(s.Repository, &s.File, &s.State)
+	}
+	for i := range doc.Credentials {
+		c := &doc.Credentials[i]
+		c.Repository = l.owners[c.State]
+		relate(c.Repository, &c.State)
+	}
+	for i := range doc.Gaps {
+		l.gap(&doc.Gaps[i])
+	}
+}
+
+func (r *readings) newLocator() *locator {
+	repo := r.repository
+	l := &locator{cited: map[string]string{}, owners: map[string]string{}}
+	for _, tree := range repo.Trees() {
+		l.names = append(l.names, tree.Name)
+		l.cited[tree.Path] = tree.Name
+	}
+	for name, tree := range r.committedIn {
+		if home, _, ok := repo.TreeOf(name); ok {
+			l.owners[repo.Cite(name)] = home.Name
+			continue
+		}
+		l.cited[name] = path.Join(tree.Name, relative(tree.Path, name))
+		l.owners[l.cited[name]] = tree.Name
+	}
+	for _, root := range repo.Roots {
+		l.owners[repo.Cite(root.Path)] = l.holder(repo.Cite(root.Path))
+	}
+	for _, state := range r.found.States {
+		location := state.Row.Location
+		owner, _, claimed := repo.TreeOf(state.Row.Root)
+		if isRelative(location) {
+			home, _, inside := repo.TreeOf(location)
+			if !claimed {
+				owner = cmp.Or(home, repo.Trees()[0])
+			}
+			if inside {
+				location = repo.Cite(location)
+			} else {
+				l.cited[location] = path.Join(owner.Name, relative(owner.Path, location))
+				location = l.cited[location]
+			}
+		}
+		l.owners[location] = owner.Name
+	}
+	maps.DeleteFunc(l.cited, func(from, to string) bool { return from == to })
+	return l
+}
+
+// pathStart is what stands before a path in a sentence or command.
+const pathStart = "(^|[\\s'\"`(=])"
+
+// citeAll leaves alone what AWS calls things, which may look like a path.
+func (l *locator) citeAll(doc *result.Document) {
+	if len(l.cited) == 0 {
+		return
+	}
+	paths := slices.SortedFunc(maps.Keys(l.cited), func(a, b string) int { return len(b) - len(a) })
+	for i := range paths {
+		paths[i] = regexp.QuoteMeta(paths[i])
+	}
+	pattern := regexp.MustCompile(pathStart + "(" + strings.Join(paths, "|") + ")($|[/\\s'\"`):,;.])")
+	cite := func(text string) string {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			if !strings.HasPrefix(line, "aws ") {
+				lines[i] = pattern.ReplaceAllStringFunc(line, func(match string) string {
+					parts := pattern.FindStringSubmatch(match)
+					return parts[1] + l.cited[parts[2]] + parts[3]
+				})
+			}
+		}
+		return strings.Join(lines, "\n")
+	}
+	for _, rows := range []any{doc.Roots, doc.States, doc.Findings, doc.Secrets, doc.Credentials, doc.Gaps, &doc.Scope.Warning} {
+		maskTexts(reflect.ValueOf(rows), cite)
+	}
+	for i := range doc.Resources {
+		row := &doc.Resources[i]
+		row.State, row.Reason, row.NoImport = cite(row.State), cite(row.Reason), cite(row.NoImport)
+	}
+}
+
+// holder returns the repository in which a cited path lies.
+func (l *locator) holder(cited string) string {
+	for _, name := range l.names {
+		if cited == name || strings.HasPrefix(cited, name+"/") {
+			return name
+		}
+	}
+	return ""
+}
+
+func (l *locator) finding(f *result.Finding) {
+	// A lock table may have the name of a repository, but then its finding is placed elsewhere.
+	owner, isPath := l.owners[f.Subject]
+	f.Repository = cmp.Or(l.owners[f.File], l.holder(f.File), owner, l.owners[f.State])
+	if isPath || f.Subject == f.File {
+		relate(f.Repository, &f.Subject)
+	}
+	relate(f.Repository, &f.File, &f.State)
+	f.Fix = commandsIn(f.Repository, f.Fix)
+}
+
+func (l *locator) gap(g *result.Gap) {
+	if g.Repository != "" {
+		return
+	}
+	var named []string
+	for _, name := range l.names {
+		if scopePattern(name).MatchString(g.Scope) {
+			named = append(named, name)
+		}
+	}
+	if g.Repository = l.owners[g.State]; g.Repository == "" && len(named) == 1 {
+		g.Repository = named[0]
+	}
+	if g.Repository == "" {
+		return
+	}
+	if g.Scope == g.State {
+		relate(g.Repository, &g.Scope)
+	} else {
+		g.Scope = withoutRepository(g.Repository, g.Scope)
+	}
+	relate(g.Repository, &g.State)
+	g.Fix = commandsIn(g.Repository, g.Fix)
+}
+
+// scopePattern finds a repository's paths in a phrase such as "backend of a/x, a/y and b".
+func scopePattern(name string) *regexp.Regexp {
+	return regexp.MustCompile(`(^|\bof |\bin |\band |, )` + regexp.QuoteMeta(name) + `(/|$|,| and )`)
+}
+
+func withoutRepository(name, phrase string) string { return dropName(scopePattern(name), phrase) }
+
+// commandsIn makes a fix's commands ready to paste in a repository. It touches only
+// arguments that are sure to be paths: an S3 key may start with the same name.
+func commandsIn(name, fix string) string {
+	if name == "" {
+		return fix
+	}
+	return dropName(regexp.MustCompile(`(-chdir=| -- '?|backend ")`+regexp.QuoteMeta(name)+`(/|$|[\s'"])`), fix)
+}
+
+// dropName removes the name between a pattern's two groups.
+func dropName(pattern *regexp.Regexp, text string) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		out.WriteString(text[done:at[3]])
+		if done = at[5]; text[at[4]:at[5]] != "/" {
+			out.WriteByte('.')
+			done = at[4]
+		}
+	}
+	return out.String() + text[done:]
+}
+
+// relate makes cited paths relative to a repository. URLs stay as they are.
+func relate(name string, paths ...*string) {
+	for _, p := range paths {
+		if name != "" && isRelative(*p) {
+			*p = relative(name, *p)
+		}
+	}
+}
+
+func isRelative(location string) bool {
+	return location != "" && location != "-" && !strings.Contains(location, "://") && !filepath.IsAbs(location)
+}
+
+func relative(dir, name string) string {
+	if rest, err := filepath.Rel(dir, name); err == nil {
+		return filepath.ToSlash(rest)
+	}
+	return name
+}
