@@ -79,7 +79,7 @@ type historyScan struct {
 var (
 	stateName = regexp.MustCompile(`\.tfstate(?:(?:\.\d+)?\.backup|\.bak|\.old|\.orig|\.json)?$`)
 
-	errPlan    = errors.New("it is a saved plan or the output of terraform show, which takeover does not search")
+	errPlan    = errors.New("it is a saved plan, or one as terraform show prints it, which takeover does not search")
 	errLFS     = errors.New("its content is kept in Git LFS")
 	errTooDeep = fmt.Errorf("it has values nested more than %d deep", maxDepth)
 )

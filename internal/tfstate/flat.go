@@ -12,18 +12,23 @@ import (
 // with the size of a list under "#" and that of a map under "%".
 type flatMap map[string]string
 
-func unflatten(object Value) (Value, bool) {
+func flatMapOf(object Value) (flatMap, bool) {
 	flat := flatMap{}
 	for key, value := range object.Fields() {
 		if value.IsList() || value.IsObject() || strings.Count(key, ".") >= MaxDepth {
-			return Value{}, false
+			return nil, false
 		}
 		flat[key] = value.Text()
 	}
 	delete(flat, "#")
 	delete(flat, "%")
-	encoded, err := json.Marshal(flat.expand())
-	return ValueOf(string(encoded)), err == nil
+	return flat, true
+}
+
+// value nests the attributes as later versions do. Numbers and booleans stay strings.
+func (f flatMap) value() Value {
+	encoded, _ := json.Marshal(f.expand()) // strings, lists and maps always encode
+	return ValueOf(share(encoded))
 }
 
 // expand returns a list or a map, of strings and of further lists and maps.

@@ -2,7 +2,6 @@ package tfstate
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -17,19 +16,30 @@ const (
 	MaxDepth = 256
 )
 
-// Parse reads a state. It fails with ErrEmpty or an *Error, and never quotes the input.
+// Parse reads a state of version 1 to 4, or the output of terraform show -json.
+// It fails with ErrEmpty or an *Error, and never quotes the input. The state
+// keeps data and does not copy it, so the caller must not change it afterwards.
 func Parse(data []byte) (*State, error) {
 	if len(data) > MaxSize {
 		return nil, TooLarge()
 	}
-	data = textfile.Decode(data)
-	if len(bytes.TrimSpace(data)) == 0 {
+	text := textfile.Decode(data)
+	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, ErrEmpty
 	}
-	if err := checkSyntax(data); err != nil {
+	if err := checkSyntax(text); err != nil {
 		return nil, err
 	}
-	top, unique := fieldsOf(ValueOf(string(data)))
+	state, err := read(ValueOf(share(text)))
+	if err != nil {
+		return nil, err
+	}
+	state.Source = Source{share(data)}
+	return state, nil
+}
+
+func read(document Value) (*State, error) {
+	top, unique := fieldsOf(document)
 	if err := recognize(top); err != nil {
 		return nil, err
 	}
@@ -37,18 +47,19 @@ func Parse(data []byte) (*State, error) {
 	switch {
 	case !unique:
 		return nil, damaged("it has a field twice")
-	case !ok:
+	case top.isShown():
+		return readShown(top)
+	case !ok || version == 0:
 		return nil, damaged("it has no version number")
+	case version < 4:
+		return readLegacy(top, int(version))
 	case version == 4:
 		return readVersion4(top)
-	case version < 4:
-		return nil, &Error{
-			Reason: fmt.Sprintf("state version %d (Terraform 0.11 or older) is not supported", version),
-			Fix:    "convert a copy with terraform state pull under Terraform 0.13, and pass it with --state",
-		}
 	}
-	return nil, &Error{Reason: "the state's version is newer than 4, the only one supported", Fix: "upgrade takeover"}
+	return nil, &Error{Reason: "the state's version is newer than 4, the last one supported", Fix: "upgrade takeover"}
 }
+
+func (f fields) isShown() bool { return f.has("format_version") && !f.has("lineage") }
 
 // TooLarge is the error for a state of more than MaxSize bytes.
 func TooLarge() *Error {
@@ -65,10 +76,10 @@ func recognize(top fields) error {
 		return encrypted("OpenTofu's state encryption", "run tofu state pull where its key is configured")
 	case top.has("sops") && top.has("lineage", "data"):
 		return encrypted("SOPS", "run sops decrypt")
-	case top.has("format_version") && !top.has("lineage"):
-		return notState(", but the output of terraform show -json", "use the output of terraform state pull")
+	case top.isShown():
+		return nil
 	case top.has("backend", "state_store") && !holdsResources(top):
-		return notState(", but the backend settings that terraform init caches", "use the output of terraform state pull")
+		return notState(", but the backend settings that terraform init caches", usePull)
 	case top.has("lineage") && top.has("version", "serial", "resources"),
 		top.has("version") && top.has("serial", "terraform_version") && top.has("resources", "modules", "outputs"):
 		return nil

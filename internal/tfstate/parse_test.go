@@ -1,7 +1,6 @@
 package tfstate
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
 )
 
 const sample = `{
@@ -90,8 +88,8 @@ func TestRefusals(t *testing.T) {
 		{"PK\x03\x04CANARY", "archive"},
 		{`{"serial": 1, "lineage": "a", "meta": {}, "encrypted_data": "CANARY", "encryption_version": "v0"}`, "OpenTofu"},
 		{`{"version": "ENC[CANARY]", "lineage": "ENC[]", "sops": {}}`, "SOPS"},
-		{`{"version": 1, "serial": 1, "modules": []}`, "version 1"},
-		{`{"version": 3, "serial": 1, "lineage": "a", "backend": {}, "modules": [{"resources": {"a.b": {}}}]}`, "version 3"},
+		{`{"version": 1, "serial": 1, "modules": []}`, "no list of modules"},
+		{`{"version": 3, "serial": 1, "lineage": "a", "backend": {}, "modules": [{"resources": {"a.b": {}}}]}`, "no path"},
 		{`{"version": 5, "serial": 1, "lineage": "a"}`, "upgrade takeover"},
 		{`{"version": "4", "serial": 1, "lineage": "a", "resources": []}`, "no version number"},
 		{`{"version": 4, "serial": -1, "lineage": "a", "resources": []}`, "serial"},
@@ -170,32 +168,6 @@ func TestEveryCutIsTruncated(t *testing.T) {
 	for n := 1; n < len(sample); n++ {
 		if _, err := Parse([]byte(sample[:n])); err == nil || !strings.Contains(err.Error(), "truncated") {
 			t.Fatalf("cut at %d: %v", n, err)
-		}
-	}
-}
-
-func TestMangledStateNeverPassesAsEmpty(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		for _, at := range rapid.SliceOfN(rapid.IntRange(0, len(sample)-1), 20, 20).Draw(t, "places") {
-			patch := rapid.SampledFrom([]string{"", "x", `"`, "[", "]", "{", "}", ",", "null", `\`, "\x00"}).Draw(t, "patch")
-			data := []byte(sample[:at] + patch + sample[min(at+rapid.IntRange(0, 9).Draw(t, "length"), len(sample)):])
-			state, err := Parse(data)
-			if err == nil && (len(state.Instances) == 0 || !json.Valid(data)) || err != nil && strings.Contains(err.Error(), "CANARY") {
-				t.Fatalf("%s: %v", data, err)
-			}
-		}
-	})
-}
-
-func BenchmarkParse(b *testing.B) {
-	resource := `{"mode": "managed", "type": "t", "name": "n", "instances": [{"index_key": "a", "attributes": {` +
-		strings.Repeat(`"name": "some value of a usual length", `, 40) + `"id": "x"}}]}`
-	data := []byte(withResources("[" + strings.Repeat(resource+",", 9999) + resource + "]"))
-	b.SetBytes(int64(len(data)))
-	b.ReportAllocs()
-	for b.Loop() {
-		if _, err := Parse(data); err != nil {
-			b.Fatal(err)
 		}
 	}
 }

@@ -17,15 +17,21 @@ type Stored struct {
 
 // State is the content of one state file.
 type State struct {
-	Version          int
+	// Version is the format's, from 1 to 4, and 0 if Shown.
+	Version int
+	// Shown marks the output of terraform show -json, which Terraform cannot
+	// read back. It has no lineage or serial, so it is no other state's copy.
+	Shown            bool
 	TerraformVersion string
 	Lineage          string
 	Serial           uint64
 	Instances        []Instance
 	Outputs          []Output
+	Source           Source
 }
 
-// Output is a root output. A sensitive one is stored in clear all the same.
+// Output is a root output or, before version 4, a module's, named as in
+// module.vpc.id. A sensitive one is stored in clear all the same.
 type Output struct {
 	Name      string
 	Value     Value
@@ -42,6 +48,7 @@ type Instance struct {
 	// Index is the instance key as an address spells it: [0], ["a"] or nothing.
 	Index string
 	// Provider is the provider configuration's address, as the state spells it.
+	// Where that is lost, each instance has an alias of its own.
 	Provider string
 	// Deposed is the key of an object that awaits deletion beside its replacement.
 	Deposed    string

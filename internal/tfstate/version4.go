@@ -10,29 +10,44 @@ import (
 
 var release = regexp.MustCompile(`^\d{1,4}\.\d{1,4}\.\d{1,4}(-[\w.]{1,30})?$`)
 
-func readVersion4(top fields) (*State, error) {
+// readHeader reads what every version has at its top.
+func readHeader(top fields, version int) (*State, error) {
 	serial, ok := top["serial"].whole()
-	switch {
-	case !ok && top.has("serial"):
+	if !ok && top.has("serial") {
 		return nil, damaged("its serial is not a whole number")
-	case !top["resources"].IsList():
-		return nil, damaged("resources is not a list")
 	}
 	if name := top.misshapen(Value.IsString, "lineage", "terraform_version"); name != "" {
 		return nil, damaged("%s is not a string", name)
 	}
-	if top.misshapen(Value.IsObject, "outputs") != "" {
-		return nil, damaged("outputs is not an object")
+	return &State{
+		Version: version, Lineage: top["lineage"].Text(), Serial: serial,
+		TerraformVersion: release.FindString(top["terraform_version"].Text()),
+	}, nil
+}
+
+func (s *State) addOutputs(parent fields) error {
+	if parent.misshapen(Value.IsObject, "outputs") != "" {
+		return damaged("outputs is not an object")
 	}
-	state := &State{Version: 4, Lineage: top["lineage"].Text(), Serial: serial}
-	if version := top["terraform_version"].Text(); release.MatchString(version) {
-		state.TerraformVersion = version
-	}
-	for name, output := range top["outputs"].Fields() {
+	for name, output := range parent["outputs"].Fields() {
 		if !output.IsObject() {
-			return nil, damaged("output %d is not an object", len(state.Outputs)+1)
+			return damaged("output %d is not an object", len(s.Outputs)+1)
 		}
-		state.Outputs = append(state.Outputs, Output{name, output.Get("value"), output.Get("sensitive").Bool()})
+		s.Outputs = append(s.Outputs, Output{name, output.Get("value"), output.Get("sensitive").Bool()})
+	}
+	return nil
+}
+
+func readVersion4(top fields) (*State, error) {
+	state, err := readHeader(top, 4)
+	if err != nil {
+		return nil, err
+	}
+	if !top["resources"].IsList() {
+		return nil, damaged("resources is not a list")
+	}
+	if err := state.addOutputs(top); err != nil {
+		return nil, err
 	}
 	position := 0
 	for resource := range top["resources"].Elements() {
@@ -44,27 +59,37 @@ func readVersion4(top fields) (*State, error) {
 	return state, nil
 }
 
-// addResource adds a resource's instances, or says what is wrong with it.
-func (s *State) addResource(value Value) (problem string) {
+// readResource reads the fields that name a resource, or says what is wrong with them.
+func readResource(value Value) (resource fields, common Instance, problem string) {
 	resource, unique := fieldsOf(value)
-	common := Instance{
+	common = Instance{
 		Module: resource["module"].Text(), Data: resource["mode"].Text() == "data",
 		Type: resource["type"].Text(), Name: resource["name"].Text(), Provider: resource["provider"].Text(),
 	}
 	switch name := resource.misshapen(Value.IsString, "module", "type", "name", "provider"); {
 	case !value.IsObject():
-		return "is not an object"
+		problem = "is not an object"
 	case !unique:
-		return "has a field twice"
+		problem = "has a field twice"
 	case name != "":
-		return "has a " + name + " that is not a string"
+		problem = "has a " + name + " that is not a string"
 	case common.Type == "":
-		return "has no type"
+		problem = "has no type"
 	case common.Name == "":
-		return "has no name"
+		problem = "has no name"
 	case !common.Data && resource["mode"].Text() != "managed":
-		return "has a mode other than managed or data"
-	case !resource["instances"].IsList():
+		problem = "has a mode other than managed or data"
+	}
+	return resource, common, problem
+}
+
+// addResource adds a resource's instances, or says what is wrong with it.
+func (s *State) addResource(value Value) (problem string) {
+	resource, common, problem := readResource(value)
+	if problem != "" {
+		return problem
+	}
+	if !resource["instances"].IsList() {
 		return "has no list of instances"
 	}
 	for object := range resource["instances"].Elements() {
@@ -99,9 +124,11 @@ func (i *Instance) fill(value Value) (problem string) {
 	i.Deposed, i.Tainted = object["deposed"].Text(), object["status"].Text() == "tainted"
 	i.Attributes, i.Identity = object["attributes"], object["identity"]
 	if flat := object["attributes_flat"]; i.Attributes.IsNull() && !flat.IsNull() {
-		if i.Attributes, ok = unflatten(flat); !ok {
+		attributes, ok := flatMapOf(flat)
+		if !ok {
 			return "whose attributes_flat is not flat, or nests past the limit"
 		}
+		i.Attributes = attributes.value()
 	}
 	for steps := range object["sensitive_attributes"].Elements() {
 		if path := pathOf(steps); len(path) > 0 {
