@@ -21,6 +21,7 @@ func (r *readings) judge() *result.Document {
 		doc.Scope.Account = r.session.Account
 	}
 	r.describeStates(doc)
+	r.describeRoots(doc)
 	if r.wants(result.CheckBackend) {
 		findings, gaps := backend.Judge(r.backends)
 		addFindings(doc, findings)

@@ -14,6 +14,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/remotestate"
 	"github.com/takeover/takeover/internal/rule"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/shell"
@@ -118,7 +119,9 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 }
 
 // Rules returns every rule that an audit checks.
-func Rules() []rule.Rule { return slices.Concat(backend.Rules, match.Rules, secrets.Rules) }
+func Rules() []rule.Rule {
+	return slices.Concat(backend.Rules, match.Rules, remotestate.Rules, secrets.Rules)
+}
 
 // filters spells the flags that narrow the run.
 func (o *Options) filters() (filters []string) {

@@ -22,7 +22,7 @@ const Path = ".takeover/config.hcl"
 const (
 	manualForm = `manual "TYPE" "ID" { reason = "why" }`
 	acceptForm = `accept "gap" "ID" { reason = "why" }`
-	eitherForm = manualForm + " or " + acceptForm
+	eitherForm = manualForm + ", " + acceptForm + " or " + backendForm
 )
 
 // Config holds a repository's recorded decisions.
@@ -31,6 +31,8 @@ type Config struct {
 	Manual []Manual
 	// AcceptedGaps maps the ID of a gap to the reason for living with it.
 	AcceptedGaps map[string]string
+	// Backends is in the order of the file.
+	Backends []Backend
 }
 
 // Manual is a resource that is left out of Terraform on purpose.
@@ -81,6 +83,8 @@ func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
 	switch block.Type {
 	case "manual":
 		return c.addManual(block)
+	case "backend":
+		return c.addBackend(block)
 	case "accept":
 		return c.addAccepted(block)
 	}

@@ -42,6 +42,8 @@ type Problem struct {
 	Reason, Fix string
 }
 
+var binary = Problem{Reason: "is binary or encrypted, not text", Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"}
+
 // Where returns the place of a problem as file:line.
 func (f *File) Where(p Problem) string {
 	if p.Line == 0 {
@@ -59,10 +61,12 @@ func (f *File) BrokenWithin(r hcl.Range) bool {
 }
 
 // Read reads and parses the file at path.
-func Read(path, name string) *File {
+func Read(path, name string) *File { return read(path, name, Parse) }
+
+func read(path, name string, parse func([]byte, string) *File) *File {
 	source, err := textfile.Read(path, MaxSize)
 	if err == nil {
-		return Parse(source, name)
+		return parse(source, name)
 	}
 	problem := Problem{Reason: "cannot be read: " + Cause(err), Fix: "make it a file that you can read"}
 	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok {
@@ -89,7 +93,7 @@ func Unread(name string, source []byte, problem Problem) *File {
 // Parse parses UTF-8 text, and keeps what it can of text that has errors.
 func Parse(source []byte, name string) *File {
 	if bytes.IndexByte(source, 0) >= 0 {
-		return Unread(name, nil, Problem{Reason: "is binary or encrypted, not text", Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"})
+		return Unread(name, nil, binary)
 	}
 	if line := tooDeep(source); line > 0 {
 		return Unread(name, source, Problem{line, fmt.Sprintf("is nested deeper than the limit of %d", maxDepth), "split the expression into simpler ones"})

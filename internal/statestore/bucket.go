@@ -81,6 +81,9 @@ func (b *bucket) read(ctx context.Context) *shelf {
 	for _, claim := range b.claims {
 		b.addWorkspaces(ctx, claim)
 	}
+	if !whole.complete() {
+		b.addSelected(&b.shelf)
+	}
 	for _, key := range b.given {
 		if isPattern(key) {
 			b.addMatches(ctx, key)
@@ -219,6 +222,7 @@ func (u unreachable) read(context.Context) *shelf {
 	s := &shelf{}
 	for _, b := range u.buckets {
 		b.addNamed(s)
+		b.addSelected(s)
 	}
 	if len(u.buckets) > 0 {
 		s.gap("states in S3", u.why.Reason, u.why.Fix)

@@ -36,6 +36,8 @@ type Found struct {
 	Details map[string]Detail
 	// Buckets has an entry for each bucket that was contacted, by name.
 	Buckets map[string]Bucket
+	// Listings holds the sorted keys of each bucket that was listed whole.
+	Listings map[string][]string
 }
 
 // Detail is what is known of a state beyond its row.

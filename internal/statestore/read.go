@@ -31,6 +31,7 @@ func newPlan(options Options) *plan {
 	p := &plan{disk: &disk{dir: options.Repository.Dir, trees: options.Repository.Trees()}, buckets: map[string]*bucket{}}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
+		p.addConfigured(root)
 	}
 	for _, location := range options.Locations {
 		p.addLocation(location)
@@ -56,6 +57,8 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
 
 	found := collect(append(shelves, &p.unread))
+	found.Listings = listedKeys(buckets)
+	p.nameOwners(&found, options.Repository.Roots)
 	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
 	for _, b := range buckets {
 		found.Buckets[b.name] = b.found
@@ -81,7 +84,7 @@ func (p *plan) bucket(name string) *bucket {
 func (p *plan) addRoot(root *tfconfig.Root) {
 	backend := root.Backend
 	pull := "run " + shell.Command("terraform", "-chdir="+root.Path, "state", "pull") + " for each workspace, and pass the files with --state"
-	unsupported := len(backend.Targets) == 0
+	unsupported := len(backend.Targets)+len(backend.Given) == 0
 	for _, target := range backend.Targets {
 		claim := Claim{root, target, defaultWorkspace}
 		switch {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/shell"
 )
@@ -65,6 +67,7 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 	b, declared := m.backend()
 	if declared {
 		backend.File, backend.Line = b.file.Name, b.TypeRange.Start.Line
+		own, backend.Variables = r.withVariables(m, b)
 	}
 	hidden := m.hiddenBackend()
 	switch {
@@ -87,6 +90,20 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 		backend.Targets = []Target{{}}
 	}
 	return backend
+}
+
+// withVariables evaluates a backend block as OpenTofu does, and names the variables that had a value.
+func (r *Repository) withVariables(m *module, b block) (own settings, used []string) {
+	inputs := r.inputs(m)
+	own = settingsOf(newScope(m, func(name string) cty.Value {
+		value := inputs(name)
+		if value.IsWhollyKnown() {
+			used = append(used, "var."+name)
+		}
+		return value
+	}).object(b.Body))
+	slices.Sort(used)
+	return own, slices.Compact(used)
 }
 
 // unresolved keeps the first reason that it is given.
@@ -141,6 +158,9 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 		}
 	}
 	siblings, broken := r.siblings(m, fault == "")
+	if len(siblings) == 0 && fault != "" {
+		siblings = r.variableLayers(m, own)
+	}
 	for _, sibling := range siblings {
 		all := own.with(&sibling).with(flags)
 		if fault := all.s3Fault(); fault != "" {
@@ -148,6 +168,12 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 		} else {
 			add(all, sibling.source)
 		}
+	}
+	if cached := r.cachedSettings(m.dir, own); cached != nil && own.with(cached).s3Fault() == "" {
+		all := own.with(cached)
+		add(all, cached.source)
+		i := slices.IndexFunc(backend.Targets, func(t Target) bool { return t.S3.location() == all.s3().location() })
+		backend.Targets[i].Workspace = r.selectedWorkspace(m.dir)
 	}
 	for _, file := range broken {
 		problem := file.Problems[0]

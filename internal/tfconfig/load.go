@@ -43,12 +43,14 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	}
 	repo.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *module) *Root {
 		root := &Root{Path: m.dir, Backend: repo.resolveBackend(m, tree, flags[m.dir]), Providers: repo.providers(m)}
+		repo.describe(root, m)
 		root.ProviderMajor, root.ProviderMaxMajor = repo.providerVersion(m)
 		return root
 	})
 	if err := repo.checkDistinct(repo.Roots, flags, options); err != nil {
 		return nil, err
 	}
+	repo.complete(tree)
 	slices.SortStableFunc(repo.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
 	return repo, ctx.Err()
 }

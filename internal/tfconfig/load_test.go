@@ -99,7 +99,7 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 		{files{"a.tf": provider, "b.tf": "\x00GITCRYPT"}, "b.tf", 0, true},
 		{files{"a.tf": literal, "b.tf": "\x00GITCRYPT"}, "b.tf", 1, false},
 		{files{"a.tf": literal, "override.tf": "\x00GITCRYPT"}, "override.tf", 1, true},
-		{files{"a.tf.json": `{"terraform": {"backend": {"s3": {}}}}`}, "a.tf.json", 0, true},
+		{files{"a.tf.json": `{"terraform": {"backend": {"s3": {}}}`}, "a.tf.json:1", 0, true},
 		{files{"live/terragrunt.hcl": `terraform { source = "../aws//vpc" }`, "aws/vpc/a.tf": provider}, "Terragrunt", 0, true},
 	} {
 		repo := load(t, c.content)

@@ -37,6 +37,8 @@ type Repository struct {
 	modules sync.Map
 	// downloads maps a root to a func() that reads its modules.json once.
 	downloads sync.Map
+	// variables maps a root to a func() that reads its variable files once.
+	variables sync.Map
 }
 
 // Root is a root module.
@@ -78,6 +80,8 @@ type RemoteState struct {
 	Workspace string
 	// Unresolved means that the code does not settle which state is read.
 	Unresolved bool
+	// Key is set if it is known and the bucket is not. BucketFrom then names the variables that give the bucket.
+	Key, BucketFrom string
 }
 
 // Provider is one provider "aws" block.
@@ -105,6 +109,18 @@ type Backend struct {
 	// Credentials names the credential settings written in the block or in a
 	// file that completes it, each as "NAME at FILE:LINE". It holds no value.
 	Credentials []string
+	// Variables are those that the block uses. Their values were taken from the repository, and a run can override them.
+	Variables []string
+	// Hints quote the -backend-config flags of scripts, for a backend that is unresolved.
+	Hints []string
+	// Given are the states that the config puts in the place of those that cannot be read or located.
+	Given []GivenState
+}
+
+// GivenState is a state that the config gives a root.
+type GivenState struct {
+	// Location is a path or an s3:// URL.
+	Location, Workspace string
 }
 
 // Target is a complete backend configuration. The field for its type is set;
@@ -112,8 +128,10 @@ type Backend struct {
 type Target struct {
 	// Source is the file or flag that completed a partial block.
 	Source string
-	S3     *S3
-	Local  *Local
+	// Workspace is the one that the checkout last selected with these settings, unless that is the default.
+	Workspace string
+	S3        *S3
+	Local     *Local
 }
 
 // S3 holds the settings of an S3 backend.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/textfile"
 )
 
 // module is the code in one directory. It does not change once it is built.
@@ -43,9 +42,17 @@ func isOverride(file *hclfile.File) bool {
 	return name == "override" || strings.HasSuffix(name, "_override")
 }
 
+// hiddenByTofu reports whether OpenTofu would read x.tofu in the place of x.tf, or x.tofu.json in that of x.tf.json.
+func hiddenByTofu(name string, l listing) bool {
+	base := strings.TrimSuffix(name, ".json")
+	stem, isTF := strings.CutSuffix(base, ".tf")
+	_, found := slices.BinarySearch(l.files, stem+".tofu"+name[len(base):])
+	return isTF && found
+}
+
 func configFiles(dir string, l listing) (names []string) {
 	for _, name := range l.files {
-		if isConfigFile(name) {
+		if isConfigFile(name) && !hiddenByTofu(name, l) {
 			names = append(names, path.Join(dir, name))
 		}
 	}
@@ -53,17 +60,6 @@ func configFiles(dir string, l listing) (names []string) {
 }
 
 func (r *Repository) readHCL(name string) *hclfile.File { return hclfile.Read(r.abs(name), name) }
-
-func (r *Repository) readConfig(name string) *hclfile.File {
-	if path.Ext(name) == ".tf" {
-		return r.readHCL(name)
-	}
-	source, _ := textfile.Read(r.abs(name), hclfile.MaxSize) // Without it, the file is taken to hide anything.
-	return hclfile.Unread(name, source, hclfile.Problem{
-		Reason: "is not a .tf file, the only kind of code that takeover reads",
-		Fix:    "if it configures a backend, give its states with --state",
-	})
-}
 
 // readModules parses all the code of a tree, and returns it sorted by directory.
 func (r *Repository) readModules(ctx context.Context, t tree) []*module {

@@ -6,6 +6,11 @@ import "time"
 type Root struct {
 	Path    string  `json:"path"`
 	Backend Backend `json:"backend"`
+	// RequiredVersion is the code's constraint, and LastUsedVersion the newest Terraform that wrote one of its states.
+	RequiredVersion string        `json:"required_version,omitempty"`
+	LastUsedVersion string        `json:"last_used_version,omitempty"`
+	Providers       []Provider    `json:"providers,omitempty"`
+	Reads           []RemoteState `json:"reads,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
 }
@@ -18,6 +23,12 @@ type Backend struct {
 	Line int    `json:"line,omitempty"`
 	// Unresolved says why the root's states cannot be located.
 	Unresolved string `json:"unresolved,omitempty"`
+	// Sources are the files and flags that completed the block.
+	Sources []string `json:"sources,omitempty"`
+	// Assumed are the variables whose values in the repository were taken to be those in use.
+	Assumed []string `json:"assumed_variables,omitempty"`
+	// Hints quote the -backend-config flags of scripts, if the root is unresolved.
+	Hints []string `json:"hints,omitempty"`
 }
 
 // State is one state file.

@@ -184,6 +184,7 @@ func (v view) stateSection() []page.Block {
 	lost := where(v.Roots, func(r result.Root) bool { return !located[r.Path] || r.Backend.Unresolved != "" })
 	findings := v.findingsOn(topicState)
 	return slices.Concat(v.stateHomes(),
+		section(3, "Versions, providers and remote states", v.rootNeeds()),
 		section(3, counted("Roots whose state was not located", len(lost)), v.rootTable(lost)),
 		section(3, counted("Backend findings", len(findings)), v.findings(findings, result.CheckBackend)))
 }

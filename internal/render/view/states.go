@@ -11,7 +11,7 @@ func (v view) roots() []page.Block {
 	if len(v.Roots) == 0 {
 		return v.none("root modules", result.CheckRoots)
 	}
-	return v.rootTable(v.Roots)
+	return append(v.rootTable(v.Roots), v.rootNeeds()...)
 }
 
 func (v view) rootTable(roots []result.Root) []page.Block {
@@ -23,7 +23,7 @@ func (v view) rootTable(roots []result.Root) []page.Block {
 	return table(v, roots, v.limits.rows, columns, func(r result.Root) []page.Text {
 		return []page.Text{
 			page.Literal(r.Path), page.Words(r.Backend.Type), when(v.States != nil, figure(states[r.Path])),
-			page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)),
+			either(page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)), backendOrigin(r.Backend)),
 		}
 	})
 }

@@ -1,0 +1,66 @@
+package statestore
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/takeover/takeover/internal/tfconfig"
+)
+
+// addConfigured takes the states that the repository's config gives a root.
+func (p *plan) addConfigured(root *tfconfig.Root) {
+	for _, given := range root.Backend.Given {
+		if strings.HasPrefix(given.Location, "s3://") {
+			p.addLocation(given.Location)
+		} else {
+			p.disk.given = append(p.disk.given, p.disk.path(given.Location))
+		}
+	}
+}
+
+// nameOwners puts the root on the row of each such state.
+func (p *plan) nameOwners(found *Found, roots []*tfconfig.Root) {
+	for _, root := range roots {
+		for _, given := range root.Backend.Given {
+			location := given.Location
+			if !strings.HasPrefix(location, "s3://") {
+				location = p.disk.location(p.disk.path(location))
+			}
+			for i := range found.States {
+				if row := &found.States[i].Row; row.Location == location && row.Root == "" {
+					row.Root, row.Workspace = root.Path, given.Workspace
+				}
+			}
+		}
+	}
+}
+
+// addSelected adds the workspace that a checkout last selected, for when no listing shows it.
+func (b *bucket) addSelected(to *shelf) {
+	for _, claim := range b.claims {
+		if claim.Workspace = claim.Target.Workspace; claim.Workspace != "" {
+			if e := to.object(b.name, path.Join(workspacePrefix(claim.Target.S3), claim.Workspace, claim.Target.S3.Key)); !e.claimed() {
+				e.claim(claim)
+			}
+		}
+	}
+}
+
+// listedKeys returns the sorted keys of each bucket that was listed whole.
+func listedKeys(buckets []*bucket) map[string][]string {
+	listings := map[string][]string{}
+	for _, b := range buckets {
+		if whole, ok := b.listings[""]; ok && whole.complete() {
+			keys := make([]string, len(whole.objects))
+			for i, object := range whole.objects {
+				keys[i] = aws.ToString(object.Key)
+			}
+			slices.Sort(keys)
+			listings[b.name] = keys
+		}
+	}
+	return listings
+}

@@ -1,0 +1,67 @@
+package tfconfig
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
+
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+var workspacePattern = regexp.MustCompile(`^[\w.~-]+$`)
+
+// cachedSettings returns what the last terraform init recorded for an S3 backend. It returns
+// nil if the record is unusable or names another state than the block now does.
+func (r *Repository) cachedSettings(dir string, own settings) *layer {
+	name := path.Join(dir, ".terraform", defaultStatePath)
+	var cache struct {
+		Backend struct {
+			Type   string
+			Config map[string]ctyjson.SimpleJSONValue
+		}
+	}
+	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
+	if err != nil || json.Unmarshal(data, &cache) != nil || cache.Backend.Type != "s3" {
+		return nil
+	}
+	values := settings{}
+	for setting, value := range cache.Backend.Config {
+		if written := own.get(setting); !value.IsNull() && (written.IsNull() || !written.IsWhollyKnown()) {
+			values[setting] = value.Value
+		} else if (setting == "bucket" || setting == "key") && text(written) != text(value.Value) {
+			return nil
+		}
+	}
+	return &layer{name, values}
+}
+
+// selectedWorkspace returns the workspace last selected in a root, or "" for the default.
+func (r *Repository) selectedWorkspace(dir string) string {
+	data, _ := textfile.Read(r.abs(path.Join(dir, ".terraform/environment")), 1024)
+	if name := strings.TrimSpace(string(data)); name != "default" && workspacePattern.MatchString(name) && strings.Trim(name, ".") != "" {
+		return name
+	}
+	return ""
+}
+
+// variableLayers returns an OpenTofu backend's settings under each variable file, if its location needs one.
+func (r *Repository) variableLayers(m *module, own settings) (layers []layer) {
+	b, declared := m.backend()
+	if !declared || own.firstUnknown("bucket", "key", "workspace_key_prefix") == "" {
+		return nil
+	}
+	for i, e := range r.environments(m) {
+		values := settingsOf(newScope(m, e.variable).object(b.Body))
+		if i == 0 {
+			e.source = "the variables' defaults"
+		}
+		if i > 0 || values.s3Fault() == "" {
+			layers = append(layers, layer{e.source, values})
+		}
+	}
+	return layers
+}

@@ -1,0 +1,111 @@
+package tfconfig
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// complete applies the config's backend blocks, and tells each root that stays unresolved which would help.
+func (r *Repository) complete(t tree) {
+	recorded, _ := config.Load(r.Dir) // Whoever applies its other decisions reports its gaps.
+	for _, b := range recorded.Backends {
+		if reason, fix := r.configure(b); reason != "" {
+			r.blindSpot(fmt.Sprintf("%s:%d", config.Path, b.Line), "the config has a backend block "+reason+", which is ignored", fix)
+		}
+	}
+	var hints []hint
+	if slices.ContainsFunc(r.Roots, func(root *Root) bool { return root.Backend.Unresolved != "" }) {
+		hints = r.findHints(t)
+	}
+	seen := map[result.Gap]bool{}
+	for _, root := range r.Roots {
+		if b := &root.Backend; b.Unresolved != "" && !strings.Contains(b.Fix, "\n") {
+			b.Hints = hintsFor(root.Path, hints)
+			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
+		}
+		for _, gap := range r.variableGaps(root.Path) {
+			if !seen[gap] {
+				seen[gap] = true
+				r.Gaps = append(r.Gaps, gap)
+			}
+		}
+	}
+}
+
+// configure applies one block, or says why it cannot.
+func (r *Repository) configure(b config.Backend) (reason, fix string) {
+	dir := r.canonical(strings.ReplaceAll(b.Root, `\`, "/"))
+	i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == dir || root.Path == path.Clean(b.Root) })
+	if i < 0 {
+		return "for a directory that is not a root", "give it a path that takeover roots prints"
+	}
+	backend := &r.Roots[i].Backend
+	if b.State != "" {
+		if !strings.Contains(b.State, "://") {
+			b.State = within(".", b.State)
+		}
+		backend.Given = append(backend.Given, GivenState{b.State, cmp.Or(b.Workspace, "default")})
+		backend.Targets = slices.DeleteFunc(backend.Targets, func(t Target) bool { return t.S3 == nil || t.S3.Endpoint != "" })
+		backend.Unresolved, backend.Fix = "", ""
+		return "", ""
+	}
+	if backend.Type != "s3" {
+		return "with S3 settings for a root whose backend is not S3", `write state = "PATH" or state = "s3://BUCKET/KEY" instead`
+	}
+	all := r.writtenSettings(r.Roots[i])
+	for name, value := range b.Settings {
+		all[name] = cty.StringVal(value)
+	}
+	if fault := all.s3Fault(); fault != "" {
+		return "with which the " + fault, "set it in that block"
+	}
+	s3 := all.s3()
+	// The block need not repeat all that terraform init gets, so what it lacks may be set all the same.
+	s3.Partial, s3.Unevaluated = true, true
+	if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3 != nil && t.S3.location() == s3.location() }) {
+		backend.Targets = append(backend.Targets, Target{Source: config.Path, S3: s3})
+	}
+	backend.Unresolved, backend.Fix = "", ""
+	return "", ""
+}
+
+// writtenSettings returns what a root's own S3 backend block settles.
+func (r *Repository) writtenSettings(root *Root) settings {
+	m := r.module(root.Path)
+	if b, declared := m.backend(); declared && backendType(b) == "s3" {
+		return settingsOf(newScope(m, r.inputs(m)).object(b.Body))
+	}
+	return settings{}
+}
+
+// configLines returns the block that would resolve a root, with a placeholder for all that is not known.
+func (r *Repository) configLines(root *Root) string {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("backend", []string{root.Path}).Body()
+	if own := r.writtenSettings(root); root.Backend.Type != "s3" || own.firstUnknown("endpoint", "endpoints.s3") != "" {
+		body.SetAttributeValue("state", cty.StringVal("<path or s3:// URL>"))
+	} else {
+		if !bucketPattern.MatchString(own.text("bucket")) {
+			delete(own, "bucket")
+		}
+		for _, name := range []string{"bucket", "key", "workspace_key_prefix"} {
+			if name != "workspace_key_prefix" || own.firstUnknown(name) != "" {
+				body.SetAttributeValue(name, cty.StringVal(cmp.Or(own.text(name), "<"+name+">")))
+			}
+		}
+	}
+	var lines strings.Builder
+	for _, hint := range root.Backend.Hints {
+		lines.WriteString("# Hint: " + hint + "\n")
+	}
+	return lines.String() + strings.TrimSpace(string(file.Bytes()))
+}

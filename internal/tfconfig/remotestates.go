@@ -1,0 +1,129 @@
+package tfconfig
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+const (
+	remoteStateType = "terraform_remote_state"
+	// maxCalls bounds the module calls followed from one root, which can form a cycle.
+	maxCalls = 500
+)
+
+// remoteStates returns what a root reads: in a plain plan, or else under each of its variable files.
+func (r *Repository) remoteStates(m *module) []RemoteState {
+	plain := r.remoteStatesWith(m, r.inputs(m))
+	if !slices.ContainsFunc(plain, func(s RemoteState) bool { return s.Unresolved }) {
+		return plain
+	}
+	environments := r.environments(m)
+	if len(environments) == 1 {
+		return plain
+	}
+	states := slices.DeleteFunc(slices.Clone(plain), func(s RemoteState) bool { return s.Unresolved })
+	for _, e := range environments[1:] {
+		for _, state := range r.remoteStatesWith(m, e.variable) {
+			if !slices.ContainsFunc(states, func(s RemoteState) bool { s.Target.Source = ""; return reflect.DeepEqual(s, state) }) {
+				state.Target.Source = e.source
+				states = append(states, state)
+			}
+		}
+	}
+	return states
+}
+
+func (r *Repository) remoteStatesWith(root *module, variable func(string) cty.Value) (states []RemoteState) {
+	for i, queue := 0, []*scope{newScope(root, variable)}; i < len(queue); i++ {
+		s := queue[i]
+		seen := map[string]bool{}
+		for _, b := range s.module.blocks["data"] {
+			if len(b.Labels) == 2 && b.Labels[0] == remoteStateType && !seen[b.Labels[1]] {
+				seen[b.Labels[1]] = true
+				if blocks := s.module.find("data", b.Labels...); !s.switchedOff(blocks) {
+					states = append(states, s.remoteState(root.dir, blocks))
+				}
+			}
+		}
+		for _, call := range s.module.calls() {
+			blocks := s.module.find("module", call)
+			if dir, ok := r.localDir(s.module.dir, s.module.source(call)); ok && len(queue) < maxCalls && !s.switchedOff(blocks) {
+				queue = append(queue, s.enter(r.module(dir), blocks))
+			}
+		}
+	}
+	return states
+}
+
+func (s *scope) switchedOff(blocks []block) bool {
+	return text(s.eval(argument(blocks, "count"))) == "0"
+}
+
+// enter returns the scope of a called module, whose variables are the call's arguments.
+func (s *scope) enter(callee *module, call []block) *scope {
+	values := map[string]cty.Value{}
+	return newScope(callee, func(name string) cty.Value {
+		if _, done := values[name]; !done {
+			values[name] = callee.valueOf(name)
+			if expr := argument(call, name); expr != nil {
+				values[name] = s.eval(expr)
+			}
+		}
+		return values[name]
+	})
+}
+
+func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
+	first := blocks[0]
+	state := RemoteState{Name: first.Labels[1], File: first.file.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend")))}
+	expr := argument(blocks, "config")
+	config := s.eval(expr)
+	var bucket hclsyntax.Expression
+	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			if text(constant(item.KeyExpr)) == "bucket" {
+				bucket = item.ValueExpr
+			}
+		}
+	}
+	for _, b := range first.Body.Blocks {
+		if b.Type == "config" && expr == nil && b.Body != nil { // Terraform 0.11
+			config, bucket = s.object(b.Body), block{b, first.file}.argument("bucket")
+		}
+	}
+	workspace := s.eval(cmp.Or(argument(blocks, "workspace"), argument(blocks, "environment")))
+	if workspace.IsKnown() {
+		state.Workspace = cmp.Or(text(workspace), "default")
+	}
+	state.Unresolved = true
+	if kind := config.Type(); !config.IsKnown() || config.IsNull() || !kind.IsObjectType() && !kind.IsMapType() || first.file.BrokenWithin(first.Range()) {
+		return state
+	}
+	values := settingsOf(config)
+	switch state.Backend {
+	case "s3":
+		if values.s3Fault() == "" {
+			state.Target.S3, state.Unresolved = values.s3(), state.Workspace == ""
+		} else if values.firstUnknown("bucket") != "" && bucket != nil && !first.file.Broken() {
+			state.Key, state.BucketFrom = values.text("key"), referencesIn(bucket)
+		}
+	case "local":
+		if name := values.text("path"); name != "" && state.Workspace == "default" {
+			state.Target.Local, state.Unresolved = &Local{Path: within(rootDir, name)}, false
+		}
+	}
+	return state
+}
+
+func referencesIn(expr hclsyntax.Expression) string {
+	var names []string
+	for _, traversal := range expr.Variables() {
+		names = append(names, strings.Join(steps(traversal), "."))
+	}
+	return strings.Join(names, " and ")
+}

@@ -1,0 +1,134 @@
+package tfconfig
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// variableFile is a .tfvars file as an object, which is unknown if there is a gap.
+type variableFile struct {
+	name   string
+	values cty.Value
+	gap    *result.Gap
+}
+
+// variableFiles are those that Terraform loads unasked, in its order, and those that -var-file may name.
+type variableFiles struct{ loaded, optional []variableFile }
+
+func (r *Repository) variableFiles(dir string) variableFiles {
+	read, _ := r.variables.LoadOrStore(dir, sync.OnceValue(func() (files variableFiles) {
+		l, _ := r.list(dir)
+		for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
+			if l.has(name) {
+				files.loaded = append(files.loaded, r.readVariableFile(path.Join(dir, name)))
+			}
+		}
+		for _, name := range r.filesNear(dir, siblingDepth) {
+			base, isHere := strings.TrimSuffix(path.Base(name), ".json"), path.Dir(name) == dir
+			switch {
+			case isHere && strings.HasSuffix(base, ".auto.tfvars"):
+				files.loaded = append(files.loaded, r.readVariableFile(name))
+			case strings.HasSuffix(base, ".tfvars") && (!isHere || base != "terraform.tfvars"):
+				files.optional = append(files.optional, r.readVariableFile(name))
+			}
+		}
+		return files
+	}))
+	return read.(func() variableFiles)()
+}
+
+// inputs gives a root's variables the values that they have in a plain terraform plan.
+// One that another variable file sets otherwise is unknown, as that file may be the one in use.
+func (r *Repository) inputs(m *module) func(string) cty.Value {
+	return func(name string) cty.Value {
+		files := r.variableFiles(m.dir)
+		value := m.valueOf(name, files.loaded...)
+		for _, file := range files.optional {
+			if set := field(file.values, name); !set.IsNull() && !set.RawEquals(value) {
+				return cty.DynamicVal
+			}
+		}
+		return value
+	}
+}
+
+// environment is a root's variables under one -var-file.
+type environment struct {
+	source   string
+	variable func(string) cty.Value
+}
+
+// environments returns one for each optional variable file, and a nameless one for none.
+func (r *Repository) environments(m *module) []environment {
+	files := r.variableFiles(m.dir)
+	all := []environment{{"", func(name string) cty.Value { return m.valueOf(name, files.loaded...) }}}
+	for _, file := range files.optional {
+		if !samplePattern.MatchString(strings.TrimPrefix(file.name, m.dir+"/")) {
+			used := append([]variableFile{}, files.loaded...)
+			used = append(used, file)
+			all = append(all, environment{file.name, func(name string) cty.Value { return m.valueOf(name, used...) }})
+		}
+	}
+	return all
+}
+
+func (m *module) valueOf(name string, files ...variableFile) cty.Value {
+	value := cty.DynamicVal
+	if expr := argument(m.find("variable", name), "default"); expr != nil {
+		value = constant(expr)
+	}
+	for _, file := range files {
+		if set := field(file.values, name); !set.IsNull() {
+			value = set
+		}
+	}
+	return value
+}
+
+// readVariables returns a variable file as an object, which is unknown if the file cannot be read.
+func (r *Repository) readVariables(name string) cty.Value { return r.readVariableFile(name).values }
+
+func (r *Repository) readVariableFile(name string) variableFile {
+	unread := func(scope, reason, fix string) variableFile {
+		return variableFile{name, cty.DynamicVal, &result.Gap{Scope: scope, Reason: "the variable file " + reason, Fix: fix}}
+	}
+	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
+	var decoded ctyjson.SimpleJSONValue
+	isJSON := err == nil && json.Unmarshal(data, &decoded) == nil && decoded.Type().IsObjectType() // Package json refuses deep nesting first.
+	switch {
+	case isJSON && decoded.Type().HasAttribute("sops"):
+		return unread(name, "is encrypted with SOPS", "decrypt it with sops")
+	case path.Ext(name) != ".json":
+	case isJSON:
+		return variableFile{name: name, values: decoded.Value}
+	default:
+		return unread(name, "cannot be read as a JSON object", "decrypt it, or correct its syntax")
+	}
+	file := r.readHCL(name)
+	if file.Broken() {
+		return unread(file.Where(file.Problems[0]), file.Problems[0].Reason, file.Problems[0].Fix)
+	}
+	return variableFile{name: name, values: newScope(&module{}, nil).object(file.Body)}
+}
+
+// variableGaps returns a gap for each of a root's variable files that was not read.
+func (r *Repository) variableGaps(dir string) (gaps []result.Gap) {
+	files := r.variableFiles(dir)
+	for _, group := range [][]variableFile{files.loaded, files.optional} {
+		for _, file := range group {
+			if file.gap != nil && !samplePattern.MatchString(strings.TrimPrefix(file.name, dir+"/")) {
+				gaps = append(gaps, *file.gap)
+			}
+		}
+	}
+	return gaps
+}
