@@ -77,7 +77,7 @@ func (r *readings) includedRoots() []result.Root {
 	roots := []result.Root{}
 	for _, root := range r.repository.Roots {
 		if b := root.Backend; len(r.narrowed) == 0 || slices.Contains(r.narrowed, root.Path) {
-			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved}})
+			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved, Assumptions: b.Assumed}})
 		}
 	}
 	return roots

@@ -106,6 +106,10 @@ func importTarget(outcome *audit.Survey, s *survey) (root *tfconfig.Root, worksp
 	if err != nil {
 		return nil, "", err
 	}
+	if root.Terragrunt {
+		return nil, "", fmt.Errorf("nothing was written, since %s is a Terragrunt unit, whose code other units may share: "+
+			"import into a plain root, or take the IDs from takeover inventory and run terragrunt import in the unit", root.Path)
+	}
 	var workspaces []string
 	for _, state := range outcome.States {
 		if state.Root == root.Path && state.Status != result.StateAbsent {

@@ -116,6 +116,7 @@ func collect(shelves []*shelf) Found {
 	for _, s := range shelves {
 		found.Gaps = append(found.Gaps, s.gaps...)
 		for _, e := range s.entries {
+			e.doubtAbsence()
 			if e.gap != nil {
 				found.Gaps = append(found.Gaps, *e.gap)
 			}

@@ -64,7 +64,7 @@ func (r *Repository) locate(root string, address Address) (*module, []block, Pre
 			return m, blocks, Declared
 		}
 		source := m.source(address.Calls[depth])
-		dir, ok := r.localDir(m.dir, source)
+		dir, ok := r.localDir(m.codeDir(), source)
 		if !ok {
 			if dir, ok = r.downloaded(root)[strings.Join(address.Calls[:depth+1], ".")]; !ok {
 				return nil, nil, Unreadable

@@ -27,7 +27,7 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	called := repo.calledDirs(modules, tree)
+	called := repo.calledDirs(modules)
 	var roots []*module
 	for _, m := range modules {
 		repo.noteProblems(m)
@@ -36,7 +36,7 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 			repo.Roots = append(repo.Roots, &Root{Path: m.dir})
 		}
 	}
-	repo.noteTerragrunt(tree)
+	roots = repo.withUnits(roots, tree)
 	flags, err := repo.assignBackendConfig(roots, options)
 	if err != nil {
 		return nil, err
@@ -45,6 +45,7 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 		root := &Root{Path: m.dir, Backend: repo.resolveBackend(m, tree, flags[m.dir]), Providers: repo.providers(m)}
 		repo.describe(root, m)
 		root.ProviderMajor, root.ProviderMaxMajor = repo.providerVersion(m)
+		repo.describeUnit(root, m)
 		return root
 	})
 	if err := repo.checkDistinct(repo.Roots, flags, options); err != nil {

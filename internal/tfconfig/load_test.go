@@ -100,7 +100,6 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 		{files{"a.tf": literal, "b.tf": "\x00GITCRYPT"}, "b.tf", 1, false},
 		{files{"a.tf": literal, "override.tf": "\x00GITCRYPT"}, "override.tf", 1, true},
 		{files{"a.tf.json": `{"terraform": {"backend": {"s3": {}}}`}, "a.tf.json:1", 0, true},
-		{files{"live/terragrunt.hcl": `terraform { source = "../aws//vpc" }`, "aws/vpc/a.tf": provider}, "Terragrunt", 0, true},
 	} {
 		repo := load(t, c.content)
 		targets := 0

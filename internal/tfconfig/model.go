@@ -46,6 +46,10 @@ type Root struct {
 	// Path is "." for the repository itself.
 	Path    string
 	Backend Backend
+	// Terragrunt is set for a unit, in which Terraform cannot be run directly.
+	Terragrunt bool
+	// Module is the directory of a unit's code, if the repository holds it.
+	Module string
 	// Providers are the root's AWS provider configurations.
 	Providers []Provider
 	// ProviderMajor is the AWS provider's major version, from the lock file or
@@ -106,6 +110,8 @@ type Backend struct {
 	Targets []Target
 	// Unresolved says why some state cannot be located, and Fix what would resolve it.
 	Unresolved, Fix string
+	// Assumed is what was taken for granted to locate the states.
+	Assumed []string
 	// Credentials names the credential settings written in the block or in a
 	// file that completes it, each as "NAME at FILE:LINE". It holds no value.
 	Credentials []string

@@ -20,6 +20,8 @@ type module struct {
 	// files and each list of blocks are in Terraform's order: by name, overrides last.
 	files  []*hclfile.File
 	blocks map[string][]block
+	// unit is set if the module stands for a Terragrunt unit.
+	unit *unit
 }
 
 // block is a block and the file that holds it.
@@ -187,7 +189,7 @@ func (r *Repository) localDir(from, source string) (string, bool) {
 // callees returns the directories of the local modules that m calls.
 func (r *Repository) callees(m *module) (dirs []string) {
 	for _, call := range m.calls() {
-		if dir, ok := r.localDir(m.dir, m.source(call)); ok {
+		if dir, ok := r.localDir(m.codeDir(), m.source(call)); ok {
 			dirs = append(dirs, dir)
 		}
 	}

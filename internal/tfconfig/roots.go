@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -62,18 +61,11 @@ func (m *module) needsInput() bool {
 }
 
 // calledDirs returns the directories that other code uses as a module.
-func (r *Repository) calledDirs(modules []*module, t tree) map[string]bool {
+func (r *Repository) calledDirs(modules []*module) map[string]bool {
 	called := map[string]bool{}
 	for _, m := range modules {
 		for _, dir := range r.callees(m) {
 			called[dir] = called[dir] || dir != m.dir
-		}
-	}
-	for _, unit := range t.terragruntFiles() {
-		for _, source := range terragruntSources(r.readHCL(unit)) {
-			if dir, ok := r.localDir(path.Dir(unit), source); ok {
-				called[dir] = true
-			}
 		}
 	}
 	return called

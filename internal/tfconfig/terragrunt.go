@@ -1,49 +1,220 @@
 package tfconfig
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/terragrunt"
 )
 
-const terragruntFile = "terragrunt.hcl"
+const terragruntFile = terragrunt.FileName
 
-func (t tree) terragruntFiles() (names []string) {
+// unit is what Terragrunt adds to the module that stands for one of its units.
+type unit struct {
+	// code is the directory that its code comes from, or "" if the repository does not hold it.
+	code string
+	// place is where its backend is configured, unless that is in its code.
+	place terragrunt.Place
+	// settings say what the backend's settings rest on.
+	settings map[string]terragrunt.Setting
+	assumed  []string
+	// fault says why not even the kind of its backend is known.
+	fault string
+}
+
+// codeDir returns the directory that the module's relative sources start from.
+func (m *module) codeDir() string {
+	if m.unit != nil {
+		return cmp.Or(m.unit.code, m.dir)
+	}
+	return m.dir
+}
+
+// readUnits evaluates each repository by itself, so that none reads another's files.
+func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
+	dirs := map[Tree][]string{}
 	for _, dir := range t.dirs() {
-		if t[dir].has(terragruntFile) {
-			names = append(names, path.Join(dir, terragruntFile))
+		if slices.Contains(t[dir].files, terragruntFile) {
+			repository, _, _ := r.TreeOf(dir)
+			dirs[repository] = append(dirs[repository], dir)
+			r.Files++
+		}
+		for _, name := range []string{terragruntFile + ".json", "terragrunt.stack.hcl"} {
+			if t[dir].has(name) {
+				r.blindSpot(path.Join(dir, name), "takeover does not evaluate this kind of Terragrunt file, so its units may be missed", "give their states with --state")
+			}
 		}
 	}
-	return names
-}
-
-// terragruntSources returns each literal in a unit's source, which is often a
-// choice between a local path and a release.
-func terragruntSources(file *hclfile.File) (sources []string) {
-	source := argument(newModule("", []*hclfile.File{file}).find("terraform"), "source")
-	if source == nil || file.Broken() {
-		return nil
+	for _, repository := range r.Trees() {
+		options := terragrunt.Options{Dir: r.TreeDir(repository), Base: r.Dir, LookupEnv: os.LookupEnv, Functions: functions}
+		units = append(units, terragrunt.Read(dirs[repository], options)...)
 	}
-	_ = hclsyntax.VisitAll(source, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
-			sources = append(sources, text(literal.Val))
-		}
-		return nil
-	})
-	return sources
+	return units
 }
 
-// noteTerragrunt keeps a Terragrunt repository from passing as one without states.
-func (r *Repository) noteTerragrunt(t tree) {
-	if names := t.terragruntFiles(); len(names) > 0 {
-		r.Files += len(names)
-		r.blindSpot("Terragrunt",
-			fmt.Sprintf("takeover does not evaluate %s (%d found, starting with %s), so the states configured there are not located", terragruntFile, len(names), names[0]),
-			"give each unit's state with --state")
+// withUnits adds Terragrunt's units to the roots, and takes out the modules that they use.
+func (r *Repository) withUnits(roots []*module, t tree) []*module {
+	var units []*module
+	used := map[string]bool{}
+	for _, u := range r.readUnits(t) {
+		units = append(units, r.unitModule(u))
+		for _, dir := range append(u.Alternatives, u.Module) {
+			used[dir] = used[dir] || !hasLocalState(t[dir])
+		}
+		used[u.Dir] = true
+	}
+	for _, m := range units { // Only now, since one unit's directory may be another's source.
+		r.modules.Store(m.dir, func() *module { return m })
+	}
+	roots = append(slices.DeleteFunc(roots, func(m *module) bool { return used[m.dir] }), units...)
+	slices.SortFunc(roots, func(a, b *module) int { return cmp.Compare(a.dir, b.dir) })
+	r.Roots = nil
+	for _, m := range roots {
+		r.Roots = append(r.Roots, &Root{Path: m.dir})
+	}
+	return roots
+}
+
+// unitModule puts together the code that Terragrunt would run: the source, the unit's own files, and generated ones.
+func (r *Repository) unitModule(u terragrunt.Unit) *module {
+	about := &unit{code: u.Module, fault: u.Fault}
+	switch {
+	case !u.HasSource && u.Fault == "":
+		about.code = u.Dir
+	case u.Module == "" && len(u.Alternatives) == 1:
+		about.code = u.Alternatives[0]
+		about.assumed = []string{"its code is like that in " + about.code}
+	}
+	byName := map[string]*hclfile.File{}
+	for _, dir := range []string{cmp.Or(about.code, u.Dir), u.Dir} {
+		for _, file := range r.module(dir).files {
+			byName[path.Base(file.Name)] = file
+		}
+	}
+	for _, g := range u.Generated {
+		if name := path.Base(g.File.Name); byName[name] == nil || !g.Yields {
+			byName[name] = g.File
+		}
+	}
+	if u.Fault != "" || u.HasSource && u.Module == "" { // So that nothing is said to be gone from the code.
+		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil, hclfile.Problem{Reason: "has a source that is not in the repository"})
+	}
+	var files []*hclfile.File
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		files = append(files, byName[name])
+	}
+	code := newModule(u.Dir, files)
+	override := &hclfile.File{Name: path.Join(u.Dir, "terragrunt_override.tf"), Body: &hclsyntax.Body{}}
+	for _, b := range code.blocks["variable"] {
+		if len(b.Labels) != 1 {
+			continue
+		}
+		if value := field(u.Inputs, b.Labels[0]); !value.IsNull() {
+			override.Body.Blocks = append(override.Body.Blocks, literalBlock("variable", b.Labels[0], settings{"default": value}))
+		}
+	}
+	if backend := about.backend(u, code); backend != nil {
+		override.Body.Blocks = append(override.Body.Blocks, &hclsyntax.Block{Type: "terraform", Body: &hclsyntax.Body{Blocks: hclsyntax.Blocks{backend}}})
+	}
+	m := newModule(u.Dir, append(files, override))
+	m.unit = about
+	return m
+}
+
+func literalBlock(kind, label string, values settings) *hclsyntax.Block {
+	attributes := hclsyntax.Attributes{}
+	for name, value := range values {
+		attributes[name] = &hclsyntax.Attribute{Name: name, Expr: &hclsyntax.LiteralValueExpr{Val: value}}
+	}
+	return &hclsyntax.Block{Type: kind, Labels: []string{label}, Body: &hclsyntax.Body{Attributes: attributes}}
+}
+
+// backend returns the block that overrides the one in a unit's code, or nil if that one stands.
+func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
+	kind, values := code.backendSettings()
+	own, declared := code.backend()
+	for _, g := range u.Generated {
+		if declared && own.file == g.File {
+			about.place, about.settings, about.assumed = g.Place, g.Arguments, append(about.assumed, g.Assumed...)
+		} else if !declared && u.RemoteState == nil && g.File.Broken() {
+			about.fault = cmp.Or(about.fault, fmt.Sprintf("the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, "is not valid HCL")))
+		}
+	}
+	switch state := u.RemoteState; {
+	case about.fault != "":
+	case state != nil && text(state.Backend.Value) == "":
+		about.fault = fmt.Sprintf("the backend at %s is not known: %s", state.Place, cmp.Or(state.Backend.Why, "it is not set"))
+	case state != nil:
+		if kind != text(state.Backend.Value) {
+			kind, values = text(state.Backend.Value), settings{}
+		}
+		about.place, about.settings, about.assumed = state.Place, state.Config, append(about.assumed, state.Backend.Assumed...)
+		for name, setting := range state.Config {
+			if kind != "s3" || slices.Contains(s3Settings, name) { // The rest tell Terragrunt how to make the bucket.
+				values[name] = setting.Value
+			}
+		}
+	case !declared && u.HasSource && u.Module == "":
+		about.fault = "it has no remote_state, and its source, which may configure a backend, is not in the repository"
+	}
+	if about.fault == "" && kind == "local" && u.HasSource && !filepath.IsAbs(values.text("path")) && values.firstUnknown("path") == "" {
+		about.fault = "its state is a local file in .terragrunt-cache, on the machine that last applied it"
+	}
+	switch {
+	case about.fault != "": // Of the kinds that it could be, S3 is the one that a user can complete.
+		about.place = terragrunt.Place{File: path.Join(u.Dir, terragruntFile)}
+		return literalBlock("backend", "s3", settings{"bucket": cty.DynamicVal, "key": cty.DynamicVal, "encrypt": cty.DynamicVal})
+	case u.RemoteState != nil:
+		return literalBlock("backend", kind, values)
+	}
+	return nil
+}
+
+// describeUnit adds to a root that is a unit what only its Terragrunt configuration can say.
+func (r *Repository) describeUnit(root *Root, m *module) {
+	about, backend := m.unit, &root.Backend
+	if about == nil {
+		return
+	}
+	root.Terragrunt, root.Module = true, about.code
+	if about.place.File != "" {
+		backend.File, backend.Line = about.place.File, about.place.Line
+	}
+	_, own := m.backendSettings()
+	inUse := map[string]bool{"path": backend.Type == "local"}
+	for _, target := range backend.Targets {
+		if local := target.Local; local != nil {
+			local.Path = r.canonical(local.Path)
+		}
+		if s := target.S3; s != nil {
+			for name, value := range map[string]string{"bucket": s.Bucket, "key": s.Key, "region": s.Region, "dynamodb_table": s.LockTable, "workspace_key_prefix": s.WorkspacePrefix} {
+				inUse[name] = inUse[name] || own.text(name) == value
+			}
+		}
+	}
+	assumed := slices.Clone(about.assumed)
+	for name, setting := range about.settings {
+		if inUse[name] {
+			assumed = append(assumed, setting.Assumed...)
+		}
+	}
+	slices.Sort(assumed)
+	backend.Assumed = slices.Compact(assumed)
+	if backend.Unresolved == "" || len(backend.Targets) > 0 {
+		return
+	}
+	if about.fault != "" {
+		backend.Type, backend.Unresolved = "unknown", about.fault
+	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints", "path"); about.settings[name].Why != "" {
+		backend.Unresolved = fmt.Sprintf("the backend's %s is not known: %s", name, about.settings[name].Why)
 	}
 }

@@ -29,6 +29,8 @@ type Backend struct {
 	Assumed []string `json:"assumed_variables,omitempty"`
 	// Hints quote the -backend-config flags of scripts, if the root is unresolved.
 	Hints []string `json:"hints,omitempty"`
+	// Assumptions are what was taken for granted to locate them, such as the value of an environment variable.
+	Assumptions []string `json:"assumed,omitempty"`
 }
 
 // State is one state file.

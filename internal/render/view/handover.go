@@ -186,6 +186,7 @@ func (v view) stateSection() []page.Block {
 	return slices.Concat(v.stateHomes(),
 		section(3, "Versions, providers and remote states", v.rootNeeds()),
 		section(3, counted("Roots whose state was not located", len(lost)), v.rootTable(lost)),
+		v.assumedRoots(),
 		section(3, counted("Backend findings", len(findings)), v.findings(findings, result.CheckBackend)))
 }
 

@@ -1,0 +1,21 @@
+package statestore
+
+import (
+	"testing"
+
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
+	for _, assumed := range [][]string{nil, {"ENV is qa"}} {
+		s := &shelf{}
+		e := s.object("bucket", "key")
+		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})
+		e.row.Status = result.StateAbsent
+		found := collect([]*shelf{s})
+		if doubted := assumed != nil; found.Incomplete != doubted || (found.States[0].Row.Status == result.StateUnread) != doubted {
+			t.Errorf("assuming %v: got %+v", assumed, found)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package terragrunt
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+var errOutside = errors.New("outside the repository")
+
+func resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+func between(from, to string) string {
+	if relative, err := filepath.Rel(from, to); err == nil {
+		return relative
+	}
+	return to
+}
+
+func pathValue(name string) cty.Value { return cty.StringVal(filepath.ToSlash(name)) }
+
+func (r *reader) relative(name string) string { return filepath.ToSlash(between(r.Base, name)) }
+
+// inside resolves the links in a path, and fails unless it exists and stays in the repository.
+func (r *reader) inside(name string) (string, error) {
+	if !filepath.IsLocal(between(r.Dir, name)) {
+		return "", errOutside
+	}
+	resolved, err := filepath.EvalSymlinks(name)
+	if err == nil && !filepath.IsLocal(between(r.Dir, resolved)) {
+		return "", errOutside
+	}
+	return resolved, err
+}
+
+// readFile carries out the functions that take a file's name.
+func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value, error) {
+	base := c.dir
+	if function == "file" || function == "fileexists" { // Terraform's functions start from the file that calls them.
+		base = filepath.Dir(c.path)
+	}
+	name := resolve(base, text(nth(args, 0)))
+	_, err := c.inside(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && function == "fileexists":
+		return c.notFound([]cty.Value{args[0], cty.False}, at)
+	case errors.Is(err, fs.ErrNotExist):
+		return c.notFound(args, at)
+	case errors.Is(err, errOutside):
+		return unknown(at + " names a file outside the repository, which is not read"), nil
+	case err != nil:
+		return unknown(at + " names a file that cannot be read"), nil
+	case function == "fileexists":
+		return cty.True, nil
+	case function == "read_terragrunt_config":
+		if _, done := c.read[name]; !done {
+			c.read[name] = unknown(at + " reads a file that reads itself")
+			c.read[name] = c.open(name).export()
+		}
+		return c.read[name], nil
+	case function == "read_tfvars_file" && filepath.Ext(name) != ".json":
+		return c.readVariables(name, at), nil
+	}
+	data, err := textfile.Read(name, maxBytes)
+	if err != nil {
+		return unknown(at + " names a file that cannot be read"), nil
+	}
+	return cty.StringVal(string(data)), nil
+}
+
+// readVariables returns a variable file as JSON, as Terragrunt does.
+func (c *call) readVariables(name, at string) cty.Value {
+	file := c.newConfig(name, c.dir)
+	if file.fault != "" {
+		return unknown(file.fault)
+	}
+	object := file.object(file.file.Body)
+	if !object.ContainsMarked() {
+		if data, err := ctyjson.Marshal(object, object.Type()); err == nil {
+			return cty.StringVal(string(data))
+		}
+	}
+	return unknown(at + " names a file whose values are not constants")
+}
+
+func decodeJSON(data []byte) cty.Value {
+	var decoded ctyjson.SimpleJSONValue
+	if json.Unmarshal(data, &decoded) != nil {
+		return cty.DynamicVal
+	}
+	return decoded.Value
+}
+
+func decodeYAML(data []byte) cty.Value {
+	var document yaml.Node
+	if yaml.Unmarshal(data, &document) != nil || !keepSpelling(&document) {
+		return cty.DynamicVal
+	}
+	var decoded any
+	if document.Decode(&decoded) != nil {
+		return cty.DynamicVal
+	}
+	data, err := json.Marshal(decoded)
+	if err != nil {
+		return cty.DynamicVal
+	}
+	return decodeJSON(data)
+}
+
+// keepSpelling makes keys strings, as they are in HCL. It reports false for a document too large to decode.
+func keepSpelling(document *yaml.Node) bool {
+	nodes := []*yaml.Node{document}
+	for i := 0; i < len(nodes); i++ {
+		for j, child := range nodes[i].Content {
+			if nodes[i].Kind == yaml.MappingNode && j%2 == 0 && child.Kind == yaml.ScalarNode && child.Tag != "!!merge" {
+				child.Tag = "!!str"
+			}
+			nodes = append(nodes, child)
+		}
+	}
+	return len(nodes) <= maxBytes/16
+}
