@@ -6,7 +6,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -18,6 +20,11 @@ type Survey struct {
 	States []result.State
 	// StatesUnread means that some state may exist which was not read.
 	StatesUnread bool
+	// Included are the states that --root and --workspace leave, with their content. Nothing in
+	// them or in Details is masked: pass what is shown of them through Redact.
+	Included []tfstate.Stored
+	Details  map[string]statestore.Detail
+	Redact   func(string) string
 }
 
 // Run makes the checks. It fails only for unusable options or a cancelled
@@ -41,8 +48,12 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	options.Observer.Progress("Judging")
 	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread()}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
+	survey.Details, survey.Redact = r.found.Details, r.redact
 	for _, state := range r.found.States {
 		survey.States = append(survey.States, state.Row)
+		if r.includes(state.Row.Root, state.Row.Workspace) {
+			survey.Included = append(survey.Included, state)
+		}
 	}
 	return survey, ctx.Err()
 }

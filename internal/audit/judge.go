@@ -43,6 +43,7 @@ func (r *readings) judge() *result.Document {
 	}
 	doc.Scope.Checks = r.checks(doc)
 	redact(doc, found.Redact)
+	r.redact = found.Redact
 	r.locate(doc)
 	finish(doc)
 	r.acceptGaps(doc)

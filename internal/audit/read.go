@@ -40,6 +40,8 @@ type readings struct {
 	backends   backend.Facts
 	history    secrets.History
 	keys       access.Keys
+	// redact masks the secrets that judge found.
+	redact func(string) string
 
 	// acceptedIn holds the accepted gaps by repository, and committedIn the repository whose history has a path.
 	acceptedIn  map[string]map[string]string

@@ -18,6 +18,7 @@ import (
 var checksOf = map[string][]result.CheckName{
 	"audit":     audit.Everything,
 	"backend":   {result.CheckBackend},
+	"backup":    {result.CheckRoots},
 	"import":    {result.CheckInventory},
 	"inventory": {result.CheckInventory},
 	"roots":     {result.CheckRoots},

@@ -115,6 +115,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 	root.AddCommand(
 		a.auditCommand(),
 		a.backendCommand(),
+		a.backupCommand(),
 		a.demoCommand(),
 		a.importCommand(),
 		a.inventoryCommand(),

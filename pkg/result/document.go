@@ -25,6 +25,7 @@ type Document struct {
 	Credentials   []Credential `json:"credentials,omitzero"`
 	Changes       []Change     `json:"changes,omitzero"`
 	Imports       []Import     `json:"imports,omitzero"`
+	Backups       []Backup     `json:"backups,omitzero"`
 	Types         []Type       `json:"types,omitzero"`
 	Policy        *Policy      `json:"policy,omitempty"`
 	Gaps          []Gap        `json:"gaps"`

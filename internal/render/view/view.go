@@ -65,6 +65,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Credentials != nil, counted("Access keys", len(v.Credentials)), v.credentials)
 	add(v.Changes != nil, counted("Changes", len(v.Changes)), v.changes)
 	add(v.Imports != nil, counted("Import blocks", len(v.Imports)), v.imports)
+	add(v.Backups != nil, counted("Backups", len(v.Backups)), v.backups)
 	add(v.Types != nil, counted("Types", len(v.Types)), v.types)
 	add(len(v.Gaps) > 0, counted("Gaps", len(v.Gaps)), v.gaps)
 	return blocks
