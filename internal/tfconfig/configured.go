@@ -16,10 +16,12 @@ import (
 
 // complete applies the config's backend blocks, and tells each root that stays unresolved which would help.
 func (r *Repository) complete(t tree) {
-	recorded, _ := config.Load(r.Dir) // Whoever applies its other decisions reports its gaps.
-	for _, b := range recorded.Backends {
-		if reason, fix := r.configure(b); reason != "" {
-			r.blindSpot(fmt.Sprintf("%s:%d", config.Path, b.Line), "the config has a backend block "+reason+", which is ignored", fix)
+	for _, top := range r.tops() {
+		recorded, _ := config.Load(r.abs(top)) // Whoever applies its other decisions reports its gaps.
+		for _, b := range recorded.Backends {
+			if reason, fix := r.configure(top, b); reason != "" {
+				r.blindSpot(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line), "the config has a backend block "+reason+", which is ignored", fix)
+			}
 		}
 	}
 	var hints []hint
@@ -29,7 +31,7 @@ func (r *Repository) complete(t tree) {
 	seen := map[result.Gap]bool{}
 	for _, root := range r.Roots {
 		if b := &root.Backend; b.Unresolved != "" && !strings.Contains(b.Fix, "\n") {
-			b.Hints = hintsFor(root.Path, hints)
+			b.Hints = hintsFor(r.own(root.Path), r.hintsBeside(root.Path, hints))
 			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
 		}
 		for _, gap := range r.variableGaps(root.Path) {
@@ -42,16 +44,16 @@ func (r *Repository) complete(t tree) {
 }
 
 // configure applies one block, or says why it cannot.
-func (r *Repository) configure(b config.Backend) (reason, fix string) {
-	dir := r.canonical(strings.ReplaceAll(b.Root, `\`, "/"))
-	i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == dir || root.Path == path.Clean(b.Root) })
+func (r *Repository) configure(top string, b config.Backend) (reason, fix string) {
+	dir := r.canonical(within(top, strings.ReplaceAll(b.Root, `\`, "/")))
+	i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == dir })
 	if i < 0 {
 		return "for a directory that is not a root", "give it a path that takeover roots prints"
 	}
 	backend := &r.Roots[i].Backend
 	if b.State != "" {
 		if !strings.Contains(b.State, "://") {
-			b.State = within(".", b.State)
+			b.State = within(top, b.State)
 		}
 		backend.Given = append(backend.Given, GivenState{b.State, cmp.Or(b.Workspace, "default")})
 		backend.Targets = slices.DeleteFunc(backend.Targets, func(t Target) bool { return t.S3 == nil || t.S3.Endpoint != "" })
@@ -72,7 +74,7 @@ func (r *Repository) configure(b config.Backend) (reason, fix string) {
 	// The block need not repeat all that terraform init gets, so what it lacks may be set all the same.
 	s3.Partial, s3.Unevaluated = true, true
 	if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3 != nil && t.S3.location() == s3.location() }) {
-		backend.Targets = append(backend.Targets, Target{Source: config.Path, S3: s3})
+		backend.Targets = append(backend.Targets, Target{Source: path.Join(top, config.Path), S3: s3})
 	}
 	backend.Unresolved, backend.Fix = "", ""
 	return "", ""
@@ -90,7 +92,7 @@ func (r *Repository) writtenSettings(root *Root) settings {
 // configLines returns the block that would resolve a root, with a placeholder for all that is not known.
 func (r *Repository) configLines(root *Root) string {
 	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("backend", []string{root.Path}).Body()
+	body := file.Body().AppendNewBlock("backend", []string{r.own(root.Path)}).Body()
 	if own := r.writtenSettings(root); root.Backend.Type != "s3" || own.firstUnknown("endpoint", "endpoints.s3") != "" {
 		body.SetAttributeValue("state", cty.StringVal("<path or s3:// URL>"))
 	} else {

@@ -29,6 +29,8 @@ var (
 
 // hint is a line that passes -backend-config.
 type hint struct {
+	tree Tree
+	// file is relative to the tree.
 	file, text string
 	// script is the whole file, to see which roots it mentions.
 	script string
@@ -53,7 +55,8 @@ func (r *Repository) findHints(t tree) (hints []hint) {
 					flags = append(flags, "-backend-config="+maskFlag(match[1]))
 				}
 				if flags != nil {
-					hints = append(hints, hint{name, fmt.Sprintf("%s:%d passes %s", name, i+1, strings.Join(flags, " ")), script})
+					tree, file, _ := r.TreeOf(name)
+					hints = append(hints, hint{tree, file, fmt.Sprintf("%s:%d passes %s", file, i+1, strings.Join(flags, " ")), script})
 				}
 			}
 		}
@@ -72,6 +75,12 @@ func maskFlag(value string) string {
 		return name + "=" + masked
 	}
 	return masked
+}
+
+// hintsBeside keeps those of a root's own repository.
+func (r *Repository) hintsBeside(root string, hints []hint) []hint {
+	tree, _, _ := r.TreeOf(root)
+	return slices.DeleteFunc(slices.Clone(hints), func(h hint) bool { return h.tree != tree })
 }
 
 // hintsFor chooses the hints in a root, else those whose file mentions it, else those above it, else any.
