@@ -74,6 +74,16 @@ func url(bucket, key string) string { return "s3://" + bucket + "/" + key }
 
 // writersOf also knows a key that spells out a workspace. An empty bucket stands for any.
 func (x *Index) writersOf(bucket, key string) []string {
+	if ending, partial := strings.CutPrefix(key, "*/"); partial && bucket == "" {
+		var roots []string
+		for written, writers := range x.byKey {
+			if strings.HasSuffix("/"+written, "/"+ending) {
+				roots = append(roots, writers...)
+			}
+		}
+		slices.Sort(roots)
+		return slices.Compact(roots)
+	}
 	if bucket == "" {
 		if roots := x.byKey[key]; roots != nil {
 			return roots

@@ -27,6 +27,8 @@ func TestJudge(t *testing.T) {
 		{at("b", "theirs", "default"), nil, result.RemoteUnwritten, result.Low},
 		{at("other", "x", "default"), listed, result.RemoteUnknown, ""},
 		{tfconfig.RemoteState{Key: "vpc", BucketFrom: "var.ours"}, listed, result.RemoteInferred, ""},
+		{tfconfig.RemoteState{Key: "*/vpc", BucketFrom: "var.ours"}, nil, result.RemoteInferred, ""},
+		{tfconfig.RemoteState{Key: "*/pc", BucketFrom: "var.ours"}, nil, result.RemoteUnwritten, result.Low},
 		{tfconfig.RemoteState{Key: "x", BucketFrom: "var.ours"}, nil, result.RemoteUnwritten, result.Low},
 		{tfconfig.RemoteState{Key: "x", BucketFrom: "var.theirs"}, nil, result.RemoteUnknown, ""},
 	} {

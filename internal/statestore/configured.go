@@ -21,6 +21,14 @@ func (p *plan) addConfigured(root *tfconfig.Root) {
 	}
 }
 
+// addElsewhere lists as unread the states of a backend that is not contacted.
+func (p *plan) addElsewhere(root *tfconfig.Root) {
+	for _, url := range root.Backend.Elsewhere {
+		e := p.unread.entry(url, url, url)
+		e.given, e.row.Root, e.row.Workspace = true, root.Path, defaultWorkspace
+	}
+}
+
 // nameOwners puts the root on the row of each such state.
 func (p *plan) nameOwners(found *Found, roots []*tfconfig.Root) {
 	for _, root := range roots {

@@ -105,6 +105,7 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 	case backend.Unresolved != "":
 		p.unread.gap(root.Path, backend.Unresolved, cmp.Or(backend.Fix, pull))
 	case unsupported:
+		p.addElsewhere(root)
 		p.unread.gap(root.Path, "states in a "+backend.Type+" backend are not read", pull)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,6 +33,9 @@ func (r *Repository) describe(root *Root, m *module) {
 	if b, declared := m.backend(); declared {
 		root.Backend.Credentials = writtenCredentials(b.Body, b.file.Name)
 	}
+	if root.Backend.Type == "gcs" {
+		root.Backend.Elsewhere = r.gcsStates(m)
+	}
 	if root.Backend.Type == "s3" {
 		siblings, _ := r.siblings(m, false)
 		for _, sibling := range siblings {
@@ -40,6 +44,17 @@ func (r *Repository) describe(root *Root, m *module) {
 			}
 		}
 	}
+}
+
+func (r *Repository) gcsStates(m *module) (urls []string) {
+	_, own := m.backendSettings()
+	siblings, _ := r.siblings(m, true)
+	for _, sibling := range append(siblings, layer{}) {
+		if all := own.with(&sibling); bucketPattern.MatchString(all.text("bucket")) && all.firstUnknown("prefix") == "" && all.get("path").IsNull() {
+			urls = append(urls, "gs://"+path.Join(all.text("bucket"), all.text("prefix"), "default.tfstate"))
+		}
+	}
+	return urls
 }
 
 func writtenCredentials(body *hclsyntax.Body, file string) (found []string) {

@@ -84,7 +84,8 @@ type RemoteState struct {
 	Workspace string
 	// Unresolved means that the code does not settle which state is read.
 	Unresolved bool
-	// Key is set if it is known and the bucket is not. BucketFrom then names the variables that give the bucket.
+	// Key is set if the bucket is unknown and the key, or its end as in */NAME, is known.
+	// BucketFrom then names the variables that give the bucket.
 	Key, BucketFrom string
 }
 
@@ -121,6 +122,8 @@ type Backend struct {
 	Hints []string
 	// Given are the states that the config puts in the place of those that cannot be read or located.
 	Given []GivenState
+	// Elsewhere are the URLs of the default workspace's states in a GCS backend.
+	Elsewhere []string
 }
 
 // GivenState is a state that the config gives a root.

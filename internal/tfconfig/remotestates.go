@@ -83,17 +83,18 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 	state := RemoteState{Name: first.Labels[1], File: first.file.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend")))}
 	expr := argument(blocks, "config")
 	config := s.eval(expr)
-	var bucket hclsyntax.Expression
+	written := map[string]hclsyntax.Expression{}
 	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
-			if text(constant(item.KeyExpr)) == "bucket" {
-				bucket = item.ValueExpr
-			}
+			written[text(constant(item.KeyExpr))] = item.ValueExpr
 		}
 	}
 	for _, b := range first.Body.Blocks {
 		if b.Type == "config" && expr == nil && b.Body != nil { // Terraform 0.11
-			config, bucket = s.object(b.Body), block{b, first.file}.argument("bucket")
+			config = s.object(b.Body)
+			for name, attribute := range b.Body.Attributes {
+				written[name] = attribute.Expr
+			}
 		}
 	}
 	workspace := s.eval(cmp.Or(argument(blocks, "workspace"), argument(blocks, "environment")))
@@ -109,8 +110,8 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 	case "s3":
 		if values.s3Fault() == "" {
 			state.Target.S3, state.Unresolved = values.s3(), state.Workspace == ""
-		} else if values.firstUnknown("bucket") != "" && bucket != nil && !first.file.Broken() {
-			state.Key, state.BucketFrom = values.text("key"), referencesIn(bucket)
+		} else if bucket := written["bucket"]; values.firstUnknown("bucket") != "" && bucket != nil && !first.file.Broken() {
+			state.Key, state.BucketFrom = cmp.Or(values.text("key"), s.keyEnding(written["key"])), referencesIn(bucket)
 		}
 	case "local":
 		if name := values.text("path"); name != "" && state.Workspace == "default" {
@@ -118,6 +119,16 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 		}
 	}
 	return state
+}
+
+// keyEnding returns */NAME for a key such as "${var.stack}/NAME", or "".
+func (s *scope) keyEnding(expr hclsyntax.Expression) string {
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 1 {
+		if _, ending, _ := strings.Cut(text(s.eval(template.Parts[len(template.Parts)-1])), "/"); ending != "" {
+			return "*/" + ending
+		}
+	}
+	return ""
 }
 
 func referencesIn(expr hclsyntax.Expression) string {

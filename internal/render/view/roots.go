@@ -39,8 +39,12 @@ func reads(root result.Root) page.Text {
 }
 
 // backendOrigin says what completed a backend, so that what was assumed does not pass as read.
-func backendOrigin(b result.Backend) page.Text {
+func backendOrigin(root result.Root) page.Text {
+	b, sources := root.Backend, []string{}
+	for _, source := range b.Sources {
+		sources = append(sources, strings.TrimPrefix(source, root.Path+"/"))
+	}
 	return page.Join("; ",
-		when(len(b.Sources) > 0, page.Words("from "+words.Some(b.Sources, 1))),
+		when(len(b.Sources) > 0, page.Words("from "+words.Some(sources, 1))),
 		when(len(b.Assumed) > 0, page.Words("assumes the repository's value of "+words.Some(b.Assumed, 3))))
 }

@@ -23,7 +23,7 @@ func (v view) rootTable(roots []result.Root) []page.Block {
 	return table(v, roots, v.limits.rows, columns, func(r result.Root) []page.Text {
 		return []page.Text{
 			page.Literal(r.Path), page.Words(r.Backend.Type), when(v.States != nil, figure(states[r.Path])),
-			page.Join("; ", either(page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)), backendOrigin(r.Backend)), assumptions(r.Backend)),
+			page.Join("; ", either(page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)), backendOrigin(r)), assumptions(r.Backend)),
 		}
 	})
 }
