@@ -95,6 +95,10 @@ func Parse(source []byte, name string) *File {
 	if bytes.IndexByte(source, 0) >= 0 {
 		return Unread(name, nil, binary)
 	}
+	if text := bytes.TrimSpace(source); bytes.IndexByte(text, '\r') >= 0 && bytes.IndexByte(text, '\n') < 0 {
+		// Otherwise a comment on the first line would swallow the file.
+		return Unread(name, nil, Problem{Reason: "ends its lines with CR alone, which HCL does not allow", Fix: "save it with LF or CRLF line endings"})
+	}
 	if line := tooDeep(source); line > 0 {
 		return Unread(name, source, Problem{line, fmt.Sprintf("is nested deeper than the limit of %d", maxDepth), "split the expression into simpler ones"})
 	}

@@ -52,6 +52,7 @@ func TestSourcesOfABackend(t *testing.T) {
 		{files{"a.tf": backend("gcs"), "a.tofu": backend("s3", location("b", "tofu"))}, "b/tofu"},
 		{files{"a.tf.json": "{", "a.tofu.json": jsonBackend}, "b/json"},
 		{files{"a.tf": strings.Replace(partial, "terraform", "terrafrom", 1)}, "? !"},
+		{files{"a.tf": strings.ReplaceAll("# State\n"+partial, "\n", "\r")}, "? !"},
 		{files{"a.tofu": tofu}, "b/dev.tfstate"},
 		{files{"a.tofu": tofu, "x.auto.tfvars": `env = "x"`}, "b/x.tfstate"},
 		{files{"a.tofu": tofu, "prod.tfvars": `env = "prod"`}, "b/dev.tfstate b/prod.tfstate"},
