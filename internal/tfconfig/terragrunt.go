@@ -64,18 +64,24 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 // withUnits adds Terragrunt's units to the roots, and takes out the modules that they use.
 func (r *Repository) withUnits(roots []*module, t tree) []*module {
 	var units []*module
-	used := map[string]bool{}
+	used, holdsModules := map[string]bool{}, map[string]bool{}
 	for _, u := range r.readUnits(t) {
 		units = append(units, r.unitModule(u))
 		for _, dir := range append(u.Alternatives, u.Module) {
 			used[dir] = used[dir] || !hasLocalState(t[dir])
+			holdsModules[path.Dir(dir)] = holdsModules[path.Dir(dir)] || dir != ""
 		}
 		used[u.Dir] = true
 	}
 	for _, m := range units { // Only now, since one unit's directory may be another's source.
 		r.modules.Store(m.dir, func() *module { return m })
 	}
-	roots = append(slices.DeleteFunc(roots, func(m *module) bool { return used[m.dir] }), units...)
+	roots = append(slices.DeleteFunc(roots, func(m *module) bool {
+		// Code among the units' modules, with no sign of being run by itself, is a module that fell out of use.
+		_, declared := m.backend()
+		standsAlone := declared || m.hiddenBackend() != nil || m.configuresProvider() || hasLocalState(t[m.dir])
+		return used[m.dir] || m.dir != "." && holdsModules[path.Dir(m.dir)] && !standsAlone
+	}), units...)
 	slices.SortFunc(roots, func(a, b *module) int { return cmp.Compare(a.dir, b.dir) })
 	r.Roots = nil
 	for _, m := range roots {

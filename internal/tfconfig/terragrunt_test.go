@@ -117,7 +117,7 @@ func TestUnitBackendSources(t *testing.T) {
 func TestUnitCode(t *testing.T) {
 	content := live(remoteState(`"a"`) + `inputs = { region = "eu-west-1" }` + "\n" + generated("provider \"aws\" {\n region = var.region\n profile = ${run_cmd(\"x\")}\n}\n"))
 	content["aws/vpc/more.tf"] = "variable \"region\" { default = \"us-east-1\" }\nmodule \"inner\" { source = \"../inner\" }"
-	content["aws/inner/main.tf"] = vpc
+	content["aws/inner/main.tf"], content["aws/unused/main.tf"] = vpc, vpc
 	inner := tfconfig.Address{Calls: []string{"inner"}, Type: "aws_vpc", Name: "main"}
 	repo := load(t, content)
 	root := onlyUnit(t, repo)
@@ -187,4 +187,15 @@ func TestMangledUnitsNeverVanish(t *testing.T) {
 			rt.Fatalf("the unit or its state vanished: %+v", roots)
 		}
 	})
+}
+
+func TestConfigCompletesAUnit(t *testing.T) {
+	content := live(remoteState(`run_cmd("x")`))
+	if fix := onlyUnit(t, load(t, content)).Backend.Fix; !strings.Contains(fix, `backend "env/qa/vpc"`) || !strings.Contains(fix, `"env/qa/vpc/state"`) {
+		t.Errorf("got the fix %s", fix)
+	}
+	content[".takeover/config.hcl"] = `backend "env/qa/vpc" { bucket = "given" }`
+	if b := onlyUnit(t, load(t, content)).Backend; b.Unresolved != "" || b.Targets[0].S3.Bucket != "given" {
+		t.Errorf("got %+v", b)
+	}
 }
