@@ -37,7 +37,7 @@ func TestBackup(t *testing.T) {
 		KeySchema:            []types.KeySchemaElement{{AttributeName: aws.String("LockID"), KeyType: types.KeyTypeHash}},
 	})
 	must(err)
-	lab.Write(t, filepath.Join(root, "main.tf"), "terraform {\n  backend \"s3\" {}\n}\nresource \"terraform_data\" \"kept\" {}\n")
+	lab.Write(t, filepath.Join(root, "main.tf"), "terraform {\n  backend \"s3\" {}\n}\nresource \"terraform_data\" \"kept\" {}\nresource \"terraform_data\" \"other\" {}\n")
 	lab.Write(t, filepath.Join(root, "app.s3.tfbackend"), "bucket = \"states\"\nkey = \"app.tfstate\"\nregion = \"us-east-1\"\ndynamodb_table = \"locks\"\n")
 	l.Terraform(t, root, "init", "-backend-config=app.s3.tfbackend")
 	l.Terraform(t, root, "workspace", "new", "blue")
@@ -58,7 +58,8 @@ func TestBackup(t *testing.T) {
 		return l.Shell(t, "TF_WORKSPACE=blue terraform -chdir='"+root+"' plan -detailed-exitcode")
 	}
 
-	// A mistaken state rm, put right from a fresh clone.
+	// A mistaken state rm, put right from a fresh clone. The other resource
+	// stays, since Terraform replaces an empty state without -force.
 	l.Terraform(t, root, "state", "rm", "terraform_data.kept")
 	if plan() == nil {
 		t.Fatal("the plan is empty before the restore")
