@@ -131,6 +131,9 @@ func TestMangledBackendNeverPassesAsEmpty(t *testing.T) {
 		at := rapid.IntRange(1, len(text)-1).Draw(rt, "at")
 		rest := rapid.SampledFrom([]string{"", text[at:], text[at+1:]}).Draw(rt, "rest")
 		text = text[:at] + rapid.SampledFrom([]string{"", "{", "}", `"`, "[", "\x00", "\xff", "${", "\n", "x", ",", "="}).Draw(rt, "insert") + rest
+		if strings.Join(strings.Fields(text), "") == "terraform{}" {
+			return // It is valid, and empty.
+		}
 		repo := load(t, files{name: text})
 		if len(repo.Gaps) == 0 && (len(repo.Roots) == 0 || repo.Roots[0].Backend.Type == "local" || strings.HasSuffix(name, ".json") && !json.Valid([]byte(text))) {
 			rt.Fatalf("%q passed without a backend or a gap", text)

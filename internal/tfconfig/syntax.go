@@ -3,6 +3,9 @@ package tfconfig
 import (
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/hclfile"
 )
@@ -46,10 +49,29 @@ func (r *Repository) readConfig(name string) *hclfile.File {
 	for _, b := range file.Body.Blocks {
 		if _, known := language.Blocks[b.Type]; !known {
 			lines = append(lines, b.TypeRange.Start.Line)
+		} else if b.Type == "terraform" {
+			lines = append(lines, unknownSettings(b.Body)...)
 		}
 	}
 	if len(lines) > 0 {
-		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: "has something at its top level that is not a Terraform block", Fix: "correct or remove it"}}
+		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: "has a block or argument that Terraform does not know", Fix: "correct or remove it"}}
 	}
 	return file
+}
+
+var terraformSettings = strings.Fields("backend cloud encryption experiments language provider_meta required_providers required_version state_store")
+
+// unknownSettings returns the lines of a terraform block that set something it does not have.
+func unknownSettings(body *hclsyntax.Body) (lines []int) {
+	for name, attribute := range body.Attributes {
+		if !slices.Contains(terraformSettings, name) || name == "backend" || name == "cloud" {
+			lines = append(lines, attribute.SrcRange.Start.Line)
+		}
+	}
+	for _, b := range body.Blocks {
+		if !slices.Contains(terraformSettings, b.Type) {
+			lines = append(lines, b.TypeRange.Start.Line)
+		}
+	}
+	return lines
 }
