@@ -131,7 +131,7 @@ func TestMangledBackendNeverPassesAsEmpty(t *testing.T) {
 		at := rapid.IntRange(1, len(text)-1).Draw(rt, "at")
 		rest := rapid.SampledFrom([]string{"", text[at:], text[at+1:]}).Draw(rt, "rest")
 		text = text[:at] + rapid.SampledFrom([]string{"", "{", "}", `"`, "[", "\x00", "\xff", "${", "\n", "x", ",", "="}).Draw(rt, "insert") + rest
-		if strings.Join(strings.Fields(text), "") == "terraform{}" {
+		if bare := strings.Join(strings.Fields(text), ""); bare == "terraform{}" || bare == "{}" || bare == `{"//":"c"}` {
 			return // It is valid, and empty.
 		}
 		repo := load(t, files{name: text})
