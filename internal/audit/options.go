@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -42,6 +43,14 @@ type Options struct {
 	Offline, Deep              bool
 	Timeout                    time.Duration
 
+	// AllowHosts are those of the hosts named in the repository that may be sent credentials.
+	AllowHosts []string
+	// Pull reads other backends' states with the program Terraform: by default terraform, else tofu.
+	Pull      bool
+	Terraform string
+	// Stdin is read for the state "-".
+	Stdin io.Reader
+
 	// Driftignore is the file to read instead of the repository's .driftignore.
 	Driftignore string
 	// DriftctlNames gives rows the types and IDs that driftctl's format needs.
@@ -81,6 +90,9 @@ func (o *Options) validate() (cloud.Selection, error) {
 	}
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
+	}
+	if err := o.validateRemote(); err != nil {
+		return cloud.Selection{}, err
 	}
 	for _, location := range o.States {
 		if !statestore.IsFrom(location) {

@@ -103,7 +103,7 @@ func (r *readings) withoutTerraform() bool { return r.repository.Files == 0 && l
 func (r *readings) readAWS(ctx context.Context) error {
 	r.connect(ctx)
 	r.Observer.Progress("Reading states")
-	r.found = statestore.Read(ctx, statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States})
+	r.found = statestore.Read(ctx, r.withRemote(statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States}))
 	if err := r.checkWorkspaces(); err != nil {
 		return err
 	}
@@ -132,10 +132,7 @@ func (r *readings) connect(ctx context.Context) {
 	}
 	// The profile may ask for an MFA code.
 	r.Observer.Progress("")
-	r.session, r.noSession = awsclient.Connect(ctx, awsclient.Options{
-		Profile: r.Profile, RoleARN: r.RoleARN, Region: r.likelyRegion(),
-		Allowed: r.operations(r.selection), Timeout: r.Timeout, Transport: r.Transport,
-	})
+	r.session, r.noSession = awsclient.Connect(ctx, r.signInOptions())
 	if r.noSession != nil && ctx.Err() == nil {
 		r.Observer.Warn(r.noSession.Error() + ". Going on with what the checkout alone shows.")
 	}

@@ -56,9 +56,18 @@ var Offline = &cloud.Fault{Class: cloud.NoSession, Reason: "--offline was given"
 
 // Connect signs in. A fault says plainly what is wrong with the credentials.
 func Connect(ctx context.Context, options Options) (*Session, *cloud.Fault) {
-	cfg, err := load(ctx, options)
+	cfg, err := configure(ctx, options)
 	if err != nil {
 		return nil, signInFault(err, options)
+	}
+	return verify(ctx, cfg, options)
+}
+
+// configure returns the guarded configuration, and sends nothing.
+func configure(ctx context.Context, options Options) (aws.Config, error) {
+	cfg, err := load(ctx, options)
+	if err != nil {
+		return cfg, err
 	}
 	if cfg.Region == "" {
 		cfg.Region = "us-east-1"
@@ -71,9 +80,21 @@ func Connect(ctx context.Context, options Options) (*Session, *cloud.Fault) {
 		cfg.APIOptions = append(cfg.APIOptions, newPacer().install)
 	}
 	if options.RoleARN != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), options.RoleARN,
-			func(o *stscreds.AssumeRoleOptions) { o.RoleSessionName = "takeover" }))
+		assume(&cfg, options.RoleARN, "")
 	}
+	return cfg, nil
+}
+
+func assume(cfg *aws.Config, role, externalID string) {
+	cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(*cfg), role, func(o *stscreds.AssumeRoleOptions) {
+		o.RoleSessionName = "takeover"
+		if externalID != "" {
+			o.ExternalID = &externalID
+		}
+	}))
+}
+
+func verify(ctx context.Context, cfg aws.Config, options Options) (*Session, *cloud.Fault) {
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, signInFault(err, options)
 	}

@@ -54,13 +54,16 @@ func surveyFlags(cmd *cobra.Command, o *audit.Options) {
 	flags.StringArrayVar(&o.Roots, "root", nil, "report only on the root in this `directory`; repeatable")
 	flags.StringArrayVar(&o.Workspaces, "workspace", nil, "report only on the workspace of this `name`; repeatable")
 	stateFlags(cmd, o)
+	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "send credentials to this `host`, which a backend names; repeatable")
+	flags.BoolVar(&o.Pull, "pull", false, "run terraform state pull for backends that are not read directly")
+	flags.StringVar(&o.Terraform, "terraform", "", "run the Terraform at this `path` (default: terraform, else tofu)")
 	flags.BoolVar(&o.Offline, "offline", false, "use no network at all")
 	flags.DurationVar(&o.Timeout, "timeout", awsclient.DefaultTimeout, "give up on an endpoint that is silent for this long")
 	_ = cmd.MarkFlagDirname("root")
 }
 
 func stateFlags(cmd *cobra.Command, o *audit.Options) {
-	cmd.Flags().StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL; repeatable")
+	cmd.Flags().StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL, or - for standard input; repeatable")
 	cmd.Flags().StringArrayVar(&o.BackendConfig, "backend-config", nil, "complete a partial backend with a `file` or k=v; repeatable")
 }
 

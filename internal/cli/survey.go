@@ -77,7 +77,7 @@ func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Surve
 	if err := s.prepare(args); err != nil {
 		return nil, err
 	}
-	s.Observer, s.Transport = a.status, a.transport
+	s.Observer, s.Transport, s.Stdin = a.status, a.transport, a.In
 	return audit.Run(cmd.Context(), s.Options)
 }
 
@@ -92,6 +92,11 @@ func (s *survey) sameEstate() (arguments []string) {
 	}
 	add("--profile", s.Profile)
 	add("--role-arn", s.RoleARN)
+	add("--allow-host", s.AllowHosts...)
+	add("--terraform", s.Terraform)
+	if s.Pull {
+		arguments = append(arguments, "--pull")
+	}
 	// A URL could hold a password or a signature.
 	for _, location := range s.States {
 		if !strings.ContainsAny(location, "@?=") {

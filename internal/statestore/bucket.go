@@ -3,11 +3,12 @@ package statestore
 import (
 	"cmp"
 	"context"
-	"crypto/md5" //nolint:gosec // See fetch.
+	"crypto/md5"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path"
 	"strings"
 
@@ -19,7 +20,6 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -34,12 +34,17 @@ type bucket struct {
 	// given holds keys, and patterns of keys, from --state.
 	given []string
 	// globs are driftctl's patterns, which need hold no star.
-	globs    []string
-	session  *awsclient.Session
-	limits   limits
-	client   *s3.Client
-	listings map[string]listing
-	found    Bucket
+	globs []string
+	// endpoint is nil for a bucket at AWS.
+	endpoint *url.URL
+	address  string
+	// refusal says why the endpoint is not contacted.
+	refusal *cloud.Fault
+	// accesses have a session, and failed do not.
+	accesses, failed []access
+	limits           limits
+	listings         map[string]listing
+	found            Bucket
 }
 
 func (b *bucket) url() string { return "s3://" + b.name }
@@ -64,7 +69,7 @@ func (b *bucket) read(ctx context.Context) *shelf {
 	for _, claim := range b.claims {
 		region = cmp.Or(region, claim.Target.S3.Region)
 	}
-	b.locate(ctx, cmp.Or(region, b.session.HomeRegion()))
+	b.locate(ctx, cmp.Or(region, b.accesses[0].session.HomeRegion()))
 	if b.found.Missing {
 		for _, e := range b.entries {
 			e.row.Status = result.StateAbsent
@@ -157,7 +162,11 @@ func (b *bucket) reportListing(l listing, scope string) {
 }
 
 func (b *bucket) fetch(ctx context.Context, e *entry) {
-	out, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &e.key})
+	var out *s3.GetObjectOutput
+	err := b.try(e.detail.Claims, func(client *s3.Client) (err error) {
+		out, err = client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &e.key})
+		return err
+	})
 	switch {
 	case awsclient.HasCode(err, "NoSuchKey"):
 		e.row.Status = result.StateAbsent
@@ -170,7 +179,7 @@ func (b *bucket) fetch(ctx context.Context, e *entry) {
 		defer out.Body.Close()
 		e.row.Modified = aws.ToTime(out.LastModified).UTC()
 		e.detail.Object = &Object{Encryption: string(out.ServerSideEncryption)}
-		sum := md5.New() //nolint:gosec // The digest that Terraform keeps is an MD5.
+		sum := md5.New() // The digest that Terraform keeps is an MD5.
 		data, err := textfile.ReadAll(io.TeeReader(out.Body, sum), aws.ToInt64(out.ContentLength), tfstate.MaxSize)
 		if err == nil {
 			e.detail.Object.MD5 = hex.EncodeToString(sum.Sum(nil))
@@ -194,38 +203,7 @@ func (b *bucket) explain(err error, key string) *cloud.Fault {
 	case fault.Class == cloud.Denied && strings.Contains(message, "kms:Decrypt"):
 		fault.Fix = "allow kms:Decrypt on the key that encrypts the object" + b.ownCredentials()
 	case fault.Class == cloud.Denied:
-		fault.Fix += " on arn:" + b.session.Partition + ":s3:::" + strings.TrimSuffix(b.name+"/"+key, "/") + b.ownCredentials()
+		fault.Fix += " on arn:" + b.found.Session.Partition + ":s3:::" + strings.TrimSuffix(b.name+"/"+key, "/") + b.ownCredentials()
 	}
 	return &fault
-}
-
-// ownCredentials points at the identity that a backend names, which is not assumed unasked.
-func (b *bucket) ownCredentials() string {
-	for _, claim := range b.claims {
-		switch settings := claim.Target.S3; {
-		case settings.RoleARN != "":
-			return ", or use the backend's role: " + shell.Command("--role-arn", settings.RoleARN)
-		case settings.Profile != "":
-			return ", or use the backend's profile: " + shell.Command("--profile", settings.Profile)
-		}
-	}
-	return ""
-}
-
-// unreachable stands in for every bucket when there is no session.
-type unreachable struct {
-	buckets []*bucket
-	why     *cloud.Fault
-}
-
-func (u unreachable) read(context.Context) *shelf {
-	s := &shelf{}
-	for _, b := range u.buckets {
-		b.addNamed(s)
-		b.addSelected(s)
-	}
-	if len(u.buckets) > 0 {
-		s.gap("states in S3", u.why.Reason, u.why.Fix)
-	}
-	return s
 }

@@ -16,30 +16,51 @@ import (
 // Client returns an S3 client for the buckets of a region.
 func Client(ctx context.Context, session *awsclient.Session, region string) *s3.Client {
 	return s3.NewFromConfig(session.Config(region), func(o *s3.Options) {
-		o.UsePathStyle = session.CustomEndpoint(ctx, s3.ServiceID)
+		o.UsePathStyle = o.UsePathStyle || session.CustomEndpoint(ctx, s3.ServiceID)
 	})
 }
 
 // locate finds the bucket's region, since the SDK follows no redirect. S3 names
 // the region even when it denies the call.
 func (b *bucket) locate(ctx context.Context, guess string) {
-	b.found.Region, b.found.Session = guess, b.session
-	out, err := Client(ctx, b.session, guess).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
-	var region string
-	if reply := (*smithyhttp.ResponseError)(nil); errors.As(err, &reply) && reply.Response != nil && reply.Response.Response != nil {
-		region = reply.Response.Header.Get("X-Amz-Bucket-Region")
-	} else if err == nil {
-		region = aws.ToString(out.BucketRegion)
+	b.found.Region, b.found.Session = guess, b.accesses[0].session
+	var err error
+	for _, a := range b.accesses {
+		var out *s3.HeadBucketOutput
+		out, err = Client(ctx, a.session, b.found.Region).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
+		if region := regionOf(out, err); region != "" && region != b.found.Region {
+			b.found.Region = region
+			if err != nil && len(b.accesses) > 1 {
+				// A redirect does not tell whether this identity is let in.
+				_, err = Client(ctx, a.session, region).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
+			}
+		}
+		if err == nil {
+			b.found.Session = a.session
+			break
+		}
 	}
-	if region != "" {
-		b.found.Region = region
+	for i, a := range b.accesses {
+		b.accesses[i].client = Client(ctx, a.session, b.found.Region)
 	}
-	b.client = Client(ctx, b.session, b.found.Region)
 	if awsclient.Status(err) == http.StatusNotFound {
 		// A reply to HEAD has no body, so its 404 could be a proxy's.
-		_, err = b.client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &b.name, MaxKeys: aws.Int32(1)})
+		err = b.try(nil, func(client *s3.Client) error {
+			_, err := client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &b.name, MaxKeys: aws.Int32(1)})
+			return err
+		})
 		b.found.Missing = awsclient.HasCode(err, "NoSuchBucket")
 	}
+}
+
+func regionOf(out *s3.HeadBucketOutput, err error) string {
+	if err == nil {
+		return aws.ToString(out.BucketRegion)
+	}
+	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && reply.Response != nil && reply.Response.Response != nil {
+		return reply.Response.Header.Get("X-Amz-Bucket-Region")
+	}
+	return ""
 }
 
 // listing is the objects under a prefix, as far as they could be listed.
@@ -64,13 +85,19 @@ func (b *bucket) list(ctx context.Context, prefix string) listing {
 	if prefix != "" {
 		input.Prefix = &prefix
 	}
-	pages := s3.NewListObjectsV2Paginator(b.client, input)
-	for n := 0; n < b.limits.pages && pages.HasMorePages() && l.err == nil; n++ {
-		var page *s3.ListObjectsV2Output
-		if page, l.err = pages.NextPage(ctx); l.err == nil {
-			l.objects, l.capped = append(l.objects, page.Contents...), aws.ToBool(page.IsTruncated)
+	l.err = b.try(nil, func(client *s3.Client) error {
+		var objects []types.Object
+		pages := s3.NewListObjectsV2Paginator(client, input)
+		for n := 0; n < b.limits.pages && pages.HasMorePages(); n++ {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return err
+			}
+			objects = append(objects, page.Contents...)
+			l.objects, l.capped = objects, aws.ToBool(page.IsTruncated)
 		}
-	}
+		return nil
+	})
 	b.listings[prefix] = l
 	return l
 }

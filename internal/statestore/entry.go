@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -19,6 +21,8 @@ type shelf struct {
 	// entries is keyed by what makes a state the same one: its URL or real path.
 	entries map[string]*entry
 	gaps    []result.Gap
+	// suffix ends the location of each object.
+	suffix string
 }
 
 // entry is a state on its way to becoming a row.
@@ -50,7 +54,7 @@ func (s *shelf) entry(identity, key, location string) *entry {
 }
 
 func (s *shelf) object(bucket, key string) *entry {
-	e := s.entry(objectURL(bucket, key), key, objectURL(bucket, key))
+	e := s.entry(objectURL(bucket, key)+s.suffix, key, objectURL(bucket, key)+s.suffix)
 	e.row.Bucket = bucket
 	return e
 }
@@ -110,6 +114,7 @@ func (e *entry) load(data []byte, err error) {
 	if err == nil {
 		e.state, err = tfstate.Parse(data)
 	}
+	_, isFault := errors.AsType[*cloud.Fault](err)
 	invalid, isInvalid := errors.AsType[*tfstate.Error](err)
 	switch {
 	case err == nil:
@@ -120,7 +125,9 @@ func (e *entry) load(data []byte, err error) {
 	case errors.Is(err, tfstate.ErrEmpty):
 		e.row.Status = result.StateAbsent
 		e.fail("the file is empty, which Terraform takes as no state", "restore an earlier version; if nothing was ever applied, there is nothing to do")
-	case e.row.Bucket != "":
+	case errors.Is(err, statehttp.ErrNoState):
+		e.row.Status = result.StateAbsent
+	case isFault || e.row.Bucket != "":
 		fault := awsclient.Explain(err)
 		e.fail(fault.Reason, fault.Fix)
 	default:
@@ -157,8 +164,15 @@ func Open(target tfconfig.Target) bool {
 }
 
 func lockOf(target tfconfig.Target) string {
-	if target.S3 == nil {
+	switch {
+	case target.Local != nil:
 		return "this machine only"
+	case target.HCP != nil:
+		return "workspace lock"
+	case target.HTTP != nil && target.HTTP.Locks:
+		return "lock address"
+	case target.S3 == nil:
+		return ""
 	}
 	var locks []string
 	if use := target.S3.UseLockfile; use != nil && *use {

@@ -3,8 +3,12 @@
 package statestore
 
 import (
+	"context"
+	"io"
+
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -20,8 +24,18 @@ type Options struct {
 	Session   *awsclient.Session
 	NoSession *cloud.Fault
 	// Locations are the --state values: paths and globs, relative to the
-	// working directory, and s3:// URLs.
+	// working directory, s3, http and https URLs, and - for Stdin.
 	Locations []string
+	Stdin     io.Reader
+	// SignIn gives the session for a backend's own identity. If it is nil, only Session is used.
+	SignIn func(context.Context, awsclient.Identity) (*awsclient.Session, *cloud.Fault)
+	// AllowHosts are those of the hosts named in the repository that may be contacted.
+	AllowHosts statehttp.Hosts
+	// Web reads HCP Terraform, http backends and URLs, unless Offline is set.
+	Web     statehttp.Client
+	Offline bool
+	// Terraform is the program that pulls other backends' states. If it is empty, they are unread.
+	Terraform string
 }
 
 // Found is every state that was found, and what stood in the way of finding more.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/takeover/takeover/internal/statehttp"
 )
 
 // addLocation takes one --state value.
@@ -14,20 +16,33 @@ func (p *plan) addLocation(location string) {
 	scheme, rest, isURL := strings.Cut(location, "://")
 	name, key, _ := strings.Cut(rest, "/")
 	switch {
+	case location == "-":
+		p.piped = true
 	case !isURL:
 		p.addFiles(location)
 	case scheme == fromDisk:
 		p.addFilesOrTree(rest)
 	case scheme == fromS3 && CheckFrom(location) == nil:
 		p.addDriftctlKey(name, key)
+	case scheme == "http" || scheme == "https":
+		p.addURL(location)
 	case scheme != "s3":
-		p.unread.gap(origin(location), "--state reads only paths, globs and s3:// URLs", "download the state, and pass the file")
+		p.unread.gap(origin(location), "--state reads only paths, globs, and s3, http and https URLs", "download the state, and pass the file")
 	case name == "" || key == "" || strings.ContainsAny(name, "@:") || strings.Contains(key, "?"):
 		p.unread.gap(origin(location), "--state needs a bucket and a key, and nothing else", "write it as s3://BUCKET/KEY")
 	default:
 		b := p.bucket(name)
 		b.given = append(b.given, key)
 	}
+}
+
+func (p *plan) addURL(location string) {
+	u, err := statehttp.Parse(location)
+	if err != nil {
+		p.unread.gap("--state", "a URL is "+err.Error(), "correct it, and percent-encode any password in it")
+		return
+	}
+	p.web.given = append(p.web.given, u)
 }
 
 // origin is the part of a URL that cannot hold a password or a signature.

@@ -47,7 +47,7 @@ func (b *bucket) addOrphans(ctx context.Context, whole listing) {
 	for _, object := range whole.objects {
 		key := aws.ToString(object.Key)
 		switch {
-		case b.entries[objectURL(b.name, key)] != nil, aws.ToInt64(object.Size) == 0, isBookkeeping(key):
+		case b.entries[objectURL(b.name, key)+b.suffix] != nil, aws.ToInt64(object.Size) == 0, isBookkeeping(key):
 		case namedAsState(key):
 			named = append(named, object)
 		case slices.Contains(artifacts, strings.ToLower(path.Ext(key))):
@@ -106,9 +106,13 @@ func (b *bucket) probe(ctx context.Context, key string) (bool, error) {
 		return true, nil
 	}
 	input := &s3.GetObjectInput{Bucket: &b.name, Key: &key, Range: aws.String(fmt.Sprintf("bytes=0-%d", tfstate.HeadSize-1))}
-	out, err := b.client.GetObject(ctx, input, func(o *s3.Options) {
-		// An object's checksum is of all of it.
-		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+	var out *s3.GetObjectOutput
+	err := b.try(nil, func(client *s3.Client) (err error) {
+		out, err = client.GetObject(ctx, input, func(o *s3.Options) {
+			// An object's checksum is of all of it.
+			o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+		})
+		return err
 	})
 	if awsclient.HasCode(err, "NoSuchKey") {
 		return false, nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,7 +18,7 @@ const (
 	readers = 8
 )
 
-// store is one place that holds states: the disk, or a bucket.
+// store is one place that holds states: the disk, a bucket, or a kind of server.
 type store interface {
 	read(ctx context.Context) *shelf
 }
@@ -29,6 +28,7 @@ func Read(ctx context.Context, options Options) Found { return read(ctx, options
 
 func newPlan(options Options) *plan {
 	p := &plan{disk: &disk{dir: options.Repository.Dir, trees: options.Repository.Trees()}, buckets: map[string]*bucket{}}
+	p.options, p.web, p.hosted = options, &web{options: options}, &hosted{options: options}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
 		p.addConfigured(root)
@@ -36,6 +36,7 @@ func newPlan(options Options) *plan {
 	for _, location := range options.Locations {
 		p.addLocation(location)
 	}
+	p.tellApart()
 	return p
 }
 
@@ -45,15 +46,24 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	for _, name := range slices.Sorted(maps.Keys(p.buckets)) {
 		buckets = append(buckets, p.buckets[name])
 	}
-	stores := []store{p.disk}
-	if options.Session == nil {
-		stores = append(stores, unreachable{buckets, cmp.Or(options.NoSession, awsclient.Offline)})
-		buckets = nil
+	buckets = append(buckets, p.foreign...)
+	stores := []store{p.disk, p.web, p.hosted}
+	if p.piped {
+		stores = append(stores, piped{options.Stdin})
 	}
+	for _, backend := range p.pulled {
+		stores = append(stores, backend)
+	}
+	var closed unreachable
+	signer := signer{options, map[awsclient.Identity]access{}}
 	for _, b := range buckets {
-		b.session, b.limits = options.Session, limits
-		stores = append(stores, b)
+		if b.limits = limits; signer.open(ctx, b) {
+			stores = append(stores, b)
+		} else {
+			closed = append(closed, b)
+		}
 	}
+	stores = append(stores, closed)
 	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
 
 	found := collect(append(shelves, &p.unread))
@@ -61,7 +71,9 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	p.nameOwners(&found, options.Repository.Roots)
 	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
 	for _, b := range buckets {
-		found.Buckets[b.name] = b.found
+		if len(b.accesses) > 0 && b.suffix == "" {
+			found.Buckets[b.name] = b.found
+		}
 	}
 	return found
 }
@@ -70,6 +82,13 @@ func read(ctx context.Context, options Options, limits limits) Found {
 type plan struct {
 	disk    *disk
 	buckets map[string]*bucket
+	// foreign are the buckets at endpoints that backends name.
+	foreign []*bucket
+	web     *web
+	hosted  *hosted
+	pulled  []*pulled
+	piped   bool
+	options Options
 	// unread takes what no store can read.
 	unread shelf
 }
@@ -83,7 +102,7 @@ func (p *plan) bucket(name string) *bucket {
 
 func (p *plan) addRoot(root *tfconfig.Root) {
 	backend := root.Backend
-	pull := "run " + shell.Command("terraform", "-chdir="+root.Path, "state", "pull") + " for each workspace, and pass the files with --state"
+	pull := pullByHand(root)
 	unsupported := len(backend.Targets)+len(backend.Given) == 0
 	for _, target := range backend.Targets {
 		claim := Claim{root, target, defaultWorkspace}
@@ -91,9 +110,13 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 		case target.Local != nil:
 			p.disk.claims = append(p.disk.claims, claim)
 		case target.S3 != nil && target.S3.Endpoint != "":
-			e := p.unread.object(target.S3.Bucket, target.S3.Key)
-			e.claim(claim)
-			e.fail("the backend names its own S3 endpoint, to which no credentials are sent", pull)
+			p.addForeign(claim)
+		case target.HCP != nil:
+			p.hosted.claims = append(p.hosted.claims, claim)
+		case target.HTTP != nil:
+			p.web.claims = append(p.web.claims, claim)
+		case target.Other != nil:
+			p.addPulled(claim)
 		case target.S3 != nil:
 			b := p.bucket(target.S3.Bucket)
 			b.claims = append(b.claims, claim)

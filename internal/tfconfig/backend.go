@@ -87,7 +87,7 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 	case "local":
 		resolveLocal(&backend, m.dir, own, flags)
 	default:
-		backend.Targets = []Target{{}}
+		r.resolveRemote(&backend, m.dir, own.with(flags), sourceOf(flags))
 	}
 	return backend
 }

@@ -132,8 +132,7 @@ type GivenState struct {
 	Location, Workspace string
 }
 
-// Target is a complete backend configuration. The field for its type is set;
-// none is for a backend that cannot be read directly.
+// Target is a complete backend configuration. The field for its type is set.
 type Target struct {
 	// Source is the file or flag that completed a partial block.
 	Source string
@@ -141,6 +140,9 @@ type Target struct {
 	Workspace string
 	S3        *S3
 	Local     *Local
+	HCP       *HCP
+	HTTP      *HTTP
+	Other     *Other
 }
 
 // S3 holds the settings of an S3 backend.
@@ -154,8 +156,12 @@ type S3 struct {
 	LockTable            string
 	// Profile and RoleARN are the backend's own credentials.
 	Profile, RoleARN string
+	// ExternalID goes with RoleARN, and is not to be printed.
+	ExternalID string
 	// Endpoint is a custom S3 endpoint, which may not be AWS at all.
-	Endpoint string
+	Endpoint         string
+	DynamoDBEndpoint string
+	PathStyle        bool
 	// Partial means that the block leaves settings to init, so that one which
 	// is not set here may still be given on a command line.
 	Partial bool

@@ -121,5 +121,9 @@ func (s settings) s3() *S3 {
 		Profile:         s.text("profile"),
 		RoleARN:         cmp.Or(s.text("assume_role.role_arn"), s.text("role_arn"), s.text("assume_role_with_web_identity.role_arn")),
 		Endpoint:        cmp.Or(s.text("endpoints.s3"), s.text("endpoint")),
+
+		ExternalID:       cmp.Or(s.text("assume_role.external_id"), s.text("external_id")),
+		DynamoDBEndpoint: cmp.Or(s.text("endpoints.dynamodb"), s.text("dynamodb_endpoint")),
+		PathStyle:        *cmp.Or(s.flag("use_path_style"), s.flag("force_path_style"), new(false)),
 	}
 }

@@ -3,6 +3,7 @@ package inventory
 
 import (
 	"context"
+	"io"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/pkg/result"
@@ -26,6 +27,15 @@ type Options struct {
 	States []string
 	// BackendConfig completes partial backends: each is a file or k=v.
 	BackendConfig []string
+	// Stdin is read for the state "-".
+	Stdin io.Reader
+	// AllowHosts are those of the hosts named in the repository that may be sent credentials.
+	AllowHosts []string
+	// Pull runs terraform state pull for the backends that are not read directly.
+	// Its terraform init writes an empty default state to some backends that have none.
+	Pull bool
+	// Terraform is the program that Pull runs: by default terraform, else tofu.
+	Terraform string
 	// Deep also lists the settings of unmanaged resources, which cost a call each.
 	Deep bool
 	// Offline uses no network, which leaves every resource unchecked.
@@ -40,6 +50,7 @@ func Run(ctx context.Context, o Options) (*result.Document, error) {
 		Checks: []result.CheckName{result.CheckInventory},
 		Dir:    o.Dir, OtherDirs: o.OtherDirs, Profile: o.Profile, RoleARN: o.RoleARN, Regions: o.Regions, Roots: o.Roots, Workspaces: o.Workspaces,
 		Types: o.Types, ExcludeTypes: o.ExcludeTypes, States: o.States, BackendConfig: o.BackendConfig, Deep: o.Deep, Offline: o.Offline,
+		Stdin: o.Stdin, AllowHosts: o.AllowHosts, Pull: o.Pull, Terraform: o.Terraform,
 	})
 	if err != nil {
 		return nil, err

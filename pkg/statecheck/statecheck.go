@@ -7,6 +7,7 @@ package statecheck
 
 import (
 	"context"
+	"io"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/pkg/result"
@@ -27,6 +28,15 @@ type Options struct {
 	States []string
 	// BackendConfig completes partial backends: each is a file or k=v.
 	BackendConfig []string
+	// Stdin is read for the state "-".
+	Stdin io.Reader
+	// AllowHosts are those of the hosts named in the repository that may be sent credentials.
+	AllowHosts []string
+	// Pull runs terraform state pull for the backends that are not read directly.
+	// Its terraform init writes an empty default state to some backends that have none.
+	Pull bool
+	// Terraform is the program that Pull runs: by default terraform, else tofu.
+	Terraform string
 	// Offline uses no network.
 	Offline bool
 }
@@ -45,6 +55,7 @@ func run(ctx context.Context, o Options, checks ...result.CheckName) (*result.Do
 	survey, err := audit.Run(ctx, audit.Options{
 		Checks: checks, Dir: o.Dir, OtherDirs: o.OtherDirs, Profile: o.Profile, RoleARN: o.RoleARN, Roots: o.Roots, Workspaces: o.Workspaces,
 		States: o.States, BackendConfig: o.BackendConfig, Offline: o.Offline,
+		Stdin: o.Stdin, AllowHosts: o.AllowHosts, Pull: o.Pull, Terraform: o.Terraform,
 	})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,71 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/statehttp"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfrun"
+)
+
+func (o *Options) validateRemote() error {
+	for _, host := range o.AllowHosts {
+		if err := statehttp.CheckHost(host); err != nil {
+			return fmt.Errorf("--allow-host: %w", err)
+		}
+	}
+	if o.Pull && o.Offline {
+		return errors.New("--pull contacts the backends, which --offline forbids: leave one of them out")
+	}
+	_, err := o.puller()
+	return err
+}
+
+// puller returns the program that --pull runs, or nothing without that flag.
+func (o *Options) puller() (string, error) {
+	if !o.Pull {
+		return "", nil
+	}
+	return tfrun.Find(o.Terraform)
+}
+
+// allowedHosts adds the hosts that the user typed in --backend-config. A file of settings may be the repository's, so it allows none.
+func (o *Options) allowedHosts() statehttp.Hosts {
+	hosts := slices.Clone(o.AllowHosts)
+	for _, setting := range o.BackendConfig {
+		name, value, _ := strings.Cut(setting, "=")
+		if u, err := statehttp.Parse(value); err == nil && slices.Contains([]string{"address", "hostname", "endpoint", "dynamodb_endpoint"}, name) {
+			hosts = append(hosts, u.Host)
+		}
+	}
+	return hosts
+}
+
+func (r *readings) signInOptions() awsclient.Options {
+	return awsclient.Options{
+		Profile: r.Profile, RoleARN: r.RoleARN, Region: r.likelyRegion(),
+		Allowed: r.operations(r.selection), Timeout: r.Timeout, Transport: r.Transport,
+	}
+}
+
+// withRemote completes the options with the ways to reach states beyond the run's own session.
+func (r *readings) withRemote(options statestore.Options) statestore.Options {
+	options.Offline, options.AllowHosts, options.Stdin = r.Offline, r.allowedHosts(), r.Stdin
+	options.Web = statehttp.Client{Transport: r.Transport, Timeout: r.Timeout}
+	options.Terraform, _ = r.puller() // validateRemote has reported any error.
+	if !r.Offline {
+		options.SignIn = func(ctx context.Context, own awsclient.Identity) (*awsclient.Session, *cloud.Fault) {
+			// The profile may ask for an MFA code.
+			r.Observer.Progress("")
+			defer r.Observer.Progress("Reading states")
+			return awsclient.Derive(ctx, r.session, r.signInOptions(), own)
+		}
+	}
+	return options
+}
