@@ -1,6 +1,7 @@
 package statestore
 
 import (
+	"context"
 	"maps"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -58,11 +60,15 @@ func TestAnotherRootsKeyIsNoWorkspace(t *testing.T) {
 
 func TestDeniedIsNotAbsent(t *testing.T) {
 	for message, fix := range map[string]string{
-		"":                              "allow s3:GetObject on arn:aws:s3:::states/k, or use the backend's profile: --profile 'my ops'",
-		"not authorized to kms:Decrypt": "allow kms:Decrypt on the key that encrypts the object, or use the backend's profile: --profile 'my ops'",
+		"":                              "allow s3:GetObject on arn:aws:s3:::states/k; the backend's profile my ops could not be used, as it is unknown: add it",
+		"not authorized to kms:Decrypt": "allow kms:Decrypt on the key that encrypts the object; the backend's profile my ops could not be used, as it is unknown: add it",
 	} {
 		s3 := &fakeS3{denied: map[string]string{"GetObject k": message}}
-		found := Read(t.Context(), s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.Profile = "my ops" })))
+		options := s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.Profile = "my ops" }))
+		options.SignIn = func(context.Context, awsclient.Identity) (*awsclient.Session, *cloud.Fault) {
+			return nil, &cloud.Fault{Reason: "it is unknown", Fix: "add it"}
+		}
+		found := Read(t.Context(), options)
 		expect(t, found, "s3://states/k unread app default", "gap s3://states/k: access denied")
 		if found.Gaps[0].Fix != fix {
 			t.Errorf("fix is %q", found.Gaps[0].Fix)
@@ -108,7 +114,7 @@ func TestMissingBucket(t *testing.T) {
 func TestOwnEndpointIsNotContacted(t *testing.T) {
 	s3 := &fakeS3{objects: map[string]string{"k": state("a", 1)}}
 	found := Read(t.Context(), s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.Endpoint = "https://store.invalid" })))
-	expect(t, found, "s3://states/k unread app default", "gap s3://states/k: the backend names its own S3 endpoint, to which no credentials are sent")
+	expect(t, found, "s3://states/k unread app default", "gap s3://states/k: the repository names the host store.invalid, which is not contacted unasked")
 	if len(found.Buckets)+len(s3.downloads) > 0 {
 		t.Errorf("contacted %v", found.Buckets)
 	}
@@ -125,9 +131,9 @@ func TestOneGapWithoutASession(t *testing.T) {
 
 func TestGivenURLs(t *testing.T) {
 	options := (&fakeS3{objects: map[string]string{"a/1": state("1", 1), "a/1.tflock": "{}", "b": state("b", 1), "unasked": state("c", 1)}}).options(t)
-	options.Locations = []string{"s3://states/a/*", "s3://states/b", "s3://states/c", "s3://states/d*", "s3://states", "https://me:word@store.invalid/x?token=word"}
+	options.Locations = []string{"s3://states/a/*", "s3://states/b", "s3://states/c", "s3://states/d*", "s3://states", "ftp://me:word@store.invalid/x?token=word"}
 	expect(t, Read(t.Context(), options), "s3://states/a/1 read", "s3://states/b read", "s3://states/c absent",
-		"gap --state https://store.invalid: --state reads only paths, globs and s3:// URLs",
+		"gap --state ftp://store.invalid: --state reads only paths, globs, and s3, http and https URLs",
 		"gap --state s3://states: --state needs a bucket and a key, and nothing else",
 		"gap --state s3://states/d*: no object matches", "gap s3://states/c: there is no such object")
 }
