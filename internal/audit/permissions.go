@@ -42,7 +42,7 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	}
 	doc := &result.Document{SchemaVersion: result.SchemaVersion, Types: []result.Type{}, Gaps: []result.Gap{}}
 	doc.Scope.Filters = r.filters()
-	needs := permissions.Needs{Partition: partition(r.likelyRegion()), Backend: statestore.Operations, ObjectBuckets: objectBuckets}
+	needs := permissions.Needs{Partition: cloud.PartitionOf(r.likelyRegion()), Backend: statestore.Operations, ObjectBuckets: objectBuckets}
 	if r.wants(result.CheckInventory) {
 		doc.Types = catalog.Rows(selection)
 		needs.Account = slices.DeleteFunc(catalog.Operations(selection), func(op awsclient.Operation) bool {
@@ -66,15 +66,6 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	finish(doc)
 	r.acceptGaps(doc)
 	return doc, notes, nil
-}
-
-func partition(region string) string {
-	for prefix, name := range map[string]string{"cn-": "aws-cn", "us-gov-": "aws-us-gov", "eusc-": "aws-eusc"} {
-		if strings.HasPrefix(region, prefix) {
-			return name
-		}
-	}
-	return "aws"
 }
 
 // addBackends adds the buckets, tables and keys that the code names, and returns the gaps in that.

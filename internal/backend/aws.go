@@ -58,10 +58,15 @@ func (r reader) bucket(ctx context.Context, b Bucket) Bucket {
 		return b
 	}
 	c := bucketClient{statestore.Client(ctx, r.session, b.Region), &b.Name}
+	b.Partition, b.caller = cloud.PartitionOf(b.Region), r.session.Account
 	parallel.Do(
 		func() { b.Versioning = c.versioning(ctx) },
-		func() { b.Encryption = c.encryption(ctx) },
-		func() { b.PublicPolicy = c.publicPolicy(ctx) },
+		func() { b.Encryption, b.DefaultKey = c.encryption(ctx) },
+		func() { b.Lifecycle = c.lifecycle(ctx) },
+		func() {
+			b.Policy = c.policy(ctx)
+			b.PublicPolicy = c.publicPolicy(ctx, b.Policy)
+		},
 		func() { b.PublicACL = c.publicACL(ctx) },
 		func() { b.Block = c.block(ctx) },
 		func() {
@@ -92,16 +97,16 @@ func (c bucketClient) versioning(ctx context.Context) Setting[string] {
 	return Setting[string]{Value: string(out.Status)}
 }
 
-func (c bucketClient) encryption(ctx context.Context) Setting[string] {
+func (c bucketClient) encryption(ctx context.Context) (algorithm Setting[string], key string) {
 	out, err := c.GetBucketEncryption(ctx, &s3.GetBucketEncryptionInput{Bucket: c.name})
 	if err == nil && out.ServerSideEncryptionConfiguration != nil {
 		for _, rule := range out.ServerSideEncryptionConfiguration.Rules {
 			if byDefault := rule.ApplyServerSideEncryptionByDefault; byDefault != nil {
-				return Setting[string]{Value: string(byDefault.SSEAlgorithm)}
+				return Setting[string]{Value: string(byDefault.SSEAlgorithm)}, aws.ToString(byDefault.KMSMasterKeyID)
 			}
 		}
 	}
-	return unset[string](err, "ServerSideEncryptionConfigurationNotFoundError")
+	return unset[string](err, "ServerSideEncryptionConfigurationNotFoundError"), ""
 }
 
 func (c bucketClient) block(ctx context.Context) Setting[Block] {
@@ -113,8 +118,16 @@ func (c bucketClient) block(ctx context.Context) Setting[Block] {
 	return block(b.BlockPublicAcls, b.IgnorePublicAcls, b.BlockPublicPolicy, b.RestrictPublicBuckets)
 }
 
-// publicPolicy takes S3's own verdict, and reads the policy only without one.
-func (c bucketClient) publicPolicy(ctx context.Context) Setting[bool] {
+func (c bucketClient) policy(ctx context.Context) Setting[string] {
+	out, err := c.GetBucketPolicy(ctx, &s3.GetBucketPolicyInput{Bucket: c.name})
+	if err != nil {
+		return unset[string](err, "NoSuchBucketPolicy")
+	}
+	return Setting[string]{Value: aws.ToString(out.Policy)}
+}
+
+// publicPolicy takes S3's own verdict, and judges the policy only without one.
+func (c bucketClient) publicPolicy(ctx context.Context, policy Setting[string]) Setting[bool] {
 	status, statusErr := c.GetBucketPolicyStatus(ctx, &s3.GetBucketPolicyStatusInput{Bucket: c.name})
 	switch {
 	case awsclient.HasCode(statusErr, "NoSuchBucketPolicy"):
@@ -122,11 +135,10 @@ func (c bucketClient) publicPolicy(ctx context.Context) Setting[bool] {
 	case statusErr == nil && status.PolicyStatus != nil && status.PolicyStatus.IsPublic != nil:
 		return Setting[bool]{Value: *status.PolicyStatus.IsPublic}
 	}
-	out, err := c.GetBucketPolicy(ctx, &s3.GetBucketPolicyInput{Bucket: c.name})
-	if err != nil {
-		return unset[bool](err, "NoSuchBucketPolicy")
+	if policy.Value == "" {
+		return Setting[bool]{Fault: policy.Fault}
 	}
-	public, certain := policyIsPublic(aws.ToString(out.Policy))
+	public, certain := policyIsPublic(policy.Value)
 	if !certain {
 		return Setting[bool]{Fault: &cloud.Fault{Reason: "only S3 can tell whether this policy is public", Fix: "allow s3:GetBucketPolicyStatus"}}
 	}

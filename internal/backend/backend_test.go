@@ -3,16 +3,20 @@ package backend
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/tidwall/gjson"
 
 	"github.com/takeover/takeover/internal/awstest"
 	"github.com/takeover/takeover/internal/statestore"
@@ -45,7 +49,9 @@ type replies map[string]string
 var sound = replies{
 	"GetObject": "AES256", "ListObjectsV2": "<R/>", "GetBucketVersioning": "<C><Status>Enabled</Status></C>",
 	"GetBucketEncryption": defaultEncryption("AES256"), "GetBucketPolicyStatus": "!NoSuchBucketPolicy", "GetBucketAcl": "<P/>",
-	"GetPublicAccessBlock": fullBlock, "account": noBlock, "DescribeTable": table("LockID", "S"),
+	"GetPublicAccessBlock": fullBlock, "account": fullBlock, "DescribeTable": table("LockID", "S"),
+	"GetBucketPolicy": policyOf(tlsOnly("arn:aws:s3:::states")), "GetBucketLifecycleConfiguration": "!NoSuchLifecycleConfiguration",
+	"lock file": "!NoSuchKey", "lock item": "{}", "digest item": "{}",
 }
 
 func (all replies) serve(w http.ResponseWriter, r *http.Request) {
@@ -54,18 +60,30 @@ func (all replies) serve(w http.ResponseWriter, r *http.Request) {
 		operation = "account"
 	} else if r.Header.Get("X-Amz-Expected-Bucket-Owner") != "" {
 		operation = "owner"
+	} else if strings.HasSuffix(r.URL.Path, ".tflock") {
+		operation = "lock file"
+	} else if operation == "GetItem" {
+		request, _ := io.ReadAll(r.Body)
+		operation = map[string]string{"states/a": "lock item", "states/b": "lock item", "states/a-md5": "digest item", "states/b-md5": "digest item"}[gjson.GetBytes(request, "Key.LockID.S").Str]
+	} else if operation == "DescribeKey" && all[operation] == "" {
+		request, _ := io.ReadAll(r.Body)
+		fmt.Fprintf(w, `{"KeyMetadata": {"Arn": %s, "KeyState": "Enabled"}}`, gjson.GetBytes(request, "KeyId").Raw)
+		return
 	}
 	code, failed := strings.CutPrefix(all[operation], "!")
 	if failed {
 		w.WriteHeader(cmp.Or(map[string]int{"AccessDenied": http.StatusForbidden}[code], http.StatusNotFound))
 	}
 	switch {
-	case failed && operation == "DescribeTable":
+	case failed && r.Header.Get("X-Amz-Target") != "":
 		fmt.Fprintf(w, `{"__type": %q}`, code)
 	case failed && operation == "account":
 		fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code></Error></ErrorResponse>", code)
 	case failed:
 		fmt.Fprintf(w, "<Error><Code>%s</Code></Error>", code)
+	case operation == "HeadObject":
+		w.Header().Set("X-Amz-Server-Side-Encryption-Aws-Kms-Key-Id", all[operation])
+		w.Header().Set("Content-Length", "500")
 	case operation == "GetObject":
 		w.Header().Set("X-Amz-Server-Side-Encryption", all[operation])
 		fmt.Fprintf(w, stateText, r.URL.Path)
@@ -90,7 +108,8 @@ func survey(t *testing.T, changes replies, roots ...*tfconfig.Root) Options {
 	if changes != nil {
 		all := maps.Clone(sound)
 		maps.Copy(all, changes)
-		options.Session, stores.Session = awstest.Session(t, Operations, all.serve), awstest.Session(t, statestore.Operations, all.serve)
+		options.Session = awstest.Session(t, slices.Concat(Operations, statestore.Operations), all.serve)
+		stores.Session = options.Session
 	}
 	options.Found = statestore.Read(t.Context(), stores)
 	return options
@@ -109,14 +128,14 @@ func expect(t *testing.T, options Options, want ...string) []result.Finding {
 	for _, gap := range gaps {
 		got = append(got, "gap "+gap.Scope)
 	}
-	if diff := gocmp.Diff(want, got); diff != "" {
+	if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%s\n%+v", diff, gaps)
 	}
 	return findings
 }
 
 func TestSettings(t *testing.T) {
-	const bucket, public = " s3://states", " backend.public s3://states"
+	const bucket, public, account = " s3://states", " backend.public s3://states", "|low backend.account-block account " + awstest.Account
 	for name, c := range map[string]struct {
 		changes replies
 		want    string
@@ -135,23 +154,23 @@ func TestSettings(t *testing.T) {
 		"table's key misnamed":   {replies{"DescribeTable": table("LockId", "S")}, "high backend.locking locks"},
 		"table's key a number":   {replies{"DescribeTable": table("LockID", "N")}, "high backend.locking locks"},
 		"table unread":           {replies{"DescribeTable": denied}, "gap lock table locks"},
-		"table elsewhere":        {replies{"DescribeTable": "!ResourceNotFoundException", "owner": denied}, "gap lock table locks"},
-		"no block":               {replies{"GetPublicAccessBlock": noBlock}, "medium" + public},
+		"table elsewhere":        {replies{"DescribeTable": "!ResourceNotFoundException", "owner": denied}, "gap account's public access block for" + bucket + "|gap lock table locks"},
+		"no block":               {replies{"GetPublicAccessBlock": noBlock, "account": noBlock}, "medium" + public + account},
 		"account's block":        {replies{"GetPublicAccessBlock": denied, "account": fullBlock}, ""},
 		"halves of a block": {replies{
 			"GetPublicAccessBlock": strings.Replace(fullBlock, "true", "false", 2), "account": strings.Replace(fullBlock, "true</R", "false</R", 1),
-		}, ""},
+		}, account[1:]},
 		"another account's bucket": {replies{"GetPublicAccessBlock": noBlock, "account": fullBlock, "owner": denied}, "gap account's public access block for" + bucket},
-		"public policy":            {replies{"GetPublicAccessBlock": noBlock, "GetBucketPolicyStatus": publicStatus}, "critical" + public},
-		"public ACL":               {replies{"GetPublicAccessBlock": noBlock, "GetBucketAcl": publicACL}, "critical" + public},
+		"public policy":            {replies{"GetPublicAccessBlock": noBlock, "account": noBlock, "GetBucketPolicyStatus": publicStatus}, "critical" + public + account},
+		"public ACL":               {replies{"GetPublicAccessBlock": noBlock, "account": noBlock, "GetBucketAcl": publicACL}, "critical" + public + account},
 		"grant behind a block":     {replies{"GetBucketAcl": publicACL}, "medium" + public},
-		"grant, block unread":      {replies{"GetPublicAccessBlock": denied, "GetBucketAcl": publicACL}, "high" + public + "|gap public access block of" + bucket},
+		"grant, block unread":      {replies{"GetPublicAccessBlock": denied, "account": noBlock, "GetBucketAcl": publicACL}, "high" + public + account + "|gap public access block of" + bucket},
 		"policy without a status": {replies{
-			"GetPublicAccessBlock": noBlock, "GetBucketPolicyStatus": denied, "GetBucketPolicy": `{"Statement": {"Effect": "Allow", "Principal": "*"}}`,
-		}, "critical" + public},
+			"GetPublicAccessBlock": noBlock, "account": noBlock, "GetBucketPolicyStatus": denied, "GetBucketPolicy": `{"Statement": {"Effect": "Allow", "Principal": "*"}}`,
+		}, "critical" + public + account + "|low backend.plain-http" + bucket},
 		"grants unread": {
-			replies{"GetPublicAccessBlock": noBlock, "GetBucketPolicyStatus": "<S/>", "GetBucketPolicy": denied, "GetBucketAcl": denied},
-			"medium" + public + "|gap ACL of" + bucket + "|gap policy of" + bucket,
+			replies{"GetPublicAccessBlock": noBlock, "account": noBlock, "GetBucketPolicyStatus": "<S/>", "GetBucketPolicy": denied, "GetBucketAcl": denied},
+			"medium" + public + account + "|gap ACL of" + bucket + "|gap TLS requirement of" + bucket + "|gap policy of" + bucket,
 		},
 		"bucket missing": {replies{"HeadBucket": "!NotFound", "ListObjectsV2": "!NoSuchBucket"}, "gap settings of" + bucket},
 	} {
@@ -229,18 +248,18 @@ func TestLocalStatesAndOrphans(t *testing.T) {
 		}
 	}
 	options.Found = statestore.Read(t.Context(), statestore.Options{Repository: options.Repository})
-	findings := expect(t, options, "high backend.local "+odd, "medium backend.local laptop", "medium state.orphan lost.tfstate", "low state.orphan copy.tfstate")
+	findings := expect(t, options, "high backend.local "+odd, "medium backend.local laptop", "medium state.missing laptop", "medium state.orphan lost.tfstate", "low state.orphan copy.tfstate")
 
-	_, block, _ := strings.Cut(findings[0].Fix, "\n")
+	_, block, _ := strings.Cut(findings[0].Steps[0], "\n")
 	if _, problems := hclsyntax.ParseConfig([]byte(block), "", hcl.InitialPos); problems.HasErrors() || !strings.Contains(block, `"it's \"$${x}\"/terraform.tfstate"`) {
 		t.Errorf("%s: %v", block, problems)
 	}
-	if want := "No root claims this state, which holds 1 resource (1 aws_vpc)."; findings[2].Message != want {
-		t.Errorf("got %q", findings[2].Message)
+	if want := "No root claims this state, which holds 1 resource (1 aws_vpc)."; findings[3].Message != want {
+		t.Errorf("got %q", findings[3].Message)
 	}
 
 	options.Include = func(root, _ string) bool { return root == "laptop" }
-	expect(t, options, "medium backend.local laptop")
+	expect(t, options, "medium backend.local laptop", "medium state.missing laptop")
 }
 
 func TestIncludeNarrowsBucketsAndTables(t *testing.T) {

@@ -19,9 +19,10 @@ func Judge(facts Facts) ([]result.Finding, []result.Gap) {
 	j := &judge{Facts: facts}
 	j.roots()
 	for _, state := range facts.States {
-		if state.Row.Orphan {
-			j.orphan(state)
-		}
+		j.state(state)
+	}
+	if facts.GitGap != nil {
+		j.gaps = append(j.gaps, *facts.GitGap)
 	}
 	j.buckets()
 	for _, table := range facts.Tables {

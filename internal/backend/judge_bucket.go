@@ -2,7 +2,6 @@ package backend
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/pkg/result"
 )
+
+const defaultEncryptionRule = `{"Rules":[{"ApplyServerSideEncryptionByDefault":{"SSEAlgorithm":"AES256"}}]}`
 
 func (b Bucket) url() string { return "s3://" + b.Name }
 
@@ -34,18 +35,23 @@ func (j *judge) buckets() {
 		j.versioning(b)
 		j.encryption(b)
 		j.public(b)
+		j.plainHTTP(b)
+		j.lifecycle(b)
+		j.keys(b)
+		j.locks(b)
 	}
+	j.accountBlocks()
 }
 
 func (j *judge) versioning(b Bucket) {
 	if j.unread(b.Versioning.Fault, "versioning of "+b.url(), b.Region) || b.Versioning.Value == "Enabled" {
 		return
 	}
-	status := "off"
+	message := "Versioning is off, so a state that is overwritten or deleted is lost for good."
 	if b.Versioning.Value == "Suspended" {
-		status = "suspended"
+		message = "Versioning is suspended: versions from before remain, but each write since replaces the last for good."
 	}
-	j.reportOn(b, versioningRule.Finding(b.url(), "Versioning is "+status+", so a state that is overwritten or deleted is lost for good.",
+	j.reportOn(b, versioningRule.Finding(b.url(), message,
 		fix("Enable it:", b.command("put-bucket-versioning", "--versioning-configuration", "Status=Enabled"))))
 }
 
@@ -76,7 +82,7 @@ func (j *judge) encryption(b Bucket) {
 			"The state is stored unencrypted: a bucket's default covers only what is written after it was set.",
 			fix("While nobody runs Terraform, write it again (earlier versions stay as they are):", rewrite(b, state))))
 	}
-	if !strings.HasPrefix(b.Encryption.Value, "aws:kms") {
+	if !isKMS(b.Encryption.Value) {
 		return
 	}
 	for _, state := range weaker {
@@ -102,7 +108,7 @@ func (j *judge) reportOnState(b Bucket, state State, finding result.Finding) {
 
 // rewrite copies an object onto itself, which S3 allows when the encryption is named.
 func rewrite(b Bucket, state State) string {
-	if strings.HasPrefix(b.Encryption.Value, "aws:kms") {
+	if isKMS(b.Encryption.Value) {
 		// Naming KMS without a key would pick AWS's own; new metadata leaves it to the default.
 		return awsCLI(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--metadata-directive", "REPLACE")
 	}
@@ -110,8 +116,7 @@ func rewrite(b Bucket, state State) string {
 }
 
 func (j *judge) noDefaultEncryption(b Bucket, plain []State) {
-	commands := []string{b.command("put-bucket-encryption", "--server-side-encryption-configuration",
-		`{"Rules":[{"ApplyServerSideEncryptionByDefault":{"SSEAlgorithm":"AES256"}}]}`)}
+	commands := []string{b.command("put-bucket-encryption", "--server-side-encryption-configuration", defaultEncryptionRule)}
 	finding := encryptionRule.Finding(b.url(),
 		"The bucket has no default encryption, so a state is encrypted only if its backend asks for that.", fix("Set a default:", commands...))
 	finding.Severity = result.Medium

@@ -38,7 +38,6 @@ func (j *judge) public(b Bucket) {
 	off := block.off()
 	if len(off) > 0 {
 		j.unread(b.Block.Fault, "public access block of "+b.url(), b.Region)
-		j.unread(b.AccountBlock.Fault, "account's public access block for "+b.url(), b.Region)
 	}
 	var open, overridden, show []string
 	for _, grant := range []struct {
@@ -61,7 +60,7 @@ func (j *judge) public(b Bucket) {
 		}
 	}
 
-	blockAll := b.command("put-public-access-block", "--public-access-block-configuration", strings.Join(Block{}.off(), "=true,")+"=true")
+	blockAll := b.command("put-public-access-block", "--public-access-block-configuration", wholeBlock)
 	blockAndShow := append([]string{blockAll}, show...)
 	grants := func(by []string) string {
 		return "The bucket grants access to everyone by its " + strings.Join(by, " and ")

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -41,6 +41,8 @@ func (j *judge) roots() {
 		}
 		j.lockSettings(root)
 		j.unusedKey(root)
+		j.deprecatedTable(root)
+		j.credentials(root)
 	}
 	for reason, roots := range byReason {
 		gap := result.Gap{Scope: "backend of " + some(roots), Reason: reason, Fix: "check its versioning, encryption, locking and access by hand"}
@@ -49,46 +51,6 @@ func (j *judge) roots() {
 		}
 		j.gaps = append(j.gaps, gap)
 	}
-}
-
-func (j *judge) local(root *tfconfig.Root) {
-	var here []string
-	absent := false
-	for _, state := range j.States {
-		if slices.ContainsFunc(state.Claims, func(c statestore.Claim) bool { return c.Root == root }) {
-			if state.Row.Status == result.StateAbsent {
-				absent = true
-			} else {
-				here = append(here, state.Row.Location)
-			}
-		}
-	}
-	finding := localRule.Finding(root.Path, "The state is a local file, which colleagues can neither share nor lock.", fix(
-		"Declare this backend, with your own bucket and region, then run `terraform init -migrate-state` on the machine that has the state:",
-		s3Backend(path.Join(root.Path, "terraform.tfstate"))))
-	switch {
-	case len(here) > 0:
-		finding.Message = "The state is a local file (" + some(here) + "), which colleagues can neither share nor lock."
-		if len(here) == 1 {
-			finding.State = here[0]
-		}
-	case absent:
-		finding.Severity = result.Medium
-		finding.Message = "The state is a local file that is not in this clone: if the root was ever applied, it is on somebody's machine."
-	}
-	j.report(finding, placeOf(root))
-}
-
-// s3Backend names no bucket of the repository's: the key might be taken there.
-func s3Backend(key string) string {
-	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("backend", []string{"s3"}).Body()
-	body.SetAttributeValue("bucket", cty.StringVal("YOUR-STATE-BUCKET"))
-	body.SetAttributeValue("key", cty.StringVal(key))
-	body.SetAttributeValue("region", cty.StringVal("YOUR-REGION"))
-	body.SetAttributeValue("encrypt", cty.True)
-	body.SetAttributeValue("use_lockfile", cty.True)
-	return strings.TrimSpace(string(file.Bytes()))
 }
 
 func isTrue(setting *bool) bool { return setting != nil && *setting }
@@ -146,6 +108,49 @@ func (j *judge) unusedKey(root *tfconfig.Root) {
 	}
 }
 
+func (j *judge) deprecatedTable(root *tfconfig.Root) {
+	tabled := slices.DeleteFunc(slices.Clone(root.Backend.Targets), func(t tfconfig.Target) bool { return t.S3 == nil || t.S3.LockTable == "" })
+	if len(tabled) == 0 {
+		return
+	}
+	p := programOf(root, j.statesOf(root))
+	if later, _ := p.since(deprecationMinor); !later || p.tofu {
+		return
+	}
+	finding := deprecatedRule.Finding(root.Path, "The backend"+completedBy(root, tabled)+" sets dynamodb_table, which Terraform has deprecated since 1.11.",
+		fix("Add this beside it and run `terraform init -reconfigure`; remove dynamodb_table once everyone runs with both:", argument("use_lockfile", cty.True)))
+	if !slices.ContainsFunc(tabled, func(t tfconfig.Target) bool { return !isTrue(t.S3.UseLockfile) }) {
+		finding.Fix = fix("Once everyone runs with use_lockfile, remove dynamodb_table and run:", shell.Command("terraform", "-chdir="+root.Path, "init", "-reconfigure"))
+	}
+	j.report(finding, placeOf(root))
+}
+
+func (j *judge) credentials(root *tfconfig.Root) {
+	written := root.Backend.Credentials
+	if len(written) == 0 {
+		return
+	}
+	commands := []string{shell.Command("terraform", "-chdir="+root.Path, "init", "-reconfigure")}
+	if root.Backend.Type == "s3" {
+		commands[0] = "AWS_PROFILE=YOUR-PROFILE " + commands[0]
+	}
+	finding := credentialsRule.Finding(root.Path, "The backend's credentials are written in the code: "+some(written)+".",
+		fix("Rotate them, as git's history keeps them; then delete those lines and sign in through the environment:", commands...))
+	// Alone, these say who signs in, and let nobody do so. Azure's access_key is a secret.
+	if !slices.ContainsFunc(written, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, " ")
+		return name != "username" && (name != "access_key" || root.Backend.Type != "s3")
+	}) {
+		finding.Severity = result.Low
+	}
+	j.report(finding, placeOf(root))
+}
+
+func createTable(region, name string) string {
+	return awsCLI(region, "dynamodb", "create-table", "--table-name", name, "--billing-mode", "PAY_PER_REQUEST",
+		"--attribute-definitions", "AttributeName=LockID,AttributeType=S", "--key-schema", "AttributeName=LockID,KeyType=HASH")
+}
+
 func (j *judge) table(table Table) {
 	if j.unread(table.Shape.Fault, "lock table "+table.Name, table.Region) || table.Shape.Value == TableSound {
 		return
@@ -156,8 +161,7 @@ func (j *judge) table(table Table) {
 	if table.Shape.Value == TableMissing {
 		finding.Message = "The lock table does not exist in " + table.Region + ", so Terraform runs only with -lock=false."
 		finding.Fix = fix("Create it, or replace dynamodb_table with use_lockfile = true:",
-			awsCLI(table.Region, "dynamodb", "create-table", "--table-name", path.Base(table.Name), "--billing-mode", "PAY_PER_REQUEST",
-				"--attribute-definitions", "AttributeName=LockID,AttributeType=S", "--key-schema", "AttributeName=LockID,KeyType=HASH"))
+			createTable(table.Region, path.Base(table.Name)))
 	}
 	finding.Region = table.Region
 	j.report(finding, table.Place)

@@ -3,10 +3,15 @@ package backend
 import (
 	"cmp"
 	"context"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -15,7 +20,8 @@ import (
 
 // Operations are the calls that Read may make.
 var Operations = []awsclient.Operation{
-	"dynamodb:DescribeTable",
+	"dynamodb:DescribeTable", "dynamodb:GetItem", "kms:DescribeKey",
+	"s3:GetBucketLifecycleConfiguration", "s3:GetObject", "s3:HeadObject",
 	"s3:GetBucketAcl", "s3:GetBucketEncryption", "s3:GetBucketPolicy", "s3:GetBucketPolicyStatus",
 	"s3:GetBucketVersioning", "s3:GetPublicAccessBlock", "s3:HeadBucket",
 	"s3control:GetPublicAccessBlock",
@@ -40,14 +46,62 @@ type Options struct {
 func Read(ctx context.Context, options Options) Facts {
 	facts := narrow(options)
 	facts.Buckets = bucketsOf(facts.States, options.Found)
+	facts.Exposures, facts.GitGap = history.Exposures(ctx, options.Repository.Dir, inWorkingTree(options.Repository.Dir, facts.States))
 	if options.Session == nil {
 		facts.NoSession = cmp.Or(options.NoSession, awsclient.Offline)
 		return facts
 	}
-	r := newReader(ctx, options.Session)
-	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket { return r.bucket(ctx, b) })
-	facts.Tables = parallel.Map(tablesOf(facts), readers, func(use tableUse) Table { return r.table(ctx, use) })
+	// Each bucket, and all that goes with it, is read as its states were.
+	by, bySession := map[string]reader{}, map[*awsclient.Session]reader{}
+	for _, b := range facts.Buckets {
+		session := cmp.Or(options.Found.Buckets[b.Name].Session, options.Session)
+		if _, ok := bySession[session]; !ok {
+			bySession[session] = newReader(ctx, session)
+		}
+		by[b.Name] = bySession[session]
+	}
+	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket { return by[b.Name].bucket(ctx, b) })
+	facts.Tables = parallel.Map(tablesOf(facts), readers, func(use tableUse) Table { return by[use.bucket].table(ctx, use) })
+	facts.States = parallel.Map(facts.States, readers, func(state State) State {
+		i := slices.IndexFunc(facts.Buckets, func(b Bucket) bool { return b.Name == state.Row.Bucket && !b.Missing })
+		if i < 0 {
+			return state
+		}
+		return by[state.Row.Bucket].state(ctx, facts.Buckets[i], facts.Tables, state)
+	})
+	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket {
+		if !b.Missing {
+			b.Keys = by[b.Name].keys(ctx, b, facts.statesIn(b))
+		}
+		return b
+	})
+	facts.Now = time.Now()
 	return facts
+}
+
+// inWorkingTree lists the states that are files below dir.
+func inWorkingTree(dir string, states []State) []string {
+	var files []string
+	for _, state := range states {
+		if file := state.Row.Location; state.Row.Bucket == "" && state.Row.Status != result.StateAbsent && filepath.IsLocal(file) {
+			if _, err := os.Lstat(filepath.Join(dir, file)); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// saved returns the newest state of a lineage that a root claims, or nil.
+func saved(found statestore.Found, lineage string) *State {
+	var newest *State
+	for _, stored := range found.States {
+		detail := found.Details[stored.Row.Location]
+		if lineage != "" && stored.Row.Lineage == lineage && len(detail.Claims) > 0 && (newest == nil || stored.Row.Serial > newest.Row.Serial) {
+			newest = &State{Stored: stored, Detail: detail}
+		}
+	}
+	return newest
 }
 
 func narrow(options Options) Facts {
@@ -58,14 +112,22 @@ func narrow(options Options) Facts {
 	var facts Facts
 	included := map[*tfconfig.Root]bool{}
 	for _, stored := range options.Found.States {
-		state := State{stored, options.Found.Details[stored.Row.Location]}
+		state := State{Stored: stored, Detail: options.Found.Details[stored.Row.Location]}
+		for _, claim := range state.Claims {
+			if !slices.Contains(state.Roots, claim.Root.Path) {
+				state.Roots = append(state.Roots, claim.Root.Path)
+			}
+		}
+		if state.isErrored() {
+			state.Saved = saved(options.Found, stored.Row.Lineage)
+		}
 		claimed := len(state.Claims) > 0
 		facts.Unlocated = facts.Unlocated || claimed && stored.Row.Status == result.StateUnread
 		state.Claims = slices.DeleteFunc(slices.Clone(state.Claims), func(c statestore.Claim) bool { return !include(c.Root.Path, c.Workspace) })
 		for _, claim := range state.Claims {
 			included[claim.Root] = true
 		}
-		if len(state.Claims) > 0 || !claimed && include("", "") {
+		if len(state.Claims) > 0 || !claimed && include("", "") || state.isErrored() && include(path.Dir(stored.Row.Location), "default") {
 			facts.States = append(facts.States, state)
 		}
 	}
@@ -116,6 +178,8 @@ func bucketsOf(states []State, found statestore.Found) []Bucket {
 type tableUse struct {
 	Table
 	roleARN string
+	// bucket is that of its first state, whose session reads it.
+	bucket, caller string
 	// ownBucket is set if one of them keeps its state in the credentials' account.
 	ownBucket bool
 }
@@ -130,17 +194,30 @@ func tablesOf(facts Facts) []tableUse {
 				}
 				settings := claim.Target.S3
 				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Place: placeOf(claim.Root)}
-				i := slices.IndexFunc(uses, func(u tableUse) bool { return u.Name == table.Name && u.Region == table.Region })
+				i := slices.IndexFunc(uses, func(u tableUse) bool {
+					return u.Name == table.Name && u.Region == table.Region && u.caller == bucket.caller
+				})
 				if i < 0 {
-					i, uses = len(uses), append(uses, tableUse{Table: table})
+					i, uses = len(uses), append(uses, tableUse{Table: table, bucket: bucket.Name, caller: bucket.caller})
 				}
 				uses[i].Place = uses[i].first(table.Place)
+				uses[i].States = append(uses[i].States, state.Row.Location)
 				uses[i].roleARN = cmp.Or(uses[i].roleARN, settings.RoleARN)
 				uses[i].ownBucket = uses[i].ownBucket || bucket.Account != ""
 			}
 		}
 	}
 	return uses
+}
+
+func (f Facts) statesOf(root *tfconfig.Root) []State {
+	var states []State
+	for _, state := range f.States {
+		if slices.ContainsFunc(state.Claims, func(c statestore.Claim) bool { return c.Root == root }) {
+			states = append(states, state)
+		}
+	}
+	return states
 }
 
 func (f Facts) statesIn(bucket Bucket) []State {

@@ -6,7 +6,11 @@ import (
 )
 
 // Rules are the rules that Judge applies.
-var Rules = []rule.Rule{encryptionRule, localRule, lockingRule, publicRule, versioningRule, orphanRule}
+var Rules = []rule.Rule{
+	accountBlockRule, credentialsRule, deprecatedRule, digestRule, encryptionRule, keyRule, lifecycleRule, localRule, heldLockRule,
+	lockingRule, plainHTTPRule, publicRule, sharedRule, versioningRule,
+	deposedRule, erroredRule, missingRule, orphanRule, taintedRule, unignoredRule,
+}
 
 var (
 	localRule = rule.Rule{

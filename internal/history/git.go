@@ -21,6 +21,8 @@ var guards = []string{
 	"-c", "core.fsmonitor=",
 	"-c", "core.hooksPath=" + os.DevNull,
 	"-c", "protocol.allow=never",
+	// One user's own ignore rules protect no colleague.
+	"-c", "core.excludesFile=" + os.DevNull,
 	// By default git maps whole packs, and they count as its memory.
 	"-c", "core.packedGitWindowSize=16m",
 	"-c", "core.packedGitLimit=128m",

@@ -68,7 +68,8 @@ func (b *builder) account() {
 		}
 	}
 	for _, op := range b.Backend {
-		if op.Service() == "s3control" && len(b.Buckets) > 0 {
+		// A bucket's default key is not in the code, so describing keys cannot be narrowed.
+		if (op.Service() == "s3control" || op == "kms:DescribeKey") && len(b.Buckets) > 0 {
 			b.anywhere = append(b.anywhere, op.Action())
 		}
 	}

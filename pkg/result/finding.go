@@ -16,10 +16,12 @@ type Finding struct {
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 	// Fix is a sentence, and after it may come lines of commands or HCL to paste.
-	Fix     string `json:"fix"`
-	Account string `json:"account,omitempty"`
-	Region  string `json:"region,omitempty"`
-	State   string `json:"state,omitempty"`
+	Fix string `json:"fix"`
+	// Steps come after Fix, in order and each in its form, where one paste is not enough.
+	Steps   []string `json:"steps,omitempty"`
+	Account string   `json:"account,omitempty"`
+	Region  string   `json:"region,omitempty"`
+	State   string   `json:"state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
 }

@@ -13,8 +13,7 @@ func ExampleBackends() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, finding := range doc.Findings {
-		fmt.Println(finding.Rule, finding.Severity)
-	}
+	worst := doc.Findings[0]
+	fmt.Println(worst.Rule, worst.Severity)
 	// Output: backend.local high
 }

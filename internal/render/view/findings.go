@@ -47,12 +47,16 @@ func echoes(message, example string) bool {
 }
 
 func finding(f result.Finding) page.Item {
+	steps := advice("Fix:", f.Fix)
+	for _, step := range f.Steps {
+		steps = append(steps, advice("Next:", step)...)
+	}
 	return page.Item{
 		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", page.Literal(f.Subject).In(page.Strong))),
 		Body: append([]page.Block{
 			page.Paragraph(when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line).In(page.Faint))),
 			page.Paragraph(page.Words(f.Message)),
-		}, advice("Fix:", f.Fix)...),
+		}, steps...),
 	}
 }
 

@@ -1,0 +1,140 @@
+package backend
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// isErrored reports whether this is the file that Terraform leaves when it cannot save a state.
+func (s State) isErrored() bool {
+	return len(s.Roots) == 0 && s.Row.Bucket == "" && path.Base(s.Row.Location) == "errored.tfstate" && s.Row.Status != result.StateAbsent
+}
+
+// terraform is a command on a state, to be run in the repository's directory.
+func terraform(state State, words ...string) string {
+	if len(state.Claims) == 0 {
+		return shell.Command(append([]string{"terraform", "-chdir=YOUR-ROOT"}, words...)...)
+	}
+	claim := state.Claims[0]
+	command := shell.Command(append([]string{programOf(claim.Root, []State{state}).name(), "-chdir=" + claim.Root.Path}, words...)...)
+	if claim.Workspace != "default" {
+		command = "TF_WORKSPACE=" + shell.Quote(claim.Workspace) + " " + command
+	}
+	return command
+}
+
+// state judges what a state shows without AWS.
+func (j *judge) state(state State) {
+	j.unignored(state)
+	switch {
+	case state.isErrored():
+		j.errored(state)
+	case state.Row.Orphan:
+		j.orphan(state)
+	default:
+		j.shared(state)
+		if state.Row.Status == result.StateRead {
+			j.unfinished(state)
+		}
+	}
+}
+
+func (j *judge) reportIn(state State, finding result.Finding) {
+	finding.State = state.Row.Location
+	j.report(finding, Place{})
+}
+
+func (j *judge) shared(state State) {
+	if len(state.Roots) < 2 {
+		return
+	}
+	last := state.Claims[len(state.Claims)-1]
+	setting := argument("key", cty.StringVal("YOUR-NEW-KEY"))
+	if last.Target.S3 == nil {
+		setting = "YOUR-NEW-LOCATION"
+		if last.Target.Local != nil {
+			setting = argument("path", cty.StringVal("YOUR-NEW-PATH"))
+		}
+	}
+	finding := sharedRule.Finding(state.Row.Location,
+		"The roots "+some(state.Roots)+" all use this state, so an apply in one destroys what only another declares.",
+		fix("Apply none of them yet. If one is an abandoned copy, delete its code. Otherwise give "+last.Root.Path+" a location of its own:", setting))
+	finding.Steps = []string{fix("Copy the state there; then, in each root, use `terraform state rm` on what the other manages until its plan destroys nothing:",
+		shell.Command("terraform", "-chdir="+last.Root.Path, "init", "-migrate-state"))}
+	finding.State = state.Row.Location
+	j.report(finding, placeOf(last.Root))
+}
+
+// unfinished reports the objects that the next apply destroys unasked.
+func (j *judge) unfinished(state State) {
+	for i := range state.State.Instances {
+		switch instance := &state.State.Instances[i]; {
+		case instance.Data:
+		case instance.Deposed != "":
+			j.reportIn(state, deposedRule.Finding(instance.Address(),
+				"A replacement did not finish, and left the old object (deposed as "+instance.Deposed+") for the next apply to destroy.",
+				fix("Check that nothing still uses the old object, which this shows, and then apply:", terraform(state, "plan", "-target="+instance.Address()))))
+		case instance.Tainted:
+			j.reportIn(state, taintedRule.Finding(instance.Address(), "The object is tainted, so the next apply destroys and recreates it.",
+				fix("If it is sound and should stay, clear the mark:", terraform(state, "untaint", instance.Address()))))
+		}
+	}
+}
+
+func (j *judge) errored(state State) {
+	row := state.Row
+	finding := erroredRule.Finding(row.Location, "An apply could not save its state and left this file",
+		fix("Keep the file, and compare it with the backend's state before anyone applies. This prints that state's addresses:",
+			shell.Command("terraform", "-chdir="+path.Dir(row.Location), "state", "list")))
+	finding.State = row.Location
+	saved := state.Saved
+	switch {
+	case state.State == nil:
+		finding.Message += ", which could not be read."
+	case saved == nil:
+		finding.Message += ", which holds " + contents(state.State) + ". No backend's state of its lineage was read."
+	case row.Serial > saved.Row.Serial:
+		finding.Message += fmt.Sprintf(", which is newer (serial %d) than %s (serial %d).", row.Serial, saved.Row.Location, saved.Row.Serial)
+		file := row.Location
+		if path.Dir(file) == saved.Claims[0].Root.Path {
+			file = path.Base(file)
+		} else {
+			file = "YOUR-PATH-TO/errored.tfstate"
+		}
+		finding.Fix = fix("Before anyone applies, push it to the backend, then move the file to an archive:", terraform(*saved, "state", "push", file))
+	default:
+		finding.Message += ". " + saved.Row.Location + " has been written since"
+		if lost := onlyIn(state.State, saved.State); len(lost) > 0 {
+			finding.Message += ", but lacks " + some(lost) + ", which may still exist."
+			finding.Fix = fix("Do not push it over the later state. Import each of those objects that still exists:", terraform(*saved, "import", lost[0], "YOUR-RESOURCE-ID"))
+		} else {
+			finding.Severity, finding.Message = result.Low, finding.Message+", and has all of its objects."
+			finding.Fix = fix("It may hold secrets, so move it to an archive:", archive(row))
+		}
+	}
+	j.report(finding, Place{File: row.Location})
+}
+
+// onlyIn lists the objects of one state that the other lacks, or has under another ID.
+func onlyIn(state, other *tfstate.State) []string {
+	identity := func(i *tfstate.Instance) [2]string { return [2]string{i.Address(), i.Attributes.Get("id").Text()} }
+	known := map[[2]string]bool{}
+	for i := range other.Instances {
+		known[identity(&other.Instances[i])] = true
+	}
+	var addresses []string
+	for i := range state.Instances {
+		if instance := &state.Instances[i]; !instance.Data && !known[identity(instance)] {
+			addresses = append(addresses, instance.Address())
+		}
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}
