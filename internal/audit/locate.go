@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/rowpath"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -33,9 +34,7 @@ func (r *readings) locate(doc *result.Document) {
 	l.citeAll(doc)
 	doc.Scope.Repositories = l.names
 	for i := range doc.Roots {
-		root := &doc.Roots[i]
-		root.Repository = l.owners[root.Path]
-		relate(root.Repository, &root.Path, &root.Backend.File)
+		l.root(&doc.Roots[i])
 	}
 	for i := range doc.States {
 		state := &doc.States[i]
@@ -89,7 +88,7 @@ func (r *readings) newLocator() *locator {
 	for _, state := range r.found.States {
 		location := state.Row.Location
 		owner, _, claimed := repo.TreeOf(state.Row.Root)
-		if isRelative(location) {
+		if rowpath.IsRelative(location) {
 			home, _, inside := repo.TreeOf(location)
 			if !claimed {
 				owner = cmp.Or(home, repo.Trees()[0])
@@ -132,8 +131,16 @@ func (l *locator) citeAll(doc *result.Document) {
 		}
 		return strings.Join(lines, "\n")
 	}
-	for _, rows := range []any{doc.Roots, doc.States, doc.Findings, doc.Secrets, doc.Credentials, doc.Gaps, &doc.Scope.Warning} {
+	for _, rows := range []any{doc.States, doc.Findings, doc.Secrets, doc.Credentials, doc.Gaps, &doc.Scope.Warning} {
 		maskTexts(reflect.ValueOf(rows), cite)
+	}
+	for i := range doc.Roots {
+		root := &doc.Roots[i]
+		for _, p := range rowpath.OfRoot(root) {
+			*p = cite(*p)
+		}
+		root.Backend.Unresolved = cite(root.Backend.Unresolved)
+		maskTexts(reflect.ValueOf(root.Backend.Assumed), cite)
 	}
 	for i := range doc.Resources {
 		row := &doc.Resources[i]
@@ -149,6 +156,13 @@ func (l *locator) holder(cited string) string {
 		}
 	}
 	return ""
+}
+
+func (l *locator) root(root *result.Root) {
+	root.Repository = l.owners[root.Path]
+	for _, p := range rowpath.OfRoot(root) {
+		relate(root.Repository, p)
+	}
 }
 
 func (l *locator) finding(f *result.Finding) {
@@ -220,14 +234,10 @@ func dropName(pattern *regexp.Regexp, text string) string {
 // relate makes cited paths relative to a repository. URLs stay as they are.
 func relate(name string, paths ...*string) {
 	for _, p := range paths {
-		if name != "" && isRelative(*p) {
+		if name != "" && rowpath.IsRelative(*p) {
 			*p = relative(name, *p)
 		}
 	}
-}
-
-func isRelative(location string) bool {
-	return location != "" && location != "-" && !strings.Contains(location, "://") && !filepath.IsAbs(location)
 }
 
 func relative(dir, name string) string {

@@ -2,11 +2,11 @@ package view
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/internal/rowpath"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -17,7 +17,7 @@ func Cited(doc *result.Document) *result.Document {
 		return doc
 	}
 	c := *doc
-	c.Roots = edited(c.Roots, func(r *result.Root) { cite(r.Repository, &r.Path, &r.Backend.File) })
+	c.Roots = edited(c.Roots, func(r *result.Root) { cite(r.Repository, rowpath.OfRoot(r)...) })
 	c.States = edited(c.States, func(s *result.State) { cite(s.Repository, &s.Location, &s.Root) })
 	c.Resources = edited(c.Resources, func(r *result.Resource) { cite(r.Repository, &r.State) })
 	c.Secrets = edited(c.Secrets, func(s *result.Secret) { cite(s.Repository, &s.File, &s.State) })
@@ -46,7 +46,7 @@ func edited[T any](rows []T, edit func(*T)) []T {
 
 func cite(repository string, paths ...*string) {
 	for _, p := range paths {
-		if repository != "" && *p != "" && *p != "-" && !strings.Contains(*p, "://") && !filepath.IsAbs(*p) {
+		if repository != "" && rowpath.IsRelative(*p) {
 			*p = path.Join(repository, *p)
 		}
 	}
