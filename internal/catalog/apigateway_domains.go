@@ -28,10 +28,10 @@ var apiDomain = define(spec{Name: "aws_api_gateway_domain_name", Key: "{id,domai
 	}), "aws_api_gateway_domain_name", "apigateway:GetDomainName", func(s *scope, w wantedInstance) ([]resource, error) {
 		if strings.Contains(w.key, "/") {
 			_, err := s.apiGateway().GetDomainName(s, &apigateway.GetDomainNameInput{DomainName: w.text("domain_name"), DomainNameId: new(lastSegment(w.key))})
-			return w.ifFound("", err, apiGatewayNotFound)
+			return w.ifFound(err, apiGatewayNotFound)
 		}
 		_, err := s.apiGatewayV2().GetDomainName(s, &apigatewayv2.GetDomainNameInput{DomainName: &w.key})
-		return w.ifFound("", err, apiGatewayNotFound)
+		return w.ifFound(err, apiGatewayNotFound)
 	}), self)
 
 var apiMapping = define(spec{Name: "aws_api_gateway_base_path_mapping", Claims: apiMappingClaims},
@@ -41,7 +41,7 @@ var apiMapping = define(spec{Name: "aws_api_gateway_base_path_mapping", Claims: 
 				return apiMappingsOf(s, resource{Key: apiDomainKey(w.attributes)})
 			}
 			_, err := s.apiGatewayV2().GetApiMapping(s, &apigatewayv2.GetApiMappingInput{DomainName: w.text("domain_name"), ApiMappingId: w.text("id")})
-			return w.ifFound("", err, apiGatewayNotFound)
+			return w.ifFound(err, apiGatewayNotFound)
 		}), self)
 
 func apiMappingsOf(s *scope, domain resource) ([]resource, error) {

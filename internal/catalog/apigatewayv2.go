@@ -81,7 +81,7 @@ var httpAuthorizer = define(spec{Name: "aws_apigatewayv2_authorizer", Key: "{api
 		}), unless(err, apiGatewayNotFound)
 	})), "aws_apigatewayv2_authorizer", "apigateway:GetAuthorizer", func(s *scope, w wantedInstance) ([]resource, error) {
 		_, err := s.apiGatewayV2().GetAuthorizer(s, &apigatewayv2.GetAuthorizerInput{ApiId: w.text("api_id"), AuthorizerId: w.text("id")})
-		return w.ifFound("", err, apiGatewayNotFound)
+		return w.ifFound(err, apiGatewayNotFound)
 	}), self)
 
 var httpVPCLink = define(spec{Name: "aws_apigatewayv2_vpc_link", Stack: "AWS::ApiGatewayV2::VpcLink"},

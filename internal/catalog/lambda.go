@@ -159,7 +159,7 @@ var lambdaInvokeConfig = define(spec{Name: "aws_lambda_function_event_invoke_con
 	})), "aws_lambda_function_event_invoke_config", "lambda:GetFunctionEventInvokeConfig", func(s *scope, w wantedInstance) ([]resource, error) {
 		t := lambdaTargetIn(w.attributes)
 		_, err := s.lambda().GetFunctionEventInvokeConfig(s, &lambda.GetFunctionEventInvokeConfigInput{FunctionName: &t.name, Qualifier: t.parameter()})
-		return w.ifFound("", err, lambdaNotFound)
+		return w.ifFound(err, lambdaNotFound)
 	}), self)
 
 var lambdaEventSource = define(spec{Name: "aws_lambda_event_source_mapping", Key: "{uuid,id}", Parent: "aws_lambda_function", Standalone: true, Stack: "AWS::Lambda::EventSourceMapping"},

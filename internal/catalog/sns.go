@@ -59,7 +59,7 @@ var topicSubscription = define(spec{Name: "aws_sns_topic_subscription", ID: "{ar
 			return nil, nil
 		}
 		_, err := s.sns().GetSubscriptionAttributes(s, &sns.GetSubscriptionAttributesInput{SubscriptionArn: &w.key})
-		return w.ifFound("", err, "NotFound")
+		return w.ifFound(err, "NotFound")
 	}), self)
 
 // subscriptionOf leaves behind the endpoint, which can be a URL with a token in it.

@@ -30,11 +30,11 @@ func orUnlisted(from *source[resource], typeName string, operation awsclient.Ope
 }
 
 // ifFound is the resource that a call about it showed to exist. The codes mean that it does not.
-func (w wantedInstance) ifFound(importID string, err error, codes ...string) ([]resource, error) {
+func (w wantedInstance) ifFound(err error, codes ...string) ([]resource, error) {
 	if err != nil {
 		return nil, unless(err, codes...)
 	}
-	return []resource{{Key: w.key, ID: importID}}, nil
+	return []resource{{Key: w.key}}, nil
 }
 
 // text is an attribute as the SDK takes it.
