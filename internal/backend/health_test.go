@@ -181,6 +181,7 @@ func TestHealthOfACheckout(t *testing.T) {
 		"not ignored":      {files{"a/.gitignore": "!*.tfstate"}, "medium state.unignored " + state},
 		"missing":          {files{"b/main.tf": "terraform {\nbackend \"local\" {}\n}"}, "medium state.missing b"},
 		"shared":           {files{"b/main.tf": s3("k", ">= 1", ""), "c/main.tf": s3("k", ">= 1", "")}, "high backend.shared-state s3://b/k"},
+		"apart by prefix":  {files{"b/main.tf": s3("k", ">= 1", `workspace_key_prefix = "b"`), "c/main.tf": s3("k", ">= 1", `workspace_key_prefix = "c"`)}, ""},
 		"not shared":       {files{"b/main.tf": s3("k", ">= 1", ""), "c/main.tf": s3("k2", "~> 1.10.0", "")}, ""},
 		"deprecated":       {files{"b/main.tf": s3("k", "~> 1.11", "")}, "low backend.deprecated b"},
 		"OpenTofu":         {files{"b/main.tofu": s3("k", "~> 1.11", "")}, ""},

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -52,7 +53,7 @@ func (j *judge) reportIn(state State, finding result.Finding) {
 }
 
 func (j *judge) shared(state State) {
-	if len(state.Roots) < 2 {
+	if len(state.Roots) < 2 || state.Row.Resources == 0 && apartByPrefix(state.Claims) {
 		return
 	}
 	last := state.Claims[len(state.Claims)-1]
@@ -137,4 +138,21 @@ func onlyIn(state, other *tfstate.State) []string {
 	}
 	slices.Sort(addresses)
 	return slices.Compact(addresses)
+}
+
+// apartByPrefix reports whether each root has a workspace prefix of its own. Such roots
+// work in named workspaces, and share only a default state that none of them need use.
+func apartByPrefix(claims []statestore.Claim) bool {
+	owners := map[string]string{}
+	for _, claim := range claims {
+		if claim.Target.S3 == nil {
+			return false
+		}
+		prefix := claim.Target.S3.WorkspacePrefix
+		if owner, taken := owners[prefix]; taken && owner != claim.Root.Path {
+			return false
+		}
+		owners[prefix] = claim.Root.Path
+	}
+	return true
 }

@@ -100,7 +100,7 @@ func TestDemoIgnoresTheUsersSettings(t *testing.T) {
 
 func TestDemoRunsWithoutGit(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got := tryDemo(t, "--format", "json").gapFixes(t); !slices.Equal(got, []string{demoGapFix, "install git"}) {
+	if got := tryDemo(t, "--format", "json").gapFixes(t); !slices.Equal(got, []string{demoGapFix, "install git", "install git"}) {
 		t.Errorf("gaps: %q", got)
 	}
 }

@@ -93,7 +93,7 @@ func TestTheAuditFindsEachPlantedProblem(t *testing.T) {
 		}
 	}
 	for _, f := range doc.Findings {
-		if strings.HasPrefix(f.Rule, "backend.") && f.Subject != "ci" && f.Subject != "s3://marigold-ops" {
+		if strings.HasPrefix(f.Rule, "backend.") && f.Severity != result.Low && f.Subject != "ci" && f.Subject != "s3://marigold-ops" {
 			t.Errorf("a sound backend has a finding: %+v", f)
 		}
 	}

@@ -87,7 +87,7 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 	case "local":
 		resolveLocal(&backend, m.dir, own, flags)
 	default:
-		r.resolveRemote(&backend, m.dir, own.with(flags), sourceOf(flags))
+		r.resolveOther(&backend, m, own, flags)
 	}
 	return backend
 }

@@ -63,7 +63,7 @@ func TestSourcesOfABackend(t *testing.T) {
 		{files{"a.tf": partial, ".terraform/terraform.tfstate": strings.Replace(cache, "s3", "gcs", 1)}, "?"},
 		{files{"a.tf": partial, config.Path: recorded(location("b", "1")) + recorded(location("b", "2"))}, "b/1 b/2"},
 		{files{"a.tf": partial, config.Path: recorded(`bucket = "b"`)}, "? !"},
-		{files{"a.tf": backend("gcs"), config.Path: recorded(location("b", "k"))}, "!"},
+		{files{"a.tf": backend("gcs"), config.Path: recorded(location("b", "k"))}, "? !"},
 		{files{"a.tf": backend("gcs"), config.Path: recorded(`state = "./x.tfstate"`)}, "x.tfstate"},
 		{files{"r/a.tf": partial, config.Path: recorded(location("b", "k"))}, "? !"},
 	} {
@@ -139,4 +139,15 @@ func TestMangledBackendNeverPassesAsEmpty(t *testing.T) {
 			rt.Fatalf("%q passed without a backend or a gap", text)
 		}
 	})
+}
+
+func TestAPartialGCSBackendHasAStateForEachSiblingFile(t *testing.T) {
+	dir := write(t, files{"a/main.tf": backend("gcs"), "a/dev.backend": `bucket = "dev"`, "a/prod.backend": `bucket = "prod"`, "b/main.tf": backend("gcs")})
+	repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a, b := repo.Roots[0].Backend, repo.Roots[1].Backend; len(a.Targets) != 2 || len(b.Targets) != 0 || b.Unresolved == "" {
+		t.Errorf("got %+v and %+v", a, b)
+	}
 }

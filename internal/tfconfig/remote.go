@@ -26,6 +26,25 @@ type HTTP struct {
 	Locks   bool
 }
 
+// locationSettings are those without which a backend of each kind points nowhere.
+var locationSettings = map[string]string{"azurerm": "key", "cos": "bucket", "gcs": "bucket", "oss": "bucket"}
+
+// resolveOther completes a partial backend from the files beside it, as resolveS3 does.
+func (r *Repository) resolveOther(backend *Backend, m *module, own settings, flags *layer) {
+	setting, known := locationSettings[backend.Type]
+	if !known || !own.with(flags).get(setting).IsNull() {
+		r.resolveRemote(backend, m.dir, own.with(flags), sourceOf(flags))
+		return
+	}
+	siblings, _ := r.siblings(m, true)
+	for _, sibling := range siblings {
+		r.resolveRemote(backend, m.dir, own.with(&sibling).with(flags), sibling.source)
+	}
+	if len(backend.Targets) == 0 {
+		backend.unresolved("the backend's "+setting+" is not set, and no file beside it completes it", completeFix(m.dir, "FILE"))
+	}
+}
+
 // resolveRemote gives a backend that is neither local nor S3 its target.
 func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, source string) {
 	target := Target{Source: source}
