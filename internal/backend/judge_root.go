@@ -22,7 +22,7 @@ func unchecked(root *tfconfig.Root) string {
 	case root.Backend.Unresolved != "":
 		return unresolved
 	case len(targets) == 0 || slices.ContainsFunc(targets, func(t tfconfig.Target) bool { return t.S3 == nil && t.Local == nil }):
-		return "a " + root.Backend.Type + " backend is not checked"
+		return root.Backend.Type + " backends are not checked"
 	case slices.ContainsFunc(targets, func(t tfconfig.Target) bool { return t.S3 != nil && t.S3.Endpoint != "" }):
 		return "a backend with its own S3 endpoint is not checked"
 	}

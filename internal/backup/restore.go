@@ -77,6 +77,9 @@ func (in *Input) push(claim statestore.Claim, state *tfstate.State, file string)
 	}
 	initialise := []string{"terraform", "-chdir=" + dir, "init", "-reconfigure"}
 	switch target := claim.Target; {
+	case claim.Root.Backend.Type == "cloud":
+		// Terraform refuses -reconfigure with a cloud block.
+		initialise = initialise[:len(initialise)-1]
 	case target.S3 != nil && (target.Source != "" || target.S3.Partial):
 		initialise = append(initialise, backendConfig(target.S3)...)
 		when += ". Give init any role or endpoint that the backend block leaves out"

@@ -22,7 +22,7 @@ func (m *matcher) accountWarning() string {
 		return ""
 	}
 	return fmt.Sprintf("The credentials are for account %s, but the states describe %s. Nothing is called missing, and what is "+
-		"listed as unmanaged is in the other account. Pass the right --profile or --role-arn.",
+		"listed as unmanaged is in account %[1]s. Pass the right --profile or --role-arn.",
 		m.Estate.Account, strings.Join(slices.Sorted(maps.Keys(accounts)), ", "))
 }
 

@@ -121,7 +121,9 @@ func (e *entry) load(data []byte, err error) {
 		e.row.Status = result.StateRead
 	case isInvalid:
 		e.other = errors.Is(err, tfstate.ErrNotState)
-		e.fail(invalid.Reason, invalid.Fix)
+		if e.fail(invalid.Reason, invalid.Fix); strings.HasPrefix(e.row.Location, "http") {
+			e.gap.Fix = "check the address and the credentials, since a sign-in page reads like this; otherwise " + invalid.Fix
+		}
 	case errors.Is(err, tfstate.ErrEmpty):
 		e.row.Status = result.StateAbsent
 		e.fail("the file is empty, which Terraform takes as no state", "restore an earlier version; if nothing was ever applied, there is nothing to do")

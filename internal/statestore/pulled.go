@@ -44,7 +44,7 @@ func (p *pulled) refusal() *cloud.Fault {
 	case other.Refusal != "":
 		return &cloud.Fault{Reason: other.Refusal + ", so --pull does not use it", Fix: pullByHand(claim.Root)}
 	case p.options.Terraform == "":
-		fault := &cloud.Fault{Reason: "only Terraform reads the workspaces of a " + claim.Root.Backend.Type + " backend", Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
+		fault := &cloud.Fault{Reason: "only Terraform reads the workspaces of " + claim.Root.Backend.Type + " backends", Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
 		if p.options.Offline {
 			fault.Fix += ", without --offline"
 		}

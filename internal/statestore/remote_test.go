@@ -143,7 +143,7 @@ func TestPull(t *testing.T) {
 	}
 	options := loaded(t, map[string]string{"app": `backend "gcs" {;bucket = "b";access_token = "written";}`})
 	const at = "gcs backend of app "
-	expect(t, Read(t.Context(), options), at+"(default) unread app default", "gap "+at+"(default): only Terraform reads the workspaces of a gcs backend")
+	expect(t, Read(t.Context(), options), at+"(default) unread app default", "gap "+at+"(default): only Terraform reads the workspaces of gcs backends")
 	options.Terraform = filepath.Join(t.TempDir(), "terraform")
 	script := `#!/bin/sh
 case "$1 $2" in
