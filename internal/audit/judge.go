@@ -31,11 +31,11 @@ func (r *readings) judge() *result.Document {
 		r.judgeInventory(doc)
 	}
 	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secrets.Judge(secrets.Input{States: r.found.States, History: r.history, Keys: r.keys, Include: r.includes})
+	found := secrets.JudgeWithVersions(secrets.Input{States: r.found.States, History: r.history, Keys: r.keys, Include: r.includes}, r.versions)
 	if r.wants(result.CheckSecrets) {
 		doc.Secrets = append([]result.Secret{}, found.Secrets...)
 		addFindings(doc, found.Findings)
-		addGaps(doc, result.CheckSecrets, found.Gaps...)
+		addGaps(doc, result.CheckSecrets, slices.Concat(found.Gaps, r.versionGaps)...)
 	}
 	r.judgeKeys(doc)
 	if r.wants(result.CheckDrift) {
@@ -47,6 +47,7 @@ func (r *readings) judge() *result.Document {
 	r.locate(doc)
 	finish(doc)
 	r.acceptGaps(doc)
+	r.acceptSecrets(doc)
 	return doc
 }
 

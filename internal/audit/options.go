@@ -56,6 +56,9 @@ type Options struct {
 	// DriftctlNames gives rows the types and IDs that driftctl's format needs.
 	DriftctlNames bool
 
+	// StateVersions searches the older versions that buckets keep for secrets too.
+	StateVersions bool
+
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
 	// Observer may be nil.
@@ -113,6 +116,9 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	}
 	if o.wants(result.CheckBackend) {
 		operations = append(operations, backend.Operations...)
+	}
+	if o.StateVersions {
+		operations = append(operations, statestore.VersionOperations...)
 	}
 	if o.needsKeys() {
 		operations = append(operations, access.Operations...)

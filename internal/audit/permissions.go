@@ -52,6 +52,9 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	if r.needsKeys() {
 		needs.Account = slices.Concat(needs.Account, access.Operations)
 	}
+	if r.StateVersions {
+		needs.Backend = slices.Concat(needs.Backend, statestore.VersionOperations)
+	}
 	if r.wants(result.CheckBackend) {
 		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
 	}

@@ -27,24 +27,26 @@ type readings struct {
 
 	repository *tfconfig.Repository
 	// narrowed holds the paths of the --root roots.
-	narrowed   []string
-	config     *config.Config
-	configGaps []result.Gap
-	ignores    []*driftignore.File
-	session    *awsclient.Session
-	noSession  *cloud.Fault
-	found      statestore.Found
-	holdings   []cloud.Holding
-	estate     *cloud.Estate
-	regionGaps []result.Gap
-	backends   backend.Facts
-	history    secrets.History
-	keys       access.Keys
+	narrowed    []string
+	config      *config.Config
+	configGaps  []result.Gap
+	ignores     []*driftignore.File
+	session     *awsclient.Session
+	noSession   *cloud.Fault
+	found       statestore.Found
+	holdings    []cloud.Holding
+	estate      *cloud.Estate
+	regionGaps  []result.Gap
+	backends    backend.Facts
+	history     secrets.History
+	versions    []secrets.Version
+	versionGaps []result.Gap
+	keys        access.Keys
 	// redact masks the secrets that judge found.
 	redact func(string) string
 
-	// acceptedIn holds the accepted gaps by repository, and committedIn the repository whose history has a path.
-	acceptedIn  map[string]map[string]string
+	// configs holds each repository's own config, and committedIn the repository whose history has a path.
+	configs     map[string]*config.Config
 	committedIn map[string]tfconfig.Tree
 }
 
@@ -113,6 +115,10 @@ func (r *readings) readAWS(ctx context.Context) error {
 			r.listAccount(ctx)
 		}
 	}, func() {
+		if r.StateVersions {
+			r.readVersions(ctx)
+		}
+	}, func() {
 		if r.wants(result.CheckBackend) {
 			r.backends = backend.Read(ctx, backend.Options{
 				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes})
@@ -151,6 +157,14 @@ func (r *readings) likelyRegion() string {
 		}
 	}
 	return ""
+}
+
+func (r *readings) readVersions(ctx context.Context) {
+	var versions []statestore.Version
+	versions, r.versionGaps = statestore.ReadVersions(ctx, r.found, r.includes)
+	for _, version := range versions {
+		r.versions = append(r.versions, secrets.Version(version))
+	}
 }
 
 func (r *readings) listAccount(ctx context.Context) {

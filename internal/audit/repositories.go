@@ -18,11 +18,11 @@ const histories = 4
 
 // readConfigs joins the repositories' recorded decisions. On the same thing, the first one's counts.
 func (r *readings) readConfigs() {
-	r.acceptedIn = map[string]map[string]string{}
+	r.configs = map[string]*config.Config{}
 	for i, tree := range r.repository.Trees() {
 		own, gaps := config.Load(r.repository.TreeDir(tree))
 		r.configGaps = append(r.configGaps, inRepository(tree, gaps)...)
-		r.acceptedIn[tree.Name] = own.AcceptedGaps
+		r.configs[tree.Name] = own
 		if i == 0 {
 			r.config = own
 		} else {
@@ -96,13 +96,13 @@ func (r *readings) acceptGaps(doc *result.Document) {
 			}
 			bare := *g
 			bare.Repository, bare.Reason = "", withoutRepository(g.Repository, g.Reason)
-			if reason := r.acceptedIn[g.Repository][alone[g.Repository].gap(&bare)]; reason != "" {
+			if reason := r.configs[g.Repository].AcceptedGaps[alone[g.Repository].gap(&bare)]; reason != "" {
 				g.Accepted = reason
 			}
 		}
 		for _, tree := range r.repository.Trees() {
 			if g.Accepted == "" {
-				g.Accepted = r.acceptedIn[tree.Name][g.ID]
+				g.Accepted = r.configs[tree.Name].AcceptedGaps[g.ID]
 			}
 		}
 	}

@@ -91,3 +91,7 @@ func failOnFlag(cmd *cobra.Command, threshold *result.Severity) {
 func deepFlag(cmd *cobra.Command, o *audit.Options) {
 	cmd.Flags().BoolVar(&o.Deep, "deep", false, "also list unmanaged resources' settings, which cost a call each")
 }
+
+func stateVersionsFlag(cmd *cobra.Command, o *audit.Options) {
+	cmd.Flags().BoolVar(&o.StateVersions, "state-versions", false, "also search the older versions of each state that S3 keeps for secrets")
+}

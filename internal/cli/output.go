@@ -92,10 +92,14 @@ func (o *output) verdict(doc *result.Document) error {
 		}
 	}
 	for i := range doc.Findings {
-		count(doc.Findings[i].Severity)
+		if doc.Findings[i].Accepted == "" {
+			count(doc.Findings[i].Severity)
+		}
 	}
 	for i := range doc.Secrets {
-		count(doc.Secrets[i].Severity)
+		if doc.Secrets[i].Accepted == "" {
+			count(doc.Secrets[i].Severity)
+		}
 	}
 	for i := range doc.Changes {
 		count(doc.Changes[i].Severity)

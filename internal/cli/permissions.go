@@ -45,6 +45,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 	choiceFlag(cmd, &s.Format, "format", "the result's `format`", policyFormat, report.JSON)
 	typeFlags(cmd, &s.Options)
 	stateFlags(cmd, &s.Options)
+	stateVersionsFlag(cmd, &s.Options)
 	fromFlag(cmd, &s.from)
 	flags := cmd.Flags()
 	flags.StringVarP(&s.file, "output", "o", "", "write the result to this `file`, not to standard output")

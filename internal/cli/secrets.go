@@ -15,6 +15,6 @@ whether a leaked one still works. It prints where each is, and never a value.`,
 		Example: `  takeover secrets
   takeover secrets --offline --fail-on high`,
 	}
-	a.surveyCommand(cmd, result.CheckSecrets)
+	stateVersionsFlag(cmd, &a.surveyCommand(cmd, result.CheckSecrets).Options)
 	return cmd
 }

@@ -31,6 +31,9 @@ type Config struct {
 	Manual []Manual
 	// AcceptedGaps maps the ID of a gap to the reason for living with it.
 	AcceptedGaps map[string]string
+	// AcceptedFindings is the same for findings.
+	AcceptedFindings map[string]string
+	AcceptedSecrets  []AcceptedSecret
 	// Backends is in the order of the file.
 	Backends []Backend
 }
@@ -46,7 +49,7 @@ type Manual struct {
 // Load reads the config of the repository in dir. An absent file is an empty
 // config. Each block that is not understood is a gap, and the others still count.
 func Load(dir string) (*Config, []result.Gap) {
-	config := &Config{AcceptedGaps: map[string]string{}}
+	config := &Config{AcceptedGaps: map[string]string{}, AcceptedFindings: map[string]string{}}
 	path := filepath.Join(dir, filepath.FromSlash(Path))
 	file := hclfile.Read(path, Path)
 	if file.Absent {
@@ -108,17 +111,21 @@ func (c *Config) addManual(block *hclsyntax.Block) *hclfile.Problem {
 }
 
 func (c *Config) addAccepted(block *hclsyntax.Block) *hclfile.Problem {
+	if len(block.Labels) > 0 && block.Labels[0] == "secret" {
+		return c.addAcceptedSecret(block)
+	}
 	values, problem := arguments(block, acceptForm, "reason")
 	if problem != nil {
 		return problem
 	}
-	if block.Labels[0] != "gap" {
-		return invalid(block.TypeRange.Start.Line, "has an accept block for something other than a gap", acceptForm)
+	accepted := map[string]map[string]string{"gap": c.AcceptedGaps, "finding": c.AcceptedFindings}[block.Labels[0]]
+	if accepted == nil {
+		return invalid(block.TypeRange.Start.Line, "has an accept block for something other than a gap, finding or secret", acceptForm)
 	}
-	if _, seen := c.AcceptedGaps[block.Labels[1]]; seen {
+	if _, seen := accepted[block.Labels[1]]; seen {
 		return repeated(block)
 	}
-	c.AcceptedGaps[block.Labels[1]] = values["reason"]
+	accepted[block.Labels[1]] = values["reason"]
 	return nil
 }
 

@@ -22,7 +22,7 @@ accept "gap" "g1" { reason = "no access" }
 
 var want = &config.Config{
 	Manual:       []config.Manual{{Type: "aws_vpc", ID: "vpc-1", Region: "eu-west-1", Reason: "the network team's"}},
-	AcceptedGaps: map[string]string{"g1": "no access"},
+	AcceptedGaps: map[string]string{"g1": "no access"}, AcceptedFindings: map[string]string{},
 }
 
 func load(t *testing.T, source string) (*config.Config, []result.Gap) {

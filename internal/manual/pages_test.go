@@ -61,7 +61,7 @@ func typesPage() string {
 
 func everyOperation(t *testing.T) []awsclient.Operation {
 	t.Helper()
-	operations, err := audit.Operations(audit.Options{Checks: audit.Everything, Deep: true})
+	operations, err := audit.Operations(audit.Options{Checks: audit.Everything, Deep: true, StateVersions: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func permissionsPage(t *testing.T) string {
 		services[service] = append(services[service], action)
 	}
 	var page strings.Builder
-	page.WriteString("# Permissions\n\nThese are all the IAM actions that takeover can use, besides `sts:AssumeRole` for `--role-arn`. " +
+	page.WriteString("# Permissions\n\nThese are all the IAM actions that takeover can use, besides `sts:AssumeRole` for a role and `s3:GetObjectVersion` for `--state-versions`. " +
 		"One that is denied is a gap, and blinds only what depends on it. " +
 		"`takeover permissions` prints the [policy](driftctl.md#the-iam-policy) for one run.\n\n| Service | Actions |\n|---|---|\n")
 	for _, service := range slices.Sorted(maps.Keys(services)) {

@@ -136,7 +136,11 @@ func (b *builder) backends() {
 		}
 	}
 	b.allow("InspectStateBuckets", onBuckets, buckets)
-	b.allow("ReadStates", []string{getObject}, objects)
+	reads := []string{getObject}
+	if slices.Contains(b.Backend, "s3:ListObjectVersions") {
+		reads = append(reads, "s3:GetObjectVersion")
+	}
+	b.allow("ReadStates", reads, objects)
 	b.allow("InspectLockTables", onTables, b.Tables)
 	if s := b.allow("DecryptStates", []string{"kms:Decrypt"}, b.Keys); s != nil {
 		s.Condition = map[string]map[string]string{"StringLike": {"kms:ViaService": "s3.*.amazonaws.com*"}}

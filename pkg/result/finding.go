@@ -10,6 +10,8 @@ type Finding struct {
 	ID       string   `json:"id"`
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
+	// Accepted is the reason recorded in the config, which keeps the finding from --fail-on.
+	Accepted string `json:"accepted,omitempty"`
 	// Subject is the resource address, bucket, root or user concerned.
 	Subject string `json:"subject"`
 	File    string `json:"file,omitempty"`

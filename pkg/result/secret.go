@@ -24,6 +24,10 @@ type Secret struct {
 	Replaced bool `json:"replaced"`
 	// Evidence is the ground for Live and Replaced.
 	Evidence string `json:"evidence,omitempty"`
+	// Version is the first of the state's older versions in S3 to hold the value there; empty for today's.
+	Version string `json:"version,omitempty"`
+	// Accepted is the reason recorded in the config, which keeps the row from --fail-on.
+	Accepted string `json:"accepted,omitempty"`
 	// Group is shared by all copies of one value.
 	Group  int    `json:"group"`
 	Rotate string `json:"rotate"`

@@ -8,6 +8,7 @@ package statecheck
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/pkg/result"
@@ -37,6 +38,8 @@ type Options struct {
 	Pull bool
 	// Terraform is the program that Pull runs: by default terraform, else tofu.
 	Terraform string
+	// StateVersions makes Secrets search the older versions that S3 keeps too.
+	StateVersions bool
 	// Offline uses no network.
 	Offline bool
 }
@@ -55,7 +58,8 @@ func run(ctx context.Context, o Options, checks ...result.CheckName) (*result.Do
 	survey, err := audit.Run(ctx, audit.Options{
 		Checks: checks, Dir: o.Dir, OtherDirs: o.OtherDirs, Profile: o.Profile, RoleARN: o.RoleARN, Roots: o.Roots, Workspaces: o.Workspaces,
 		States: o.States, BackendConfig: o.BackendConfig, Offline: o.Offline,
-		Stdin: o.Stdin, AllowHosts: o.AllowHosts, Pull: o.Pull, Terraform: o.Terraform,
+		StateVersions: o.StateVersions && slices.Contains(checks, result.CheckSecrets),
+		Stdin:         o.Stdin, AllowHosts: o.AllowHosts, Pull: o.Pull, Terraform: o.Terraform,
 	})
 	if err != nil {
 		return nil, err

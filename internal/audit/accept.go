@@ -1,0 +1,45 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// acceptSecrets applies the recorded reasons to secrets and findings. An accepted row
+// stays in the report, at the lowest severity, and does not reach --fail-on.
+func (r *readings) acceptSecrets(doc *result.Document) {
+	type file struct{ repository, path string }
+	settled := map[file]bool{}
+	for i := range doc.Secrets {
+		s := &doc.Secrets[i]
+		for repository, recorded := range r.configs {
+			for _, accepted := range recorded.AcceptedSecrets {
+				if (s.Repository == "" || s.Repository == repository) && accepted.Covers(s) {
+					s.Accepted = max(s.Accepted, accepted.Reason)
+				}
+			}
+		}
+		if s.Accepted != "" {
+			s.Severity, s.Evidence = result.Low, s.Evidence+"; accepted: "+s.Accepted
+		}
+		if at := (file{s.Repository, s.File}); s.Commit != "" {
+			all, seen := settled[at]
+			settled[at] = (all || !seen) && s.Accepted != ""
+		}
+	}
+	for i := range doc.Findings {
+		f := &doc.Findings[i]
+		if f.Rule == "secret.state-in-git" && settled[file{f.Repository, f.Subject}] {
+			f.Accepted = "each of its secrets is accepted"
+		}
+		for _, recorded := range r.configs {
+			f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID])
+		}
+		if f.Accepted != "" {
+			f.Severity, f.Message = result.Low, f.Message+" Accepted: "+f.Accepted
+		}
+	}
+	slices.SortStableFunc(doc.Secrets, func(a, b result.Secret) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+}
