@@ -19,11 +19,17 @@ const HeadSize = 256 << 10
 type Place struct {
 	// Path is relative to the scanned directory, and starts with ../ outside it.
 	Path string
+	// FromTop is the same path from the top of the repository.
+	FromTop string
 	// Commit is the full hash of the first commit to hold the blob at Path. It
 	// is empty if the blob is held only by a ref to a tree or to the blob itself.
 	Commit string
 	// Order is the commit's position in the history, from the oldest.
 	Order int
+
+	index *index
+	file  *file
+	blob  int
 }
 
 // Blob is one content that some file once had. It is valid only during the visit.
@@ -48,19 +54,19 @@ func (b *Blob) Content(limit int64) ([]byte, error) {
 
 // readBlobs streams the indexed blobs from one process, and returns the paths of those that are missing.
 func readBlobs(ctx context.Context, repo repository, files *index, partial bool, visit func(*Blob)) (missing []string, err error) {
-	wanted := files.blobs
+	wanted := files.readingOrder()
 	if partial {
-		if wanted, err = downloaded(ctx, repo, wanted); err != nil {
+		if wanted, err = downloaded(ctx, repo, files, wanted); err != nil {
 			return nil, err
 		}
 	}
-	// Packs store old versions as changes to newer ones, so newest first keeps git's cache warm.
 	var request bytes.Buffer
-	for _, id := range slices.Backward(wanted) {
-		request.WriteString(id + "\n")
+	for _, number := range wanted {
+		request.WriteString(files.blobs[number].hash + "\n")
 	}
 	err = repo.stream(ctx, &request, func(output *bufio.Reader) error {
-		for _, id := range slices.Backward(wanted) {
+		for _, number := range wanted {
+			id, places := files.blobs[number].hash, files.places(number)
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -69,19 +75,19 @@ func readBlobs(ctx context.Context, repo repository, files *index, partial bool,
 				return err
 			}
 			if header == id+" missing\n" {
-				missing = append(missing, files.places[id][0].Path)
+				missing = append(missing, places[0].Path)
 				continue
 			}
 			size, err := strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, id+" blob ")), 10, 64)
 			if err != nil {
 				return errFormat
 			}
-			blob := &Blob{Size: size, Places: files.places[id], rest: io.LimitedReader{R: output, N: size}}
+			blob := &Blob{Size: size, Places: places, rest: io.LimitedReader{R: output, N: size}}
 			if blob.Head, err = output.Peek(int(min(size, HeadSize))); err != nil {
 				return err
 			}
 			visit(blob)
-			if _, err := io.CopyN(io.Discard, output, blob.rest.N+int64(len("\n"))); err != nil {
+			if _, err := output.Discard(int(blob.rest.N) + len("\n")); err != nil {
 				return err
 			}
 		}
@@ -91,12 +97,12 @@ func readBlobs(ctx context.Context, repo repository, files *index, partial bool,
 }
 
 // downloaded keeps the blobs that a partial clone has: asked for another, git tries to fetch it, and gives up.
-func downloaded(ctx context.Context, repo repository, blobs []string) ([]string, error) {
+func downloaded(ctx context.Context, repo repository, files *index, blobs []int) ([]int, error) {
 	listing, err := repo.output(ctx, "", "cat-file", "--batch-all-objects", "--batch-check=%(objectname)", "--buffer")
 	present := strings.Fields(listing)
 	slices.Sort(present)
-	return slices.DeleteFunc(slices.Clone(blobs), func(id string) bool {
-		_, found := slices.BinarySearch(present, id)
+	return slices.DeleteFunc(blobs, func(number int) bool {
+		_, found := slices.BinarySearch(present, files.blobs[number].hash)
 		return !found
 	}), err
 }

@@ -23,9 +23,10 @@ var guards = []string{
 	"-c", "protocol.allow=never",
 	// One user's own ignore rules protect no colleague.
 	"-c", "core.excludesFile=" + os.DevNull,
+	"-c", "core.deltaBaseCacheLimit=32m",
 	// By default git maps whole packs, and they count as its memory.
 	"-c", "core.packedGitWindowSize=16m",
-	"-c", "core.packedGitLimit=128m",
+	"-c", "core.packedGitLimit=64m",
 }
 
 // inherited are the prefixes of git's variables that stay: they locate git and

@@ -1,10 +1,8 @@
 package history
 
 import (
-	"bufio"
+	"cmp"
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 )
@@ -15,74 +13,60 @@ type index struct {
 	// prefix is the audited directory within the repository: empty, or ending in a slash.
 	prefix string
 	// commits is oldest first, and a parent always comes before its children.
-	commits []string
-	blobs   []string
-	places  map[string][]Place
-	// paths maps a path in the repository to the one relative to prefix.
-	paths map[string]string
-	seen  map[[2]string]bool
+	commits   []node
+	hasRemote bool
+	blobs     []indexed
+	// numbers maps a blob's hash to its position in blobs.
+	numbers map[string]int
+	// paths is by the path from the top of the repository.
+	paths map[string]*file
+	seen  map[sighting]bool
 }
 
+// indexed is a blob with the first commit to hold it at each of its paths.
+type indexed struct {
+	hash      string
+	sightings []sighting
+}
+
+type sighting struct {
+	file *file
+	// at is a commit's position in a blob's list, and the blob's number in the set of those seen.
+	at int
+}
+
+// file is all that happened at one path.
+type file struct {
+	path, relative string
+	// rank is the order in which the paths first appeared.
+	rank    int
+	changes []change
+	spans   map[int]Span
+}
+
+// change gives a path the blob of that number.
+type change struct{ order, blob int }
+
+const removed = -1
+
 func newIndex(prefix string) *index {
-	return &index{prefix: prefix, places: map[string][]Place{}, paths: map[string]string{}, seen: map[[2]string]bool{}}
+	return &index{prefix: prefix, numbers: map[string]int{}, paths: map[string]*file{}, seen: map[sighting]bool{}}
 }
 
 func (x *index) fill(ctx context.Context, repo repository) error {
-	defer func() { x.seen = nil }()
+	defer func() { x.seen, x.numbers = nil, nil }()
 	refs, err := repo.output(ctx, "", "for-each-ref", "--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname)")
 	if err != nil {
 		return err
 	}
-	// Only the newest stash is a ref; the others are its log.
-	var stashes string
-	if strings.Contains("\n"+refs, "\nrefs/stash ") {
-		if stashes, err = repo.output(ctx, "", "rev-list", "--walk-reflogs", "refs/stash", "--"); err != nil {
-			return err
-		}
-	}
-	commits, err := repo.output(ctx, stashes, "rev-list", "--date-order", "--reverse", "--all", "--stdin", "--")
-	if err != nil {
+	if err := x.readCommits(ctx, repo, refs); err != nil {
 		return err
 	}
-	// With -c a merge shows the files that differ from all its parents: those that it brought in itself.
-	err = repo.stream(ctx, strings.NewReader(commits), x.readChanges, "diff-tree", "--stdin", "--always", "--root", "-r", "-c",
-		"--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
-	if err != nil {
+	if err := x.readChanges(ctx, repo); err != nil {
 		return err
 	}
 	return x.addBareRefs(ctx, repo, refs)
 }
-
-// readChanges reads diff-tree's records: a commit's hash, then for each file
-// ":mode mode id id status" and its path, with one more colon, mode and id for each further parent.
-func (x *index) readChanges(output *bufio.Reader) error {
-	for {
-		record, err := output.ReadString(0)
-		if errors.Is(err, io.EOF) && record == "" {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		change := strings.TrimLeft(record, ":")
-		parents := len(record) - len(change)
-		if parents == 0 {
-			x.commits = append(x.commits, strings.Trim(record, "\x00\n"))
-			continue
-		}
-		path, err := output.ReadString(0)
-		fields := strings.Fields(change)
-		if err != nil || len(fields) != 2*parents+3 || len(x.commits) == 0 {
-			return errFormat
-		}
-		if order := len(x.commits) - 1; isFile(fields[parents]) {
-			x.add(fields[2*parents+1], path[:len(path)-1], x.commits[order], order)
-		}
-	}
-}
-
-// isFile is false for the modes of a deletion, a symbolic link and a submodule.
-func isFile(mode string) bool { return strings.HasPrefix(mode, "100") }
 
 // addBareRefs adds what refs hold that point straight at a tree or a blob, with no commit.
 func (x *index) addBareRefs(ctx context.Context, repo repository, refs string) error {
@@ -92,8 +76,8 @@ func (x *index) addBareRefs(ctx context.Context, repo repository, refs string) e
 			return errFormat
 		}
 		name, kind, id := fields[0], fields[len(fields)-2], fields[len(fields)-1]
-		if kind == "blob" && x.places[id] == nil {
-			x.add(id, x.prefix+name, "", len(x.commits))
+		if _, seen := x.numbers[id]; kind == "blob" && !seen {
+			x.add(edit{len(x.commits), x.prefix + name, id})
 		}
 		if kind != "tree" {
 			continue
@@ -105,28 +89,63 @@ func (x *index) addBareRefs(ctx context.Context, repo repository, refs string) e
 		for entry := range strings.SplitSeq(entries, "\x00") {
 			about, path, _ := strings.Cut(entry, "\t")
 			if fields := strings.Fields(about); len(fields) == 3 && isFile(fields[0]) {
-				x.add(fields[2], path, "", len(x.commits))
+				x.add(edit{len(x.commits), path, fields[2]})
 			}
 		}
 	}
 	return nil
 }
 
-func (x *index) add(id, path, commit string, order int) {
-	relative, known := x.paths[path]
-	if !known {
-		relative = x.relative(path)
-		x.paths[path] = relative
+func (x *index) add(e edit) {
+	f := x.paths[e.path]
+	if f == nil {
+		f = &file{path: e.path, relative: x.relative(e.path), rank: len(x.paths)}
+		x.paths[e.path] = f
 	}
-	id = strings.Clone(id)
-	if x.seen[[2]string{id, relative}] {
+	if e.blob == "" {
+		f.changes = append(f.changes, change{e.order, removed})
 		return
 	}
-	x.seen[[2]string{id, relative}] = true
-	if x.places[id] == nil {
-		x.blobs = append(x.blobs, id)
+	number, known := x.numbers[e.blob]
+	if !known {
+		number = len(x.blobs)
+		x.numbers[e.blob] = number
+		x.blobs = append(x.blobs, indexed{hash: e.blob})
 	}
-	x.places[id] = append(x.places[id], Place{Path: relative, Commit: commit, Order: order})
+	f.changes = append(f.changes, change{e.order, number})
+	blob := &x.blobs[number]
+	// Most blobs have one path, which needs no entry in the set.
+	if known {
+		if blob.sightings[0].file == f || x.seen[sighting{f, number}] {
+			return
+		}
+		x.seen[sighting{f, number}] = true
+	}
+	blob.sightings = append(blob.sightings, sighting{f, e.order})
+}
+
+func (x *index) places(number int) []Place {
+	places := make([]Place, len(x.blobs[number].sightings))
+	for i, s := range x.blobs[number].sightings {
+		places[i] = Place{Path: s.file.relative, FromTop: s.file.path, Order: s.at, index: x, file: s.file, blob: number}
+		if s.at < len(x.commits) {
+			places[i].Commit = x.commits[s.at].hash
+		}
+	}
+	return places
+}
+
+// readingOrder keeps the versions of a path together, newest first. Packs store old
+// versions as changes to newer ones, so that keeps git's cache warm.
+func (x *index) readingOrder() []int {
+	numbers := make([]int, len(x.blobs))
+	for i := range numbers {
+		numbers[i] = i
+	}
+	slices.SortFunc(numbers, func(a, b int) int {
+		return cmp.Or(x.blobs[b].sightings[0].file.rank-x.blobs[a].sightings[0].file.rank, b-a)
+	})
+	return numbers
 }
 
 func (x *index) relative(path string) string {

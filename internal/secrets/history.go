@@ -9,7 +9,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/shell"
@@ -48,7 +47,9 @@ type leakKey struct {
 // leak is a secret in the first version of a file that held it at its spot.
 type leak struct {
 	find
-	place   history.Place
+	place history.Place
+	// span covers all the versions that held it there.
+	span    history.Span
 	lineage string
 	// position is its rank in that version, which orders rows without looking at values.
 	position int
@@ -59,6 +60,7 @@ type leak struct {
 // not grow with the number of versions.
 func ScanHistory(ctx context.Context, dir string) History {
 	scan := historyScan{searcher: newSearcher(), files: map[string]*committed{}}
+	scan.versions.searcher = scan.searcher
 	summary := history.Scan(ctx, dir, scan.visit)
 	h := History{Commits: summary.Commits, Gaps: summary.Gaps}
 	for _, name := range slices.Sorted(maps.Keys(scan.files)) {
@@ -73,6 +75,7 @@ func ScanHistory(ctx context.Context, dir string) History {
 
 type historyScan struct {
 	searcher *searcher
+	versions reviser
 	files    map[string]*committed
 }
 
@@ -86,16 +89,9 @@ var (
 
 func (h *historyScan) visit(blob *history.Blob) {
 	named := slices.ContainsFunc(blob.Places, func(place history.Place) bool { return stateName.MatchString(place.Path) })
-	state, err := readState(blob, named)
+	state, err := h.readState(blob, named)
 	if state == nil && err == nil {
 		return
-	}
-	var found []find
-	if state != nil {
-		var whole bool
-		if found, whole = h.searcher.search(state); !whole {
-			err = errTooDeep
-		}
 	}
 	for _, place := range blob.Places {
 		file := h.files[place.Path]
@@ -108,7 +104,7 @@ func (h *historyScan) visit(blob *history.Blob) {
 		}
 		file.isState = file.isState || !errors.Is(err, errPlan)
 		if state != nil {
-			file.record(place, strings.Clone(state.Lineage), found)
+			file.record(place, state.lineage, state.found)
 		}
 		if err != nil {
 			if file.unread++; file.unread == 1 || place.Order < file.firstUnread.Order {
@@ -126,9 +122,15 @@ func cause(err error) string {
 	return err.Error()
 }
 
-// readState returns the state in a blob, or why one that seems to hold a state
+// version is what one committed state holds.
+type version struct {
+	lineage string
+	found   []find
+}
+
+// readState searches the state in a blob, or says why one that seems to hold a state
 // cannot be read, or neither. The name only decides whether a failure matters.
-func readState(blob *history.Blob, named bool) (*tfstate.State, error) {
+func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error) {
 	head := bytes.TrimSpace(textfile.Decode(blob.Head))
 	has := func(key string) bool { return bytes.Contains(head, []byte(key)) }
 	isJSON := bytes.HasPrefix(head, []byte("{"))
@@ -141,16 +143,18 @@ func readState(blob *history.Blob, named bool) (*tfstate.State, error) {
 	case !named && !likely && (!isJSON || !has(`"lineage"`) && !has(`"terraform_version"`)):
 		return nil, nil
 	}
-	shown := has(`"format_version"`) && has(`"root_module"`)
 	data, err := blob.Content(tfstate.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	state, err := tfstate.Parse(data)
+	head = textfile.Decode(data[:min(len(data), history.HeadSize)])
+	lineage, found, whole, err := h.versions.search(data)
 	switch {
+	case err == nil && !whole:
+		return &version{lineage, found}, errTooDeep
 	case err == nil:
-		return state, nil
-	case shown:
+		return &version{lineage, found}, nil
+	case has(`"format_version"`) && has(`"root_module"`):
 		return nil, errPlan
 	case errors.Is(err, tfstate.ErrEmpty), errors.Is(err, tfstate.ErrNotState), !named && !likely:
 		return nil, nil
@@ -163,11 +167,18 @@ const zipFirstName = 30
 
 func (c *committed) record(place history.Place, lineage string, found []find) {
 	c.lineages[lineage] = true
+	if len(found) == 0 {
+		return
+	}
+	span := place.Span()
 	for position, f := range found {
 		key := leakKey{f.spot, f.value}
-		if earlier, seen := c.leaks[key]; !seen || place.Order < earlier.place.Order {
-			c.leaks[key] = leak{f, place, lineage, position}
+		l, seen := c.leaks[key]
+		if !seen || place.Order < l.place.Order {
+			l.find, l.place, l.lineage, l.position = f, place, lineage, position
 		}
+		l.span = l.span.Join(span)
+		c.leaks[key] = l
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/access/iamkey"
+	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -127,6 +128,7 @@ func (e *evidence) leakRows(file *committed) []row {
 	for _, l := range file.sortedLeaks() {
 		s, r := e.secrets[l.value], e.newRow(l.find, result.SourceHistory)
 		r.File, r.Commit, r.Severity = l.place.Path, l.place.Commit, result.High
+		r.setCommits(l)
 		r.Replaced = isReplaced(l, e.successor(l.place.Path, l.lineage))
 		word, said := e.ask(s.key)
 		if word == active || s.inState != "" {
@@ -156,6 +158,39 @@ func (e *evidence) leakRows(file *committed) []row {
 	return rows
 }
 
+func (r *row) setCommits(l leak) {
+	if l.span.First.Hash == "" {
+		return
+	}
+	r.GitPath, r.Author, r.Date = l.place.FromTop, l.span.First.Author, l.span.First.Date
+	r.LastCommit, r.LastDate = l.span.Last.Hash, l.span.Last.Date
+	if l.span.Remote != history.NoRemote {
+		r.OnRemote = new(l.span.Remote == history.Pushed)
+	}
+}
+
+func (r *row) status() result.SecretStatus {
+	switch {
+	case r.Live != nil && *r.Live:
+		return result.SecretLive
+	case r.Live != nil:
+		return result.SecretRevoked
+	case r.Replaced:
+		return result.SecretReplaced
+	case r.Source == result.SourceState:
+		return ""
+	}
+	return result.SecretUnknown
+}
+
+// exposure orders rows of one urgency: what never left this clone comes last.
+func (r *row) exposure() int {
+	if r.OnRemote != nil && !*r.OnRemote {
+		return 1
+	}
+	return 0
+}
+
 // applyRevocation lets the issuer's word outrank a state, which may be out of date.
 func (r *row) applyRevocation(word standing) {
 	switch word {
@@ -177,7 +212,8 @@ func (v *Verdict) finish(rows []row) {
 		}
 	}
 	for i := range rows {
-		redact(&rows[i].Address, &rows[i].Attribute, &rows[i].State, &rows[i].File, &rows[i].Evidence)
+		redact(&rows[i].Address, &rows[i].Attribute, &rows[i].State, &rows[i].File, &rows[i].Evidence, &rows[i].GitPath, &rows[i].Author)
+		rows[i].Status = rows[i].status()
 	}
 	for i := range v.Findings {
 		redact(&v.Findings[i].Subject, &v.Findings[i].File, &v.Findings[i].Fix)
@@ -187,7 +223,7 @@ func (v *Verdict) finish(rows []row) {
 	}
 	slices.SortStableFunc(v.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
 	slices.SortStableFunc(rows, func(a, b row) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.urgency()-b.urgency(),
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.urgency()-b.urgency(), a.exposure()-b.exposure(),
 			cmp.Compare(a.File, b.File), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Attribute, b.Attribute))
 	})
 	groups := map[hidden]int{}

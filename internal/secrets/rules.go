@@ -52,7 +52,7 @@ func committedState(file *committed, leaks []row) result.Finding {
 	}
 	advice := "Stop tracking the file if git still does, and ignore it."
 	if len(open) > 0 || file.unread > 0 {
-		advice = "Rotate its secrets first: every clone keeps them, even if history is rewritten. " + advice
+		advice = "Rotate its secrets first. " + advice
 	}
 	finding := stateInGit.Finding(name, "This state has been in git history"+since+", with "+holding+".", advice+"\n"+
 		shell.Command("git", "--literal-pathspecs", "rm", "--cached", "--ignore-unmatch", "--", name)+"\n"+

@@ -16,6 +16,19 @@ type Secret struct {
 	File      string       `json:"file,omitempty"`
 	// Commit is the full hash of the first commit to hold the value there.
 	Commit string `json:"commit,omitempty"`
+	// Author and Date are those of Commit. Author is a name, never an address.
+	Author string    `json:"author,omitempty"`
+	Date   time.Time `json:"date,omitzero"`
+	// LastCommit is the newest commit, on any ref, whose tree holds the value there.
+	LastCommit string    `json:"last_commit,omitempty"`
+	LastDate   time.Time `json:"last_date,omitzero"`
+	// OnRemote says whether a remote branch reaches a commit that holds the
+	// value there, as of the last fetch. It is nil if the clone knows no remote branch.
+	OnRemote *bool `json:"on_remote,omitempty"`
+	// GitPath is File from the top of its git repository.
+	GitPath string `json:"git_path,omitempty"`
+	// Status sums up Live and Replaced. A value that merely sits in today's state has none.
+	Status SecretStatus `json:"status,omitempty"`
 	// Live is true if the leaked value is still in use, false only on its
 	// issuer's word, and nil if that is not known.
 	Live *bool `json:"live,omitempty"`
@@ -34,6 +47,21 @@ type Secret struct {
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
 }
+
+// SecretStatus says whether a leaked value still works.
+type SecretStatus string
+
+// The statuses of a secret.
+const (
+	// SecretLive is in a state of today, or active on its issuer's word.
+	SecretLive SecretStatus = "live"
+	// SecretReplaced has given way to another value, and may still work.
+	SecretReplaced SecretStatus = "replaced"
+	// SecretRevoked is inactive or deleted, on its issuer's word.
+	SecretRevoked SecretStatus = "revoked"
+	// SecretUnknown has no evidence either way.
+	SecretUnknown SecretStatus = "unknown"
+)
 
 // SecretSource is the kind of place where a secret was found.
 type SecretSource string

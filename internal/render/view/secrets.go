@@ -39,7 +39,7 @@ func (v view) secrets() []page.Block {
 		}
 		blocks = append(blocks, page.Item{Title: page.Join(" ", severity(copies[0].Severity), secretTitle(copies)), Body: body})
 	}
-	return append(blocks, v.more(len(groups)-v.limits.items)...)
+	return slices.Concat(blocks, v.more(len(groups)-v.limits.items), v.rewriting())
 }
 
 // evidence states each ground once, though copies of a value share most of them.
@@ -73,13 +73,12 @@ func secretTitle(copies []result.Secret) page.Text {
 }
 
 func place(s result.Secret) page.Text {
-	const shortHash = 12
 	holder := either(page.Literal(s.File), page.Literal(s.State))
 	if s.Source == result.SourceState {
 		holder = either(page.Literal(s.State), holder)
 	}
 	return page.Join(" ", page.Literal(s.Address), page.Literal(s.Attribute), page.Labelled("in", holder),
-		page.Labelled("at commit", page.Literal(s.Commit[:min(len(s.Commit), shortHash)])))
+		commits(s))
 }
 
 func (v view) credentials() []page.Block {

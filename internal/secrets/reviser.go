@@ -1,0 +1,227 @@
+package secrets
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// reviser searches one version of a state after another. Most resources do not
+// change between them, so it leaves out those whose bytes held no secret in the last.
+type reviser struct {
+	searcher *searcher
+	last     []part
+	// values holds the secrets of the last version, which its clean parts are known not to copy.
+	values map[hidden]bool
+}
+
+// part is the text of one resource in a version 4 state.
+type part struct {
+	text  []byte
+	clean bool
+	// accounts is what a clean part shows of its provider's account, which places access keys.
+	accounts string
+}
+
+// search returns a state's lineage and secrets, and whether it reached every value.
+func (r *reviser) search(data []byte) (lineage string, found []find, whole bool, err error) {
+	if head, parts, tail, ok := splitResources(data, r.last); ok {
+		kept := needed(parts)
+		state, err := tfstate.Parse(assemble(head, kept, tail))
+		if err == nil && state.Version == 4 {
+			found, whole = r.searcher.search(state)
+			if len(kept) < len(parts) && r.mayBeCopied(found, parts) {
+				r.last = nil
+				return r.search(data)
+			}
+			if whole {
+				r.remember(parts, kept, state, found)
+			}
+			return strings.Clone(state.Lineage), found, whole, nil
+		}
+	}
+	state, err := tfstate.Parse(data)
+	if err != nil {
+		return "", nil, false, err
+	}
+	found, whole = r.searcher.search(state)
+	return strings.Clone(state.Lineage), found, whole, nil
+}
+
+// needed returns the parts that are not known to be clean, and one witness of each account.
+func needed(parts []part) (kept []*part) {
+	witnessed := map[string]bool{"": true}
+	for i := range parts {
+		if p := &parts[i]; !p.clean || !witnessed[p.accounts] {
+			witnessed[p.accounts] = true
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func assemble(head []byte, parts []*part, tail []byte) []byte {
+	texts := [][]byte{head}
+	for i, p := range parts {
+		if i > 0 {
+			texts = append(texts, []byte(","))
+		}
+		texts = append(texts, p.text)
+	}
+	return bytes.Join(append(texts, tail), nil)
+}
+
+// mayBeCopied reports whether a clean part may hold a value that has only now shown itself to be a secret.
+func (r *reviser) mayBeCopied(found []find, parts []part) bool {
+	for _, f := range found {
+		if r.values[f.value] {
+			continue
+		}
+		// Letters and digits are spelled the same however the JSON is escaped.
+		var needle []byte
+		for run := range strings.FieldsFuncSeq(f.value.reveal(), func(c rune) bool {
+			return (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z')
+		}) {
+			if len(run) > len(needle) {
+				needle = []byte(run)
+			}
+		}
+		if slices.ContainsFunc(parts, func(p part) bool { return p.clean && bytes.Contains(p.text, needle) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// remember notes which of the searched parts are clean. The state was parsed from those alone.
+func (r *reviser) remember(parts []part, searched []*part, state *tfstate.State, found []find) {
+	r.last, r.values = parts, map[hidden]bool{}
+	holders := map[string]bool{}
+	for _, f := range found {
+		r.values[f.value], holders[f.address.reveal()] = true, true
+	}
+	next := 0
+	for _, p := range searched {
+		p.clean, p.accounts = true, ""
+		for range tfstate.ValueOf(string(p.text)).Get("instances").Elements() {
+			if next == len(state.Instances) {
+				r.last = nil
+				return
+			}
+			instance := &state.Instances[next]
+			next++
+			p.clean = p.clean && !holders[instance.Address()]
+			if account := accountIn(instance); account != "" && !strings.Contains(p.accounts, instance.Provider+account) {
+				p.accounts += instance.Provider + account
+			}
+		}
+	}
+}
+
+// splitResources cuts a state around the elements of its list of resources. It checks only the
+// commas between them: what is not known from an earlier version is left to the parser.
+func splitResources(data []byte, known []part) (head []byte, parts []part, tail []byte, ok bool) {
+	start := resourcesStart(data)
+	if start < 0 {
+		return nil, nil, nil, false
+	}
+	parts = make([]part, 0, len(known))
+	var positions map[string]int
+	for rest, next := data[start:], 0; ; next++ {
+		rest = skipSpace(rest)
+		var p part
+		if next < len(known) && bytes.HasPrefix(rest, known[next].text) {
+			p = known[next]
+			p.text = rest[:len(p.text)]
+		} else {
+			if p.text = rest[:objectEnd(rest)]; len(p.text) == 0 {
+				return nil, nil, nil, false
+			}
+			// The usual miss is an edit in place. After two in a row, look for where the lists meet again.
+			if len(parts) > 0 && !parts[len(parts)-1].clean {
+				if positions == nil {
+					positions = positionsOf(known)
+				}
+				if at, seen := positions[opening(p.text)]; seen {
+					next = at
+				}
+			}
+		}
+		parts, rest = append(parts, p), skipSpace(rest[len(p.text):])
+		if !bytes.HasPrefix(rest, []byte(",")) {
+			return data[:start], parts, rest, bytes.HasPrefix(rest, []byte("]"))
+		}
+		rest = rest[1:]
+	}
+}
+
+func positionsOf(parts []part) map[string]int {
+	positions := make(map[string]int, len(parts))
+	for i, p := range parts {
+		positions[opening(p.text)] = i
+	}
+	return positions
+}
+
+// opening returns the fields that name a resource, which Terraform writes first.
+func opening(text []byte) string {
+	names, _, _ := bytes.Cut(text, []byte(`"provider"`))
+	return string(names)
+}
+
+func skipSpace(text []byte) []byte {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\n' || text[0] == '\r' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return text
+}
+
+// resourcesStart returns the offset just inside the top-level list of resources, or -1.
+func resourcesStart(data []byte) int {
+	for i, depth := 0, 0; i < len(data); i++ {
+		switch data[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		case '"':
+			if rest, ok := bytes.CutPrefix(data[i:], []byte(`"resources"`)); ok && depth == 1 {
+				rest, colon := bytes.CutPrefix(skipSpace(rest), []byte(":"))
+				if rest, list := bytes.CutPrefix(skipSpace(rest), []byte("[")); colon && list {
+					return len(data) - len(rest)
+				}
+			}
+			i = closingQuote(data, i)
+		}
+	}
+	return -1
+}
+
+// objectEnd returns the length of the object that text starts with, or 0.
+func objectEnd(text []byte) int {
+	for i, depth := 0, 0; i < len(text) && text[0] == '{'; i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case '"':
+			i = closingQuote(text, i)
+		}
+	}
+	return 0
+}
+
+func closingQuote(text []byte, opening int) int {
+	i := opening + 1
+	for ; i < len(text) && text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i
+}
