@@ -42,6 +42,10 @@ func (r *reviser) search(data []byte) (lineage string, found []find, whole bool,
 			return strings.Clone(state.Lineage), found, whole, nil
 		}
 	}
+	return r.searchWhole(data)
+}
+
+func (r *reviser) searchWhole(data []byte) (lineage string, found []find, whole bool, err error) {
 	state, err := tfstate.Parse(data)
 	if err != nil {
 		return "", nil, false, err
