@@ -53,6 +53,7 @@ func Judge(in Input) Verdict {
 	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
 	states := parallel.Map(read, runtime.GOMAXPROCS(0), searchStored)
 	known := gather(states, in.History, in.Keys)
+	known.addCopies()
 
 	verdict := Verdict{Gaps: slices.Clone(in.History.Gaps), redact: newMatcher(maps.Keys(known.secrets)).redact}
 	var rows []row

@@ -22,6 +22,16 @@ var (
 	privateKey       = &kind{"private key", "Make a new key pair, deploy it, then revoke the old certificate or remove the old public key wherever it is trusted."}
 	githubToken      = &kind{"GitHub token", "Revoke the token in GitHub, issue a new one and update its consumers."}
 	slackToken       = &kind{"Slack token", "Revoke the token in the Slack app's settings, issue a new one and update its consumers."}
+	gitlabToken      = &kind{"GitLab token", "Revoke the token in GitLab, issue a new one and update its consumers."}
+	stripeKey        = &kind{"Stripe key", "Roll the key in Stripe's dashboard, update its consumers, and check the request logs for its use."}
+	vaultToken       = &kind{"Vault token", "Run vault token revoke, which also ends its leases and children, then issue a new one and check the audit log."}
+	terraformToken   = &kind{"HCP Terraform token", "Delete the token, issue a new one, and rotate the secrets in every state that it could read."}
+	registryToken    = &kind{"package registry token", "Revoke the token at the registry, issue a new one, and check what was published with it."}
+	vaultSecret      = &kind{"Vault secret", "Issue a new value at its source, write it to Vault, revoke the old value, and destroy the versions that hold it."}
+	kubernetesSecret = &kind{"Kubernetes secret", "Issue a new value at its source, update the Secret, restart the pods that use it, then revoke the old value."}
+	pipelineSecret   = &kind{"CI secret", "Issue a new value at its source, store it in the CI system, then revoke the old value at its source."}
+	presharedKey     = &kind{"pre-shared key", "Set a new key on both ends, one tunnel or session at a time, since each drops while its keys differ."}
+	clientSecret     = &kind{"OAuth client secret", "Issue a new secret or client at the identity provider, move the application to it, then delete the old one."}
 	webhook          = &kind{"webhook URL", "Delete the webhook where it was issued, create a new one and update its senders."}
 	apiToken         = &kind{"token or API key", "Issue a new one, update its consumers, then revoke the old one at its issuer."}
 	managedSecret    = &kind{"Secrets Manager secret", "Issue a new value at its source, store it as a new version, then revoke the old value at its source."}
@@ -45,7 +55,17 @@ func kindOf(resourceType, name string, said hint) *kind {
 		return managedSecret
 	case strings.HasPrefix(resourceType, "aws_ssm_parameter"):
 		return parameter
-	case said == password && containsAny(resourceType+"_"+name, "_db_", "_rds_", "docdb", "redshift", "database", "sql"):
+	case strings.HasPrefix(resourceType, "vault_") && containsAny(resourceType, "_secret", "_endpoint"):
+		return vaultSecret
+	case strings.HasPrefix(resourceType, "kubernetes_secret"):
+		return kubernetesSecret
+	case name == "plaintext_value":
+		return pipelineSecret
+	case containsAny(name, "preshared_key", "pre_shared_key", "bgp_auth_key"):
+		return presharedKey
+	case strings.HasSuffix(name, "client_secret"):
+		return clientSecret
+	case said == password && containsAny(resourceType+"_"+name, "pgpass", "mongo", "postgres", "_db_", "_rds_", "docdb", "redshift", "database", "sql"):
 		return databasePassword
 	case said == password:
 		return anyPassword
@@ -62,7 +82,7 @@ func (k *kind) precision() int {
 	switch k {
 	case sensitive:
 		return 0
-	case managedSecret, parameter:
+	case managedSecret, parameter, vaultSecret, kubernetesSecret, pipelineSecret:
 		return 1
 	case anyPassword, apiToken:
 		return 2

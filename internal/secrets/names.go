@@ -27,10 +27,10 @@ var hints = []struct {
 	hint    hint
 }{
 	{regexp.MustCompile(`(^|_)(encrypted|hashed|public|publishable)_|` +
-		`(^|_)(creation|lock|update|change|client_request|idempotency|verification|next|continuation)_token$`), identifier},
-	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw))(_?\d+)?$`), password},
-	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|application|account)_?key|` +
-		`(^|_)(authorization|credentials?|psk|secret_key_base))(_(value|string|pem|base64|b64|\d+))?$`), token},
+		`(^|_)(existing|image_pull|tls)_secret$|secret_keys_|(^|_)(creation|lock|update|change|client_request|idempotency|verification|next|continuation)_token$`), identifier},
+	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw)|requirepass)(_?\d+|_(prod|production|staging|dev|old|new|value|plain|plaintext))?$`), password},
+	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|application|account|routing|integration|service|hmac|session|client|admin|write)_?key|` +
+		`(^|_)(authorization|credentials?|psk|pat|secret_key_base|client_key_data|authkey))(_(value|string|pem|base64|b64|\d+))?$`), token},
 	{regexp.MustCompile(`(^|_)(ids?|arns?|sid|uuid|hash|sha\d*|md5|digest|checksum|etag|fingerprint|thumbprint|image|version|commit|revision|` +
 		`cert|certificate|certificate_authority_data|ca|issuer|audience)$`), identifier},
 	{regexp.MustCompile(`(name|(^|_)(names|user|login|email|owner|host|hosts|port|endpoint|address|domain|url|uri|region|zone|bucket|identifier|prefix|path|` +
@@ -38,6 +38,9 @@ var hints = []struct {
 }
 
 func hintOf(name string) hint {
+	if name == "PWD" || name == "OLDPWD" || name == "NOPASSWD" {
+		return setting
+	}
 	name = snakeCase(name)
 	for _, h := range hints {
 		if h.pattern.MatchString(name) {

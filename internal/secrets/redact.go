@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"iter"
 	"net/url"
@@ -41,7 +43,7 @@ func newMatcher(values iter.Seq[hidden]) *matcher {
 
 func firstTwo(text string) int { return int(text[0])<<8 | int(text[1]) }
 
-// spellingsOf returns a value as it stands in plain text, an instance key, JSON and a URL.
+// spellingsOf returns a value as it stands in plain text, an instance key, JSON, a URL, hex and base64.
 func spellingsOf(text string) []string {
 	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	quoted := unquote(strconv.Quote(text))
@@ -49,6 +51,15 @@ func spellingsOf(text string) []string {
 	all := []string{
 		text, quoted, templateEscapes.Replace(quoted), unquote(string(asJSON)),
 		url.QueryEscape(text), url.PathEscape(text), url.User(text).String(),
+		strings.ReplaceAll(url.QueryEscape(text), "+", "%20"), hex.EncodeToString([]byte(text)),
+	}
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		all = append(all, encoding.EncodeToString([]byte(text)))
+		// Within longer base64, a value starts at one of three offsets, and shares its outer characters with its neighbours.
+		for offset := range 3 {
+			encoded := encoding.EncodeToString(append(make([]byte, offset), text...))
+			all = append(all, encoded[(offset*8+5)/6:(offset+len(text))*8/6])
+		}
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -81,7 +92,16 @@ func (m *matcher) matches(text string) iter.Seq2[int, spelling] {
 	}
 }
 
+// redact masks the known values, and what has the form of a secret though no state holds it.
 func (m *matcher) redact(text string) string {
+	text = m.maskKnown(text)
+	for match := range formatsIn(text) {
+		text = strings.ReplaceAll(text, match, mask)
+	}
+	return text
+}
+
+func (m *matcher) maskKnown(text string) string {
 	var out strings.Builder
 	done := 0
 	for start, match := range m.matches(text) {

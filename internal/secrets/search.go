@@ -14,10 +14,15 @@ const maxDepth = 100
 // searcher walks states for secrets. One may be used for many states, by one goroutine.
 type searcher struct {
 	hints map[string]hint
+	// wanted, if set, makes this a search for copies of known secrets and for nothing else.
+	wanted *matcher
 
 	// Of the state being searched:
-	found   []find
-	tooDeep bool
+	found    []find
+	tooDeep  bool
+	unpacked int
+	// textFrom is where the finds of the text being searched start.
+	textFrom int
 
 	// Of the resource or output being searched:
 	resourceType string
@@ -38,13 +43,15 @@ type surroundings struct {
 	lastResort bool
 	// inStore is set with lastResort when the document is a secret store's payload.
 	inStore bool
+	// layers counts the encodings that were undone.
+	layers int
 }
 
 func newSearcher() *searcher { return &searcher{hints: map[string]hint{}} }
 
 // search returns a state's secrets in the state's own order, and whether it reached every value.
 func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
-	s.found, s.tooDeep = nil, false
+	s.found, s.tooDeep, s.unpacked = nil, false, 0
 	var accounts accountsByProvider
 	for i := range state.Instances {
 		instance := &state.Instances[i]
@@ -78,6 +85,9 @@ func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
 
 func (s *searcher) instance(instance *tfstate.Instance) {
 	fields := instance.Attributes
+	if s.wanted != nil && !s.mayHoldCopy(fields) {
+		return
+	}
 	for name, value := range fields.Fields() {
 		// The provider marks a parameter's value whatever its type, and its name says more than "value".
 		switch {
@@ -169,7 +179,7 @@ func (s *searcher) document(around surroundings, search func(inside surroundings
 	from, inside := len(s.found), around
 	inside.level = min(around.level, nearby)
 	search(inside)
-	if len(s.found) == from && around.level >= marked {
+	if len(s.found) == from && around.level >= marked && s.wanted == nil {
 		inside.lastResort, inside.marks = true, nil
 		inside.inStore = around.level >= stored
 		search(inside)
@@ -178,8 +188,14 @@ func (s *searcher) document(around surroundings, search func(inside surroundings
 
 func (s *searcher) object(object tfstate.Value, around surroundings) {
 	from := len(s.found)
+	isManifest := around.encoded || strings.HasPrefix(s.resourceType, "kube")
+	isKubernetesSecret := isManifest && object.Get("kind").Text() == "Secret"
 	for name, value := range object.Fields() {
-		s.field(name, value, around)
+		inside := around
+		if isKubernetesSecret && (name == "data" || name == "stringData") {
+			inside.level = stored
+		}
+		s.field(name, value, inside)
 		if around.lastResort && isRandom(name) && isSecret(name, "", neutral, nearby) {
 			s.addAt(step{name: name}, name, sensitive)
 		}
@@ -188,11 +204,18 @@ func (s *searcher) object(object tfstate.Value, around surroundings) {
 }
 
 func (s *searcher) list(list tfstate.Value, around surroundings) {
-	from, index := len(s.found), 0
+	from, index, flag := len(s.found), 0, ""
 	for element := range list.Elements() {
 		inside := around
 		if len(around.marks) > 0 {
 			inside = around.into(strconv.Itoa(index))
+		}
+		// In a command line, a flag names the argument after it.
+		if flag != "" && !strings.HasPrefix(element.Text(), "-") {
+			inside.name = flag
+		}
+		if flag = ""; strings.HasPrefix(element.JSON(), `"--`) && !strings.ContainsAny(element.JSON(), "= ") {
+			flag = element.Text()
 		}
 		if name, field := namedValue(element); name != "" {
 			s.pair(name, field, element, inside)
@@ -206,14 +229,14 @@ func (s *searcher) list(list tfstate.Value, around surroundings) {
 
 // namedValue recognises {"name": "DB_PASSWORD", "value": …}, and returns that name and the value's field.
 func namedValue(element tfstate.Value) (name, field string) {
-	if !element.IsObject() || !containsAny(element.JSON(), `"value"`, `"Value"`) {
+	if !element.IsObject() || !containsAny(element.JSON(), `alue"`) {
 		return "", ""
 	}
 	for key, value := range element.Fields() {
 		switch key {
-		case "name", "Name", "key", "Key":
+		case "name", "Name", "key", "Key", "ParameterKey", "header_name":
 			name = value.Text()
-		case "value", "Value":
+		case "value", "Value", "ParameterValue", "header_value":
 			field = key
 		}
 	}
@@ -255,7 +278,13 @@ func (s *searcher) hint(name string) hint {
 }
 
 func (s *searcher) add(text string, of *kind) {
-	s.found = append(s.found, find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: hide(text), kind: of})
+	if s.wanted == nil {
+		s.record(hide(text), of)
+	}
+}
+
+func (s *searcher) record(value hidden, of *kind) {
+	s.found = append(s.found, find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: value, kind: of})
 }
 
 func (s *searcher) addAt(to step, text string, of *kind) {

@@ -40,7 +40,7 @@ func TestWhatIsASecret(t *testing.T) {
 		{"aws_iot_certificate", `{"certificate_pem":CERT,"private_key":PRIVATE}`, "certificate_pem", "private_key"},
 		{"aws_iam_server_certificate", `{"private_key":"SHA1"}`, "private_key", ""},
 		{"aws_iam_access_key", `{"encrypted_secret":"RANDOM","key_fingerprint":"SHA1"}`, "", ""},
-		{"random_password", `{"result":"RANDOM","bcrypt_hash":"$2a$10$RANDOM"}`, "bcrypt_hash", "result"},
+		{"random_password", `{"result":"RANDOM","bcrypt_hash":"$2a$10$SHA1"}`, "bcrypt_hash", "result"},
 
 		{"aws_ssm_parameter", `{"name":"/log-level","type":"String","value":"warning"}`, "value", ""},
 		{"aws_ssm_parameter", `{"name":"/build","type":"String","value":"RANDOM"}`, "value", ""},

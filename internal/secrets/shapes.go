@@ -45,9 +45,10 @@ func isRandom(text string) bool {
 var (
 	// absent values stand where a secret was left out, or say where it is kept.
 	absent = regexp.MustCompile(`^(?:\*+|(?i:[<(\[]?(?:sensitive|redacted|hidden)(?: value)?[>)\]]?)|arn:aws[\w-]*:.*|` +
-		`\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|<[\w -]+>)$`)
+		`(?:vault|ssm|secretsmanager|ref\+\w+|op|file|env):/*[\w/#.:-]+|ENC[\[(].*|AQICAH[\w+/=]{40,}|\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|<[\w -]+>)$`)
 	placeholder = regexp.MustCompile(`^(?i:x+|-+|n/?a|none|null|nil|todo|tbd|unset|empty|dummy|(?:[a-z]+[-_ ])*placeholder(?:[-_ ][a-z]+)*|` +
-		`(?:please[-_ ]?)?(?:change|replace|set|fill|update)[-_ ]?(?:me|this|manually)(?:[-_ ][a-z]+)*!?|not[-_ ]?set)$`)
+		`(?:please[-_ ]?)?(?:change|replace|set|fill|update)[-_ ]?(?:me|this|manually)(?:[-_ ][a-z]+)*!?|not[-_ ]?(?:set|used)|` +
+		`your[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|__\w+__|(?:to[-_ ]be|will[-_ ]be|set[-_ ](?:in|by|via)|managed[-_ ](?:by|outside|in))[-_ ][a-z_ -]+)$`)
 	// ordinary values are configuration or public, whatever they are called.
 	ordinary = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`(?i:true|false|yes|no|on|off|enabled|disabled|required|optional)`,
@@ -59,13 +60,16 @@ var (
 		`(?:[\w.+-]+@[a-z0-9-]+|[a-z0-9-]+\.[a-z0-9-]+)(?:\.[a-z0-9-]+)*\.[a-z]{2,}\.?(?::\d+)?`, // an address
 		`[a-z0-9-]+\.(?:com|net|org|io|internal|local)`,
 		`alias/[\w/-]+`,
-		`\$(?:2[abxy]?|[156]|argon2\w*|apr1)\$\S{20,}`, // a password's hash
+		`pk_(?:live|test)_\w+|(?:sha256|SHA256):\S+|SCRAM-SHA-256\$\S+|\{S?SHA\}\S+`, // a publishable key or a digest
+		`\$(?:2[abxy]?|[156]|argon2\w*|apr1)\$\S{20,}`,                               // a password's hash
 		`(?s:(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) .*|\s*-----BEGIN [A-Z ]*(?:CERTIFICATE|PUBLIC KEY|PGP MESSAGE).*)`,
 	}, "|") + `)$`)
-	filePath = regexp.MustCompile(`^[.~]?(?:/[\w.-]+)+/?$`)
-	words    = regexp.MustCompile(`^[A-Za-z]{1,15}(?:[-_./: ]+[A-Za-z0-9]{1,15})*$`)
-	sha1Hex  = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	keyID    = regexp.MustCompile(`^A[KS]IA[A-Z0-9]{16}$`)
+	filePath     = regexp.MustCompile(`^[.~]?(?:/[\w.-]+)+/?$`)
+	words        = regexp.MustCompile(`^[A-Za-z]{1,15}(?:[-_./: ]+[A-Za-z0-9]{1,15})*$`)
+	secretName   = regexp.MustCompile(`^[a-z]+(?:[-/][a-z]+)+$`)
+	resourceName = regexp.MustCompile(`^[a-z]+\d{0,2}(?:[-/_.][a-z]+\d{0,2})+$`)
+	sha1Hex      = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	keyID        = regexp.MustCompile(`^A[KS]IA[A-Z0-9]{16}$`)
 )
 
 // isSecret weighs a value that has no structure of its own against what is known of its place.
@@ -83,34 +87,9 @@ func isSecret(text, name string, said hint, level trust) bool {
 	case level == stored, said == password:
 		return true
 	case said == token:
-		return level > unknown || isRandom(text) || len(text) >= 8 && !words.MatchString(text)
+		return level > nearby || level == nearby && !secretName.MatchString(text) || isRandom(text) || len(text) >= 8 && !words.MatchString(text) && !resourceName.MatchString(text)
 	case said == identifier:
 		return false
 	}
 	return isRandom(text) || level == marked && said == neutral
-}
-
-// formats are the secrets that can be told by their form alone, wherever they are.
-var formats = []struct {
-	// clue is a cheap test that most text fails.
-	clue    string
-	pattern *regexp.Regexp
-	kind    *kind
-}{
-	{"PRIVATE KEY", regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?s:.{32,}?)-----END [A-Z ]+-----`), privateKey},
-	{"gh", regexp.MustCompile(`gh[pousr]_[A-Za-z0-9]{36,}`), githubToken},
-	{"github_pat_", regexp.MustCompile(`github_pat_\w{60,}`), githubToken},
-	{"xox", regexp.MustCompile(`xox[abeprs]-\d[A-Za-z0-9-]{20,}`), slackToken},
-	{"hooks.slack.com/", regexp.MustCompile(`hooks\.slack\.com/services/T\w+/B\w+/\w{20,}`), webhook},
-	{"k_live_", regexp.MustCompile(`[sr]k_live_[A-Za-z0-9]{20,}`), apiToken},
-}
-
-// byFormat returns the kind of the first secret of a known form in text, or nil.
-func byFormat(text string) *kind {
-	for _, format := range formats {
-		if strings.Contains(text, format.clue) && format.pattern.MatchString(text) {
-			return format.kind
-		}
-	}
-	return nil
 }

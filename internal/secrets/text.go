@@ -16,8 +16,9 @@ func (s *searcher) text(text string, around surroundings) {
 	if trimmed == "" {
 		return
 	}
+	said := s.hint(around.name)
 	// A password stays a password if it happens to be valid JSON, or to look like a URL.
-	if around.level == certain && s.hint(around.name) == password {
+	if around.level == certain && said == password {
 		s.leaf(text, around)
 		return
 	}
@@ -27,14 +28,52 @@ func (s *searcher) text(text string, around surroundings) {
 		return
 	}
 	from := len(s.found)
-	s.knownFormats(trimmed)
-	s.urls(trimmed, around)
-	if len(s.found) == from && (around.level == certain || !isPlainURL(trimmed, around)) {
+	if plain, ok := s.decode(trimmed); ok {
+		// What is secret by its place may only look like base64.
+		if s.decoded(plain, around); len(s.found) > from || around.level < certain && said < token {
+			return
+		}
+	}
+	// A password may hold anything, so it is not taken apart.
+	if said == password && !strings.ContainsAny(trimmed, " \n") && !strings.Contains(trimmed, "://") && byFormat(trimmed) == nil {
+		s.leaf(trimmed, around)
+		return
+	}
+	if s.yaml(trimmed, around) && (len(s.found) > from || around.level < certain) {
+		return
+	}
+	s.embedded(trimmed, around)
+	if len(s.found) == from && s.wanted == nil && (around.level == certain || !isPlainURL(trimmed, around)) {
 		s.leaf(trimmed, around)
 	}
 }
 
+// embedded finds the secrets that are part of a text.
+func (s *searcher) embedded(text string, around surroundings) {
+	spaced := strings.ContainsAny(text, " \n")
+	if s.wanted != nil {
+		s.copies(text)
+	} else {
+		s.textFrom = len(s.found)
+		s.knownFormats(text)
+		s.urls(text, around)
+		if spaced || strings.Contains(strings.TrimRight(text, "="), "=") && (around.level < stored || strings.Contains(text, ";")) {
+			s.assignments(text, around)
+		}
+		if spaced || text[:min(1, len(text))] == "<" {
+			s.idioms(text)
+		}
+	}
+	if spaced && !strings.HasPrefix(text, "-----BEGIN") {
+		s.blobs(text, around)
+	}
+}
+
 func (s *searcher) leaf(text string, around surroundings) {
+	if s.wanted != nil {
+		s.copies(text)
+		return
+	}
 	said := s.hint(around.name)
 	if around.lastResort && (around.inStore || !words.MatchString(text)) {
 		around.level = max(around.level, marked)
@@ -45,12 +84,8 @@ func (s *searcher) leaf(text string, around surroundings) {
 }
 
 func (s *searcher) knownFormats(text string) {
-	for _, format := range formats {
-		if strings.Contains(text, format.clue) {
-			for _, match := range format.pattern.FindAllString(text, -1) {
-				s.add(match, format.kind)
-			}
-		}
+	for match, of := range formatsIn(text) {
+		s.add(match, of)
 	}
 }
 

@@ -1,0 +1,77 @@
+package secrets
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// addCopies adds to today's states the places that hold a known secret under a name that says nothing.
+func (e *evidence) addCopies() {
+	wanted := newMatcher(func(yield func(hidden) bool) {
+		for value, s := range e.secrets {
+			if isTraceable(value.reveal(), s.kind) && !yield(value) {
+				return
+			}
+		}
+	})
+	if len(wanted.spellings) == 0 {
+		return
+	}
+	copies := parallel.Map(e.today, runtime.GOMAXPROCS(0), func(state *searched) []find { return copiesIn(state, wanted) })
+	for i, state := range e.today {
+		state.found = append(state.found, copies[i]...)
+		for _, f := range copies[i] {
+			if s := e.secrets[f.value]; s.inState == "" {
+				s.inState = state.Row.Location
+			}
+		}
+	}
+}
+
+// isTraceable is false for a value that may be a mere name, whose every use would get a row.
+func isTraceable(text string, of *kind) bool {
+	return isRandom(text) || !words.MatchString(text) && of != sensitive || len(text) >= 20 && of.precision() > parameter.precision()
+}
+
+func copiesIn(state *searched, wanted *matcher) []find {
+	type holder struct{ address, value hidden }
+	listed := map[holder][]string{}
+	for _, f := range state.found {
+		listed[holder{f.address, f.value}] = append(listed[holder{f.address, f.value}], f.attribute.reveal())
+	}
+	s := newSearcher()
+	s.wanted = wanted
+	found, _ := s.search(state.State) // the first search met the same limits
+	return slices.DeleteFunc(found, func(f find) bool {
+		return slices.ContainsFunc(listed[holder{f.address, f.value}], func(attribute string) bool {
+			rest, ok := strings.CutPrefix(attribute, f.attribute.reveal())
+			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+		})
+	})
+}
+
+// mayHoldCopy spares most resources the second walk. Escapes and gzip hide a value from a plain look.
+func (s *searcher) mayHoldCopy(value tfstate.Value) bool {
+	for range s.wanted.matches(value.JSON()) {
+		return true
+	}
+	return containsAny(value.JSON(), `\`, "H4sI")
+}
+
+// copies adds the known secrets in a text. A short one must stand alone, or it is only part of a longer word.
+func (s *searcher) copies(text string) {
+	const long = 16
+	seen := map[hidden]bool{}
+	for start, match := range s.wanted.matches(text) {
+		end := start + len(match.text)
+		joined := start > 0 && classOf(text[start-1]) != other && !strings.HasSuffix(text[:start], "-p") || end < len(text) && classOf(text[end]) != other
+		if !seen[match.of] && (!joined || len(match.text) >= long) {
+			seen[match.of] = true
+			s.record(match.of, sensitive)
+		}
+	}
+}

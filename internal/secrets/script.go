@@ -1,0 +1,146 @@
+package secrets
+
+import (
+	"regexp"
+	"strings"
+)
+
+// assignments finds NAME=value and name: value in env files, scripts, INI files and connection strings.
+func (s *searcher) assignments(text string, around surroundings) {
+	for at := 0; at < len(text); at++ {
+		if text[at] != '=' && text[at] != ':' {
+			continue
+		}
+		name, before := nameBefore(text[:at])
+		if name == "" {
+			continue
+		}
+		rest := text[at+1:]
+		// A colon with no space after it is part of an ARN, an action or an image.
+		if text[at] == ':' && !strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "=") {
+			continue
+		}
+		said, level := s.hint(name), min(around.level, nearby)
+		if said < token && (level == unknown || said != neutral || before != 0 && before != '\n' && before != ' ') || before == '{' || before == '$' {
+			continue
+		}
+		if text[at] == ':' || text[at-1] == ' ' || text[at-1] == '\t' {
+			rest = strings.TrimLeft(strings.TrimPrefix(rest, ">"), " \t")
+		}
+		value, quoted, after := valueAfter(rest, before)
+		prose := text[at] == ':' && words.MatchString(value) && strings.TrimSpace(firstLine(after)) != ""
+		if !quoted && (prose || code.MatchString(value)) || reference.MatchString(value) {
+			continue
+		}
+		if !strings.Contains(value, "://") && isSecret(value, name, said, level) {
+			s.addWithin(name, value, kindOf("", name, said))
+		}
+		at = len(text) - len(after) - 1
+	}
+}
+
+var (
+	// reference is a value that a shell or a template fills in.
+	reference = regexp.MustCompile("^(?:\\$[({]|`|\\{\\{|<%|\\$\\w+$|\\$env:|%\\w+%$|%s$|@@?\\w+@$)")
+	// code is an expression that fetches a secret.
+	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[{\[(|>]$|\$|(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
+)
+
+func firstLine(text string) string {
+	const enough = 200
+	line, _, _ := strings.Cut(text[:min(len(text), enough)], "\n")
+	return line
+}
+
+// nameBefore returns the name that a text ends in, and the character before that name.
+func nameBefore(text string) (name string, before byte) {
+	const longest = 100
+	text = strings.TrimRight(strings.TrimRight(text, " \t"), `"'`)
+	start := len(text)
+	for ; start > 0 && len(text)-start <= longest; start-- {
+		if before = text[start-1]; classOf(before) == other && before != '_' && before != '-' && before != '.' {
+			return strings.TrimLeft(text[start:], "-"), before
+		}
+	}
+	if start > 0 {
+		return "", 0
+	}
+	return strings.TrimLeft(text, "-"), 0
+}
+
+// valueAfter returns the value that a text starts with. What stood before its name says where it ends.
+func valueAfter(text string, before byte) (value string, quoted bool, after string) {
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		if end := strings.IndexAny(text[1:], text[:1]+"\n"); end >= 0 && text[1+end] != '\n' {
+			return text[1 : 1+end], true, text[2+end:]
+		}
+	}
+	ends := " \t\r\n"
+	switch before {
+	case ';':
+		ends = ";\r\n\"'"
+	case '?', '&':
+		ends += "&#\"'"
+	case '"', '\'', ',':
+		ends += string(before)
+	}
+	end := strings.IndexAny(text, ends)
+	if end < 0 {
+		end = len(text)
+	}
+	return strings.TrimRight(text[:end], `;,"'`), false, text[end:]
+}
+
+const argument = `("[^"\n]+"|'[^'\n]+'|[^\s"'-][^\s"']*)`
+
+// idioms are the ways in which commands and files carry a secret without an assignment. The last group holds it.
+var idioms = []struct {
+	clue, name string
+	pattern    *regexp.Regexp
+}{
+	{"--", "", regexp.MustCompile(`(?:^|\s)--([\w-]*(?:password|token|secret|key))[ \t]+` + argument)},
+	{"</", "", regexp.MustCompile(`<([\w.-]+)>([^<\s]+)</`)},
+	{"define(", "", regexp.MustCompile(`define\(\s*['"](\w+)['"],\s*` + argument)},
+	{"ENV ", "", regexp.MustCompile(`(?m)^ENV (\w+) +` + argument)},
+	{"mysql", "db_password", regexp.MustCompile(`\bmysql\w* (?:[^\n|;]* )?-p` + argument)},
+	{"login", "password", regexp.MustCompile(`\b(?:docker|podman|az|registry) login (?:[^\n|;]* )?-p ?` + argument)},
+	{"sshpass", "password", regexp.MustCompile(`sshpass -p ?` + argument)},
+	{"curl", "password", regexp.MustCompile(`curl (?:[^\n|;]* )?(?:-u|--user) ["']?[^\s:]+:([^\s"']+)`)},
+	{"chpasswd", "password", regexp.MustCompile(`echo ["']?[\w-]+:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`)},
+	{"-stdin", "password", regexp.MustCompile(`echo (?:-n )?` + argument + ` *\|[^\n|]*-stdin`)},
+	{"'", "db_password", regexp.MustCompile(`(?:(?i:identified (?:with \w+ )?by|(?:with|login|encrypted) password)|PASSWORD) ('[^'\n]+')`)},
+	{"requirepass", "db_password", regexp.MustCompile(`\brequirepass +` + argument)},
+	{"SecureString", "password", regexp.MustCompile(`ConvertTo-SecureString (?:-String )?` + argument)},
+	{"net user", "password", regexp.MustCompile(`net user \S+ ("[^"\n]+"|[^\s/]\S*)`)},
+	{"Bearer ", "token", regexp.MustCompile(`Bearer ([\w.~+/=-]{16,})`)},
+	{"Basic ", "token", regexp.MustCompile(`Basic ([A-Za-z0-9+/=]{16,})`)},
+}
+
+func (s *searcher) idioms(text string) {
+	for _, idiom := range idioms {
+		if !strings.Contains(text, idiom.clue) {
+			continue
+		}
+		for _, match := range idiom.pattern.FindAllStringSubmatch(text, -1) {
+			name, value := idiom.name, strings.Trim(match[len(match)-1], `"'`)
+			if name == "" {
+				name = match[1]
+			}
+			if said := s.hint(name); !reference.MatchString(value) && isSecret(value, name, said, unknown) {
+				s.addWithin(name, value, kindOf("", name, said))
+			}
+		}
+	}
+}
+
+// addWithin adds a secret that is part of a text, unless another rule took it from that text already.
+func (s *searcher) addWithin(name, value string, of *kind) {
+	// The latest are enough, and a text with very many secrets stays linear.
+	const recent = 64
+	for _, f := range s.found[max(s.textFrom, len(s.found)-recent):] {
+		if known := f.value.reveal(); strings.Contains(value, known) || strings.Contains(known, value) && len(value) >= shortest || known == unescape(value) {
+			return
+		}
+	}
+	s.addAt(step{name: name}, value, of)
+}
