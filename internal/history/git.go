@@ -72,6 +72,7 @@ func (r repository) stream(ctx context.Context, input io.Reader, read func(*bufi
 	cmd.Env, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = environment(), input, &said, time.Second
 	output, err := cmd.StdoutPipe()
 	if err == nil {
+		widen(output)
 		err = cmd.Start()
 	}
 	if err != nil {

@@ -133,18 +133,18 @@ func splitResources(data []byte, known []part) (head []byte, parts []part, tail 
 	}
 	parts = make([]part, 0, len(known))
 	var positions map[string]int
-	for rest, next := data[start:], 0; ; next++ {
+	for rest, next, misses := data[start:], 0, 0; ; next++ {
 		rest = skipSpace(rest)
 		var p part
-		if next < len(known) && bytes.HasPrefix(rest, known[next].text) {
-			p = known[next]
+		if at := nearest(known, next, rest); at >= 0 {
+			p, next, misses = known[at], at, 0
 			p.text = rest[:len(p.text)]
 		} else {
 			if p.text = rest[:objectEnd(rest)]; len(p.text) == 0 {
 				return nil, nil, nil, false
 			}
-			// The usual miss is an edit in place. After two in a row, look for where the lists meet again.
-			if len(parts) > 0 && !parts[len(parts)-1].clean {
+			// After a few misses in a row, look for where the lists meet again.
+			if misses++; misses > 2 {
 				if positions == nil {
 					positions = positionsOf(known)
 				}
@@ -159,6 +159,16 @@ func splitResources(data []byte, known []part) (head []byte, parts []part, tail 
 		}
 		rest = rest[1:]
 	}
+}
+
+// nearest returns the known part that text starts with, if it is the expected one or beside it, or else -1.
+func nearest(known []part, expected int, text []byte) int {
+	for _, at := range [...]int{expected, expected + 1, expected - 1, expected + 2, expected - 2} {
+		if at >= 0 && at < len(known) && bytes.HasPrefix(text, known[at].text) {
+			return at
+		}
+	}
+	return -1
 }
 
 func positionsOf(parts []part) map[string]int {
