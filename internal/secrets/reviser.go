@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/tfstate"
@@ -10,11 +9,10 @@ import (
 
 // reviser searches one version of a state after another. Most resources do not
 // change between them, so it leaves out those whose bytes held no secret in the last.
+// That rests on the searcher judging each resource by itself.
 type reviser struct {
 	searcher *searcher
 	last     []part
-	// values holds the secrets of the last version, which its clean parts are known not to copy.
-	values map[hidden]bool
 }
 
 // part is the text of one resource in a version 4 state.
@@ -32,10 +30,6 @@ func (r *reviser) search(data []byte) (lineage string, found []find, whole bool,
 		state, err := tfstate.Parse(assemble(head, kept, tail))
 		if err == nil && state.Version == 4 {
 			found, whole = r.searcher.search(state)
-			if len(kept) < len(parts) && r.mayBeCopied(found, parts) {
-				r.last = nil
-				return r.search(data)
-			}
 			if whole {
 				r.remember(parts, kept, state, found)
 			}
@@ -77,34 +71,12 @@ func assemble(head []byte, parts []*part, tail []byte) []byte {
 	return bytes.Join(append(texts, tail), nil)
 }
 
-// mayBeCopied reports whether a clean part may hold a value that has only now shown itself to be a secret.
-func (r *reviser) mayBeCopied(found []find, parts []part) bool {
-	for _, f := range found {
-		if r.values[f.value] {
-			continue
-		}
-		// Letters and digits are spelled the same however the JSON is escaped.
-		var needle []byte
-		for run := range strings.FieldsFuncSeq(f.value.reveal(), func(c rune) bool {
-			return (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z')
-		}) {
-			if len(run) > len(needle) {
-				needle = []byte(run)
-			}
-		}
-		if slices.ContainsFunc(parts, func(p part) bool { return p.clean && bytes.Contains(p.text, needle) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // remember notes which of the searched parts are clean. The state was parsed from those alone.
 func (r *reviser) remember(parts []part, searched []*part, state *tfstate.State, found []find) {
-	r.last, r.values = parts, map[hidden]bool{}
+	r.last = parts
 	holders := map[string]bool{}
 	for _, f := range found {
-		r.values[f.value], holders[f.address.reveal()] = true, true
+		holders[f.address.reveal()] = true
 	}
 	next := 0
 	for _, p := range searched {
