@@ -8,7 +8,7 @@ import (
 )
 
 // reviser searches one version of a state after another. Most resources do not
-// change between them, so it leaves out those whose bytes held no secret in the last.
+// change between them, so it reuses what it found in the same bytes of the last.
 // That rests on the searcher judging each resource by itself.
 type reviser struct {
 	searcher *searcher
@@ -17,9 +17,11 @@ type reviser struct {
 
 // part is the text of one resource in a version 4 state.
 type part struct {
-	text  []byte
-	clean bool
-	// accounts is what a clean part shows of its provider's account, which places access keys.
+	text []byte
+	// settled means that found is all that the part holds, in any version.
+	settled bool
+	found   []find
+	// accounts is what a settled part shows of its provider's account, which places access keys.
 	accounts string
 }
 
@@ -30,10 +32,13 @@ func (r *reviser) search(data []byte) (lineage string, found []find, whole bool,
 		state, err := tfstate.Parse(assemble(head, kept, tail))
 		if err == nil && state.Version == 4 {
 			found, whole = r.searcher.search(state)
-			if whole {
-				r.remember(parts, kept, state, found)
+			if outputs, ok := settle(kept, state, found); ok && whole {
+				r.last, found = parts, nil
+				for _, p := range parts {
+					found = append(found, p.found...)
+				}
+				return strings.Clone(state.Lineage), append(found, outputs...), true, nil
 			}
-			return strings.Clone(state.Lineage), found, whole, nil
 		}
 	}
 	return r.searchWhole(data)
@@ -48,11 +53,11 @@ func (r *reviser) searchWhole(data []byte) (lineage string, found []find, whole 
 	return strings.Clone(state.Lineage), found, whole, nil
 }
 
-// needed returns the parts that are not known to be clean, and one witness of each account.
+// needed returns the parts that are not settled, and one witness of each account.
 func needed(parts []part) (kept []*part) {
 	witnessed := map[string]bool{"": true}
 	for i := range parts {
-		if p := &parts[i]; !p.clean || !witnessed[p.accounts] {
+		if p := &parts[i]; !p.settled || !witnessed[p.accounts] {
 			witnessed[p.accounts] = true
 			kept = append(kept, p)
 		}
@@ -71,29 +76,37 @@ func assemble(head []byte, parts []*part, tail []byte) []byte {
 	return bytes.Join(append(texts, tail), nil)
 }
 
-// remember notes which of the searched parts are clean. The state was parsed from those alone.
-func (r *reviser) remember(parts []part, searched []*part, state *tfstate.State, found []find) {
-	r.last = parts
-	holders := map[string]bool{}
-	for _, f := range found {
-		holders[f.address.reveal()] = true
-	}
-	next := 0
-	for _, p := range searched {
-		p.clean, p.accounts = true, ""
+// settle gives each part its finds, and returns those of the outputs. The state was parsed from
+// those parts alone. It fails if two of them share an address, which leaves a find's part in doubt.
+func settle(parts []*part, state *tfstate.State, found []find) (outputs []find, ok bool) {
+	owners, instances := map[string]*part{}, state.Instances
+	for _, p := range parts {
+		p.settled, p.found, p.accounts = true, nil, ""
 		for range tfstate.ValueOf(string(p.text)).Get("instances").Elements() {
-			if next == len(state.Instances) {
-				r.last = nil
-				return
+			if len(instances) == 0 {
+				return nil, false
 			}
-			instance := &state.Instances[next]
-			next++
-			p.clean = p.clean && !holders[instance.Address()]
+			instance := &instances[0]
+			address := instance.Address()
+			if other := owners[address]; other != nil && other != p || instance.Type == "output" {
+				return nil, false
+			}
+			owners[address], instances = p, instances[1:]
+			// A key's account comes from the other resources.
+			p.settled = p.settled && instance.Type != "aws_iam_access_key"
 			if account := accountIn(instance); account != "" && !strings.Contains(p.accounts, instance.Provider+account) {
 				p.accounts += instance.Provider + account
 			}
 		}
 	}
+	for _, f := range found {
+		if p := owners[f.address.reveal()]; p != nil {
+			p.found = append(p.found, f)
+		} else {
+			outputs = append(outputs, f)
+		}
+	}
+	return outputs, true
 }
 
 // splitResources cuts a state around the elements of its list of resources. It checks only the

@@ -29,13 +29,13 @@ func TestSkippingResourcesChangesNothing(t *testing.T) {
 		kind, attributes := makers[random.IntN(len(makers))]()
 		at := random.IntN(len(resources) + 1)
 		resources = slices.Insert(resources, at, fmt.Sprintf(
-			`{"mode":"managed","type":%q,"name":"r%d","provider":"provider.aws","instances":[{"attributes":%s}]}`, kind, n, attributes))
+			`{"mode":"managed","type":%q,"name":"r%d","provider":"provider.aws","instances":[{"attributes":%s}]}`, kind, n%40, attributes))
 		if len(resources) > 12 {
 			at = random.IntN(10)
 			resources = slices.Delete(resources, at, at+1+random.IntN(3))
 		}
 		separator := []string{",", ",\r\n  ", ",", ",", ",", " ", ",,"}[random.IntN(7)]
-		text := `{"version":4,"serial":1,"lineage":"l","outputs":{"resources":{"value":[]}},"resources": [ ` + strings.Join(resources, separator) + ` ]}`
+		text := `{"version":4,"serial":1,"lineage":"l","outputs":{"resources":{"value":[]},"password":{"value":"` + value() + `"}},"resources": [ ` + strings.Join(resources, separator) + ` ]}`
 		if n%17 == 0 {
 			text = text[:random.IntN(len(text))]
 		}
