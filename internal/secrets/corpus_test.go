@@ -50,7 +50,7 @@ func expand(sample, seed string) string {
 // TestCorpus prints its figures under -v.
 func TestCorpus(t *testing.T) {
 	var all struct{ planted, found, decoys, flagged int }
-	for _, half := range []string{"first"} {
+	for _, half := range []string{"first", "second"} {
 		data, err := os.ReadFile("testdata/corpus/" + half + ".txt")
 		if err != nil {
 			t.Fatal(err)

@@ -14,6 +14,8 @@ const (
 	setting
 	// identifier names hold values that look random and are not secret.
 	identifier
+	// opaque names, such as VENDOR_KEY, hold a secret if the value is plainly generated.
+	opaque
 	// token names hold a secret, or else the name of one.
 	token
 	// password names hold a secret, however weak.
@@ -26,7 +28,7 @@ var hints = []struct {
 	pattern *regexp.Regexp
 	hint    hint
 }{
-	{regexp.MustCompile(`(^|_)(encrypted|hashed|public|publishable)_|` +
+	{regexp.MustCompile(`(^|_)(encrypted|hashed|public|publishable|checksum)_|` +
 		`(^|_)(existing|image_pull|tls)_secret$|secret_keys_|(^|_)(creation|lock|update|change|client_request|idempotency|verification|next|continuation)_token$`), identifier},
 	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw)|requirepass)(_?\d+|_(prod|production|staging|dev|old|new|value|plain|plaintext))?$`), password},
 	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|application|account|routing|integration|service|hmac|session|client|admin|write)_?key|` +
@@ -35,6 +37,9 @@ var hints = []struct {
 		`cert|certificate|certificate_authority_data|ca|issuer|audience)$`), identifier},
 	{regexp.MustCompile(`(name|(^|_)(names|user|login|email|owner|host|hosts|port|endpoint|address|domain|url|uri|region|zone|bucket|identifier|prefix|path|` +
 		`db|database|schema|engine|channel|type|mode|level|env|environment|stage|description|role|account|project|namespace|scopes?|effect|action))$`), setting},
+	{regexp.MustCompile(`(^|_)(site|s3|object|kms|ssh|gpg|recv|host|cache|partition|sort|hash|range|row|primary|idempotency|tag|state|file|` +
+		`encoded|search|project|instrumentation)_key$`), identifier},
+	{regexp.MustCompile(`_key$|(^|_)auth$|origin_verify$`), opaque},
 }
 
 func hintOf(name string) hint {

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -21,7 +22,7 @@ func (s *searcher) assignments(text string, around surroundings) {
 			continue
 		}
 		said, level := s.hint(name), min(around.level, nearby)
-		if said < token && (level == unknown || said != neutral || before != 0 && before != '\n' && before != ' ') || before == '{' || before == '$' {
+		if said < opaque && (level == unknown || said != neutral || before != 0 && before != '\n' && before != ' ') || before == '{' || before == '$' {
 			continue
 		}
 		if text[at] == ':' || text[at-1] == ' ' || text[at-1] == '\t' {
@@ -112,6 +113,13 @@ var idioms = []struct {
 	{"requirepass", "db_password", regexp.MustCompile(`\brequirepass +` + argument)},
 	{"SecureString", "password", regexp.MustCompile(`ConvertTo-SecureString (?:-String )?` + argument)},
 	{"net user", "password", regexp.MustCompile(`net user \S+ ("[^"\n]+"|[^\s/]\S*)`)},
+	{"configure set", "", regexp.MustCompile(`configure set (\S+) +` + argument)},
+	{"rabbitmqctl", "password", regexp.MustCompile(`rabbitmqctl (?:add_user|change_password) \S+ ` + argument)},
+	{"htpasswd", "password", regexp.MustCompile(`htpasswd -\w*b\w* \S+ \S+ ` + argument)},
+	{"pgpass", "db_password", regexp.MustCompile(`[\w.*-]+:(?:\d+|\*):[\w*-]+:[\w-]+:([^\s"']+)`)},
+	{"machine ", "password", regexp.MustCompile(`machine \S+\s+login \S+\s+password (\S+)`)},
+	{"_Passw", "", regexp.MustCompile(`(?m)^[ \t]*(\w+_Passw(?:or)?d)[ \t]+([^\s=:]\S*)[ \t\r]*$`)},
+	{"_passw", "", regexp.MustCompile(`(?m)^[ \t]*(\w+_passw(?:or)?d)[ \t]+([^\s=:]\S*?);?[ \t\r]*$`)},
 	{"Bearer ", "token", regexp.MustCompile(`Bearer ([\w.~+/=-]{16,})`)},
 	{"Basic ", "token", regexp.MustCompile(`Basic ([A-Za-z0-9+/=]{16,})`)},
 }
@@ -129,6 +137,19 @@ func (s *searcher) idioms(text string) {
 			if said := s.hint(name); !reference.MatchString(value) && isSecret(value, name, said, unknown) {
 				s.addWithin(name, value, kindOf("", name, said))
 			}
+		}
+	}
+}
+
+// logins finds the passwords in cloud-init's chpasswd list, whose lines are user:password.
+func (s *searcher) logins(text string) {
+	if !slices.ContainsFunc(s.at, func(at step) bool { return at.name == "chpasswd" }) {
+		return
+	}
+	for line := range strings.Lines(text) {
+		user, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		if value != "R" && value != "RANDOM" && isSecret(value, "", password, unknown) {
+			s.addAt(step{name: user}, value, anyPassword)
 		}
 	}
 }

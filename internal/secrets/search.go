@@ -134,7 +134,7 @@ func (around surroundings) into(key string) surroundings {
 }
 
 func (s *searcher) field(name string, value tfstate.Value, around surroundings) {
-	if value.IsNull() {
+	if value.IsNull() || s.wanted == nil && holdsNoSecret(name, value) {
 		return
 	}
 	around = around.into(name)
@@ -148,6 +148,12 @@ func (s *searcher) field(name string, value tfstate.Value, around surroundings) 
 		}
 	}
 	s.descend(step{name: name}, value, around)
+}
+
+// holdsNoSecret is true for the maps whose keys name secrets that are kept
+// elsewhere or sealed: a buildspec's references, and a SealedSecret's data.
+func holdsNoSecret(name string, value tfstate.Value) bool {
+	return (name == "secrets-manager" || name == "parameter-store" || name == "encryptedData") && value.IsObject()
 }
 
 func (s *searcher) descend(to step, value tfstate.Value, around surroundings) {

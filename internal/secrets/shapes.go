@@ -45,7 +45,7 @@ func isRandom(text string) bool {
 var (
 	// absent values stand where a secret was left out, or say where it is kept.
 	absent = regexp.MustCompile(`^(?:\*+|(?i:[<(\[]?(?:sensitive|redacted|hidden)(?: value)?[>)\]]?)|arn:aws[\w-]*:.*|` +
-		`(?:vault|ssm|secretsmanager|ref\+\w+|op|file|env):/*[\w/#.:-]+|ENC[\[(].*|AQICAH[\w+/=]{40,}|\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|<[\w -]+>)$`)
+		`(?:vault|ssm|secretsmanager|ref\+\w+|op|file|env):/*[\w/#.:-]+|ENC[\[(].*|AQICAH[\w+/=]{40,}|\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|\{(?:#+|[a-z_]*)\}|%[sv]|%\(\w+\)s|\$(?:input|context|util|stageVariables)\..*|rds!\S+|<[\w -]+>)$`)
 	placeholder = regexp.MustCompile(`^(?i:x+|-+|n/?a|none|null|nil|todo|tbd|unset|empty|dummy|(?:[a-z]+[-_ ])*placeholder(?:[-_ ][a-z]+)*|` +
 		`(?:please[-_ ]?)?(?:change|replace|set|fill|update)[-_ ]?(?:me|this|manually)(?:[-_ ][a-z]+)*!?|not[-_ ]?(?:set|used)|` +
 		`your[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|__\w+__|(?:to[-_ ]be|will[-_ ]be|set[-_ ](?:in|by|via)|managed[-_ ](?:by|outside|in))[-_ ][a-z_ -]+)$`)
@@ -68,6 +68,7 @@ var (
 	words        = regexp.MustCompile(`^[A-Za-z]{1,15}(?:[-_./: ]+[A-Za-z0-9]{1,15})*$`)
 	secretName   = regexp.MustCompile(`^[a-z]+(?:[-/][a-z]+)+$`)
 	resourceName = regexp.MustCompile(`^[a-z]+\d{0,2}(?:[-/_.][a-z]+\d{0,2})+$`)
+	generatedKey = regexp.MustCompile(`^(?:[\w-]{24,}|[A-Za-z0-9+/_-]{40,}=+)$`)
 	sha1Hex      = regexp.MustCompile(`^[0-9a-f]{40}$`)
 	keyID        = regexp.MustCompile(`^A[KS]IA[A-Z0-9]{16}$`)
 )
@@ -75,7 +76,7 @@ var (
 // isSecret weighs a value that has no structure of its own against what is known of its place.
 func isSecret(text, name string, said hint, level trust) bool {
 	switch {
-	case level == unknown && said < token, strings.TrimSpace(text) == "", absent.MatchString(text):
+	case level == unknown && said < opaque, strings.TrimSpace(text) == "", absent.MatchString(text):
 		return false
 	case (name == "user_data" || strings.Contains(name, "private_key")) && sha1Hex.MatchString(text):
 		// Older providers stored a digest of these two.
@@ -88,8 +89,10 @@ func isSecret(text, name string, said hint, level trust) bool {
 		return true
 	case said == token:
 		return level > nearby || level == nearby && !secretName.MatchString(text) || isRandom(text) || len(text) >= 8 && !words.MatchString(text) && !resourceName.MatchString(text)
+	case said == opaque && level == unknown:
+		return generatedKey.MatchString(text) && isRandom(text)
 	case said == identifier:
 		return false
 	}
-	return isRandom(text) || level == marked && said == neutral
+	return isRandom(text) || level == marked && said != setting
 }

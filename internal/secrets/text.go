@@ -28,6 +28,9 @@ func (s *searcher) text(text string, around surroundings) {
 		return
 	}
 	from := len(s.found)
+	if s.logins(trimmed); len(s.found) > from {
+		return
+	}
 	if plain, ok := s.decode(trimmed); ok {
 		// What is secret by its place may only look like base64.
 		if s.decoded(plain, around); len(s.found) > from || around.level < certain && said < token {
