@@ -84,7 +84,7 @@ var (
 
 	errPlan    = errors.New("it is a saved plan, or one as terraform show prints it, which takeover does not search")
 	errLFS     = errors.New("its content is kept in Git LFS")
-	errTooDeep = fmt.Errorf("it has values nested more than %d deep", maxDepth)
+	errTooDeep = fmt.Errorf("it has values nested more than %d deep, or packed ones too large to unpack", maxDepth)
 )
 
 func (h *historyScan) visit(blob *history.Blob) {
