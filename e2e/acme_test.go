@@ -34,6 +34,7 @@ var sections = []struct {
 	{"interrupt", testInterrupt},
 	{"backend", testBackend},
 	{"secrets", testSecrets},
+	{"access", testAccess},
 	{"report", testReport},
 	{"blocks", testBlocks},
 }

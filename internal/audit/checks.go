@@ -59,7 +59,7 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 	if r.wants(result.CheckCredentials) && r.session == nil {
 		skip(result.CheckCredentials, r.noSession.Reason)
 	} else if r.wants(result.CheckCredentials) {
-		add(result.CheckCredentials, false, words.Count(len(doc.Credentials), "access key"))
+		add(result.CheckCredentials, false, r.signInsRead(doc))
 	}
 	if r.wants(result.CheckDrift) {
 		skip(result.CheckDrift, "no plan was run")

@@ -38,6 +38,7 @@ func (r *readings) judge() *result.Document {
 		addGaps(doc, result.CheckSecrets, slices.Concat(found.Gaps, r.versionGaps)...)
 	}
 	r.judgeKeys(doc)
+	r.judgeSignIns(doc)
 	if r.wants(result.CheckDrift) {
 		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
 	}
@@ -148,13 +149,13 @@ func (r *readings) manualReasons() func(*result.Resource) string {
 }
 
 func (r *readings) judgeKeys(doc *result.Document) {
-	check := result.CheckSecrets
+	check, scope := result.CheckSecrets, "IAM access keys"
 	if r.wants(result.CheckCredentials) {
-		check = result.CheckCredentials
+		check, scope = result.CheckCredentials, "IAM access keys, users and roles"
 		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.found.States)...)
 	}
 	addGaps(doc, check, r.keys.Gaps...)
 	if r.needsKeys() && r.session == nil {
-		addGaps(doc, check, r.noSession.Gap("IAM access keys"))
+		addGaps(doc, check, r.noSession.Gap(scope))
 	}
 }

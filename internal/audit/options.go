@@ -123,6 +123,9 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	if o.needsKeys() {
 		operations = append(operations, access.Operations...)
 	}
+	if o.wants(result.CheckCredentials) {
+		operations = append(operations, access.AccountOperations...)
+	}
 	slices.Sort(operations)
 	return slices.Compact(operations)
 }
@@ -138,7 +141,7 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 
 // Rules returns every rule that an audit checks.
 func Rules() []rule.Rule {
-	return slices.Concat(backend.Rules, match.Rules, remotestate.Rules, secrets.Rules)
+	return slices.Concat(access.Rules, backend.Rules, match.Rules, remotestate.Rules, secrets.Rules)
 }
 
 // filters spells the flags that narrow the run.

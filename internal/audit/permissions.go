@@ -55,6 +55,9 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	if r.StateVersions {
 		needs.Backend = slices.Concat(needs.Backend, statestore.VersionOperations)
 	}
+	if r.wants(result.CheckCredentials) {
+		needs.Account = slices.Concat(needs.Account, access.AccountOperations)
+	}
 	if r.wants(result.CheckBackend) {
 		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
 	}

@@ -42,6 +42,7 @@ type readings struct {
 	versions    []secrets.Version
 	versionGaps []result.Gap
 	keys        access.Keys
+	signIns     signIns
 	// redact masks the secrets that judge found.
 	redact func(string) string
 
@@ -127,6 +128,8 @@ func (r *readings) readAWS(ctx context.Context) error {
 		if r.needsKeys() && r.session != nil {
 			r.keys = access.Read(ctx, r.session)
 		}
+	}, func() {
+		r.readSignIns(ctx)
 	})
 	return nil
 }
@@ -139,6 +142,9 @@ func (r *readings) connect(ctx context.Context) {
 	// The profile may ask for an MFA code.
 	r.Observer.Progress("")
 	r.session, r.noSession = awsclient.Connect(ctx, r.signInOptions())
+	if r.session != nil && r.wants(result.CheckCredentials) {
+		r.session = r.session.Sharing(access.SharedOperations...)
+	}
 	if r.noSession != nil && ctx.Err() == nil {
 		r.Observer.Warn(r.noSession.Error() + ". Going on with what the checkout alone shows.")
 	}

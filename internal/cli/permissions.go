@@ -16,6 +16,7 @@ import (
 
 // checksOf holds the checks of each command that reads AWS.
 var checksOf = map[string][]result.CheckName{
+	"access":    {result.CheckCredentials},
 	"audit":     audit.Everything,
 	"backend":   {result.CheckBackend},
 	"backup":    {result.CheckRoots},

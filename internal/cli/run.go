@@ -113,6 +113,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		a.accessCommand(),
 		a.auditCommand(),
 		a.backendCommand(),
 		a.backupCommand(),

@@ -23,6 +23,7 @@ type Document struct {
 	Findings      []Finding    `json:"findings,omitzero"`
 	Secrets       []Secret     `json:"secrets,omitzero"`
 	Credentials   []Credential `json:"credentials,omitzero"`
+	Access        *Access      `json:"access,omitempty"`
 	Changes       []Change     `json:"changes,omitzero"`
 	Imports       []Import     `json:"imports,omitzero"`
 	Backups       []Backup     `json:"backups,omitzero"`

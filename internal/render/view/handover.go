@@ -193,6 +193,7 @@ func (v view) stateSection() []page.Block {
 func (v view) credentialSection() []page.Block {
 	return slices.Concat(
 		section(3, counted("Access keys", len(v.Credentials)), v.credentials()),
+		v.access(3),
 		section(3, counted("Secrets to rotate", len(v.secretGroups())), v.secrets()),
 		v.findingSection("Findings", topicCredentials))
 }

@@ -27,13 +27,15 @@ func (v view) nextStep() (why, command string) {
 	if n := len(v.Scope.Regions); n > 0 && n <= namedRegions {
 		regions = " --region " + shell.Quote(strings.Join(v.Scope.Regions, ","))
 	}
-	var secret, backend int
+	var secret, backend, access int
 	for _, s := range v.Secrets {
 		secret = max(secret, s.Severity.Rank())
 	}
 	for _, f := range v.Findings {
 		if topic(f) == topicState {
 			backend = max(backend, f.Severity.Rank())
+		} else if strings.HasPrefix(f.Rule, "access.") {
+			access = max(access, f.Severity.Rank())
 		}
 	}
 	unread := slices.ContainsFunc(v.States, func(s result.State) bool { return s.Status == result.StateUnread })
@@ -44,6 +46,8 @@ func (v view) nextStep() (why, command string) {
 	switch {
 	case v.Scope.Warning != "":
 		return "settle the warning above, then audit again.", "audit" + offline + regions
+	case access >= high && access > max(secret, backend):
+		return "close the ways into the account. This gives each, with its fix:", "access"
 	case secret >= high && secret >= backend:
 		return "rotate the exposed secrets. This lists where each is, and how:", "secrets" + offline
 	case backend >= high:

@@ -1,0 +1,156 @@
+package access
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var (
+	// IAM publishes no list of its reads, so they are told by their verbs.
+	readAction = regexp.MustCompile(`(?i)^[^:]+:(Batch|Admin)?(Get|List|Describe|Head|Lookup|Search|Select|Scan|Query|View|Read|Check|Validate|` +
+		`Simulate|Estimate|Preview|Detect|Download|Filter|Retrieve|Count|Discover|Decode)` +
+		`|^(logs:(Start|Stop)(Query|LiveTail)|logs:TestMetricFilter|iam:Generate|kms:(Verify|Decrypt|Encrypt|ReEncrypt|GenerateDataKey)|` +
+		`dynamodb:(PartiQLSelect|ConditionCheckItem)|es:ESHttp(Get|Head)|codecommit:GitPull|events:TestEventPattern|sts:|signin:)`)
+	credentialAction = regexp.MustCompile(`(?i)^iam:(\*|Create|Delete|Update|Upload|Enable|Deactivate|Resync|Reset|Tag|Untag)` +
+		`(AccessKey|LoginProfile|(Virtual)?MFADevice|SSHPublicKey|SigningCertificate|ServiceSpecificCredential)s?\*?$`)
+	// These change only the caller's own password, or a device that no user has.
+	alwaysOwn = regexp.MustCompile(`(?i)^iam:(ChangePassword|(Create|Delete)VirtualMFADevice)$`)
+	// AWS keeps these to reading, with hundreds of verbs that readAction does not know.
+	readOnlyPolicy = regexp.MustCompile(`:iam::aws:policy/(ReadOnlyAccess|SecurityAudit|job-function/ViewOnlyAccess)$`)
+)
+
+// escalations let a user give itself any policy.
+var escalations = []string{"iam:AttachUserPolicy", "iam:PutUserPolicy", "iam:AttachGroupPolicy", "iam:PutGroupPolicy", "iam:CreatePolicyVersion"}
+
+// policy is one that reaches a user. Its document is nil if it was not read.
+type policy struct {
+	label    string
+	document Document
+	readOnly bool
+}
+
+func (a *Account) policiesOf(user *User) []policy {
+	policies := a.granted(user.Grants, "")
+	for _, name := range user.Groups {
+		if group, read := a.Groups[name]; read {
+			policies = append(policies, a.granted(group, " of group "+name)...)
+		} else {
+			policies = append(policies, policy{})
+		}
+	}
+	return policies
+}
+
+func (a *Account) granted(grants Grants, owner string) (policies []policy) {
+	for _, name := range slices.Sorted(maps.Keys(grants.Inline)) {
+		policies = append(policies, policy{label: "inline policy " + name + owner, document: grants.Inline[name]})
+	}
+	for _, arn := range grants.Attached {
+		policies = append(policies, policy{"policy " + path.Base(arn) + owner, a.Policies[arn], readOnlyPolicy.MatchString(arn)})
+	}
+	return policies
+}
+
+// reach is what some statements allow.
+type reach struct {
+	through []string
+	// outright means that one of them has no condition.
+	outright bool
+}
+
+func (r *reach) add(label string, s *Statement) {
+	r.through, r.outright = slices.Compact(append(r.through, label)), r.outright || len(s.Condition) == 0
+}
+
+// ability is what a user's policies add up to.
+type ability struct {
+	full, write                                     reach
+	actions                                         []string
+	escalates, assumes, denies, deniesAll, isUnread bool
+}
+
+func (a *Account) abilityOf(user *User) (can ability) {
+	can.isUnread = user.Unlisted
+	for _, p := range a.policiesOf(user) {
+		can.isUnread = can.isUnread || p.document == nil
+		for i := range p.document {
+			if s := &p.document[i]; !s.allows() {
+				can.denies, can.deniesAll = true, can.deniesAll || s.total() && len(s.Condition) == 0
+			} else if !p.readOnly {
+				can.allow(user, p.label, s)
+			}
+		}
+	}
+	can.actions = slices.Compact(slices.Sorted(slices.Values(can.actions)))
+	return can
+}
+
+func (can *ability) allow(user *User, label string, s *Statement) {
+	if s.total() {
+		can.full.add(label, s)
+	}
+	if actions := writes(s, user); len(actions) > 0 {
+		can.write.add(label, s)
+		can.actions = append(can.actions, actions...)
+	}
+	broad := s.everywhere() || s.NotResource != nil
+	onItself := slices.ContainsFunc(s.Resource, func(resource string) bool { return user.owns(resource) || glob(resource, user.ARN) })
+	can.escalates = can.escalates || broad && slices.ContainsFunc(escalations, s.covers) || onItself && slices.ContainsFunc(escalations[:2], s.covers)
+	can.assumes = can.assumes || s.covers("sts:AssumeRole")
+}
+
+// writes returns the statement's actions that can change something, other than the user's own credentials.
+func writes(s *Statement, user *User) []string {
+	if s.NotAction != nil {
+		if slices.ContainsFunc(s.NotAction, everyAction) {
+			return nil
+		}
+		return []string{"all but the actions in a NotAction"}
+	}
+	own := len(s.Resource) > 0 && !slices.ContainsFunc(s.Resource, func(resource string) bool { return !user.owns(resource) })
+	return slices.DeleteFunc(slices.Clone(s.Action), func(action string) bool {
+		return readAction.MatchString(action) || alwaysOwn.MatchString(action) || own && credentialAction.MatchString(action)
+	})
+}
+
+// owns reports whether a resource is the user itself, or an MFA device.
+func (u *User) owns(resource string) bool {
+	name := path.Base(resource)
+	return strings.Contains(resource, ":mfa/") || strings.Contains(resource, ":sms-mfa/") ||
+		strings.Contains(resource, ":user/") && (name == u.Name || strings.EqualFold(name, "${aws:username}"))
+}
+
+func (can *ability) row(user *User) result.User {
+	row := result.User{Name: user.Name, Console: user.Password, MFA: user.MFA, Power: result.PowerNoWrite}
+	var best reach
+	switch {
+	case can.deniesAll:
+		row.Notes = []string{"a policy denies it everything"}
+		return row
+	case len(can.full.through) > 0:
+		row.Power, best = result.PowerFull, can.full
+	case len(can.write.through) > 0:
+		row.Power, best = result.PowerWrite, can.write
+	case can.isUnread:
+		row.Power = result.PowerUnknown
+	}
+	row.Through = best.through
+	canWrite, lesser := len(best.through) > 0, row.Power != result.PowerFull
+	note := func(applies bool, text string) {
+		if applies {
+			row.Notes = append(row.Notes, text)
+		}
+	}
+	note(lesser && can.escalates, "it can give itself more through IAM")
+	note(lesser && can.assumes, "it may assume roles, which are not judged")
+	note(lesser && can.isUnread, "a policy was not read")
+	note(canWrite && !best.outright, "it holds only under a condition")
+	note(canWrite && can.denies, "a Deny statement may narrow it")
+	note(canWrite && user.Boundary != "", "the permissions boundary "+path.Base(user.Boundary)+" may narrow it")
+	return row
+}

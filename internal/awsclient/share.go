@@ -1,0 +1,57 @@
+package awsclient
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/aws/smithy-go/middleware"
+)
+
+// Sharing returns a session that sends each distinct request for these operations once,
+// and gives the reply to all who ask. They must not change it. A failure is not kept.
+func (s *Session) Sharing(operations ...Operation) *Session {
+	replies, sharing := &sharedReplies{operations: operations}, *s
+	sharing.config.APIOptions = append(slices.Clone(s.config.APIOptions), func(stack *middleware.Stack) error {
+		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("SharedReplies", replies.handle), middleware.After)
+	})
+	return &sharing
+}
+
+type sharedReplies struct {
+	operations []Operation
+	byRequest  sync.Map
+}
+
+type sharedReply struct {
+	sync.Mutex
+	output reflect.Value
+}
+
+func (r *sharedReplies) handle(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+	op := operationOf(ctx)
+	if !slices.Contains(r.operations, op) {
+		return next.HandleInitialize(ctx, in)
+	}
+	request, err := json.Marshal(in.Parameters)
+	if err != nil {
+		return next.HandleInitialize(ctx, in)
+	}
+	entry, _ := r.byRequest.LoadOrStore(string(op)+string(request), &sharedReply{})
+	reply := entry.(*sharedReply)
+	reply.Lock()
+	defer reply.Unlock()
+	if !reply.output.IsValid() {
+		out, metadata, err := next.HandleInitialize(ctx, in)
+		if err != nil {
+			return out, metadata, err
+		}
+		reply.output = reflect.ValueOf(out.Result).Elem()
+	}
+	// The SDK writes metadata into the output, so each caller needs a struct of its own.
+	own := reflect.New(reply.output.Type())
+	own.Elem().Set(reply.output)
+	return middleware.InitializeOutput{Result: own.Interface()}, middleware.Metadata{}, nil
+}
