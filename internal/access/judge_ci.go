@@ -17,9 +17,9 @@ var (
 	ciKeyInput = regexp.MustCompile(`aws-access-key-id\s*:`)
 	ciStored   = regexp.MustCompile(`\bsecrets[.\[]`)
 	ciExchange = regexp.MustCompile(`(?i)assume-role-with-web-identity|web[-_]identity[-_]token[-_]file`)
-	ciRole     = regexp.MustCompile(`(?i)role-to-assume\s*:|\b(oidc[-_])?role[-_]arn\s*:`)
+	ciRole     = regexp.MustCompile(`(?i)role[-_]to[-_]assume\s*:|\b(oidc[-_])?role[-_]arn\s*:`)
 	ciToken    = regexp.MustCompile(`id-token["']?\s*:\s*["']?write|permissions\s*:\s*write-all|\boidc\s*:\s*true|\bid_tokens\s*:|aws-cli/setup`)
-	ciUsesAWS  = regexp.MustCompile(`(?i)\b(terraform|tofu|terragrunt)\b.*\b(plan|apply)\b|\baws\s+[a-z]|aws-actions/|role-to-assume`)
+	ciUsesAWS  = regexp.MustCompile(`(?i)\b(terraform|tofu|terragrunt)\b.*\b(plan|apply)\b|\baws\s+[a-z]|aws-actions/|role[-_]to[-_]assume`)
 )
 
 func judgeCI(files []CIFile, providers []string) (rows []result.Pipeline, findings []result.Finding) {

@@ -111,6 +111,7 @@ func TestHowCISignsIn(t *testing.T) {
 	for text, want := range map[string]string{
 		token + role:                            "oidc:2",
 		token + key + role:                      "key:2",
+		token + "role_to_assume: arn":           "oidc:2",
 		token + role + key + role:               "key:3 oidc:2",
 		role:                                    "unknown:1",
 		"# " + key + "run: terraform apply\r\n": "unknown:2",
