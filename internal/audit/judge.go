@@ -31,10 +31,11 @@ func (r *readings) judge() *result.Document {
 		r.judgeInventory(doc)
 	}
 	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secrets.JudgeWithVersions(secrets.Input{States: r.found.States, History: r.history, Keys: r.keys, Include: r.includes}, r.versions)
+	found := secrets.JudgeWithVersions(secrets.Input{States: r.found.States, History: r.history, Worktree: r.worktree, Keys: r.keys, Include: r.includes}, r.versions)
 	if r.wants(result.CheckSecrets) {
 		doc.Secrets = append([]result.Secret{}, found.Secrets...)
 		addFindings(doc, found.Findings)
+		addFindings(doc, secrets.Prevent(r.declarations()))
 		addGaps(doc, result.CheckSecrets, slices.Concat(found.Gaps, r.versionGaps)...)
 	}
 	r.judgeKeys(doc)

@@ -39,6 +39,7 @@ type readings struct {
 	regionGaps  []result.Gap
 	backends    backend.Facts
 	history     secrets.History
+	worktree    secrets.Worktree
 	versions    []secrets.Version
 	versionGaps []result.Gap
 	keys        access.Keys
@@ -65,6 +66,7 @@ func (r *readings) read(ctx context.Context) (err error) {
 		if err = r.readAWS(ctx); err != nil {
 			cancel()
 		}
+		r.readWorktree(ctx)
 		r.Observer.Progress("Reading git history")
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ type History struct {
 // committed is all the states that were ever at one path.
 type committed struct {
 	first history.Place
-	// isState is false if the path only ever held plans.
+	// isState is false if the path only ever held other files, such as plans or code.
 	isState  bool
 	lineages map[string]bool
 	leaks    map[leakKey]leak
@@ -82,14 +82,17 @@ type historyScan struct {
 var (
 	stateName = regexp.MustCompile(`\.tfstate(?:(?:\.\d+)?\.backup|\.bak|\.old|\.orig|\.json)?$`)
 
-	errPlan    = errors.New("it is a saved plan, or one as terraform show prints it, which takeover does not search")
+	errPlan    = errors.New("it is output of terraform show that takeover cannot read")
 	errLFS     = errors.New("its content is kept in Git LFS")
 	errTooDeep = fmt.Errorf("it has values nested more than %d deep, or packed ones too large to unpack", maxDepth)
 )
 
 func (h *historyScan) visit(blob *history.Blob) {
 	named := slices.ContainsFunc(blob.Places, func(place history.Place) bool { return stateName.MatchString(place.Path) })
-	state, err := h.readState(blob, named)
+	state, isOther, err := h.readOther(blob)
+	if !isOther {
+		state, err = h.readState(blob, named)
+	}
 	if state == nil && err == nil {
 		return
 	}
@@ -102,7 +105,7 @@ func (h *historyScan) visit(blob *history.Blob) {
 		if place.Order < file.first.Order {
 			file.first = place
 		}
-		file.isState = file.isState || !errors.Is(err, errPlan)
+		file.isState = file.isState || !isOther && !errors.Is(err, errPlan)
 		if state != nil {
 			file.record(place, state.lineage, state.found)
 		}
@@ -136,8 +139,6 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	isJSON := bytes.HasPrefix(head, []byte("{"))
 	likely := isJSON && has(`"serial"`) && (has(`"lineage"`) || has(`"terraform_version"`) || has(`"modules"`))
 	switch {
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")) && bytes.HasPrefix(head[min(len(head), zipFirstName):], []byte("tfplan")):
-		return nil, errPlan
 	case named && bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		return nil, errLFS
 	case !named && !likely && (!isJSON || !has(`"lineage"`) && !has(`"terraform_version"`)):
@@ -161,9 +162,6 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	}
 	return nil, err
 }
-
-// zipFirstName is the offset of the name of a zip's first member.
-const zipFirstName = 30
 
 func (c *committed) record(place history.Place, lineage string, found []find) {
 	c.lineages[lineage] = true

@@ -18,9 +18,10 @@ import (
 
 // Input is what Judge weighs. Any part may be left zero.
 type Input struct {
-	States  []tfstate.Stored
-	History History
-	Keys    iamkey.Listing
+	States   []tfstate.Stored
+	History  History
+	Worktree Worktree
+	Keys     iamkey.Listing
 	// Include narrows the rows and findings to some roots and workspaces, and nil
 	// keeps all. States that it leaves out still count as evidence.
 	Include func(root, workspace string) bool
@@ -52,10 +53,12 @@ func Judge(in Input) Verdict {
 	read := slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
 	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
 	states := parallel.Map(read, runtime.GOMAXPROCS(0), searchStored)
+	in.History, in.Worktree = withoutUnproven(states, in.History, in.Worktree)
 	known := gather(states, in.History, in.Keys)
+	known.noteWorktree(in.Worktree)
 	known.addCopies()
 
-	verdict := Verdict{Gaps: slices.Clone(in.History.Gaps), redact: newMatcher(maps.Keys(known.secrets)).redact}
+	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps), redact: newMatcher(maps.Keys(known.secrets)).redact}
 	var rows []row
 	for _, state := range states {
 		if !include(state.Row.Root, state.Row.Workspace) {
@@ -79,11 +82,14 @@ func Judge(in Input) Verdict {
 			verdict.Findings = append(verdict.Findings, committedState(file, leaks))
 		}
 	}
-	verdict.finish(rows)
+	verdict.finish(append(rows, known.worktreeRows(in.Worktree, include)...))
 	return verdict
 }
 
 func (e *evidence) isIncluded(file *committed, include func(root, workspace string) bool) bool {
+	if !file.isState {
+		return e.coversFile(file.first.Path, include)
+	}
 	for lineage := range file.lineages {
 		if state := e.successor(file.first.Path, lineage); state != nil && include(state.Row.Root, state.Row.Workspace) {
 			return true
@@ -95,7 +101,7 @@ func (e *evidence) isIncluded(file *committed, include func(root, workspace stri
 func (e *evidence) newRow(f find, source result.SecretSource) row {
 	s := e.secrets[f.value]
 	return row{result.Secret{
-		Kind: s.kind.name, Address: f.address.reveal(), Attribute: f.label.reveal(), Source: source, Rotate: s.kind.rotate,
+		Kind: s.kind.name, Address: f.address.reveal(), Attribute: f.label.reveal(), Line: f.line, Source: source, Rotate: s.kind.rotate,
 	}, f.value}
 }
 
@@ -178,7 +184,7 @@ func (r *row) status() result.SecretStatus {
 		return result.SecretRevoked
 	case r.Replaced:
 		return result.SecretReplaced
-	case r.Source == result.SourceState:
+	case r.Source != result.SourceHistory:
 		return ""
 	}
 	return result.SecretUnknown
@@ -242,7 +248,7 @@ func (r *row) urgency() int {
 	switch {
 	case r.Live != nil && !*r.Live:
 		return 3
-	case r.Source == result.SourceState:
+	case r.Source != result.SourceHistory:
 		return 2
 	case r.Replaced:
 		return 1

@@ -149,7 +149,7 @@ func TestAnUnreadableStateInHistoryIsAGap(t *testing.T) {
 		"conflict.tfstate": "<<<<<<< HEAD\n" + whole,
 		"lfs.tfstate":      "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
 		"encrypted":        `{"serial":1,"lineage":"l","encrypted_data":"x","encryption_version":"v0"}`,
-		"plan.json":        `{"format_version":"1.2","terraform_version":"1.9.0","planned_values":{"root_module":{}}}`,
+		"plan.json":        `{"format_version":"1.2","terraform_version":"1.9.0","planned_values":{"root_module":{`,
 		"plan.out":         "PK\x03\x04" + strings.Repeat("\x00", 26) + "tfplan",
 	} {
 		r := gittest.New(t)

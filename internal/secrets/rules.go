@@ -16,7 +16,7 @@ var stateInGit = rule.Rule{
 }
 
 // Rules are the rules that Judge checks.
-var Rules = []rule.Rule{stateInGit}
+var Rules = []rule.Rule{stateInGit, ignoredSecret, blankedSecret, storedSecret}
 
 func committedState(file *committed, leaks []row) result.Finding {
 	// open holds the values that are not known to be revoked.

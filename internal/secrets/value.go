@@ -32,6 +32,10 @@ type find struct {
 	kind    *kind
 	deposed bool
 	key     accessKey
+	// line is 0 unless the find is in code.
+	line int
+	// unproven marks a literal that counts only if its value is a secret somewhere else.
+	unproven bool
 }
 
 // accessKey names the IAM key that a secret belongs to, as far as the state says.

@@ -14,6 +14,10 @@ type Secret struct {
 	Source    SecretSource `json:"source"`
 	State     string       `json:"state,omitempty"`
 	File      string       `json:"file,omitempty"`
+	// Line is set for code and variable files; in history it is the line at Commit.
+	Line int `json:"line,omitempty"`
+	// Tracked says whether git tracks a file of the working tree. It is nil outside a git repository.
+	Tracked *bool `json:"tracked,omitempty"`
 	// Commit is the full hash of the first commit to hold the value there.
 	Commit string `json:"commit,omitempty"`
 	// Author and Date are those of Commit. Author is a name, never an address.

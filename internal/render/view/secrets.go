@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/takeover/takeover/internal/render/page"
@@ -73,6 +74,9 @@ func secretTitle(copies []result.Secret) page.Text {
 }
 
 func place(s result.Secret) page.Text {
+	if s.Line > 0 {
+		s.File += ":" + strconv.Itoa(s.Line)
+	}
 	holder := either(page.Literal(s.File), page.Literal(s.State))
 	if s.Source == result.SourceState {
 		holder = either(page.Literal(s.State), holder)

@@ -1,0 +1,129 @@
+package secrets
+
+import (
+	"bytes"
+	"strings"
+)
+
+// clues are parts of the names under which secrets are kept, and other signs of one.
+var (
+	nameClues = strings.Fields("pass pw secret token key cred auth psk _pat")
+	formClues = strings.Fields("securestring plaintext sensitive ://")
+	// cluesByStart rules out most positions by their first two bytes, in lower case.
+	cluesByStart = func() (table *[1 << 16]bool) {
+		table = new([1 << 16]bool)
+		for _, clue := range append(nameClues[:len(nameClues):len(nameClues)], formClues...) {
+			table[folded(clue[0], clue[1])] = true
+		}
+		return table
+	}()
+)
+
+func folded(a, b byte) int { return int(a|0x20)<<8 | int(b|0x20) }
+
+// mayHoldLiteral is a test of bytes that spares the parser most code: that
+// which names no secret, and that which only passes references to one around.
+func (s *searcher) mayHoldLiteral(code []byte) bool {
+	for i := 0; i+1 < len(code); i++ {
+		if !cluesByStart[folded(code[i], code[i+1])] {
+			continue
+		}
+		switch clue := clueAt(code[i:], formClues); clue {
+		case "":
+		case "://":
+			rest := code[i:min(len(code), i+2048)]
+			if end := bytes.IndexAny(rest, "@=\" \n"); end >= 0 && (rest[end] == '@' || rest[end] == '=' && !bytes.HasSuffix(rest[:end], []byte("?ref"))) {
+				return true
+			}
+		case "securestring", "sensitive":
+			if blockHasLiteral(code, i) {
+				return true
+			}
+		default:
+			return true
+		}
+		if clueAt(code[i:], nameClues) == "" {
+			continue
+		}
+		from, to := i, i
+		for from > 0 && isNameByte(code[from-1]) {
+			from--
+		}
+		for to < len(code) && isNameByte(code[to]) {
+			to++
+		}
+		if i = to - 1; to-from < 200 && s.hint(string(bytes.TrimSuffix(code[from:to], []byte("_wo")))) >= token && namesLiteral(code, to) {
+			return true
+		}
+	}
+	return byFormat(string(code)) != nil
+}
+
+func clueAt(text []byte, clues []string) string {
+	for _, clue := range clues {
+		if text[0]|0x20 == clue[0]|0x20 && len(text) >= len(clue) && strings.EqualFold(string(text[:len(clue)]), clue) {
+			return clue
+		}
+	}
+	return ""
+}
+
+func isNameByte(c byte) bool { return classOf(c) != other || c == '_' || c == '-' }
+
+// namesLiteral reports whether the name that ends at an offset may be given a literal.
+func namesLiteral(code []byte, end int) bool {
+	rest := bytes.TrimLeft(code[end:], "\\\"' \t")
+	switch {
+	case len(rest) == 0:
+		return false
+	case rest[0] == '=' || rest[0] == ':':
+		return !isReference(rest[1:])
+	case rest[0] == '{' && code[end] != '"':
+		return true
+	}
+	// A label, or the name in a pair of name and value.
+	return (code[end] == '"' || code[end] == '\\') && blockHasLiteral(code, end)
+}
+
+// isReference is true for a value that is empty, or nothing but a reference or keyword.
+func isReference(value []byte) bool {
+	line, _, _ := bytes.Cut(value[:min(len(value), 512)], []byte("\n"))
+	line = bytes.TrimSpace(line)
+	if inner, ok := bytes.CutPrefix(line, []byte(`"${`)); ok {
+		return bytes.IndexByte(inner, '"') == len(inner)-1 && bytes.HasSuffix(inner, []byte(`}"`))
+	}
+	switch string(line) {
+	case `""`, "null", "true", "false", "string":
+		return true
+	}
+	first, _, dotted := bytes.Cut(line, []byte("."))
+	return dotted && !bytes.ContainsAny(line, `"({`) && (bytes.IndexByte(first, '_') > 0 || strings.Contains(" var local data module each ephemeral ", " "+string(first)+" "))
+}
+
+// blockHasLiteral looks for a default or value in the top-level block around an offset, within a few lines' length.
+func blockHasLiteral(code []byte, at int) bool {
+	const reach = 2048
+	before, after := code[max(at-reach, 0):at], code[at:min(at+reach, len(code))]
+	from, to := at-len(before)+bytes.LastIndex(before, []byte("\n}"))+1, at+len(after)
+	if end := bytes.Index(after, []byte("\n}")); end >= 0 {
+		to = at + end
+	}
+	for _, name := range []string{"default", "value", "Value"} {
+		for _, rest, found := bytes.Cut(code[from:to], []byte(name)); found; _, rest, found = bytes.Cut(rest, []byte(name)) {
+			if value := bytes.TrimLeft(rest, "\\\" \t"); len(value) > 0 && (value[0] == '=' || value[0] == ':') && !isReference(value[1:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasRandomLiteral finds what could be a copy of a secret under an ordinary name.
+func hasRandomLiteral(code []byte) bool {
+	for part := range bytes.SplitSeq(code, []byte(`"`)) {
+		if len(part) >= 16 && bytes.IndexAny(part, " \n") < 0 && isRandom(string(part)) && !ordinary.Match(part) {
+			return true
+		}
+	}
+	return false
+}
