@@ -3,6 +3,7 @@ package secrets
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"path"
@@ -21,7 +22,7 @@ import (
 var (
 	// notLiteral values are written where a secret belongs, and are a placeholder, a ciphertext or the name of a secret.
 	notLiteral = regexp.MustCompile(`^(?:ENC\[.*|AQ[IE]CA[\w+/=\s]{60,}|(?:vault|ssm|op|sops|secretsmanager|keybase|ref\+\w+):.*|[a-z][a-z0-9_.-]*(?:/[a-z][a-z0-9_.-]*)+|` +
-		`__\w+__|%\w+%|\.{3}|[A-Z]+(?:_[A-Z]+)+|(?i:(?:[a-z]+[-_ ])*(?:your|my|some|example|sample|fake|mock|dummy|insert|enter|here|ignored?|unused|changed?|replaced?)(?:[-_ ][a-z]+)*))$`)
+		`.*:(?:application|text|image)/.*|SECRET|PASSWORD|TOKEN|__\w+__|%\w+%|\.{3}|[A-Z]+(?:_[A-Z]+)+|(?i:(?:[a-z]+[-_ ])*(?:your|my|some|example|sample|fake|mock|dummy|insert|enter|here|ignored?|unused|changed?|replaced?)(?:[-_ ][a-z]+)*))$`)
 	examplePath = regexp.MustCompile(`(?i)(?:^|[/._-])(?:examples?|samples?|template|dist|tftest|fixtures?|testdata)(?:$|[/.])`)
 )
 
@@ -150,7 +151,9 @@ func (c *codeSearch) place(address string, state *tfstate.State, l *literals) []
 	for i := range found {
 		text := found[i].value.reveal()
 		found[i].line = l.lineOf(text, found[i].attribute.reveal())
-		found[i].unproven = isMadeUp(text) || c.example && !isRandom(text) && byFormat(text) == nil
+		// A variable's default is often there only so that a run need not set it.
+		isDefault := !c.variables && strings.HasPrefix(address, "var.") && found[i].kind != anyPassword && found[i].kind != databasePassword
+		found[i].unproven = isMadeUp(text) || (c.example || isDefault) && !isGenerated(text)
 	}
 	c.add(found...)
 	return found
@@ -158,6 +161,14 @@ func (c *codeSearch) place(address string, state *tfstate.State, l *literals) []
 
 func isMadeUp(text string) bool {
 	return placeholder.MatchString(text) || notLiteral.MatchString(text) || strings.Contains(text, "EXAMPLE")
+}
+
+// isGenerated is false for words, even in base64.
+func isGenerated(text string) bool {
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && words.Match(bytes.TrimSpace(decoded)) && !isRandom(string(decoded)) {
+		return false
+	}
+	return isRandom(text) || byFormat(text) != nil
 }
 
 // awsSecretLength is that of every secret access key.

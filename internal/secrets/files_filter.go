@@ -2,6 +2,8 @@ package secrets
 
 import (
 	"bytes"
+	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -9,11 +11,12 @@ import (
 var (
 	nameClues = strings.Fields("pass pw secret token key cred auth psk _pat")
 	formClues = strings.Fields("securestring plaintext sensitive ://")
-	// cluesByStart rules out most positions by their first two bytes, in lower case.
-	cluesByStart = func() (table *[1 << 16]bool) {
-		table = new([1 << 16]bool)
-		for _, clue := range append(nameClues[:len(nameClues):len(nameClues)], formClues...) {
-			table[folded(clue[0], clue[1])] = true
+	clues     = slices.Concat(nameClues, formClues)
+	// cluesByStart holds, for two bytes in lower case, a bit for each clue that starts with them.
+	cluesByStart = func() (table *[1 << 16]uint16) {
+		table = new([1 << 16]uint16)
+		for n, clue := range clues {
+			table[folded(clue[0], clue[1])] |= 1 << n
 		}
 		return table
 	}()
@@ -25,25 +28,26 @@ func folded(a, b byte) int { return int(a|0x20)<<8 | int(b|0x20) }
 // which names no secret, and that which only passes references to one around.
 func (s *searcher) mayHoldLiteral(code []byte) bool {
 	for i := 0; i+1 < len(code); i++ {
-		if !cluesByStart[folded(code[i], code[i+1])] {
+		candidates := cluesByStart[folded(code[i], code[i+1])]
+		if candidates == 0 {
 			continue
 		}
-		switch clue := clueAt(code[i:], formClues); clue {
+		switch clueAt(code[i:], candidates) {
 		case "":
+			continue
 		case "://":
 			rest := code[i:min(len(code), i+2048)]
 			if end := bytes.IndexAny(rest, "@=\" \n"); end >= 0 && (rest[end] == '@' || rest[end] == '=' && !bytes.HasSuffix(rest[:end], []byte("?ref"))) {
 				return true
 			}
+			continue
 		case "securestring", "sensitive":
 			if blockHasLiteral(code, i) {
 				return true
 			}
-		default:
-			return true
-		}
-		if clueAt(code[i:], nameClues) == "" {
 			continue
+		case "plaintext":
+			return true
 		}
 		from, to := i, i
 		for from > 0 && isNameByte(code[from-1]) {
@@ -52,16 +56,24 @@ func (s *searcher) mayHoldLiteral(code []byte) bool {
 		for to < len(code) && isNameByte(code[to]) {
 			to++
 		}
-		if i = to - 1; to-from < 200 && s.hint(string(bytes.TrimSuffix(code[from:to], []byte("_wo")))) >= token && namesLiteral(code, to) {
+		if i = to - 1; to-from > 200 {
+			continue
+		}
+		said := s.hint(string(bytes.TrimSuffix(code[from:to], []byte("_wo"))))
+		if said >= opaque && namesLiteral(code, to) && (said >= token || hasRandomLiteral(code[to:min(len(code), to+256)])) {
 			return true
 		}
 	}
 	return byFormat(string(code)) != nil
 }
 
-func clueAt(text []byte, clues []string) string {
-	for _, clue := range clues {
-		if text[0]|0x20 == clue[0]|0x20 && len(text) >= len(clue) && strings.EqualFold(string(text[:len(clue)]), clue) {
+func clueAt(text []byte, candidates uint16) string {
+	for ; candidates != 0; candidates &= candidates - 1 {
+		clue, n := clues[bits.TrailingZeros16(candidates)], 2
+		for n < len(clue) && n < len(text) && text[n]|0x20 == clue[n]|0x20 {
+			n++
+		}
+		if n == len(clue) {
 			return clue
 		}
 	}
@@ -121,7 +133,7 @@ func blockHasLiteral(code []byte, at int) bool {
 // hasRandomLiteral finds what could be a copy of a secret under an ordinary name.
 func hasRandomLiteral(code []byte) bool {
 	for part := range bytes.SplitSeq(code, []byte(`"`)) {
-		if len(part) >= 16 && bytes.IndexAny(part, " \n") < 0 && isRandom(string(part)) && !ordinary.Match(part) {
+		if len(part) >= 16 && !bytes.ContainsAny(part, " \n") && isRandom(string(part)) && !ordinary.Match(part) {
 			return true
 		}
 	}

@@ -63,6 +63,7 @@ func TestFilesAreSearchedInHistoryAndInTheWorkingTree(t *testing.T) {
 		"module.tf":        {"module \"db\" {\n  password = var.x ? \"@@\" : null\n}\n", "module.db password[0]:2"},
 		"variable.tf":      {"variable \"db_password\" {\n  type = string\n  default = \"@@\"\n}\n", "var.db_password value:3"},
 		"locals.tf":        {"locals {\n  url = \"postgres://app:@@@${var.host}/app\"\n  token = \"@@\"\n}\n", "local.token value:3, local.url value.password:2"},
+		"opaque.tf":        {"module \"m\" {\n  payments_key = \"@@\"\n}\n", "module.m payments_key:2"},
 		"ssm.tf":           {"resource \"aws_ssm_parameter\" \"a\" {\n  type = \"SecureString\"\n  value = \"@@\"\n}\n", "aws_ssm_parameter.a value:3"},
 		"db.tf.json":       {`{"resource":{"aws_db_instance":{"a":{"password":"@@"}}}}`, "aws_db_instance.a password:1"},
 		"x.tfstate.backup": {stateText("l", database("@@")), "aws_db_instance.main password:0"},
@@ -98,7 +99,11 @@ func TestFilesAreSearchedInHistoryAndInTheWorkingTree(t *testing.T) {
 	}
 }
 
-const quietCode = `variable "db_password" {
+const quietCode = `variable "api_key" {
+  sensitive = true
+  default   = "prodonly"
+}
+variable "db_password" {
   description = "The password of the database"
   sensitive   = true
 }

@@ -83,7 +83,7 @@ func (w *Worktree) note(name string, found []find, err error) {
 }
 
 func (s *searcher) searchOnDisk(file, name string) ([]find, error) {
-	isState := strings.Contains(path.Base(name), ".tfstate") && !strings.HasPrefix(path.Base(name), ".")
+	isState := stateName.MatchString(name) && !strings.HasPrefix(path.Base(name), "._")
 	head, err := readStart(file, sniffSize)
 	if err != nil {
 		if isState || hasExtension(path.Base(name), "tfvars", "tfplan") {
