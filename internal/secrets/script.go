@@ -44,7 +44,7 @@ var (
 	// reference is a value that a shell or a template fills in.
 	reference = regexp.MustCompile("^(?:\\$[({]|`|\\{\\{|<%|\\$\\w+$|\\$env:|%\\w+%$|%s$|@@?\\w+@$)")
 	// code is an expression that fetches a secret.
-	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[{\[(|>]$|\$|(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
+	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[a-z]+\d*\.\w+\(|f['"]|[{\[(|>]$|\$|(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
 )
 
 func firstLine(text string) string {

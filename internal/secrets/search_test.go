@@ -70,6 +70,7 @@ func TestWhatIsASecret(t *testing.T) {
 		{"aws_sns_topic_subscription", `{"endpoint":"https://example.com:443/a@b?region=eu&api_key=RANDOM"}`, "", "endpoint.api_key"},
 		{"aws_instance", `{"user_data":"git clone https://x:GITHUB@example.com/a\ncurl https://a:${PASS}@example.com"}`, "", "user_data"},
 		{"aws_instance", `{"key_name":"deploy","user_data":"SHA1","metadata_options":[{"http_tokens":"required"}],"get_password_data":false}`, "user_data", ""},
+		{"local_file", `{"content":` + quote("token = 'No token found.'\ncredentials = boto3.Session().get()\npassword = f'{a}'") + `,"routing_key":"*.major.#"}`, "", ""},
 		{"aws_efs_file_system", `{"creation_token":"RANDOM"}`, "", ""},
 		{"aws_iam_policy", `{"policy":` + quote(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:GetObject"],"Resource":"*"}]}`) + `}`, "policy", ""},
 		{"aws_subnet", `{"vpc_id":"vpc-0a1b2c3d","cidr_block":"10.0.0.0/24","tags":{"Name":"prod-a","Note":"swordfish","Owner":"RANDOM"}}`,

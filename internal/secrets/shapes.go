@@ -88,7 +88,8 @@ func isSecret(text, name string, said hint, level trust) bool {
 	case level == stored, said == password:
 		return true
 	case said == token:
-		return level > nearby || level == nearby && !secretName.MatchString(text) || isRandom(text) || len(text) >= 8 && !words.MatchString(text) && !resourceName.MatchString(text)
+		return level > nearby || level == nearby && !secretName.MatchString(text) || isRandom(text) ||
+			len(text) >= 8 && strings.ContainsAny(text, "0123456789!@") && !words.MatchString(text) && !resourceName.MatchString(text)
 	case said == opaque && level == unknown:
 		return generatedKey.MatchString(text) && isRandom(text)
 	case said == identifier:
