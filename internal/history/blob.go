@@ -52,6 +52,16 @@ func (b *Blob) Content(limit int64) ([]byte, error) {
 	return data, err
 }
 
+// ContentInto is Content, which uses the buffer if that has room.
+func (b *Blob) ContentInto(buffer []byte, limit int64) ([]byte, error) {
+	if b.Size > min(limit, int64(cap(buffer))) {
+		return b.Content(limit)
+	}
+	b.Head = nil
+	n, err := io.ReadFull(&b.rest, buffer[:b.Size])
+	return buffer[:n], err
+}
+
 // readBlobs streams the indexed blobs from one process, and returns the paths of those that are missing.
 func readBlobs(ctx context.Context, repo repository, files *index, partial bool, visit func(*Blob)) (missing []string, err error) {
 	wanted := files.readingOrder()

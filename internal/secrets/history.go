@@ -144,7 +144,7 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	case !named && !likely && (!isJSON || !has(`"lineage"`) && !has(`"terraform_version"`)):
 		return nil, nil
 	}
-	data, err := blob.Content(tfstate.MaxSize)
+	data, err := blob.ContentInto(h.versions.buffer(), tfstate.MaxSize)
 	if err != nil {
 		return nil, err
 	}

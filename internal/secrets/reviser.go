@@ -13,6 +13,8 @@ import (
 type reviser struct {
 	searcher *searcher
 	last     []part
+	// held is the text of last. Once that is superseded nothing points into it, and it becomes the spare.
+	held, spare []byte
 }
 
 // part is the text of one resource in a version 4 state.
@@ -25,6 +27,13 @@ type part struct {
 	accounts string
 }
 
+// buffer hands over memory to read the next version into, if there is any.
+func (r *reviser) buffer() []byte {
+	spare := r.spare
+	r.spare = nil
+	return spare
+}
+
 // search returns a state's lineage and secrets, and whether it reached every value.
 func (r *reviser) search(data []byte) (lineage string, found []find, whole bool, err error) {
 	if head, parts, tail, ok := splitResources(data, r.last); ok {
@@ -33,7 +42,7 @@ func (r *reviser) search(data []byte) (lineage string, found []find, whole bool,
 		if err == nil && state.Version == 4 {
 			found, whole = r.searcher.search(state)
 			if outputs, ok := settle(kept, state, found); ok && whole {
-				r.last, found = parts, nil
+				r.last, r.held, r.spare, found = parts, data, r.held, nil
 				for _, p := range parts {
 					found = append(found, p.found...)
 				}

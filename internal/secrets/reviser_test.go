@@ -39,7 +39,7 @@ func TestSkippingResourcesChangesNothing(t *testing.T) {
 		if n%17 == 0 {
 			text = text[:random.IntN(len(text))]
 		}
-		_, got, _, err := revised.search([]byte(text))
+		_, got, _, err := revised.search(append(revised.buffer()[:0], text...))
 		_, want, _, wantErr := (&reviser{searcher: newSearcher()}).searchWhole([]byte(text))
 		if !slices.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("version %d: %d secrets and %v, want %d and %v", n, len(got), err, len(want), wantErr)
