@@ -2,13 +2,13 @@ package demo
 
 import (
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strconv"
 	"time"
+	"unicode"
 )
 
 // A placeholder is one of these, and a name stands for the same value in every file:
@@ -63,10 +63,13 @@ func remember(known map[string]string, name, fresh string) string {
 	return known[name]
 }
 
-// newSecret has the 40 characters of a secret access key. Encoding text
-// leaves only letters and digits, which suit a password too.
+// newSecret has the 40 characters of a secret access key: only letters and digits, which suit a password too.
 func newSecret() string {
-	return base64.RawURLEncoding.EncodeToString([]byte(rand.Text() + rand.Text()))[:40]
+	mixed := []byte(rand.Text() + rand.Text())[:40]
+	for i := 0; i < len(mixed); i += 2 {
+		mixed[i] = byte(unicode.ToLower(rune(mixed[i])))
+	}
+	return string(mixed)
 }
 
 func daysBefore(now time.Time, days int) time.Time { return now.UTC().AddDate(0, 0, -days) }
