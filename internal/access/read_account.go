@@ -250,7 +250,7 @@ func (r *accountReader) readLogin(ctx context.Context, user *User) error {
 		return err
 	}
 	if user.Password = new(err == nil); err != nil {
-		return nil
+		return nil //nolint:nilerr // NoSuchEntity only means that there is no password.
 	}
 	devices, err := r.client.ListMFADevices(ctx, &iam.ListMFADevicesInput{UserName: &user.Name})
 	if err == nil {

@@ -15,7 +15,11 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 		s := &doc.Secrets[i]
 		for repository, recorded := range r.configs {
 			for _, accepted := range recorded.AcceptedSecrets {
-				if (s.Repository == "" || s.Repository == repository) && accepted.Covers(s) {
+				switch {
+				case s.Repository != "" && s.Repository != repository, !accepted.Covers(s):
+				case s.Live != nil && *s.Live && !accepted.EvenIfLive:
+					s.Evidence += `; the config accepts it, but it is live, which takes even_if = "live"`
+				default:
 					s.Accepted = max(s.Accepted, accepted.Reason)
 				}
 			}

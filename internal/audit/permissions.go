@@ -89,6 +89,11 @@ func (r *readings) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
 			gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "the policy may not cover its states: " + b.Unresolved, Fix: cmp.Or(b.Fix, "name them with --state")})
 		}
 		for _, target := range root.Backend.Targets {
+			// Such a role can usually write, so a policy for reading does not grant it unasked.
+			if target.S3 != nil && target.S3.RoleARN != "" {
+				gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "its backend assumes a role, which the policy does not allow",
+					Fix: "if its bucket needs that role, add sts:AssumeRole on " + target.S3.RoleARN})
+			}
 			if target.S3 != nil && target.S3.Endpoint == "" && !addTarget(needs, target.S3) {
 				gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "its kms_key_id is not a key's ARN or ID", Fix: "add kms:Decrypt on that key to the policy"})
 			}

@@ -56,16 +56,17 @@ var sound = replies{
 
 func (all replies) serve(w http.ResponseWriter, r *http.Request) {
 	operation := awstest.Operation(r)
-	if strings.Contains(r.URL.Host, "s3-control") {
+	switch {
+	case strings.Contains(r.URL.Host, "s3-control"):
 		operation = "account"
-	} else if r.Header.Get("X-Amz-Expected-Bucket-Owner") != "" {
+	case r.Header.Get("X-Amz-Expected-Bucket-Owner") != "":
 		operation = "owner"
-	} else if strings.HasSuffix(r.URL.Path, ".tflock") {
+	case strings.HasSuffix(r.URL.Path, ".tflock"):
 		operation = "lock file"
-	} else if operation == "GetItem" {
+	case operation == "GetItem":
 		request, _ := io.ReadAll(r.Body)
 		operation = map[string]string{"states/a": "lock item", "states/b": "lock item", "states/a-md5": "digest item", "states/b-md5": "digest item"}[gjson.GetBytes(request, "Key.LockID.S").Str]
-	} else if operation == "DescribeKey" && all[operation] == "" {
+	case operation == "DescribeKey" && all[operation] == "":
 		request, _ := io.ReadAll(r.Body)
 		fmt.Fprintf(w, `{"KeyMetadata": {"Arn": %s, "KeyState": "Enabled"}}`, gjson.GetBytes(request, "KeyId").Raw)
 		return

@@ -100,6 +100,8 @@ type Place struct {
 
 // Bucket is a bucket that holds states.
 type Bucket struct {
+	// ReadFrom is the account of the backend's own role or profile, if that is not the run's.
+	ReadFrom     string
 	Name, Region string
 	Place
 	// Missing is set if the bucket does not exist; it then has no settings.

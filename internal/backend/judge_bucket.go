@@ -20,6 +20,9 @@ func (b Bucket) command(name string, words ...string) string {
 
 func (j *judge) reportOn(b Bucket, finding result.Finding) {
 	finding.Account, finding.Region = b.Account, b.Region
+	if b.ReadFrom != "" {
+		finding.Message += " Run the fix as the backend's own role or profile, in account " + b.ReadFrom + "."
+	}
 	j.report(finding, b.Place)
 }
 

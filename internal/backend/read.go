@@ -60,7 +60,12 @@ func Read(ctx context.Context, options Options) Facts {
 		}
 		by[b.Name] = bySession[session]
 	}
-	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket { return by[b.Name].bucket(ctx, b) })
+	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket {
+		if session := options.Found.Buckets[b.Name].Session; session != nil && session.Account != options.Session.Account {
+			b.ReadFrom = session.Account
+		}
+		return by[b.Name].bucket(ctx, b)
+	})
 	facts.Tables = parallel.Map(tablesOf(facts), readers, func(use tableUse) Table { return by[use.bucket].table(ctx, use) })
 	facts.States = parallel.Map(facts.States, readers, func(state State) State {
 		i := slices.IndexFunc(facts.Buckets, func(b Bucket) bool { return b.Name == state.Row.Bucket && !b.Missing })

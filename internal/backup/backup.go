@@ -106,7 +106,7 @@ func reserve(place Place) (string, error) {
 			return "", err
 		}
 		if _, err := os.Lstat(dir); err != nil {
-			return dir, nil
+			return dir, nil //nolint:nilerr // A name that is not there is free.
 		}
 		if err := os.Remove(dir + partial); err != nil {
 			return "", err

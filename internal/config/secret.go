@@ -22,6 +22,8 @@ type AcceptedSecret struct {
 	// Commit, or else Version, ties the record to one leak, so that a new one in the same place is not accepted with it.
 	Commit, Version string
 	Reason          string
+	// EvenIfLive covers a value that is known still to work, which "rotated" would be untrue of.
+	EvenIfLive bool
 }
 
 // Covers reports whether the record is about a row.
@@ -32,14 +34,16 @@ func (a AcceptedSecret) Covers(row *result.Secret) bool {
 }
 
 func (c *Config) addAcceptedSecret(block *hclsyntax.Block) *hclfile.Problem {
-	values, problem := arguments(block, secretForm, "in", "attribute", "commit", "version", "reason")
+	values, problem := arguments(block, secretForm, "in", "attribute", "commit", "version", "even_if", "reason")
 	if problem != nil {
 		return problem
 	}
-	accepted := AcceptedSecret{block.Labels[1], values["in"], values["attribute"], strings.ToLower(values["commit"]), values["version"], values["reason"]}
+	accepted := AcceptedSecret{block.Labels[1], values["in"], values["attribute"], strings.ToLower(values["commit"]), values["version"], values["reason"], values["even_if"] == "live"}
 	switch line := block.TypeRange.Start.Line; {
 	case accepted.In == "":
 		return invalid(line, "accepts a secret without saying which file or state it is in", secretForm)
+	case values["even_if"] != "" && !accepted.EvenIfLive:
+		return invalid(line, "accepts a secret with an unknown even_if", `even_if = "live"`)
 	case accepted.Commit != "" && len(accepted.Commit) < shortestCommit:
 		return invalid(line, "accepts a secret at a commit of fewer than seven digits", `commit = "HASH", as takeover secrets prints it`)
 	}

@@ -108,7 +108,7 @@ func readBlobs(ctx context.Context, repo repository, files *index, partial bool,
 
 // downloaded keeps the blobs that a partial clone has: asked for another, git tries to fetch it, and gives up.
 func downloaded(ctx context.Context, repo repository, files *index, blobs []int) ([]int, error) {
-	listing, err := repo.output(ctx, "", "cat-file", "--batch-all-objects", "--batch-check=%(objectname)", "--buffer")
+	listing, err := repo.output(ctx, "cat-file", "--batch-all-objects", "--batch-check=%(objectname)", "--buffer")
 	present := strings.Fields(listing)
 	slices.Sort(present)
 	return slices.DeleteFunc(blobs, func(number int) bool {

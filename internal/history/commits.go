@@ -39,7 +39,7 @@ func (x *index) readCommits(ctx context.Context, repo repository, refs string) (
 	// Only the newest stash is a ref; the others are its log.
 	var stashes string
 	if strings.Contains("\n"+refs, "\nrefs/stash ") {
-		if stashes, err = repo.output(ctx, "", "rev-list", "--walk-reflogs", "refs/stash", "--"); err != nil {
+		if stashes, err = repo.output(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--"); err != nil {
 			return err
 		}
 	}

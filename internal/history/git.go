@@ -89,9 +89,9 @@ func (r repository) stream(ctx context.Context, input io.Reader, read func(*bufi
 	return nil
 }
 
-func (r repository) output(ctx context.Context, input string, args ...string) (string, error) {
+func (r repository) output(ctx context.Context, args ...string) (string, error) {
 	var all bytes.Buffer
-	err := r.stream(ctx, strings.NewReader(input), func(output *bufio.Reader) error {
+	err := r.stream(ctx, strings.NewReader(""), func(output *bufio.Reader) error {
 		_, err := all.ReadFrom(output)
 		return err
 	}, args...)

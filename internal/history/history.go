@@ -34,7 +34,7 @@ func Scan(ctx context.Context, dir string, visit func(*Blob)) Summary {
 }
 
 func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summary) error {
-	answer, err := repo.output(ctx, "", "rev-parse", "--is-shallow-repository", "--show-prefix")
+	answer, err := repo.output(ctx, "rev-parse", "--is-shallow-repository", "--show-prefix")
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 }
 
 func isPartial(ctx context.Context, repo repository) (bool, error) {
-	settings, err := repo.output(ctx, "", "config", "-z", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`)
+	settings, err := repo.output(ctx, "config", "-z", "--get-regexp", `^(extensions\.partialclone|remote\..*\.promisor)$`)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return false, nil
 	}

@@ -44,12 +44,12 @@ func Exposures(ctx context.Context, dir string, files []string) (map[string]Expo
 
 func exposureOf(ctx context.Context, repo repository, name string) (Exposure, error) {
 	// The ./ keeps a name that starts with a colon from being taken as pathspec magic.
-	_, err := repo.output(ctx, "", "check-ignore", "--no-index", "--quiet", "--", "./"+name)
+	_, err := repo.output(ctx, "check-ignore", "--no-index", "--quiet", "--", "./"+name)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	unignored := exited && exit.ExitCode() == 1
 	if err != nil && !unignored {
 		return Exposure{}, err
 	}
-	listed, err := repo.output(ctx, "", "ls-files", "--cached", "--", ":(literal)"+name)
+	listed, err := repo.output(ctx, "ls-files", "--cached", "--", ":(literal)"+name)
 	return Exposure{Tracked: listed != "", Unignored: unignored}, err
 }

@@ -55,7 +55,7 @@ func newIndex(prefix string) *index {
 
 func (x *index) fill(ctx context.Context, repo repository) error {
 	defer func() { x.seen, x.numbers = nil, nil }()
-	refs, err := repo.output(ctx, "", "for-each-ref", "--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname)")
+	refs, err := repo.output(ctx, "for-each-ref", "--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname)")
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (x *index) addBareRefs(ctx context.Context, repo repository, refs string) e
 		if kind != "tree" {
 			continue
 		}
-		entries, err := repo.output(ctx, "", "ls-tree", "-r", "-z", "--full-tree", id)
+		entries, err := repo.output(ctx, "ls-tree", "-r", "-z", "--full-tree", id)
 		if err != nil {
 			return err
 		}

@@ -20,6 +20,10 @@ const (
 	planJSON
 	legacyPlan
 	backendCache
+	// packed, inLFS and prefixed seem to be Terraform's, but cannot be searched.
+	packed
+	inLFS
+	prefixed
 	// namedHCL is Terraform's by its name, and is searched even if it has errors.
 	namedHCL
 	// guessedHCL starts like HCL, and is searched only if all of it is.
@@ -34,6 +38,9 @@ const maxPlanSize = 256 << 20
 var (
 	hclStart = regexp.MustCompile(`^(?:[A-Za-z_][\w-]*[ \t]*=[ \t]*["\[{<\dtf]|(?:resource|data|provider|module|variable|output) +"|(?:terraform|locals) *\{)`)
 
+	errPacked     = errors.New("it is compressed")
+	errPrefixed   = errors.New("it seems to be a state with other text before it")
+	errSyntax     = errors.New("it has a syntax error")
 	errLegacyPlan = errors.New("it is a plan saved by Terraform before 0.12, which takeover cannot read")
 )
 
@@ -48,7 +55,14 @@ func formOf(name string, head []byte) fileForm {
 		if first := head[min(len(head), zipNameOffset):]; bytes.HasPrefix(first, []byte("tfplan")) || bytes.HasPrefix(first, []byte("tfstate")) {
 			return planArchive
 		}
-		return otherForm
+		return formIf(hasExtension(name, "tfstate", "tfvars", "tfplan"), packed)
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return formIf(hasExtension(name, "tfstate", "tfvars", "tfplan"), packed)
+	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
+		// A state's pointer is reported with the states.
+		return formIf(name == "tfplan" || hasExtension(name, "tfvars", "tfplan") || hasExtension(name, "tfstate") && !stateName.MatchString(name), inLFS)
+	case head[0] != '{' && strings.HasSuffix(name, ".json") && !stateName.MatchString(name):
+		return formIf(has(`"serial"`) && has(`"lineage"`) && head[0] != '[', prefixed)
 	case bytes.HasPrefix(head, []byte("tfplan\x01")), bytes.HasPrefix(head, []byte("tfplan\x02")):
 		return legacyPlan
 	case head[0] != '{' && hasExtension(name, "tf", "tofu", "tfvars", "hcl", "tfbackend"):
@@ -68,6 +82,13 @@ func formOf(name string, head []byte) fileForm {
 		return backendCache
 	case hasExtension(name, "tf", "tofu") && hasExtension(name, "json") && !has(`"terraform_version"`):
 		return codeJSON
+	}
+	return otherForm
+}
+
+func formIf(condition bool, form fileForm) fileForm {
+	if condition {
+		return form
 	}
 	return otherForm
 }
@@ -116,6 +137,12 @@ func (s *searcher) searchFile(form fileForm, name string, data []byte) ([]find, 
 		f.shownPlan(data)
 	case legacyPlan:
 		f.err = errLegacyPlan
+	case packed:
+		f.err = errPacked
+	case inLFS:
+		f.err = errLFS
+	case prefixed:
+		f.err = errPrefixed
 	case backendCache:
 		if top, ok := f.json(data); ok {
 			f.object("backend."+top.At("backend.type").Text(), "", top.At("backend.config").JSON())

@@ -45,7 +45,9 @@ func (f *fileSearch) code(form fileForm, name string, source []byte) {
 	c.body(file.Body, 0)
 	// Without its source the file is encrypted, and gives nothing away.
 	if file.Broken() && bytes.IndexByte(source, 0) < 0 {
-		c.lineByLine(source)
+		if c.lineByLine(source); c.variables && len(f.found) == from {
+			f.err = errSyntax
+		}
 	}
 	c.pairKeys(f.found[from:])
 }

@@ -109,7 +109,7 @@ func isReference(value []byte) bool {
 		return true
 	}
 	first, _, dotted := bytes.Cut(line, []byte("."))
-	return dotted && !bytes.ContainsAny(line, `"({`) && (bytes.IndexByte(first, '_') > 0 || strings.Contains(" var local data module each ephemeral ", " "+string(first)+" "))
+	return dotted && !bytes.ContainsAny(line, `"({`) && (bytes.IndexByte(first, '_') > 0 || referenceRoots[string(first)])
 }
 
 // blockHasLiteral looks for a default or value in the top-level block around an offset, within a few lines' length.
@@ -139,3 +139,5 @@ func hasRandomLiteral(code []byte) bool {
 	}
 	return false
 }
+
+var referenceRoots = map[string]bool{"var": true, "local": true, "data": true, "module": true, "each": true, "ephemeral": true}

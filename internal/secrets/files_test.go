@@ -165,3 +165,51 @@ func TestPlanThatCannotBeReadIsAGap(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatSeemsTerraformsButCannotBeSearchedIsAGap(t *testing.T) {
+	pointer := "version https://git-lfs.github.com/spec/v1\n"
+	for name, content := range map[string]string{
+		"old.tfstate.gz": "\x1f\x8b\x08", "old.tfstate.zip": archived(t, "inner", "x"), "prod.tfvars": pointer, "tfplan": pointer,
+		"pull.json": "Acquiring state lock.\n" + stateText("l"), "c.tfvars.json": `{"db_password": "` + generated("c") + `",}`,
+	} {
+		r := gittest.New(t)
+		r.Commit(name, content)
+		r.Git("rm", "-q", name)
+		if verdict := judgeCheckout(t, r.Dir); len(verdict.Gaps)+len(verdict.Secrets) == 0 {
+			t.Errorf("%s passes as clean", name)
+		}
+	}
+}
+
+func TestShownStateInTheWorkingTreeIsSearched(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("main.tf", "")
+	r.Write("shown.json", `{"format_version":"1.0","terraform_version":"1.9.0","values":{"root_module":{"resources":[`+
+		`{"address":"aws_db_instance.main","mode":"managed","type":"aws_db_instance","name":"main","values":{"password":"`+generated("shown")+`"}}]}}}`)
+	if verdict := judgeCheckout(t, r.Dir); len(verdict.Secrets) != 1 {
+		t.Errorf("got %+v and %+v", verdict.Secrets, verdict.Gaps)
+	}
+}
+
+func TestSecretsInInstanceKeysAreMasked(t *testing.T) {
+	value := generated("key")
+	for _, key := range []string{"postgres://u:" + value + "@h/db", "DB_PASSWORD=" + value} {
+		state := stored(t, "app", stateText("l", strings.Replace(resource("aws_x.y", "{}"), `"attributes"`, `"index_key":`+quote(key)+`,"attributes"`, 1)))
+		verdict := secrets.Judge(secrets.Input{States: []tfstate.Stored{state}})
+		if masked := verdict.Redact(key + " " + strings.ToLower(value)); len(verdict.Secrets) != 1 || strings.Contains(strings.ToLower(masked), strings.ToLower(value)) {
+			t.Errorf("got %q and %d rows", masked, len(verdict.Secrets))
+		}
+	}
+}
+
+func TestACommonWordInAnotherRootIsNoProofOfLife(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("a/terraform.tfstate", stateText("a", database("postgres")))
+	r.Git("rm", "-q", "a/terraform.tfstate")
+	verdict := judgeCheckout(t, r.Dir, stored(t, "a", stateText("a", database(generated("a")))), stored(t, "b", stateText("b", database("postgres"))))
+	if !slices.ContainsFunc(verdict.Secrets, func(s result.Secret) bool {
+		return s.Source == result.SourceHistory && s.Status == result.SecretReplaced
+	}) {
+		t.Errorf("got %+v", verdict.Secrets)
+	}
+}

@@ -136,9 +136,12 @@ func (e *evidence) leakRows(file *committed) []row {
 		s, r := e.secrets[l.value], e.newRow(l.find, result.SourceHistory)
 		r.File, r.Commit, r.Severity = l.place.Path, l.place.Commit, result.High
 		r.setCommits(l)
-		r.Replaced = isReplaced(l, e.successor(l.place.Path, l.lineage))
+		successor := e.successor(l.place.Path, l.lineage)
+		r.Replaced = isReplaced(l, successor)
+		// Another root can have a common word as its password by chance.
+		inUse := s.inState != "" && (!r.Replaced || isDistinctive(l.value.reveal()))
 		word, said := e.ask(s.key)
-		if word == active || s.inState != "" {
+		if word == active || inUse {
 			r.Live, r.Severity = new(true), result.Critical
 		}
 		r.applyRevocation(word)
@@ -147,7 +150,7 @@ func (e *evidence) leakRows(file *committed) []row {
 		if said != "" {
 			grounds = append(grounds, said)
 		}
-		if s.inState != "" {
+		if inUse {
 			grounds = append(grounds, "the same value is in "+s.inState+" today")
 		}
 		switch {

@@ -53,6 +53,10 @@ func spellingsOf(text string) []string {
 		url.QueryEscape(text), url.PathEscape(text), url.User(text).String(),
 		strings.ReplaceAll(url.QueryEscape(text), "+", "%20"), hex.EncodeToString([]byte(text)),
 	}
+	// Names that must be in one case are often made with lower() or upper().
+	if len(text) >= 12 {
+		all = append(all, strings.ToLower(text), strings.ToUpper(text))
+	}
 	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		all = append(all, encoding.EncodeToString([]byte(text)))
 		// Within longer base64, a value starts at one of three offsets, and shares its outer characters with its neighbours.

@@ -58,6 +58,7 @@ func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
 		from := len(s.found)
 		s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
 		s.instance(instance)
+		s.instanceKeys(instance)
 		for n := from; n < len(s.found); n++ {
 			f := &s.found[n]
 			f.address, f.deposed = hide(instance.Address()), instance.Deposed != ""

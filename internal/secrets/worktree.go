@@ -61,7 +61,7 @@ func ScanWorktree(ctx context.Context, base string, dirs []string, states []tfst
 				found, err := s.searchOnDisk(file, name)
 				w.note(name, found, err)
 			}
-			return nil
+			return nil //nolint:nilerr // One unreadable directory must not end the walk.
 		})
 	}
 	w.askGit(ctx, base)
@@ -99,7 +99,9 @@ func (s *searcher) searchOnDisk(file, name string) ([]find, error) {
 	}
 	form := formOf(name, head)
 	if form == otherForm {
-		if !isState && !tfstate.Resembles(head[:min(len(head), tfstate.HeadSize)]) {
+		start := string(head[:min(len(head), 512)])
+		shown := strings.HasPrefix(strings.TrimSpace(start), "{") && strings.Contains(start, `"format_version"`) && strings.Contains(string(head), `"root_module"`)
+		if !isState && !shown && !tfstate.Resembles(head[:min(len(head), tfstate.HeadSize)]) {
 			return nil, nil
 		}
 		return s.searchBackup(file)

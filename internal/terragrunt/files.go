@@ -61,7 +61,7 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 	case errors.Is(err, errOutside):
 		return unknown(at + " names a file outside the repository, which is not read"), nil
 	case err != nil:
-		return unknown(at + " names a file that cannot be read"), nil
+		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	case function == "fileexists":
 		return cty.True, nil
 	case function == "read_terragrunt_config":
@@ -75,7 +75,7 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 	}
 	data, err := textfile.Read(name, maxBytes)
 	if err != nil {
-		return unknown(at + " names a file that cannot be read"), nil
+		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	}
 	return cty.StringVal(string(data)), nil
 }

@@ -94,9 +94,6 @@ func (m *module) valueOf(name string, files ...variableFile) cty.Value {
 	return value
 }
 
-// readVariables returns a variable file as an object, which is unknown if the file cannot be read.
-func (r *Repository) readVariables(name string) cty.Value { return r.readVariableFile(name).values }
-
 func (r *Repository) readVariableFile(name string) variableFile {
 	unread := func(scope, reason, fix string) variableFile {
 		return variableFile{name, cty.DynamicVal, &result.Gap{Scope: scope, Reason: "the variable file " + reason, Fix: fix}}
