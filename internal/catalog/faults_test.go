@@ -61,7 +61,7 @@ func TestAClosedRegionCostsOneGap(t *testing.T) {
 			t.Fatal(err)
 		}
 		// Only the hung region needs a timeout that can run out.
-		timeout := map[string]time.Duration{"hung": time.Second}[name]
+		timeout := map[string]time.Duration{"hung": 4 * time.Second}[name]
 		t.Run(name, func(t *testing.T) {
 			session, fault := awsclient.Connect(t.Context(), awsclient.Options{Allowed: catalog.Operations(cloud.Selection{}), Timeout: timeout,
 				Transport: roundTrip(func(r *http.Request) (*http.Response, error) {
