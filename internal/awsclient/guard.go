@@ -31,11 +31,10 @@ func (o Operation) ReadOnly() bool {
 
 type guard struct {
 	allowed map[Operation]bool
-	onCall  func(Operation)
 }
 
 func newGuard(options Options) *guard {
-	g := &guard{map[Operation]bool{}, options.OnCall}
+	g := &guard{map[Operation]bool{}}
 	for _, op := range slices.Concat(Operations, options.Allowed) {
 		g.allowed[op] = op.ReadOnly()
 	}
@@ -50,9 +49,6 @@ func (g *guard) handle(ctx context.Context, in middleware.InitializeInput, next 
 	op := operationOf(ctx)
 	if !g.allowed[op] {
 		return middleware.InitializeOutput{}, middleware.Metadata{}, &RefusedError{op}
-	}
-	if g.onCall != nil {
-		g.onCall(op)
 	}
 	return next.HandleInitialize(ctx, in)
 }

@@ -35,8 +35,6 @@ type Options struct {
 	// Transport stands in for the network, for the demo and tests. With it, the
 	// user's credentials and AWS settings are not read, and calls are not paced.
 	Transport http.RoundTripper
-	// OnCall is told of each call before it is first sent, from any goroutine.
-	OnCall func(Operation)
 }
 
 // Session is a verified identity in one account.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -130,7 +131,7 @@ func (j *judge) noDefaultEncryption(b Bucket, plain []State) {
 			commands = append(commands, rewrite(b, state))
 		}
 		finding = encryptionRule.Finding(b.url(),
-			"The bucket has no default encryption, and holds "+count(len(plain), "unencrypted state")+": "+some(keys)+".",
+			"The bucket has no default encryption, and holds "+words.Count(len(plain), "unencrypted state")+": "+some(keys)+".",
 			fix("Set a default and, while nobody runs Terraform, write each state again:", commands...))
 	}
 	j.reportOn(b, finding)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -69,7 +70,7 @@ func expiryFinding(b Bucket, e Expiry, covered []State) result.Finding {
 		"Narrow the rule to a prefix without states, or disable it; this keeps the other rules, and needs jq:",
 		b.command("put-bucket-lifecycle-configuration")+` --lifecycle-configuration "$(`+edited+`)"`))
 	if !e.current() {
-		finding.Message += "earlier versions of " + some(keys) + " " + count(e.HistoryDays, "day") + " after they are replaced"
+		finding.Message += "earlier versions of " + some(keys) + " " + words.Count(e.HistoryDays, "day") + " after they are replaced"
 		if e.Kept > 0 {
 			finding.Message += fmt.Sprintf(", but for the newest %d", e.Kept)
 		}
@@ -79,7 +80,7 @@ func expiryFinding(b Bucket, e Expiry, covered []State) result.Finding {
 		}
 		return finding
 	}
-	when := count(e.Days, "day") + " after the last write"
+	when := words.Count(e.Days, "day") + " after the last write"
 	if e.Days == 0 {
 		when = "from " + e.Date.Format(time.DateOnly)
 	}

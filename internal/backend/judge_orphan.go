@@ -10,6 +10,7 @@ import (
 
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -75,5 +76,5 @@ func contents(state *tfstate.State) string {
 	for i, name := range types {
 		types[i] = fmt.Sprintf("%d %s", byType[name], name)
 	}
-	return count(total, "resource") + " (" + some(types) + ")"
+	return words.Count(total, "resource") + " (" + some(types) + ")"
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/takeover/takeover/internal/awsclient"
@@ -12,18 +11,7 @@ import (
 func orUnlisted(from *source[resource], typeName string, operation awsclient.Operation, ask func(*scope, wantedInstance) ([]resource, error)) *source[resource] {
 	return &source[resource]{operations: append(slices.Clone(from.operations), operation), parent: from.parent, global: from.global, fetch: func(s *scope) harvest[resource] {
 		up := from.read(s)
-		listed := map[string]bool{}
-		for _, it := range up.items {
-			listed[it.value.Key] = true
-		}
-		unlisted := slices.DeleteFunc(s.wanted.instances(typeName, s.region), func(w wantedInstance) bool { return listed[w.key] })
-		got := fanOut(unlisted, func(w wantedInstance) (string, []item[resource], error) {
-			found, err := ask(s, w)
-			return w.key, wrap(found, func(r resource) item[resource] { return item[resource]{value: r} }), err
-		})
-		if len(got.faults) == 0 {
-			maps.Copy(got.whole, up.whole)
-		}
+		got := askUnlisted(s, up, typeName, func(r resource) string { return r.Key }, ask)
 		got.items, got.faults = slices.Concat(up.items, got.items), slices.Concat(up.faults, got.faults)
 		return got
 	}}

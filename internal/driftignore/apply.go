@@ -1,10 +1,10 @@
 package driftignore
 
 import (
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -139,5 +139,5 @@ func (a *application) reorder() {
 func (a *application) recount() {
 	c := a.Coverage
 	c.LowerBound = c.LowerBound && slices.ContainsFunc(a.Rows, func(r result.Resource) bool { return r.Uncertain && r.Status == result.Unmanaged })
-	c.Percent = math.Floor(float64(c.Managed*1000)/float64(max(c.Managed+c.Unmanaged+c.Missing, 1))) / 10
+	c.Percent = match.Percent(c)
 }

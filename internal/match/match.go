@@ -135,8 +135,10 @@ func (m *matcher) count() {
 		*counters[row.Status]++
 		c.LowerBound = c.LowerBound || row.Uncertain && row.Status == result.Unmanaged
 	}
-	if total := c.Managed + c.Unmanaged + c.Missing; total > 0 {
-		// Rounded down, so that 100 means all.
-		c.Percent = math.Floor(float64(c.Managed*1000)/float64(total)) / 10
-	}
+	c.Percent = Percent(c)
+}
+
+// Percent is the managed share of the counted resources, rounded down so that 100 means all; 0 if there are none.
+func Percent(c *result.Coverage) float64 {
+	return math.Floor(float64(c.Managed*1000)/float64(max(c.Managed+c.Unmanaged+c.Missing, 1))) / 10
 }

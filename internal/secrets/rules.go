@@ -5,6 +5,7 @@ import (
 
 	"github.com/takeover/takeover/internal/rule"
 	"github.com/takeover/takeover/internal/shell"
+	english "github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -30,14 +31,14 @@ func committedState(file *committed, leaks []row) result.Finding {
 			live[r.value] = true
 		}
 	}
-	severity, holding := stateInGit.Severity, count(len(all), "secret")
+	severity, holding := stateInGit.Severity, english.Count(len(all), "secret")
 	switch {
 	case len(live) > 0:
 		severity, holding = result.Critical, fmt.Sprintf("%s, %d still live", holding, len(live))
 	case len(open) > 0:
 		holding += " that may still work"
 		if len(open) < len(all) {
-			holding = fmt.Sprintf("%s, %d not known to be revoked", count(len(all), "secret"), len(open))
+			holding = fmt.Sprintf("%s, %d not known to be revoked", english.Count(len(all), "secret"), len(open))
 		}
 	case file.unread > 0:
 		holding = "content that could not all be searched for secrets"
@@ -59,11 +60,4 @@ func committedState(file *committed, leaks []row) result.Finding {
 		`printf '\n%s\n' '*.tfstate*' >> .gitignore`)
 	finding.Severity, finding.File = severity, name
 	return finding
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
