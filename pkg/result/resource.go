@@ -99,6 +99,15 @@ type Import struct {
 	Account  string `json:"account,omitempty"`
 	Region   string `json:"region,omitempty"`
 	File     string `json:"file,omitempty"`
+	// Config is the file that holds the resource block.
+	Config string `json:"config,omitempty"`
+	// Reason says why a plan did not verify it, and Attribute where. Without a File, it was set aside.
+	Reason    string `json:"reason,omitempty"`
+	Attribute string `json:"attribute,omitempty"`
+	// Notes are what a reviewer should check by hand.
+	Notes []string `json:"notes,omitempty"`
+	// SecretInState means that the import will put a secret in the state.
+	SecretInState bool `json:"secret_in_state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
 }
