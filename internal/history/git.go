@@ -6,47 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"os/exec"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/takeover/takeover/internal/gitcmd"
 )
-
-// guards outrank the repository's config. Only plumbing is run, which starts no
-// pager, filter or signature check; these close what plumbing can still reach.
-var guards = []string{
-	"--no-pager", "--no-replace-objects",
-	"-c", "core.useReplaceRefs=false",
-	"-c", "core.fsmonitor=",
-	"-c", "core.hooksPath=" + os.DevNull,
-	"-c", "protocol.allow=never",
-	// One user's own ignore rules protect no colleague.
-	"-c", "core.excludesFile=" + os.DevNull,
-	"-c", "core.deltaBaseCacheLimit=32m",
-	// By default git maps whole packs, and they count as its memory.
-	"-c", "core.packedGitWindowSize=16m",
-	"-c", "core.packedGitLimit=64m",
-}
-
-// inherited are the prefixes of git's variables that stay: they locate git and
-// the user's own settings, such as safe.directory. Any other may point git at
-// another repository, as GIT_DIR does inside a hook.
-var inherited = []string{
-	"GIT_CONFIG_GLOBAL=", "GIT_CONFIG_SYSTEM=", "GIT_CONFIG_NOSYSTEM=", "GIT_CONFIG_COUNT=", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_",
-	"GIT_EXEC_PATH=", "GIT_CEILING_DIRECTORIES=", "GIT_DISCOVERY_ACROSS_FILESYSTEM=",
-}
-
-func environment() []string {
-	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		variable = strings.ToUpper(variable)
-		return strings.HasPrefix(variable, "GIT_") &&
-			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
-	})
-	// A git too old for GIT_NO_LAZY_FETCH is still left with no protocol to fetch by.
-	return append(kept, "LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0",
-		"GIT_OPTIONAL_LOCKS=0", "GIT_GRAFT_FILE="+os.DevNull, "GIT_FLUSH=0")
-}
 
 // gitError is a failed command. What git said is there to be classed and never
 // shown, since it can quote the repository's config.
@@ -68,8 +31,8 @@ func (r repository) stream(ctx context.Context, input io.Reader, read func(*bufi
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var said firstBytes
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(guards, []string{"-C", string(r)}, args)...)
-	cmd.Env, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = environment(), input, &said, time.Second
+	cmd := gitcmd.Command(ctx, string(r), args...)
+	cmd.Stdin, cmd.Stderr = input, &said
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		widen(output)
