@@ -29,16 +29,26 @@ func Find(program string) (string, error) {
 	return "", errors.New(problem)
 }
 
+// privateDir makes a directory that only this user can enter, and returns its real path.
+func privateDir() (string, error) {
+	base, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", errScratch
+	}
+	dir, err := os.MkdirTemp(realPath(base), "takeover-")
+	if err != nil {
+		return "", errScratch
+	}
+	return dir, nil
+}
+
 // inScratch runs work in a new directory that only this user can enter, and removes it however work ends.
 func inScratch(program string, work func(tf *tfexec.Terraform) error) error {
-	dir, err := os.MkdirTemp("", "takeover-")
+	dir, err := privateDir()
 	if err != nil {
-		return errScratch
+		return err
 	}
 	defer os.RemoveAll(dir)
-	if dir, err = filepath.Abs(dir); err != nil {
-		return errScratch
-	}
 	tf, err := tfexec.NewTerraform(dir, program)
 	if err != nil {
 		return errScratch
@@ -55,8 +65,14 @@ func inScratch(program string, work func(tf *tfexec.Terraform) error) error {
 func environment(dir string) map[string]string {
 	env := map[string]string{}
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); name != "" {
+		if name, value, _ := strings.Cut(variable, "="); name != "" && !strings.HasPrefix(name, "TF_LOG") && name != "TF_TEMP_LOG_PATH" {
 			env[name] = value
+		}
+	}
+	// Terraform works in another directory than the user.
+	for _, name := range []string{"TF_CLI_CONFIG_FILE", cacheVariable, "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "AWS_CA_BUNDLE", "AWS_WEB_IDENTITY_TOKEN_FILE"} {
+		if path, err := filepath.Abs(env[name]); err == nil && env[name] != "" && env[name][0] != '~' {
+			env[name] = path
 		}
 	}
 	env["TF_DATA_DIR"], env["CHECKPOINT_DISABLE"] = filepath.Join(dir, ".terraform"), "1"

@@ -1,0 +1,79 @@
+package tfrun
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+var (
+	codeName = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
+	// relativePath matches up to the end of a string, or to its first part that is computed.
+	relativePath = regexp.MustCompile(`(?:"|path\.(?:module|root|cwd)\s*\}/|[ =}]/?)(\.\.?(?:/[^"$%*?{\n]*)?)(["$%*?{\n])`)
+)
+
+func isCode(path string) bool { return codeName.MatchString(path) }
+
+// addNamed lists the root, each relative path in its code, and likewise for the modules among those.
+// The extra files count as the root's.
+func (t *tree) addNamed(ctx context.Context, extra map[string][]byte) error {
+	pending := []string{t.root}
+	for _, content := range extra {
+		pending = append(pending, t.pathsIn(content, t.root)...)
+	}
+	for len(pending) > 0 {
+		path := pending[0]
+		pending = pending[1:]
+		if err := t.add(ctx, path); err != nil {
+			return err
+		}
+		dir := realPath(path)
+		if t.named[dir] || !t.walked[dir] {
+			continue
+		}
+		t.named[dir] = true
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if !isCode(entry.Name()) {
+				continue
+			}
+			if content, err := textfile.Read(filepath.Join(dir, entry.Name()), hclfile.MaxSize); err == nil {
+				pending = append(pending, t.pathsIn(content, dir)...)
+			} else {
+				pending = append(pending, t.top)
+			}
+		}
+	}
+	return nil
+}
+
+// pathsIn errs on the side of too much: a path may be relative to the module or to the root,
+// and of one that is partly computed the whole directory is taken.
+func (t *tree) pathsIn(content []byte, module string) (paths []string) {
+	var code strings.Builder
+	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment {
+			code.Write(token.Bytes)
+		}
+	}
+	if strings.Contains(code.String(), "dirname(") {
+		paths = append(paths, t.top)
+	}
+	for _, found := range relativePath.FindAllStringSubmatch(code.String(), -1) {
+		path := found[1]
+		if found[2] != `"` {
+			path = path[:strings.LastIndex(path, "/")+1]
+		}
+		paths = append(paths, filepath.Join(module, path), filepath.Join(t.root, path))
+	}
+	return paths
+}
