@@ -3,10 +3,10 @@ package generate
 
 import (
 	"context"
-	"errors"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/pkg/result"
@@ -28,6 +28,8 @@ type Terraform interface {
 type Job struct {
 	// Imports have Address, Type, ID and Provider as their blocks will. The copy holds no block for them.
 	Imports []result.Import
+	// Types says which types hold data, and which attributes stand for other resources.
+	Types cloud.Types
 	// Modules names the root's module calls, whose outputs may be referred to.
 	Modules []string
 	// Workspace, if set, gates every block, so that no other workspace has the resources.
@@ -63,6 +65,13 @@ type Outcome struct {
 }
 
 // Run fails only if no resource can be judged, as when the root itself cannot be planned.
-func Run(context.Context, Terraform, Job) (*Outcome, error) {
-	return nil, errors.ErrUnsupported
+func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
+	b := newBatch(tf, job)
+	if err := b.read(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.prove(ctx); err != nil {
+		return nil, err
+	}
+	return b.outcome(), nil
 }

@@ -1,0 +1,128 @@
+package generate
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// listing is the code of a batch, and whose each line is.
+type listing struct {
+	text   []byte
+	owners []*draft
+	paths  []string
+}
+
+func (l *listing) add(d *draft, block, config []byte) {
+	l.text = append(append(l.text, block...), config...)
+	for range bytes.Count(block, []byte("\n")) {
+		l.owners, l.paths = append(l.owners, d), append(l.paths, "")
+	}
+	paths := make([]string, bytes.Count(config, []byte("\n")))
+	if file, problems := hclsyntax.ParseConfig(config, "", hcl.InitialPos); !problems.HasErrors() {
+		for _, resource := range file.Body.(*hclsyntax.Body).Blocks {
+			markLines(paths, resource.Body, "")
+		}
+	}
+	for _, path := range paths {
+		l.owners, l.paths = append(l.owners, d), append(l.paths, path)
+	}
+}
+
+func markLines(paths []string, body *hclsyntax.Body, path string) {
+	mark := func(lines hcl.Range, name string) {
+		for line := lines.Start.Line; line <= min(lines.End.Line, len(paths)); line++ {
+			paths[line-1] = join(path, name)
+		}
+	}
+	for name, attribute := range body.Attributes {
+		mark(attribute.SrcRange, name)
+	}
+	for _, block := range body.Blocks {
+		mark(block.Range(), block.Type)
+		markLines(paths, block.Body, join(path, block.Type))
+	}
+}
+
+func (l *listing) at(line int) (d *draft, path string) {
+	if line < 1 || line > len(l.owners) {
+		return nil, ""
+	}
+	return l.owners[line-1], l.paths[line-1]
+}
+
+// render writes every draft afresh, by all that is known so far.
+func (b *batch) render() (code listing) {
+	links, drafts := b.links(), b.active()
+	for _, d := range drafts {
+		d.written, d.refers, d.hasLinks, d.notes = map[string]bool{"": true}, nil, false, nil
+	}
+	for _, d := range drafts {
+		d.config = (&writer{draft: d, links: links}).resourceBlock()
+		code.add(d, d.importBlock(false), d.config)
+	}
+	return code
+}
+
+func (w *writer) resourceBlock() []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("resource", strings.SplitN(w.Address, ".", 2)).Body()
+	if workspace := w.batch.Workspace; workspace != "" {
+		body.SetAttributeRaw("count", inWorkspace(workspace, cty.NumberIntVal(1), cty.Zero))
+	}
+	if w.Provider != "" {
+		body.SetAttributeTraversal("provider", traversal(strings.Split(w.Provider, ".")...))
+	}
+	if len(body.Attributes()) > 0 {
+		body.AppendNewline()
+	}
+	filled := w.fill(body, w.schema, "", place{}, w.values)
+	if lifecycle := w.lifecycle(); lifecycle != nil {
+		if filled {
+			body.AppendNewline()
+		}
+		body.AppendBlock(lifecycle)
+	}
+	w.notes = append(w.notes, w.writeOnlyNotes()...)
+	return closeEmptyBlocks(hclwrite.Format(file.Bytes()))
+}
+
+// closeEmptyBlocks writes {} on one line, as people do.
+func closeEmptyBlocks(code []byte) []byte {
+	tokens, _ := hclsyntax.LexConfig(code, "", hcl.InitialPos)
+	var closed []byte
+	done := 0
+	for i := 2; i < len(tokens); i++ {
+		if tokens[i-2].Type == hclsyntax.TokenOBrace && tokens[i-1].Type == hclsyntax.TokenNewline && tokens[i].Type == hclsyntax.TokenCBrace {
+			closed, done = append(closed, code[done:tokens[i-2].Range.End.Byte]...), tokens[i].Range.Start.Byte
+		}
+	}
+	return append(closed, code[done:]...)
+}
+
+// importBlock names the provider only while generating: afterwards the resource does, and a gate would stop the generation.
+func (d *draft) importBlock(generating bool) []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("import", nil).Body()
+	to := traversal(strings.SplitN(d.Address, ".", 2)...)
+	if workspace := d.batch.Workspace; workspace != "" && !generating {
+		body.SetAttributeRaw("for_each", inWorkspace(workspace, cty.TupleVal([]cty.Value{cty.Zero}), cty.EmptyTupleVal))
+		to = append(to, hcl.TraverseIndex{Key: cty.Zero})
+	}
+	body.SetAttributeTraversal("to", to)
+	body.SetAttributeValue("id", cty.StringVal(d.ID))
+	if generating && d.Provider != "" {
+		body.SetAttributeTraversal("provider", traversal(strings.Split(d.Provider, ".")...))
+	}
+	return hclwrite.Format(file.Bytes())
+}
+
+func inWorkspace(workspace string, there, elsewhere cty.Value) hclwrite.Tokens {
+	return sequence(
+		hclwrite.TokensForTraversal(traversal("terraform", "workspace")), token(hclsyntax.TokenEqualOp, "=="), quoted(workspace),
+		token(hclsyntax.TokenQuestion, "?"), hclwrite.TokensForValue(there), token(hclsyntax.TokenColon, ":"), hclwrite.TokensForValue(elsewhere))
+}
