@@ -176,7 +176,7 @@ func (b *batch) rootFailure() error {
 
 func (b *batch) wordRootErrors() (lines []string) {
 	for _, diagnostic := range b.rootErrors {
-		lines = append(lines, diagnostic.Word(b.redact))
+		lines = append(lines, diagnostic.Describe(b.redact))
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
