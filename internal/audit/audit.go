@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -25,6 +26,11 @@ type Survey struct {
 	Included []tfstate.Stored
 	Details  map[string]statestore.Detail
 	Redact   func(string) string
+	// Estate is what AWS listed, or nil, and Holdings what the states hold. Neither is masked.
+	Estate   *cloud.Estate
+	Holdings []cloud.Holding
+	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
+	Manual func(*result.Resource) string
 }
 
 // Run makes the checks. It fails only for unusable options or a cancelled
@@ -49,6 +55,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread()}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
 	survey.Details, survey.Redact = r.found.Details, r.redact
+	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()
 	for _, state := range r.found.States {
 		survey.States = append(survey.States, state.Row)
 		if r.includes(state.Row.Root, state.Row.Workspace) {

@@ -56,6 +56,9 @@ type Options struct {
 	// DriftctlNames gives rows the types and IDs that driftctl's format needs.
 	DriftctlNames bool
 
+	// Importing also lists the parts of Types, and expects no state of code that can have made nothing.
+	Importing bool
+
 	// StateVersions searches the older versions that buckets keep for secrets too.
 	StateVersions bool
 
@@ -105,7 +108,7 @@ func (o *Options) validate() (cloud.Selection, error) {
 			return cloud.Selection{}, fmt.Errorf("--state: %w", err)
 		}
 	}
-	return catalog.Types().Select(o.Types, o.ExcludeTypes)
+	return o.selectTypes()
 }
 
 // operations are the only calls that the run's session will send.

@@ -114,8 +114,11 @@ func (s *Survey) Home() string { return s.Repository.TreeDir(s.Repository.Trees(
 // LocateImports makes each import's file relative to its own repository.
 func (s *Survey) LocateImports(imports []result.Import) {
 	for i := range imports {
-		if tree, rest, ok := s.Repository.TreeOf(imports[i].File); ok {
+		if tree, rest, ok := s.Repository.TreeOf(imports[i].File); ok && imports[i].File != "" {
 			imports[i].Repository, imports[i].File = tree.Name, rest
+		}
+		if _, rest, ok := s.Repository.TreeOf(imports[i].Config); ok && imports[i].Config != "" {
+			imports[i].Config = rest
 		}
 	}
 }

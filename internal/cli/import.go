@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,122 +11,172 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/generate"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
+// importRun is the options of import.
+type importRun struct {
+	*survey
+	choice                     importer.Choice
+	inputs                     planning.Inputs
+	blocksOnly, addDefaultTags bool
+	// newRoot is the absolute path of a --root that has no code yet.
+	newRoot string
+	// program is the name of the command that made the proof.
+	program string
+}
+
 func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import [directory]",
-		Short: "Write import blocks for the unmanaged resources",
-		Long: `Writes an import block for each unmanaged resource into one root, foundations
-first. A rerun keeps the blocks that are there, and adds the new ones.`,
-		Example: `  takeover import --blocks-only --root envs/prod
-  takeover import --blocks-only --root envs/prod --type aws_vpc,aws_security_group`,
+		Short: "Write the code for unmanaged resources, proven by a plan",
+		Long: `Writes an import block and a resource block for each unmanaged resource into one
+root, foundations first. It runs Terraform in a private copy of the root, and
+calls verified what a plan imports with no change. A rerun adds nothing twice.`,
+		Example: `  takeover import --root envs/prod
+  takeover import --root envs/prod --type aws_s3_bucket --limit 20
+  takeover import --root envs/legacy --tag team=data
+  takeover import --root envs/prod --blocks-only`,
 	}
-	s := a.surveyCommand(cmd, result.CheckInventory)
-	typeFlags(cmd, &s.Options)
-	s.inventory = false
-	blocksOnly := cmd.Flags().Bool("blocks-only", false, "write import blocks and no configuration, without starting Terraform")
-	force := cmd.Flags().Bool("force", false, "import even though something unread may own the resources")
-	cmd.Flags().Lookup("root").Usage = "write the blocks into the root in this `directory`"
-	cmd.Flags().Lookup("workspace").Usage = "the `name` of the workspace that will hold the resources"
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case !*blocksOnly:
-			return errors.New("import writes import blocks only: pass --blocks-only, then let terraform plan -generate-config-out write the configuration")
-		case len(s.Roots) > 1 || len(s.Workspaces) > 1:
-			return errors.New("import writes for one root and workspace: pass --root and --workspace once")
-		}
-		s.Deep = true
-		outcome, err := a.survey(cmd, args, s)
-		if err != nil {
-			return err
-		}
-		return a.writeBlocks(outcome, s, *force)
-	}
+	r := &importRun{survey: a.surveyCommand(cmd, result.CheckInventory)}
+	typeFlags(cmd, &r.Options)
+	r.inventory, r.program = false, "terraform"
+	flags := cmd.Flags()
+	flags.StringArrayVar(&r.choice.IDs, "id", nil, "only the resource with this `ID` or ARN, and its children; repeatable")
+	flags.StringArrayVar(&r.choice.Tags, "tag", nil, "only resources with this tag, as `KEY[=VALUE]`, and their children; repeatable")
+	flags.IntVar(&r.choice.Limit, "limit", 0, "import about this `number` of resources, foundations first")
+	flags.BoolVar(&r.choice.Force, "force", false, "import even though something unread may own the resources")
+	flags.BoolVar(&r.blocksOnly, "blocks-only", false, "write import blocks and no configuration, without starting Terraform")
+	flags.BoolVar(&r.addDefaultTags, "add-default-tags", false, "also write resources whose only change is to gain the provider's default tags")
+	r.inputs.Flags(cmd)
+	flags.Lookup("root").Usage = "write into the root in this `directory`, which may be new"
+	flags.Lookup("workspace").Usage = "the `name` of the workspace that will hold the resources"
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.runImport(cmd, args, r) }
 	return cmd
 }
 
-func (a *app) writeBlocks(outcome *audit.Survey, s *survey, force bool) error {
-	found := outcome.Document
-	root, workspace, err := importTarget(outcome, s)
+// runImport goes from the survey through choosing and proving to delivery.
+func (a *app) runImport(cmd *cobra.Command, args []string, r *importRun) error {
+	if err := r.prepareImport(args); err != nil {
+		return err
+	}
+	found, err := a.survey(cmd, args, r.survey)
 	if err != nil {
 		return err
 	}
-	if err := safeToImport(outcome, force); err != nil {
-		return err
+	if r.blocksOnly {
+		return a.writeBlocks(found, r)
 	}
-	rows := slices.Clone(found.Resources)
-	for i := range rows {
-		if rows[i].Uncertain && !force && rows[i].NoImport == "" {
-			rows[i].NoImport = rows[i].Reason + "; pass --force to import it anyway"
-		}
-	}
-	written, err := importer.WriteBlocks(outcome.Repository, root, rows, workspace)
+	target, err := r.target(found)
 	if err != nil {
 		return err
 	}
-	outcome.LocateImports(written.Imports)
-	doc := &result.Document{
-		SchemaVersion: found.SchemaVersion, GeneratedAt: found.GeneratedAt, Scope: found.Scope, Gaps: found.Gaps,
-		Imports: append([]result.Import{}, written.Imports...),
-	}
-	if err := a.print(doc, &s.output); err != nil {
+	if err := safeToImport(found, r.choice.Force); err != nil {
 		return err
 	}
-	for _, skipped := range written.Skipped {
-		a.status.say(fmt.Sprintf("Skipped %s %s: %s", skipped.Resource.Type, skipped.Resource.ID, skipped.Reason))
+	proof, err := a.prove(cmd.Context(), r, target)
+	if err != nil {
+		return err
 	}
-	if written.Added == 0 {
-		a.status.say("\nNo new import block to write.")
-	} else {
-		a.status.say(fmt.Sprintf("\nWrote %s to %s. Read them, then run there:\n  terraform plan -generate-config-out=generated.tf",
-			words.Count(written.Added, "import block"), outcome.Repository.Cite(written.File)))
-	}
-	return s.verdict(found)
+	return a.deliver(cmd.Context(), r, proof)
 }
 
-// importTarget returns the root, and the workspace if the root has several states.
-func importTarget(outcome *audit.Survey, s *survey) (root *tfconfig.Root, workspace string, err error) {
-	switch roots := outcome.Repository.Roots; {
-	case len(s.Roots) == 1:
-		root, err = outcome.Repository.FindRoot(s.Roots[0])
-	case len(roots) == 1:
-		root = roots[0]
-	case len(roots) == 0:
-		err = errors.New("there is no root module to import into: make one, with a provider block")
-	default:
-		var paths []string
-		for _, r := range roots {
-			paths = append(paths, outcome.Repository.Cite(r.Path))
-		}
-		err = fmt.Errorf("pass --root to say which root gets the blocks: %s", words.Some(paths, 20))
+// prepareImport refuses what it can before the account is listed.
+func (r *importRun) prepareImport(args []string) (err error) {
+	if len(r.Roots) > 1 || len(r.Workspaces) > 1 {
+		return errors.New("import writes for one root and workspace: pass --root and --workspace once")
 	}
+	r.Deep, r.Importing = true, !r.blocksOnly
+	r.choice.Types, err = catalog.Types().Select(r.Types, r.ExcludeTypes)
+	if err = cmp.Or(err, r.choice.Check()); err != nil || r.blocksOnly {
+		return err
+	}
+	if err := r.inputs.Check(&r.Options); err != nil || len(r.Roots) == 0 {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	if r.newRoot, err = importer.NewRootDir(args, r.Roots[0]); err != nil || r.newRoot == "" {
+		return err
+	}
+	if cmp.Or(r.workspace(), "default") != "default" {
+		return fmt.Errorf("--root %s is new, and so has no workspace %q: leave out --workspace", r.Roots[0], r.workspace())
+	}
+	r.Roots, r.Workspaces = nil, nil
+	return nil
+}
+
+// workspace is the one that the user named, if any.
+func (r *importRun) workspace() string { return cmp.Or(r.Workspaces...) }
+
+func (r *importRun) target(found *audit.Survey) (*importer.Target, error) {
+	if r.newRoot != "" {
+		return importer.NewRoot(found, r.newRoot)
+	}
+	root, err := importer.FindRoot(found.Repository, r.Roots)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if root.Terragrunt {
-		return nil, "", fmt.Errorf("nothing was written, since %s is a Terragrunt unit, whose code other units may share: "+
-			"import into a plain root, or take the IDs from takeover inventory and run terragrunt import in the unit", root.Path)
+	return importer.NewTarget(found, root, r.workspace())
+}
+
+// prove chooses the batch, and returns its rows and files. It writes nothing.
+func (a *app) prove(ctx context.Context, r *importRun, target *importer.Target) (*importer.Proof, error) {
+	defer a.status.Progress("")
+	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
+	if err != nil {
+		return nil, err
 	}
-	var workspaces []string
-	for _, state := range outcome.States {
-		if state.Root == root.Path && state.Status != result.StateAbsent {
-			workspaces = append(workspaces, state.Workspace)
+	if err := planner.Suits(target.Root); err != nil {
+		return nil, err
+	}
+	if planner.Program.Tofu {
+		r.program = "tofu"
+	}
+	if !planner.Program.AtLeast("1.5.0") {
+		proof, batch, err := target.Script(&r.choice)
+		if err == nil {
+			a.sayLeftOut(batch.Skipped, batch.Left)
 		}
+		return proof, err
 	}
-	if len(workspaces) < 2 {
-		return root, "", nil
+	if target.Gated && !planner.Program.AtLeast("1.7.0") {
+		return nil, fmt.Errorf("nothing was written, since %s has several states, and only version 1.7 or later can keep an import block to one: "+
+			"name a newer program with --terraform, or pass --blocks-only", target.Name())
 	}
-	if len(s.Workspaces) == 0 {
-		slices.Sort(workspaces)
-		return nil, "", fmt.Errorf("%s has %d states, and an import block applies to each: pass --workspace to say which will hold the resources (%s)",
-			outcome.Repository.Cite(root.Path), len(workspaces), strings.Join(slices.Compact(workspaces), ", "))
+	batch, err := target.Choose(&r.choice)
+	if err != nil {
+		return nil, err
 	}
-	return root, s.Workspaces[0], nil
+	a.sayLeftOut(batch.Skipped, batch.Left)
+	return importer.Prover{
+		AddDefaultTags: r.addDefaultTags, Progress: a.status.Progress,
+		Generate: func(ctx context.Context, files map[string][]byte, job generate.Job) (*generate.Outcome, error) {
+			a.status.Progress("Starting Terraform in a copy of " + target.Name())
+			scratch, err := planner.Open(ctx, target.Root, target.Workspace, files)
+			if err != nil {
+				return nil, err
+			}
+			defer scratch.Close()
+			outcome, err := generate.Run(ctx, scratch, job)
+			return outcome, planner.Explain(target.Root, err)
+		},
+	}.Prove(ctx, target, batch)
+}
+
+func (a *app) sayLeftOut(skipped []importer.Skipped, left int) {
+	for _, one := range skipped {
+		a.status.say(fmt.Sprintf("Skipped %s %s: %s", one.Resource.Type, one.Resource.ID, one.Reason))
+	}
+	if left > 0 {
+		a.status.say(fmt.Sprintf("--limit leaves %s for a later run.", words.Count(left, "resource")))
+	}
 }
 
 func safeToImport(outcome *audit.Survey, force bool) error {
@@ -143,6 +195,9 @@ func safeToImport(outcome *audit.Survey, force bool) error {
 		return errors.New("nothing can be imported, since AWS was not read:" + gapsOf(result.CheckInventory))
 	case doc.Scope.Warning != "":
 		return errors.New("nothing was written. " + doc.Scope.Warning)
+	case outcome.StatesUnread && !force && gapsOf(result.CheckRoots, result.CheckStates) == "":
+		return errors.New("nothing was written, since no state was found, and a lost one may own these resources. " +
+			"Name it with --state, or pass --force if the code was never applied")
 	case outcome.StatesUnread && !force:
 		return errors.New("nothing was written, since a state that was not read may own these resources. Close these gaps, or pass --force:" +
 			gapsOf(result.CheckRoots, result.CheckStates))

@@ -1,4 +1,4 @@
-// Package importer writes import blocks into a root module.
+// Package importer chooses what to import into a root module, has it proven, and lays it out in files.
 package importer
 
 import (
@@ -31,9 +31,9 @@ type Skipped = importgen.Skipped
 // WriteBlocks adds to a root an import block for each unmanaged row that has none.
 // It only ever appends. Give a workspace if the root has several states.
 func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, error) {
-	contents, err := repo.Contents(root.Path)
+	contents, err := readContents(repo, root)
 	if err != nil {
-		return Outcome{}, fmt.Errorf("no import block was written: %w; takeover must read every file of the root to choose addresses that are free, so correct that file or choose another --root", err)
+		return Outcome{}, err
 	}
 	output := importgen.Blocks(withoutOthersImports(repo, root, rows), options(root, contents, rows))
 	outcome := Outcome{Imports: output.Imports, Skipped: output.Skipped, Added: output.Added}

@@ -40,7 +40,7 @@ type blockFile struct {
 // chooseFile returns takeover's file in dir, or else the first name that is free.
 func chooseFile(dir string) (blockFile, error) {
 	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if err != nil && !os.IsNotExist(err) {
 		return blockFile{}, err
 	}
 	used := map[string]bool{}

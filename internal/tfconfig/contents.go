@@ -13,8 +13,10 @@ import (
 type Contents struct {
 	// Addresses are those in use, as TYPE.NAME: by resource blocks, and by import, moved and removed blocks.
 	Addresses []string
-	Imports   []Import
-	Providers []Provider
+	// Resources are the addresses of the resource blocks, and Modules the names of the module calls.
+	Resources, Modules []string
+	Imports            []Import
+	Providers          []Provider
 }
 
 // Import is an import block, or one instance of a block with for_each.
@@ -25,6 +27,12 @@ type Import struct {
 	// Provider is "aws.ALIAS", or empty for the default.
 	Provider string
 	File     string
+}
+
+// Resource is the address up to its first instance key.
+func (i Import) Resource() string {
+	address, _, _ := strings.Cut(i.Address, "[")
+	return address
 }
 
 // Contents reads a root afresh, so that it sees files written since Load. It
@@ -43,6 +51,12 @@ func (r *Repository) Contents(root string) (Contents, error) {
 	for _, b := range m.blocks["resource"] {
 		contents.Addresses = append(contents.Addresses, strings.Join(b.Labels, "."))
 	}
+	contents.Resources = slices.Clone(contents.Addresses)
+	for _, b := range m.blocks["module"] {
+		contents.Modules = append(contents.Modules, b.Labels...)
+	}
+	slices.Sort(contents.Modules)
+	contents.Modules = slices.Compact(contents.Modules)
 	for _, b := range slices.Concat(m.blocks["import"], m.blocks["moved"], m.blocks["removed"]) {
 		for _, name := range []string{"from", "to"} {
 			if address := addressSteps(b.argument(name)); len(address) == 2 {

@@ -32,6 +32,8 @@ type Options struct {
 	// as they are written. A resource that one of them imports keeps its
 	// address and gets no second block.
 	Existing []result.Import
+	// ShortNames names a child after its parent and what it does, as in web_ingress_443.
+	ShortNames bool
 }
 
 // Provider is one configuration of the AWS provider.
@@ -55,6 +57,8 @@ type Output struct {
 	// HCL holds the new import blocks, after any provider blocks that they
 	// need, formatted as terraform fmt does. It is empty if Added is 0.
 	HCL []byte
+	// ProviderBlocks holds the provider blocks of HCL on their own, by reference, as in aws.eu_west_1.
+	ProviderBlocks map[string][]byte
 }
 
 // Skipped is an unmanaged resource that gets no import block.
@@ -93,6 +97,12 @@ func Blocks(rows []result.Resource, options Options) Output {
 	}
 	output.Added = len(blocks)
 	output.HCL = render(router.added, blocks)
+	for _, provider := range router.added {
+		if output.ProviderBlocks == nil {
+			output.ProviderBlocks = map[string][]byte{}
+		}
+		output.ProviderBlocks[provider.reference()] = render([]Provider{provider}, nil)
+	}
 	return output
 }
 

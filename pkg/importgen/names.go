@@ -29,7 +29,7 @@ func assignAddresses(rows []result.Resource, options Options) map[identity]strin
 	for round := 0; len(rows) > 0; round++ {
 		claims := map[string][]result.Resource{}
 		for _, row := range rows {
-			address := row.Type + "." + candidate(row, round)
+			address := row.Type + "." + candidate(row, round, options.ShortNames)
 			claims[address] = append(claims[address], row)
 		}
 		rows = nil
@@ -47,8 +47,16 @@ func assignAddresses(rows []result.Resource, options Options) map[identity]strin
 
 // candidate returns the name that a row asks for in a round: its own, then with
 // its ID, then with its region, then with a digest, which depend on that row alone.
-func candidate(row result.Resource, round int) string {
+func candidate(row result.Resource, round int, short bool) string {
 	base, id := baseName(row), slug(shortID(row))
+	if names := shortNames(row); short && len(names) > 0 {
+		if round < len(names) {
+			return names[round]
+		}
+		if base, round = names[len(names)-1], round-len(names)+1; row.Type == "aws_route53_record" {
+			id = slug(row.Parent.ID) // The rest of its ID is in its name.
+		}
+	}
 	switch {
 	case round == 0:
 		return base
@@ -66,7 +74,10 @@ func baseName(row result.Resource) string {
 	if row.Parent != nil {
 		parent = row.Parent.Name
 	}
-	name := cmp.Or(slug(row.Name), slug(parent), slug(shortID(row)), slug(row.ID))
+	return identifier(row, cmp.Or(slug(row.Name), slug(parent), slug(shortID(row)), slug(row.ID)))
+}
+
+func identifier(row result.Resource, name string) string {
 	if name == "" || name[0] <= '9' { // An identifier cannot start with a digit.
 		noun := row.Type[strings.LastIndexByte(row.Type, '_')+1:]
 		name = strings.TrimSuffix(cmp.Or(strings.TrimLeft(noun, "0123456789"), "resource")+"_"+name, "_")

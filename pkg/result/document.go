@@ -26,6 +26,7 @@ type Document struct {
 	Access        *Access      `json:"access,omitempty"`
 	Changes       []Change     `json:"changes,omitzero"`
 	Imports       []Import     `json:"imports,omitzero"`
+	Pending       []Pending    `json:"pending,omitzero"`
 	Backups       []Backup     `json:"backups,omitzero"`
 	Types         []Type       `json:"types,omitzero"`
 	Policy        *Policy      `json:"policy,omitempty"`

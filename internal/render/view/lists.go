@@ -1,8 +1,6 @@
 package view
 
 import (
-	"slices"
-
 	"github.com/takeover/takeover/internal/render/page"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -18,26 +16,6 @@ func (v view) changes() []page.Block {
 			page.Words(c.Recommendation), page.Literal(c.Root), workspace(c.Workspace),
 		}
 	})
-}
-
-func (v view) imports() []page.Block {
-	if len(v.Imports) == 0 {
-		return v.none("resources to import", result.CheckInventory)
-	}
-	var blocks []page.Block
-	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Provider"}, {Name: "Plan"}}
-	for _, imports := range groupBy(v.Imports, func(i result.Import) string { return i.File }) {
-		someVerified := slices.ContainsFunc(imports, func(i result.Import) bool { return i.Verified })
-		blocks = append(blocks, page.Paragraph(page.Labelled("In", page.Literal(imports[0].File))))
-		blocks = append(blocks, table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
-			proof := either(when(i.Verified, page.Words("verified").In(page.Good)), page.Words("not verified"))
-			return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Provider), when(someVerified, proof)}
-		})...)
-		if !someVerified {
-			blocks = append(blocks, say("No plan has verified these blocks.")...)
-		}
-	}
-	return blocks
 }
 
 func (v view) types() []page.Block {

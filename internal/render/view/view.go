@@ -66,6 +66,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	blocks = append(blocks, v.access(2)...)
 	add(v.Changes != nil, counted("Changes", len(v.Changes)), v.changes)
 	add(v.Imports != nil, counted("Import blocks", len(v.Imports)), v.imports)
+	add(len(v.Pending) > 0, counted("The root's own pending changes", len(v.Pending)), v.pending)
 	add(v.Backups != nil, counted("Backups", len(v.Backups)), v.backups)
 	add(v.Types != nil, counted("Types", len(v.Types)), v.types)
 	add(len(v.Gaps) > 0, counted("Gaps", len(v.Gaps)), v.gaps)

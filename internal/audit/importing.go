@@ -1,0 +1,49 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// selectTypes applies --type and --exclude-type. An import also lists the parts of the types that it names.
+func (o *Options) selectTypes() (cloud.Selection, error) {
+	types := catalog.Types()
+	selection, err := types.Select(o.Types, o.ExcludeTypes)
+	if err != nil || !o.Importing || len(o.Types) == 0 {
+		return selection, err
+	}
+	wanted := slices.Clone(o.Types)
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		seen := map[string]bool{}
+		for t := types[name]; t != nil && t.Parent != "" && !t.Helper && !seen[t.Name]; t = types[t.Parent] {
+			if seen[t.Name] = true; selection.Has(t.Parent) {
+				wanted = append(wanted, name)
+			}
+		}
+	}
+	return types.Select(wanted, o.ExcludeTypes)
+}
+
+// freshStart reports an import into a repository whose code can have made nothing, and so lacks no state.
+func (r *readings) freshStart() bool {
+	return r.Importing && !slices.ContainsFunc(r.repository.Roots, func(root *tfconfig.Root) bool {
+		contents, err := r.repository.Contents(root.Path)
+		return err != nil || root.Terragrunt || len(contents.Modules) > 0 || slices.ContainsFunc(contents.Resources, func(address string) bool {
+			return !slices.ContainsFunc(contents.Imports, func(block tfconfig.Import) bool { return block.Resource() == address })
+		})
+	})
+}
+
+// Mask passes every text of a document through redact.
+func Mask(doc *result.Document, mask func(string) string) { redact(doc, mask) }
+
+// AddGap adds a gap that was found after the survey, with its ID.
+func AddGap(doc *result.Document, gap result.Gap) {
+	gap.ID = identifiers{}.gap(&gap)
+	doc.Gaps = append(slices.Clone(doc.Gaps), gap)
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// deliver writes a proof's files into the checkout, and reports.
+func (a *app) deliver(ctx context.Context, r *importRun, proof *importer.Proof) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := importer.Write(proof.Target.Survey.Repository.Dir, proof.Files); err != nil {
+		return err
+	}
+	doc := proofDocument(proof)
+	if err := a.print(doc, &r.output); err != nil {
+		return err
+	}
+	a.warnOf(proof)
+	a.status.say("\n" + proof.Redact(r.nextSteps(proof)))
+	return r.importVerdict(proof, doc)
+}
+
+func importDocument(found *audit.Survey, imports []result.Import) *result.Document {
+	imports = append([]result.Import{}, imports...)
+	found.LocateImports(imports)
+	from := found.Document
+	return &result.Document{SchemaVersion: from.SchemaVersion, GeneratedAt: from.GeneratedAt, Scope: from.Scope, Gaps: from.Gaps, Imports: imports}
+}
+
+// proofDocument is the result of an import, masked.
+func proofDocument(proof *importer.Proof) *result.Document {
+	doc := importDocument(proof.Target.Survey, proof.Imports)
+	doc.Pending = proof.Pending
+	audit.Mask(doc, proof.Redact)
+	if gap, ok := proof.Gap(); ok {
+		audit.AddGap(doc, gap)
+	}
+	return doc
+}
+
+// importVerdict applies --fail-on to the survey, with the gaps of the proof.
+func (r *importRun) importVerdict(proof *importer.Proof, doc *result.Document) error {
+	judged := *proof.Target.Survey.Document
+	judged.Gaps = doc.Gaps
+	return r.verdict(&judged)
+}
+
+// warnOf says what must be put right before the files are applied.
+func (a *app) warnOf(proof *importer.Proof) {
+	if len(proof.Unfinished) > 0 {
+		a.status.Warn(proof.Redact(fmt.Sprintf("%s cannot plan while import blocks lack their resource. Delete the blocks for %s, or write the resources.",
+			proof.Target.Name(), words.Some(proof.Unfinished, 10))))
+	}
+	if proof.Target.New && proof.Added > 0 {
+		a.status.Warn(proof.Target.Name() + " has no backend yet. Add one before you apply, or its state stays on one machine.")
+	}
+}
+
+func (r *importRun) nextSteps(proof *importer.Proof) string {
+	if proof.Added == 0 {
+		return "Nothing new was written."
+	}
+	t := proof.Target
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(proof.Files)) {
+		names = append(names, path.Base(name))
+	}
+	wrote := fmt.Sprintf("Wrote %s to %s: %s.", words.Count(proof.Added, "import"), t.Name(), strings.Join(names, ", "))
+	backup := shell.Command(append([]string{"takeover", "backup"}, r.sameEstate()...)...)
+	if proof.Script != "" {
+		return wrote + "\nThis Terraform is older than 1.5, so there is no code and no proof. Save the states, then follow the steps at the top of " +
+			path.Base(proof.Script) + ":\n  " + backup
+	}
+	program := r.program
+	steps := []string{backup, shell.Command(program, "-chdir="+t.Name(), "init")}
+	if t.Gated || t.Workspace != "default" {
+		steps = append(steps, shell.Command(program, "-chdir="+t.Name(), "workspace", "select", t.Workspace))
+	}
+	steps = append(steps, shell.Command(program, "-chdir="+t.Name(), "plan"))
+	if len(r.inputs.VarFiles)+len(r.inputs.Vars) > 0 {
+		steps[len(steps)-1] += "  # with the same variables"
+	}
+	return wrote + "\nRead them, save the states and plan. Apply only a plan that does what you expect:\n  " + strings.Join(steps, "\n  ")
+}

@@ -1,0 +1,145 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/importgen"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Batch is what one run will import.
+type Batch struct {
+	// Imports need a resource block. One with a File has its import block already.
+	Imports []result.Import
+	// Earlier have both blocks already.
+	Earlier []result.Import
+	Skipped []Skipped
+	// Left counts the resources that the limit keeps for a later run.
+	Left int
+
+	rows []result.Resource
+	// providers holds the provider blocks that the root lacks, by reference.
+	providers map[string][]byte
+}
+
+// Choose picks the batch, and gives each resource its address.
+func (t *Target) Choose(choice *Choice) (*Batch, error) {
+	survey := t.Survey
+	base := options(t.Root, t.Contents, survey.Document.Resources)
+	base.ShortNames = true
+	stores := stateStores(survey)
+	existing := existingBlocks(base)
+	p := &pool{
+		rows: withoutOthersImports(survey.Repository, t.Root, survey.Document.Resources), listed: indexEstate(survey.Estate),
+		stock: func(row *result.Resource, listed *cloud.Resource) bool {
+			// A private zone cannot be written without its one VPC, and so declares it itself.
+			return listed.Stock != "" && row.Reason == listed.Stock && row.Type != "aws_route53_zone_association" &&
+				listed.Owner == "" && listed.NoImport == "" && survey.Manual(row) == ""
+		},
+		spared: func(row *result.Resource) string {
+			// A block that is there already is the user's choice, and the root cannot plan until it has a resource.
+			if reason := stores[result.Reference{Type: row.Type, ID: row.ID}]; reason != "" && len(existing([]result.Resource{*row})) == 0 {
+				return reason
+			}
+			return ""
+		},
+	}
+	families, err := p.families(choice)
+	if err != nil {
+		return nil, err
+	}
+	blocks := existing(slices.Concat(families...))
+	batch := &Batch{}
+	batch.rows, batch.Left = take(families, choice.Limit, func(row *result.Resource) bool {
+		entry, found := blocks[keyOf(row)]
+		return row.NoImport == "" && (!found || t.lacksResource(entry.Address))
+	})
+	output := importgen.Blocks(batch.rows, base)
+	batch.Skipped, batch.providers = output.Skipped, output.ProviderBlocks
+	for _, entry := range output.Imports {
+		if entry.File == "" || t.lacksResource(entry.Address) {
+			batch.Imports = append(batch.Imports, entry)
+		} else {
+			batch.Earlier = append(batch.Earlier, entry)
+		}
+	}
+	return batch, nil
+}
+
+// ChooseRows applies a choice for import blocks alone, and returns the unmanaged rows in the inventory's order.
+func ChooseRows(survey *audit.Survey, root *tfconfig.Root, choice *Choice) (rows []result.Resource, left int, err error) {
+	contents, err := readContents(survey.Repository, root)
+	if err != nil {
+		return nil, 0, err
+	}
+	all := withoutOthersImports(survey.Repository, root, survey.Document.Resources)
+	families, err := (&pool{rows: all, listed: indexEstate(survey.Estate)}).families(choice)
+	if err != nil {
+		return nil, 0, err
+	}
+	blocks := existingBlocks(options(root, contents, all))(slices.Concat(families...))
+	taken, left := take(families, choice.Limit, func(row *result.Resource) bool {
+		_, found := blocks[keyOf(row)]
+		return row.NoImport == "" && !found
+	})
+	chosen := map[key]result.Resource{}
+	for i := range taken {
+		chosen[keyOf(&taken[i])] = taken[i]
+	}
+	for i := range all {
+		if all[i].Status != result.Unmanaged {
+			rows = append(rows, all[i]) // Its address is taken.
+		} else if row, ok := chosen[keyOf(&all[i])]; ok {
+			rows = append(rows, row)
+		}
+	}
+	return rows, left, nil
+}
+
+// existingBlocks finds the import blocks that the root has for rows.
+func existingBlocks(base importgen.Options) func([]result.Resource) map[key]result.Import {
+	return func(rows []result.Resource) map[key]result.Import {
+		blocks := map[key]result.Import{}
+		for _, entry := range importgen.Blocks(rows, base).Imports {
+			if entry.File != "" {
+				blocks[keyOfImport(&entry)] = entry
+			}
+		}
+		return blocks
+	}
+}
+
+func keyOfImport(entry *result.Import) key {
+	return key{entry.Type, strings.TrimSuffix(entry.ID, "@"+entry.Region), entry.Region}
+}
+
+// lacksResource reports an import block's address for which Terraform could draft the resource, as the root has none.
+func (t *Target) lacksResource(address string) bool {
+	return strings.Count(address, ".") == 1 && !strings.Contains(address, "[") && !slices.Contains(t.Contents.Resources, address)
+}
+
+// stateStores gives the reason to leave out each bucket and lock table of the repository's backends.
+func stateStores(survey *audit.Survey) map[result.Reference]string {
+	stores := map[result.Reference]string{}
+	add := func(kind, noun, name, does string) {
+		if name = cloud.After(name, ":table/"); name != "" {
+			stores[result.Reference{Type: kind, ID: name}] = "the " + noun + " " + name + " " + does + " this repository's states, and a destroy would take it along; to import it, pass --id " + name
+		}
+	}
+	for _, root := range survey.Repository.Roots {
+		for _, target := range root.Backend.Targets {
+			if target.S3 != nil {
+				add("aws_s3_bucket", "bucket", target.S3.Bucket, "holds")
+				add("aws_dynamodb_table", "table", target.S3.LockTable, "locks")
+			}
+		}
+	}
+	for _, state := range survey.States {
+		add("aws_s3_bucket", "bucket", state.Bucket, "holds")
+	}
+	return stores
+}

@@ -1,0 +1,188 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Choice is what the user asked to import. A resource must fit every part that is set.
+type Choice struct {
+	Types cloud.Selection
+	// IDs are import IDs or ARNs, of which one must fit. Tags are KEY or KEY=VALUE, and all must.
+	IDs, Tags []string
+	// Limit caps the batch, unless it is 0.
+	Limit int
+	// Force takes resources that something unread may own.
+	Force bool
+}
+
+// Check refuses a choice that is wrong whatever the account holds.
+func (c *Choice) Check() error {
+	if c.Limit < 0 {
+		return fmt.Errorf("--limit %d is negative: give the size of the batch", c.Limit)
+	}
+	if slices.ContainsFunc(c.Tags, func(tag string) bool { return tag == "" || tag[0] == '=' }) {
+		return errors.New("--tag needs a key: write it as KEY or KEY=VALUE")
+	}
+	return nil
+}
+
+// key tells one row from another.
+type key struct{ kind, id, region string }
+
+func keyOf(row *result.Resource) key { return key{row.Type, row.ID, row.Region} }
+
+// candidate is a resource that no state holds, with its place in its family.
+type candidate struct {
+	row      result.Resource
+	listed   cloud.Resource
+	children []*candidate
+	hasHead  bool
+}
+
+// pool is what can be chosen from.
+type pool struct {
+	rows   []result.Resource
+	listed map[key]cloud.Resource
+	// stock says whether a default would turn unmanaged under a managed parent. It may be nil.
+	stock func(*result.Resource, *cloud.Resource) bool
+	// spared gives the reason to leave a family out unless it is named. It may be nil.
+	spared func(*result.Resource) string
+}
+
+func indexEstate(estate *cloud.Estate) map[key]cloud.Resource {
+	listed := map[key]cloud.Resource{}
+	if estate == nil {
+		return listed
+	}
+	for _, listing := range estate.Listings {
+		for _, r := range listing.Resources {
+			listed[key{listing.Type, r.ImportID(), cmp.Or(r.Region, listing.Region)}] = r
+		}
+	}
+	return listed
+}
+
+// heads links the candidates, and returns those whose parent is none, in the order of the rows.
+func (p *pool) heads() (heads []*candidate) {
+	var all []*candidate
+	byKey := map[key]*candidate{}
+	for i := range p.rows {
+		row := &p.rows[i]
+		listed := p.listed[keyOf(row)]
+		if row.Status == result.Unmanaged || row.Status == result.Default && p.stock != nil && p.stock(row, &listed) {
+			c := &candidate{row: *row, listed: listed}
+			all, byKey[keyOf(row)] = append(all, c), c
+		}
+	}
+	for _, c := range all {
+		if ref := c.row.Parent; ref != nil {
+			if parent := cmp.Or(byKey[key{ref.Type, ref.ID, c.row.Region}], byKey[key{ref.Type, ref.ID, ""}]); parent != nil && parent != c {
+				parent.children, c.hasHead = append(parent.children, c), true
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(c *candidate) bool { return c.hasHead })
+}
+
+// families returns each chosen resource followed by its children, foundations first. All rows are unmanaged.
+func (p *pool) families(choice *Choice) (families [][]result.Resource, err error) {
+	var visit func(c *candidate, spared string)
+	visit = func(c *candidate, spared string) {
+		if p.spared != nil {
+			spared = cmp.Or(spared, p.spared(&c.row))
+		}
+		if c.row.Status == result.Unmanaged && choice.fits(c) {
+			if choice.names(c) {
+				spared = ""
+			}
+			families = append(families, c.family(choice.Force, spared))
+			return
+		}
+		for _, child := range c.children {
+			visit(child, spared)
+		}
+	}
+	for _, head := range p.heads() {
+		visit(head, "")
+	}
+	return families, p.checkIDs(choice, slices.Concat(families...))
+}
+
+func (c *candidate) family(force bool, spared string) []result.Resource {
+	row := c.row
+	row.Status, row.NoImport = result.Unmanaged, cmp.Or(spared, row.NoImport)
+	if row.Uncertain && !force && row.NoImport == "" {
+		row.NoImport = row.Reason + "; pass --force to import it anyway"
+	}
+	rows := []result.Resource{row}
+	for _, child := range c.children {
+		// A stock part stays AWS's own for as long as its parent is not imported.
+		if child.row.Status == result.Unmanaged || row.NoImport == "" {
+			rows = append(rows, child.family(force, spared)...)
+		}
+	}
+	return rows
+}
+
+func (c *Choice) fits(one *candidate) bool {
+	lacks := func(tag string) bool {
+		name, want, exact := strings.Cut(tag, "=")
+		value, has := one.listed.Tags[name]
+		return !has || exact && value != want
+	}
+	return c.Types.Has(one.row.Type) && (len(c.IDs) == 0 || c.names(one)) && !slices.ContainsFunc(c.Tags, lacks)
+}
+
+func (c *Choice) names(one *candidate) bool {
+	return slices.ContainsFunc(c.IDs, func(id string) bool { return answersTo(&one.row, one.listed.ARN, id) })
+}
+
+func answersTo(row *result.Resource, arn, id string) bool {
+	return id != "" && (id == row.ID || id == arn || id == row.ID+"@"+row.Region)
+}
+
+// checkIDs keeps a mistyped or owned --id from passing as a run with nothing to do.
+func (p *pool) checkIDs(choice *Choice, chosen []result.Resource) error {
+	for _, id := range choice.IDs {
+		named := func(row result.Resource) bool { return answersTo(&row, p.listed[keyOf(&row)].ARN, id) }
+		if slices.ContainsFunc(chosen, named) {
+			continue
+		}
+		i := slices.IndexFunc(p.rows, named)
+		switch {
+		case i < 0:
+			return fmt.Errorf("--id %s names no unmanaged resource in the regions and types that were listed: takeover inventory shows the IDs", id)
+		case p.rows[i].Status == result.Unmanaged:
+			return fmt.Errorf("--id %s does not fit --type or --tag: pass only one of them", id)
+		}
+		row := &p.rows[i]
+		return fmt.Errorf("--id %s cannot be imported, since it is %s: %s", id, row.Status, cmp.Or(row.Reason, row.Address))
+	}
+	return nil
+}
+
+// take returns whole families for as long as their work fits the limit, and the first whatever its size.
+func take(families [][]result.Resource, limit int, isWork func(*result.Resource) bool) (rows []result.Resource, left int) {
+	taken := 0
+	for _, family := range families {
+		work := 0
+		for i := range family {
+			if isWork(&family[i]) {
+				work++
+			}
+		}
+		if work > 0 && (left > 0 || limit > 0 && taken > 0 && taken+work > limit) {
+			left += work
+			continue
+		}
+		rows, taken = append(rows, family...), taken+work
+	}
+	return rows, left
+}

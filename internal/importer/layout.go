@@ -1,0 +1,159 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const provenHeader = marker + ` Edit them freely: a rerun only adds new ones.
+# Once they are applied, they can be deleted.
+`
+
+// rootDir hands out the names that are free in a root.
+type rootDir struct {
+	path string
+	// used is in lower case, since the checkout may ignore case.
+	used map[string]bool
+	crlf bool
+}
+
+func (t *Target) openDir() (*rootDir, error) {
+	dir := &rootDir{path: filepath.Join(t.Survey.Repository.Dir, filepath.FromSlash(t.Root.Path)), used: map[string]bool{}}
+	entries, err := os.ReadDir(dir.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("choosing file names in %s: %w", t.Name(), err)
+	}
+	lead := 0
+	for _, entry := range entries {
+		// OpenTofu reads x.tofu in the place of x.tf.
+		name := strings.Replace(strings.ToLower(entry.Name()), ".tofu", ".tf", 1)
+		if dir.used[name] = true; path.Ext(name) != ".tf" {
+			continue
+		}
+		if source, _ := textfile.Read(filepath.Join(dir.path, entry.Name()), hclfile.MaxSize); bytes.Contains(source, []byte("\r\n")) {
+			lead++
+		} else {
+			lead--
+		}
+	}
+	dir.crlf = lead > 0
+	return dir, nil
+}
+
+func (d *rootDir) free(stem, extension string) string {
+	name := stem + extension
+	if d.used[name] {
+		name = stem + "_imported" + extension
+	}
+	for n := 2; d.used[name]; n++ {
+		name = fmt.Sprintf("%s_imported_%d%s", stem, n, extension)
+	}
+	d.used[name] = true
+	return name
+}
+
+func (d *rootDir) endLines(text []byte) []byte {
+	if d.crlf {
+		return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return text
+}
+
+// providerCode returns the provider blocks that some imports need and the root lacks.
+func (t *Target) providerCode(batch *Batch, imports []result.Import) []byte {
+	var blocks [][]byte
+	if t.New {
+		blocks = append(blocks, t.scaffold())
+	}
+	for _, reference := range slices.Sorted(maps.Keys(batch.providers)) {
+		if slices.ContainsFunc(imports, func(i result.Import) bool { return i.Provider == reference }) {
+			blocks = append(blocks, batch.providers[reference])
+		}
+	}
+	return joinBlocks(blocks)
+}
+
+func joinBlocks(blocks [][]byte) (code []byte) {
+	for i, block := range blocks {
+		if i > 0 {
+			code = append(code, '\n')
+		}
+		code = append(append(code, bytes.Trim(block, "\n")...), '\n')
+	}
+	return code
+}
+
+// layOut puts the outcome's code into files, and its rows after the earlier ones.
+func (p *Proof) layOut(batch *Batch) error {
+	t := p.Target
+	// The directory is read again, since the plans may have taken minutes.
+	dir, err := t.openDir()
+	if err != nil {
+		return err
+	}
+	imports, err := chooseFile(dir.path)
+	if err != nil {
+		return fmt.Errorf("choosing a file for import blocks in %s: %w", t.Name(), err)
+	}
+	importsPath := path.Join(t.Root.Path, imports.name)
+	if err := imports.checkWorkspace(importsPath, t.Workspace, t.Contents.Imports); err != nil {
+		return err
+	}
+	dir.used[imports.name] = true
+	providersPath := path.Join(t.Root.Path, dir.free("providers", ".tf"))
+	uncertain := map[key]bool{}
+	for i := range batch.rows {
+		uncertain[keyOf(&batch.rows[i])] = batch.rows[i].Uncertain
+	}
+	var blocks [][]byte
+	var written []result.Import
+	paths, configs := map[string]string{}, map[string][][]byte{}
+	for i, resource := range p.Outcome.Resources {
+		entry, asked := resource.Import, &batch.Imports[i]
+		entry.File, entry.Account, entry.Region = asked.File, asked.Account, asked.Region
+		if len(resource.Config) > 0 {
+			service := cmp.Or(resource.Service, "resources")
+			if paths[service] == "" {
+				paths[service] = path.Join(t.Root.Path, dir.free(service, ".tf"))
+			}
+			entry.Config = paths[service]
+			configs[entry.Config] = append(configs[entry.Config], resource.Config)
+			if entry.File == "" {
+				entry.File, blocks = importsPath, append(blocks, resource.Block)
+			}
+			if uncertain[keyOfImport(asked)] {
+				entry.Notes = append(slices.Clone(entry.Notes), "Something that was not read may already own this.")
+			}
+			written = append(written, entry)
+		}
+		p.Imports = append(p.Imports, entry)
+	}
+	p.Added = len(written)
+	for name, blocks := range configs {
+		p.Files[name] = dir.endLines(joinBlocks(blocks))
+	}
+	if code := t.providerCode(batch, written); len(code) > 0 && p.Added > 0 {
+		p.Files[providersPath] = dir.endLines(code)
+	}
+	switch {
+	case len(blocks) == 0:
+	case imports.content == nil:
+		p.Files[importsPath] = dir.endLines(slices.Concat([]byte(provenHeader+"\n"), joinBlocks(blocks)))
+	default:
+		p.Files[importsPath] = imports.with(joinBlocks(blocks), "")
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// NewRootDir returns the absolute path of a --root that holds no code yet, or "" if it holds some.
+// As for any root, the name is tried from each repository, and then from the working directory.
+func NewRootDir(repositories []string, name string) (string, error) {
+	var homes, candidates []string
+	for _, dir := range repositories {
+		home := resolve(dir)
+		homes = append(homes, home)
+		if !filepath.IsAbs(name) {
+			candidates = append(candidates, resolve(filepath.Join(home, name)))
+		}
+		// Among several repositories, a path may start with the name of one.
+		if len(repositories) > 1 && holdsCode(filepath.Join(filepath.Dir(home), name)) {
+			return "", nil
+		}
+	}
+	here := resolve(name)
+	if slices.ContainsFunc(append(candidates, here), holdsCode) {
+		return "", nil
+	}
+	inside := func(dir string) bool {
+		return slices.ContainsFunc(homes, func(home string) bool {
+			rest, err := filepath.Rel(home, dir)
+			return err == nil && filepath.IsLocal(rest)
+		})
+	}
+	dir := here
+	if !inside(dir) && len(candidates) == 1 {
+		dir = candidates[0]
+	}
+	if !inside(dir) {
+		return "", fmt.Errorf("--root %s is neither a root module nor a new directory inside the repository: give its path from the working directory", name)
+	}
+	if _, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("--root %s cannot be a new root: %w", name, err)
+	}
+	return dir, nil
+}
+
+// resolve makes a path absolute, and follows the links in the part of it that exists.
+func resolve(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func holdsCode(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := strings.TrimSuffix(entry.Name(), ".json")
+		return name == "terragrunt.hcl" || filepath.Ext(name) == ".tf" || filepath.Ext(name) == ".tofu"
+	})
+}
+
+// NewRoot is the target for a directory from [NewRootDir]. Its provider is in the region with most unmanaged resources.
+func NewRoot(survey *audit.Survey, dir string) (*Target, error) {
+	path, err := filepath.Rel(survey.Repository.Dir, dir)
+	if err != nil {
+		return nil, err
+	}
+	counts := map[string]int{}
+	for _, region := range survey.Document.Scope.Regions {
+		counts[region] = 0
+	}
+	for _, row := range survey.Document.Resources {
+		if _, listed := counts[row.Region]; listed && row.Status == result.Unmanaged {
+			counts[row.Region]++
+		}
+	}
+	var providers []tfconfig.Provider
+	if len(counts) > 0 {
+		busiest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
+		providers = []tfconfig.Provider{{Region: busiest}}
+	}
+	return &Target{
+		Survey: survey, New: true, Workspace: "default", Contents: tfconfig.Contents{Providers: providers},
+		Root: &tfconfig.Root{Path: filepath.ToSlash(path), Backend: tfconfig.Backend{Type: "local"}, Providers: providers},
+	}, nil
+}
+
+// scaffold is the code that makes a new directory a root.
+func (t *Target) scaffold() []byte {
+	file := hclwrite.NewEmptyFile()
+	settings := file.Body().AppendNewBlock("terraform", nil).Body()
+	settings.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("aws", cty.ObjectVal(map[string]cty.Value{
+		"source": cty.StringVal("hashicorp/aws"), "version": cty.StringVal("~> 6.0"),
+	}))
+	file.Body().AppendNewline()
+	provider := file.Body().AppendNewBlock("provider", []string{"aws"}).Body()
+	provider.SetAttributeValue("region", cty.StringVal(t.Contents.Providers[0].Region))
+	provider.SetAttributeValue("allowed_account_ids", cty.ListVal([]cty.Value{cty.StringVal(t.Survey.Document.Scope.Account)}))
+	return append([]byte("# This root has no backend yet. Add one before you apply, or its state stays on one machine.\n"), hclwrite.Format(file.Bytes())...)
+}

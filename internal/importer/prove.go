@@ -1,0 +1,171 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/generate"
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Proof is a batch that is ready to be delivered. Nothing has been written yet.
+type Proof struct {
+	Target *Target
+	// Imports has the earlier blocks, and then the batch. Paths are relative to Repository.Dir, and texts are not masked.
+	Imports []result.Import
+	// Files holds the whole content of each file to write, by its path from Repository.Dir, with forward slashes.
+	Files map[string][]byte
+	// Added counts the resources that Files import.
+	Added int
+	// Pending is what the root would do by itself; nil if no plan was made.
+	Pending []result.Pending
+	// Outcome is nil if no plan was made.
+	Outcome *generate.Outcome
+	// Script is the path of the script, for a Terraform that has no import blocks.
+	Script string
+	// Unfinished are the addresses of import blocks that still lack a resource, and so stop every plan.
+	Unfinished []string
+}
+
+// Redact masks every secret that the survey or the plans found.
+func (p *Proof) Redact(text string) string {
+	if p.Outcome != nil && p.Outcome.Redact != nil {
+		return p.Outcome.Redact(text)
+	}
+	return p.Target.Survey.Redact(text)
+}
+
+// Prover has configuration generated and planned.
+type Prover struct {
+	// Generate runs a job in a copy of the root, in which files, by name, are added or replaced.
+	Generate       func(ctx context.Context, files map[string][]byte, job generate.Job) (*generate.Outcome, error)
+	AddDefaultTags bool
+	Progress       func(string)
+}
+
+// Prove generates the batch's code, and lays out in files what a plan accepted.
+func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, error) {
+	proof := &Proof{Target: t, Files: map[string][]byte{}}
+	if len(batch.Imports)+len(batch.Earlier) == 0 {
+		return proof, nil
+	}
+	files, unfinished, err := t.scratchFiles(batch)
+	if err != nil {
+		return nil, err
+	}
+	job := generate.Job{Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
+	for i := range job.Imports {
+		job.Imports[i].File = ""
+	}
+	if t.Gated {
+		job.Workspace = t.Workspace
+	}
+	if proof.Outcome, err = p.Generate(ctx, files, job); err != nil {
+		return nil, err
+	}
+	if err := t.checkPlannedAccount(proof.Outcome.Plan); err != nil {
+		return nil, err
+	}
+	proof.Imports = judgeEarlier(batch.Earlier, proof.Outcome.Plan)
+	if err := proof.layOut(batch); err != nil {
+		return nil, err
+	}
+	for _, entry := range proof.Imports {
+		if entry.Config != "" {
+			delete(unfinished, entry.Address)
+		}
+	}
+	proof.Unfinished, proof.Pending = slices.Sorted(maps.Keys(unfinished)), Pending(proof.Outcome.Plan, proof.Imports)
+	return proof, ctx.Err()
+}
+
+// judgeEarlier asks of the blocks that were there before what it asks of new ones.
+func judgeEarlier(earlier []result.Import, plan *tfplan.Plan) []result.Import {
+	earlier = slices.Clone(earlier)
+	for i := range earlier {
+		entry := &earlier[i]
+		var found []tfplan.Change
+		for _, change := range changesOf(plan) {
+			if change.Importing && covers(entry.Address, change.Address) {
+				found = append(found, change)
+			}
+		}
+		changed := slices.IndexFunc(found, func(c tfplan.Change) bool { return c.Action != tfplan.NoOp })
+		switch {
+		case len(found) == 0:
+			entry.Reason = "the plan does not import it"
+		case changed >= 0:
+			entry.Reason = fmt.Sprintf("the plan would %s %s", found[changed].Action, found[changed].Address)
+		default:
+			entry.Verified = true
+		}
+		if len(found) == 1 {
+			entry.Address = found[0].Address
+		}
+	}
+	return earlier
+}
+
+// covers reports whether a block's address, whose last key may be an expression, stands for an instance.
+func covers(written, instance string) bool {
+	open := strings.LastIndexByte(written, '[')
+	if open < 0 || !strings.HasSuffix(written, "]") || strings.ContainsAny(written[open+1:open+2], `"0123456789`) {
+		return written == instance
+	}
+	return strings.HasPrefix(instance, written[:open+1])
+}
+
+func changesOf(plan *tfplan.Plan) []tfplan.Change {
+	if plan == nil {
+		return nil
+	}
+	return plan.Changes
+}
+
+// Pending returns a plan's changes, less those of the imports, which their own rows tell.
+func Pending(plan *tfplan.Plan, imports []result.Import) []result.Pending {
+	if plan == nil {
+		return nil
+	}
+	pending := []result.Pending{}
+	for _, change := range plan.Changes {
+		if change.Action != tfplan.NoOp && !slices.ContainsFunc(imports, func(i result.Import) bool { return change.Importing && covers(i.Address, change.Address) }) {
+			pending = append(pending, result.Pending{Address: change.Address, Action: string(change.Action)})
+		}
+	}
+	slices.SortStableFunc(pending, func(a, b result.Pending) int { return cmp.Compare(a.Address, b.Address) })
+	return pending
+}
+
+// checkPlannedAccount notices a provider that signs in to another account, and finds namesakes there.
+func (t *Target) checkPlannedAccount(plan *tfplan.Plan) error {
+	accounts := map[string]bool{}
+	for _, change := range changesOf(plan) {
+		kind := catalog.Types()[change.Type]
+		if parsed, err := arn.Parse(change.Before.Get("arn").Text()); err == nil && change.Importing && kind != nil && !kind.ForeignARN && len(parsed.AccountID) == 12 {
+			accounts[parsed.AccountID] = true
+		}
+	}
+	return t.sameAccount("provider", slices.Sorted(maps.Keys(accounts)))
+}
+
+// Gap is the blind spot that the root's own errors leave, if it has any.
+func (p *Proof) Gap() (result.Gap, bool) {
+	if p.Outcome == nil || len(p.Outcome.RootErrors) == 0 {
+		return result.Gap{}, false
+	}
+	return result.Gap{
+		Check: result.CheckDrift, Scope: "pending changes of " + p.Target.Name(),
+		Reason: p.Redact("the root does not plan by itself: " + words.Some(p.Outcome.RootErrors, 3)),
+		Fix:    "correct the root, since nothing in it can be applied until it plans",
+	}, true
+}
