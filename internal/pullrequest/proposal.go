@@ -25,8 +25,10 @@ type Proposal struct {
 	Roots []string
 	// Workspace is set if the root has several states.
 	Workspace string
-	// Imports without a File were set aside.
+	// Imports without a File were set aside. They are masked already.
 	Imports []result.Import
+	// Warnings, masked too, say what must be put right before an apply.
+	Warnings []string
 	// Survey is the inventory that the imports were chosen from.
 	Survey *result.Document
 	// Plan is the last plan, or nil if none was made. With RootErrors it shows only a part of the root.

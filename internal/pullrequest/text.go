@@ -124,6 +124,9 @@ func (d *description) opening() []page.Block {
 		page.Join(" ", page.Wordsf("Brings %s under Terraform in", words.Count(len(d.imported), "existing resource")), page.Literal(d.Root),
 			page.Labelled("for the workspace", page.Literal(d.Workspace))),
 		page.Words(". "+d.proof())))}
+	for _, warning := range d.Warnings {
+		blocks = append(blocks, page.Notice(page.Words(warning)))
+	}
 	if len(d.uncommitted) == 0 {
 		return blocks
 	}
@@ -190,24 +193,24 @@ func (d *description) plan() []page.Block {
 	var pending, errs [][]page.Text
 	imported, counts := 0, map[tfplan.Action]int{}
 	for _, change := range d.Plan.Changes {
-		action := page.Words(string(change.Action))
+		address, action := d.masked(change.Address), page.Words(string(change.Action))
 		switch {
-		case ours[change.Address]:
+		case ours[address]:
 			counts[change.Action]++
 			if change.Importing {
 				imported++
 			}
 			continue
-		case aside[change.Address] && change.Importing, change.Action == tfplan.NoOp && !change.Importing:
+		case aside[address] && change.Importing, change.Action == tfplan.NoOp && !change.Importing:
 			continue
 		case change.Action == tfplan.NoOp:
 			action = page.Words("import")
 		case change.Action != tfplan.Create && change.Action != tfplan.Update:
 			// What destroys comes first, so that no size limit hides it.
-			pending = slices.Insert(pending, 0, []page.Text{page.Literal(d.masked(change.Address)), action.In(page.Bad)})
+			pending = slices.Insert(pending, 0, []page.Text{page.Literal(address), action.In(page.Bad)})
 			continue
 		}
-		pending = append(pending, []page.Text{page.Literal(d.masked(change.Address)), action})
+		pending = append(pending, []page.Text{page.Literal(address), action})
 	}
 	blocks := []page.Block{say("For these resources: %d to import, %d to add, %d to change, %d to destroy.", imported,
 		counts[tfplan.Create]+counts[tfplan.Replace], counts[tfplan.Update], counts[tfplan.Delete]+counts[tfplan.Replace])}
@@ -295,8 +298,7 @@ func (d *description) steps() []page.Block {
 	}
 	blocks = append(blocks, say("Back up the state first:"), page.Code(shell.Command("takeover", "backup", "--root", d.Root)))
 	if d.Script != "" {
-		return append(blocks, page.Notice(page.Join(" ", page.Words("Run"), page.Literal(d.Script),
-			page.Words("in the root before any apply, which would otherwise create these resources anew. Then plan, and delete the script."))))
+		return append(blocks, page.Notice(page.Join(" ", page.Words("This Terraform has no import blocks. Before any apply, follow the steps at the top of"), page.Literal(d.Script))))
 	}
 	return append(blocks, say("Then plan, with the root's usual variables. Apply only if the plan imports these resources and changes nothing that you do not expect:"),
 		page.Code(start+terraform("plan", "-out=import.tfplan")+terraform("apply", "import.tfplan")),

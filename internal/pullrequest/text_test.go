@@ -29,7 +29,7 @@ func TestText(t *testing.T) {
 		},
 		aside: []result.Import{{Address: "aws_lb.old", ID: "old", Attribute: "subnets", Reason: "it would be replaced"}},
 		Proposal: Proposal{
-			Root: "envs/my prod", Workspace: "blue", Terraform: "tofu",
+			Root: "envs/my prod", Workspace: "blue", Terraform: "tofu", Warnings: []string{"It has no backend."},
 			Redact: strings.NewReplacer("private", "(masked)").Replace,
 			Plan: &tfplan.Plan{Changes: []tfplan.Change{
 				change("aws_vpc.legacy", tfplan.NoOp, true), change("aws_iam_user.ops", tfplan.Update, true), change("aws_vpc.main", tfplan.NoOp, false),
@@ -46,7 +46,7 @@ func TestText(t *testing.T) {
 		},
 	}
 	wantParts(t, d.text(),
-		"A plan showed 1 of the 2 imports with no change",
+		"A plan showed 1 of the 2 imports with no change", "> It has no backend.",
 		"Not verified: it gains default tags", "puts a secret in the state", "Ask `@ops` about `#1` \\<b\\>", "`@ops\\|x`",
 		"| `aws_lb.old` | `old` | `subnets` | it would be replaced |",
 		"2 to import, 0 to add, 1 to change, 0 to destroy", "2 pending changes of its own",
