@@ -28,7 +28,8 @@ type importRun struct {
 	// newRoot is the absolute path of a --root that has no code yet.
 	newRoot string
 	// program is the name of the command that made the proof.
-	program string
+	program   string
+	branching branching
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -40,6 +41,7 @@ root, foundations first. It runs Terraform in a private copy of the root, and
 calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 		Example: `  takeover import --root envs/prod
   takeover import --root envs/prod --type aws_s3_bucket --limit 20
+  takeover import --root envs/prod --type aws_vpc --branch import-vpc --pr
   takeover import --root envs/legacy --tag team=data
   takeover import --root envs/prod --blocks-only`,
 	}
@@ -54,6 +56,7 @@ calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 	flags.BoolVar(&r.blocksOnly, "blocks-only", false, "write import blocks and no configuration, without starting Terraform")
 	flags.BoolVar(&r.addDefaultTags, "add-default-tags", false, "also write resources whose only change is to gain the provider's default tags")
 	r.inputs.Flags(cmd)
+	r.branching.flags(cmd)
 	flags.Lookup("root").Usage = "write into the root in this `directory`, which may be new"
 	flags.Lookup("workspace").Usage = "the `name` of the workspace that will hold the resources"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.runImport(cmd, args, r) }
@@ -65,18 +68,24 @@ func (a *app) runImport(cmd *cobra.Command, args []string, r *importRun) error {
 	if err := r.prepareImport(args); err != nil {
 		return err
 	}
+	if err := r.branching.check(cmd, args); err != nil {
+		return err
+	}
 	found, err := a.survey(cmd, args, r.survey)
 	if err != nil {
 		return err
 	}
 	if r.blocksOnly {
-		return a.writeBlocks(found, r)
+		return a.writeBlocks(cmd.Context(), found, r)
 	}
 	target, err := r.target(found)
 	if err != nil {
 		return err
 	}
 	if err := safeToImport(found, r.choice.Force); err != nil {
+		return err
+	}
+	if err := r.branching.checkRoot(cmd.Context(), found.Repository, target.Root); err != nil {
 		return err
 	}
 	proof, err := a.prove(cmd.Context(), r, target)

@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/pullrequest"
 	"github.com/takeover/takeover/internal/words"
 )
 
 // writeBlocks is import --blocks-only.
-func (a *app) writeBlocks(found *audit.Survey, r *importRun) error {
+func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun) error {
 	root, err := importer.FindRoot(found.Repository, r.Roots)
 	if err != nil {
 		return err
@@ -24,6 +26,21 @@ func (a *app) writeBlocks(found *audit.Survey, r *importRun) error {
 	rows, left, err := importer.ChooseRows(found, root, &r.choice)
 	if err != nil {
 		return err
+	}
+	if r.branching.wanted() {
+		drafted, files, err := importer.DraftBlocks(found.Repository, root, rows, workspace)
+		if err != nil {
+			return err
+		}
+		a.sayLeftOut(drafted.Skipped, left)
+		p := pullrequest.Proposal{Files: files, Workspace: workspace, NeedsConfig: true}
+		if workspace != "" {
+			p.Warnings = []string{"Terraform runs these blocks in every workspace: apply them in the one that they are for, then delete them."}
+		}
+		if err := a.propose(ctx, r, found, root, importDocument(found, drafted.Imports), p); err != nil {
+			return err
+		}
+		return r.verdict(found.Document)
 	}
 	written, err := importer.WriteBlocks(found.Repository, root, rows, workspace)
 	if err != nil {

@@ -20,6 +20,9 @@ func (a *app) deliver(ctx context.Context, r *importRun, proof *importer.Proof) 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if r.branching.wanted() {
+		return a.proposeProof(ctx, r, proof)
+	}
 	if err := importer.Write(proof.Target.Survey.Repository.Dir, proof.Files); err != nil {
 		return err
 	}
@@ -27,7 +30,9 @@ func (a *app) deliver(ctx context.Context, r *importRun, proof *importer.Proof) 
 	if err := a.print(doc, &r.output); err != nil {
 		return err
 	}
-	a.warnOf(proof)
+	for _, warning := range warningsOf(proof) {
+		a.status.Warn(warning)
+	}
 	a.status.say("\n" + proof.Redact(r.nextSteps(proof)))
 	return r.importVerdict(proof, doc)
 }
@@ -57,15 +62,16 @@ func (r *importRun) importVerdict(proof *importer.Proof, doc *result.Document) e
 	return r.verdict(&judged)
 }
 
-// warnOf says what must be put right before the files are applied.
-func (a *app) warnOf(proof *importer.Proof) {
+// warningsOf says what must be put right before the files are applied.
+func warningsOf(proof *importer.Proof) (warnings []string) {
 	if len(proof.Unfinished) > 0 {
-		a.status.Warn(proof.Redact(fmt.Sprintf("%s cannot plan while import blocks lack their resource. Delete the blocks for %s, or write the resources.",
+		warnings = append(warnings, proof.Redact(fmt.Sprintf("%s cannot plan while import blocks lack their resource. Delete the blocks for %s, or write the resources.",
 			proof.Target.Name(), words.Some(proof.Unfinished, 10))))
 	}
 	if proof.Target.New && proof.Added > 0 {
-		a.status.Warn(proof.Target.Name() + " has no backend yet. Add one before you apply, or its state stays on one machine.")
+		warnings = append(warnings, proof.Target.Name()+" has no backend yet. Add one before you apply, or its state stays on one machine.")
 	}
+	return warnings
 }
 
 func (r *importRun) nextSteps(proof *importer.Proof) string {

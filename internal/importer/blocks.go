@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/importgen"
 	"github.com/takeover/takeover/pkg/result"
@@ -31,26 +30,32 @@ type Skipped = importgen.Skipped
 // WriteBlocks adds to a root an import block for each unmanaged row that has none.
 // It only ever appends. Give a workspace if the root has several states.
 func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, error) {
-	contents, err := readContents(repo, root)
+	outcome, files, err := DraftBlocks(repo, root, rows, workspace)
 	if err != nil {
 		return Outcome{}, err
+	}
+	return outcome, Write(repo.Dir, files)
+}
+
+// DraftBlocks returns what [WriteBlocks] would write, as in [Proof.Files].
+func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, map[string][]byte, error) {
+	contents, err := readContents(repo, root)
+	if err != nil {
+		return Outcome{}, nil, err
 	}
 	output := importgen.Blocks(withoutOthersImports(repo, root, rows), options(root, contents, rows))
 	outcome := Outcome{Imports: output.Imports, Skipped: output.Skipped, Added: output.Added}
 	dir := filepath.Join(repo.Dir, filepath.FromSlash(root.Path))
 	target, err := chooseFile(dir)
 	if err != nil {
-		return Outcome{}, fmt.Errorf("choosing a file for import blocks in %s: %w", root.Path, err)
+		return Outcome{}, nil, fmt.Errorf("choosing a file for import blocks in %s: %w", root.Path, err)
 	}
 	name := path.Join(root.Path, target.name)
 	if err := target.checkWorkspace(name, workspace, contents.Imports); err != nil {
-		return Outcome{}, err
+		return Outcome{}, nil, err
 	}
 	if output.Added == 0 {
-		return outcome, nil
-	}
-	if err := textfile.Write(filepath.Join(dir, target.name), target.with(output.HCL, workspace), 0o644); err != nil {
-		return Outcome{}, err
+		return outcome, nil, nil
 	}
 	outcome.File = name
 	for i := range outcome.Imports {
@@ -58,7 +63,7 @@ func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 			outcome.Imports[i].File = name
 		}
 	}
-	return outcome, nil
+	return outcome, map[string][]byte{name: target.with(output.HCL, workspace)}, nil
 }
 
 func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Resource) importgen.Options {
