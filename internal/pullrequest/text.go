@@ -124,6 +124,9 @@ func (d *description) opening() []page.Block {
 		page.Join(" ", page.Wordsf("Brings %s under Terraform in", words.Count(len(d.imported), "existing resource")), page.Literal(d.Root),
 			page.Labelled("for the workspace", page.Literal(d.Workspace))),
 		page.Words(". "+d.proof())))}
+	if d.Plan != nil && slices.ContainsFunc(d.Plan.Changes, func(c tfplan.Change) bool { return c.Action == tfplan.Delete || c.Action == tfplan.Replace }) {
+		blocks = append(blocks, page.Notice(page.Words("An apply of this root would also destroy or replace resources: see Plan, below.").In(page.Bad)))
+	}
 	for _, warning := range d.Warnings {
 		blocks = append(blocks, page.Notice(page.Words(warning)))
 	}
@@ -267,7 +270,7 @@ func (d *description) coverage() []page.Block {
 	scope := d.Survey.Scope
 	extent := page.Words("Of the whole inventory")
 	if len(scope.Filters) > 0 {
-		extent = page.Labelled("Not of the whole inventory: narrowed by", page.Literal(words.Some(scope.Filters, 10)))
+		extent = page.Labelled("Not of the whole inventory: narrowed by", page.Literal(strings.Join(scope.Filters, " ")))
 	}
 	blocks := []page.Block{table, page.Paragraph(append(page.Join(", ", extent, page.Labelled("in", page.Words(words.Some(scope.Regions, 5)))), page.Words(".")...))}
 	if before.LowerBound {

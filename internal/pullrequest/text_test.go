@@ -46,7 +46,7 @@ func TestText(t *testing.T) {
 		},
 	}
 	wantParts(t, d.text(),
-		"A plan showed 1 of the 2 imports with no change", "> It has no backend.",
+		"A plan showed 1 of the 2 imports with no change", "> It has no backend.", "would also destroy or replace",
 		"Not verified: it gains default tags", "puts a secret in the state", "Ask `@ops` about `#1` \\<b\\>", "`@ops\\|x`",
 		"| `aws_lb.old` | `old` | `subnets` | it would be replaced |",
 		"2 to import, 0 to add, 1 to change, 0 to destroy", "2 pending changes of its own",
