@@ -38,7 +38,7 @@ func TestBlocksOnABranch(t *testing.T) {
 		return string(output)
 	}
 	run := func(args ...string) (int, string) {
-		code, _, stderr := runAgainst(t, estate.AWS, append([]string{"import", "--blocks-only", "--force", "--root", "shop"}, args...)...)
+		code, _, stderr := runAgainst(t, estate.AWS, append([]string{"import", "--blocks-only", "--force", "--root", "shop", "--workspace", "default"}, args...)...)
 		return code, stderr
 	}
 	before := git("status", "--porcelain", "shop")
