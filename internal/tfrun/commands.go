@@ -32,13 +32,22 @@ func (c *Copy) Schemas(ctx context.Context) (map[string]*tfjson.Schema, error) {
 	if c.schemas != nil {
 		return c.schemas, nil
 	}
-	var all *tfjson.ProviderSchemas
-	if _, err := c.run(ctx, "providers schema", func(io.Writer) (err error) {
-		c.tf.SetStdout(io.Discard)
-		all, err = c.tf.ProvidersSchema(ctx)
-		return err
-	}); err != nil {
+	// terraform-exec scans these 20 MB several times over, which takes seconds.
+	output, err := c.run(ctx, "providers schema", func(stdout, stderr io.Writer) error {
+		cmd := direct(ctx, c.program.Path, c.root, c.env, "providers", "schema", "-json", "-no-color")
+		cmd.Stdout, cmd.Stderr = stdout, stderr
+		return cmd.Run()
+	})
+	if err != nil {
 		return nil, err
+	}
+	var all struct {
+		Schemas map[string]struct {
+			ResourceSchemas map[string]*tfjson.Schema `json:"resource_schemas"`
+		} `json:"provider_schemas"`
+	}
+	if json.Unmarshal([]byte(output), &all) != nil {
+		return nil, c.failure("providers schema", Diagnostic{Summary: "its output was not understood"})
 	}
 	c.schemas = map[string]*tfjson.Schema{}
 	for _, provider := range slices.Sorted(maps.Keys(all.Schemas)) {
@@ -49,7 +58,7 @@ func (c *Copy) Schemas(ctx context.Context) (map[string]*tfjson.Schema, error) {
 
 // Validate returns the errors of the configuration.
 func (c *Copy) Validate(ctx context.Context) ([]Diagnostic, error) {
-	output, err := c.run(ctx, "validate", func(io.Writer) error {
+	output, err := c.run(ctx, "validate", func(_, _ io.Writer) error {
 		_, err := c.tf.Validate(ctx)
 		return err
 	})
@@ -83,7 +92,7 @@ func (c *Copy) Plan(ctx context.Context, options PlanOptions) (planned Planned, 
 	for _, target := range options.Targets {
 		flags = append(flags, tfexec.Target(target))
 	}
-	_, err = c.run(ctx, "plan", func(stdout io.Writer) (err error) {
+	_, err = c.run(ctx, "plan", func(stdout, _ io.Writer) (err error) {
 		if c.program.AtLeast("0.15.3") {
 			_, err = c.tf.PlanJSON(ctx, stdout, flags...)
 		} else {
@@ -121,7 +130,7 @@ func (c *Copy) Plan(ctx context.Context, options PlanOptions) (planned Planned, 
 
 // show parses the JSON itself, since terraform-exec's type drops whether the plan failed.
 func (c *Copy) show(ctx context.Context, file string) (*tfplan.Plan, error) {
-	output, err := c.run(ctx, "show", func(io.Writer) error {
+	output, err := c.run(ctx, "show", func(_, _ io.Writer) error {
 		_, err := c.tf.ShowPlanFile(ctx, file)
 		return err
 	})

@@ -91,6 +91,8 @@ func (c *Copy) prepare(ctx context.Context, options Options) (err error) {
 	maps.Copy(c.env, options.Env)
 	// The data directory is relative because path.module, which states record, starts with it.
 	c.env["TF_DATA_DIR"], c.env["PWD"], c.env[markerVariable] = dataDir, c.root, c.dir
+	// Nobody could answer a prompt for a module's repository.
+	c.env["GIT_TERMINAL_PROMPT"] = "0"
 	// Providers listen on sockets in TMPDIR, whose paths must be short.
 	if len(c.dir) < 80 {
 		c.env["TMPDIR"] = c.dir
@@ -129,7 +131,7 @@ func (c *Copy) Write(name string, content []byte) error {
 }
 
 // run runs one command, and returns its standard output. If it fails, the error is an [*Error] or the context's.
-func (c *Copy) run(ctx context.Context, name string, command func(stdout io.Writer) error) (string, error) {
+func (c *Copy) run(ctx context.Context, name string, command func(stdout, stderr io.Writer) error) (string, error) {
 	if err := c.tf.SetEnv(tfexec.CleanEnv(maps.Clone(c.env))); err != nil {
 		return "", err
 	}
@@ -141,7 +143,7 @@ func (c *Copy) run(ctx context.Context, name string, command func(stdout io.Writ
 	_, _, err := c.tf.Version(ctx, false)
 	if err == nil {
 		c.tf.SetStdout(&stdout)
-		err = command(&stdout)
+		err = command(&stdout, &stderr)
 	}
 	if ctx.Err() != nil {
 		return "", ctx.Err()

@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
@@ -19,6 +21,8 @@ const (
 	dataDir       = ".terraform"
 	lockFile      = ".terraform.lock.hcl"
 	cacheVariable = "TF_PLUGIN_CACHE_DIR"
+	// initTimeout ends an init that waits for a passphrase or a server for ever.
+	initTimeout = 15 * time.Minute
 )
 
 // Cache lets copies download each provider once. The zero value is ready for use.
@@ -86,7 +90,12 @@ func (c *Copy) install(ctx context.Context, cache *Cache) error {
 				return err
 			}
 		}
-		_, err := c.run(ctx, "init", func(io.Writer) error { return c.tf.Init(ctx, options...) })
+		limited, cancel := context.WithTimeout(ctx, initTimeout)
+		defer cancel()
+		_, err := c.run(limited, "init", func(_, _ io.Writer) error { return c.tf.Init(limited, options...) })
+		if limited.Err() != nil && ctx.Err() == nil {
+			return c.failure("init", Diagnostic{Summary: "it did not end in time", Detail: "run init in the root, whose downloads are then reused"})
+		}
 		return err
 	}
 	shared := c.env[cacheVariable]
@@ -109,7 +118,7 @@ func (c *Copy) install(ctx context.Context, cache *Cache) error {
 	}
 	err = attempt()
 	// A lock file from another platform makes init replace a cached provider, which a plan may be running.
-	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Describe(nil), "text file busy") {
+	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(fmt.Sprint(failed.Diagnostics), "text file busy") {
 		delete(c.env, cacheVariable)
 		return attempt()
 	}

@@ -2,9 +2,11 @@ package tfrun
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,14 +19,37 @@ import (
 var (
 	codeName = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
 	// relativePath matches up to the end of a string, or to its first part that is computed.
-	relativePath = regexp.MustCompile(`(?:"|path\.(?:module|root|cwd)\s*\}/|[ =}]/?)(\.\.?(?:/[^"$%*?{\n]*)?)(["$%*?{\n])`)
+	relativePath = regexp.MustCompile(`(?:"|path\.(?:module|root|cwd)\s*\}/|[ =}]/?)(\.\.?(?:/[^"$%*?{\\\n]*)?)\\?(["$%*?{\n])`)
 )
 
 func isCode(path string) bool { return codeName.MatchString(path) }
 
+// given returns what a root is given from outside its own files, which may name paths too.
+func given(options Options, root string) [][]byte {
+	texts := slices.Collect(maps.Values(options.Files))
+	for _, path := range options.VarFiles {
+		if content, err := textfile.Read(fromRoot(root, path), hclfile.MaxSize); err == nil {
+			texts = append(texts, content)
+		}
+	}
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !strings.HasPrefix(variable, "TF_VAR_") })
+	for _, assignment := range slices.Concat(inherited, options.Vars) {
+		_, value, _ := strings.Cut(assignment, "=")
+		texts = append(texts, []byte(`"`+value+`"`))
+	}
+	return texts
+}
+
+func fromRoot(root, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(root, path)
+}
+
 // addNamed lists the root, each relative path in its code, and likewise for the modules among those.
-// The extra files count as the root's.
-func (t *tree) addNamed(ctx context.Context, extra map[string][]byte) error {
+// The extra texts count as the root's.
+func (t *tree) addNamed(ctx context.Context, extra [][]byte) error {
 	pending := []string{t.root}
 	for _, content := range extra {
 		pending = append(pending, t.pathsIn(content, t.root)...)
@@ -42,6 +67,9 @@ func (t *tree) addNamed(ctx context.Context, extra map[string][]byte) error {
 		t.named[dir] = true
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
+			if entry.Type()&os.ModeSymlink != 0 && !slices.Contains(uncopied, entry.Name()) {
+				pending = append(pending, filepath.Join(dir, entry.Name()))
+			}
 			if !isCode(entry.Name()) {
 				continue
 			}

@@ -3,7 +3,6 @@ package tfrun
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"regexp"
 	"strings"
 	"time"
@@ -33,12 +32,7 @@ func Identify(ctx context.Context, program string) (Program, error) {
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		// terraform-exec reads the JSON, in which OpenTofu calls itself Terraform.
-		cmd := exec.CommandContext(ctx, path, "version")
-		cmd.Dir, cmd.WaitDelay = tf.WorkingDir(), windDown
-		for name, value := range environment(cmd.Dir) {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-		said, err = cmd.Output()
+		said, err = direct(ctx, path, tf.WorkingDir(), environment(tf.WorkingDir()), "version").Output()
 		return err
 	})
 	if ctx.Err() != nil {

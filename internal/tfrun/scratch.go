@@ -2,7 +2,9 @@
 package tfrun
 
 import (
+	"context"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,6 +61,16 @@ func inScratch(program string, work func(tf *tfexec.Terraform) error) error {
 		return errScratch
 	}
 	return work(tf)
+}
+
+// direct is a command that only prints, for the few whose output terraform-exec does not serve.
+func direct(ctx context.Context, program, dir string, env map[string]string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.WaitDelay = dir, windDown
+	for name, value := range tfexec.CleanEnv(maps.Clone(env)) {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd
 }
 
 // environment is the user's, less what would add arguments, write logs or select a workspace.

@@ -61,7 +61,7 @@ func copyTree(ctx context.Context, dir string, options Options) (string, error) 
 		t = newTree(top, root, maxTree)
 	}
 	t.limit = maxTree
-	if err := t.addNamed(ctx, options.Files); err != nil {
+	if err := t.addNamed(ctx, given(options, root)); err != nil {
 		return "", err
 	}
 	if err := t.add(ctx, filepath.Join(root, dataDir, "modules")); err != nil {

@@ -51,10 +51,7 @@ func (c *Copy) setVariables(options Options) error {
 		if strings.HasSuffix(path, ".json") {
 			name += ".json"
 		}
-		source := path
-		if !filepath.IsAbs(path) {
-			source = filepath.Join(c.source, path)
-		}
+		source := fromRoot(c.source, path)
 		content, err := textfile.Read(source, maxVarFile)
 		if err != nil {
 			return fmt.Errorf("the variable file %s cannot be read: %s", path, hclfile.Cause(err))
