@@ -130,6 +130,8 @@ func (b *batch) judge(outcome tfrun.Planned) error {
 		d.proven = false
 		if errs := failures[d]; len(errs) > 0 {
 			d.failed(errs)
+			// A plan names one missing argument at a time, and there are few plans.
+			d.cautious, d.failedOnce = d.cautious || d.failedOnce && !d.finished, true
 		} else if change := changes[d.instance()]; change != nil {
 			d.compare(change)
 		}

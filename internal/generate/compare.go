@@ -131,15 +131,6 @@ func (d *draft) fallBack(differences []difference) (changed bool) {
 			}
 		}
 	}
-	if changed {
-		return true
-	}
-	// The provider reads nothing for these, and so leaves them to be known after each apply.
-	for _, diff := range differences {
-		if _, known := d.unread[diff.path]; diff.unknown && !known && diff.path == diff.name && !d.written[diff.path] && !slices.ContainsFunc(diff.lost, isSet) {
-			d.unread[diff.path], changed = false, true
-		}
-	}
 	return changed
 }
 

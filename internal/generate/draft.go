@@ -30,6 +30,7 @@ type draft struct {
 	unread map[string]bool
 	// cautious stops the pruning of what may be a default, and literal the references.
 	cautious, literal bool
+	failedOnce        bool
 
 	// proven means that the last plan did nothing but import it, and finished that some plan did.
 	proven, finished bool

@@ -17,8 +17,8 @@ type cause string
 const (
 	secret       cause = "secret, so it is not written here, and AWS keeps the real value"
 	notReturned  cause = "AWS does not return it, so this is a placeholder; give the real value before you stop ignoring it"
-	providerOnly cause = "not read from AWS; stop ignoring it after the import, and an apply records the default"
-	forcesNew    cause = "not read from AWS, and setting it would replace the resource"
+	providerOnly cause = "the provider does not read it from AWS, so an apply would set its default"
+	forcesNew    cause = "the provider does not read it from AWS, and setting it would replace the resource"
 )
 
 func unreadCause(replaces bool) cause {

@@ -139,11 +139,12 @@ func (l *links) refer(from *draft, noun, text string) hcl.Traversal {
 
 // choose picks the one resource that a text names. If two fit equally well, it picks none.
 func (l *links) choose(from *draft, noun, text string) (target, bool) {
+	isOwnName := strings.HasSuffix(from.Type, "_"+noun)
 	fit := func(t target) int {
 		if isDistinctive(text) {
 			return 1000 - len(t.Type) // A part's type is longer than its parent's.
 		}
-		if region := cmp.Or(regionOf(from.values), t.region); t.Type == from.Type || t.region != "" && t.region != region {
+		if region := cmp.Or(regionOf(from.values), t.region); isOwnName || t.Type == from.Type || t.region != "" && t.region != region {
 			return 0
 		}
 		return nounFit(noun, from.Type, t)
@@ -171,7 +172,7 @@ func nounFit(noun, fromType string, t target) int {
 	if commonNouns[noun[strings.LastIndexByte(noun, '_')+1:]] == t.Type {
 		return 1
 	}
-	kind := t.Type
+	kind := strings.TrimSuffix(t.Type, "_name")
 	if t.attribute == "root_resource_id" {
 		kind += "_parent"
 	}

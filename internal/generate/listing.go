@@ -88,6 +88,9 @@ func (w *writer) resourceBlock() []byte {
 		body.AppendBlock(lifecycle)
 	}
 	w.notes = append(w.notes, w.writeOnlyNotes()...)
+	if w.written["skip_final_snapshot"] {
+		w.notes = append(w.notes, "The import itself sets skip_final_snapshot. Once it is applied, set that to false and give a final_snapshot_identifier.")
+	}
 	return closeEmptyBlocks(hclwrite.Format(file.Bytes()))
 }
 

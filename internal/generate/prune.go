@@ -17,9 +17,9 @@ var assigned = []string{
 }
 
 var (
-	choicePattern  = regexp.MustCompile(`^[\w./$-]{1,40}$`)
-	namingPattern  = regexp.MustCompile(`(^|_)(name|id|identifier|arn|key|bucket|role|prefix|version|description)$`)
-	accountPattern = regexp.MustCompile(`^\d{12}$`)
+	choicePattern    = regexp.MustCompile(`^[\w./$-]{1,40}$`)
+	essentialPattern = regexp.MustCompile(`(^|_)(name|id|identifier|arn|key|bucket|role|prefix|version|description|port|protocol|handler|runtime|count|cidr|cidr_\w+)$`)
+	accountPattern   = regexp.MustCompile(`^\d{12}$`)
 )
 
 // wants decides whether an argument is written, secrets aside.
@@ -61,10 +61,8 @@ func (d *draft) isInline(m member) bool {
 
 // mayBeDefault picks what is left out on trial. The schema does not tell defaults, but a plan does.
 func mayBeDefault(m member, value tfstate.Value) bool {
-	if value.IsString() {
-		return value.Text() == "Managed by Terraform" || choicePattern.MatchString(value.Text()) && !namingPattern.MatchString(m.name) && !isDistinctive(value.Text())
-	}
-	return value.Text() != ""
+	text := value.Text()
+	return text == "Managed by Terraform" || choicePattern.MatchString(text) && !essentialPattern.MatchString(m.name) && !isDistinctive(text)
 }
 
 // wantsBlock decides whether a nested block is written. One that holds only defaults is
