@@ -109,6 +109,7 @@ func (r *readings) readAWS(ctx context.Context) error {
 	r.connect(ctx)
 	r.Observer.Progress("Reading states")
 	r.found = statestore.Read(ctx, r.withRemote(statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States}))
+	r.excuseNewRoots()
 	if err := r.checkWorkspaces(); err != nil {
 		return err
 	}

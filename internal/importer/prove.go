@@ -119,7 +119,7 @@ func judgeEarlier(earlier []result.Import, plan *tfplan.Plan) []result.Import {
 func covers(written, instance string) bool {
 	open := strings.LastIndexByte(written, '[')
 	if open < 0 || !strings.HasSuffix(written, "]") || strings.ContainsAny(written[open+1:open+2], `"0123456789`) {
-		return written == instance
+		return written == instance || strings.HasPrefix(instance, written+"[")
 	}
 	return strings.HasPrefix(instance, written[:open+1])
 }
