@@ -132,7 +132,7 @@ func TestTargets(t *testing.T) {
 		{provider: `assume_role { role_arn = "arn:aws:iam::999988887777:role/x" }`, want: "is for account 999988887777"},
 	} {
 		c := newCheckout(t, "")
-		c.write("main.tf", "provider \"aws\" {\n"+test.provider+"\n}\n")
+		c.write("main.tf", "provider \"aws\" {\nregion = \"us-east-1\"\n"+test.provider+"\n}\n")
 		target, err := c.target(test.workspace, test.states...)
 		got := fmt.Sprint(err)
 		if err == nil {
@@ -257,7 +257,7 @@ func TestScriptQuotesAndAddsNothingTwice(t *testing.T) {
 		return proof
 	}
 	_, commands, _ := strings.Cut(string(script().Files["import.sh"]), "\n\n")
-	same(t, commands, "export TF_WORKSPACE=prod\n"+`terraform import "$@" aws_vpc.main 'it'\''s $(x)'`+"\n")
+	same(t, commands, "export TF_WORKSPACE=prod\n"+`terraform import "$@" aws_vpc.main 'it'"'"'s $(x)'`+"\n")
 	same(t, files(script()), "")
 }
 
