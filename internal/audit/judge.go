@@ -108,6 +108,9 @@ func (r *readings) describeStates(doc *result.Document) {
 
 // statesUnread also holds when no state was found, which is never proof that there is none.
 func (r *readings) statesUnread() bool {
+	if r.Recovering {
+		return r.otherStatesUnread()
+	}
 	return r.found.Incomplete || !slices.ContainsFunc(r.found.States, func(s tfstate.Stored) bool { return s.Row.Status == result.StateRead }) && !r.freshStart()
 }
 

@@ -58,6 +58,8 @@ type Options struct {
 
 	// Importing also lists the parts of Types, and expects no state of code that can have made nothing.
 	Importing bool
+	// Recovering expects the state of the chosen root to be absent.
+	Recovering bool
 
 	// StateVersions searches the older versions that buckets keep for secrets too.
 	StateVersions bool

@@ -55,6 +55,7 @@ calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 	flags.BoolVar(&r.choice.Force, "force", false, "import even though something unread may own the resources")
 	flags.BoolVar(&r.blocksOnly, "blocks-only", false, "write import blocks and no configuration, without starting Terraform")
 	flags.BoolVar(&r.addDefaultTags, "add-default-tags", false, "also write resources whose only change is to gain the provider's default tags")
+	flags.BoolVar(&r.Recovering, "recover", false, "for a lost state: match the root's own resources to live ones, and write import blocks to their addresses")
 	r.inputs.Flags(cmd)
 	r.branching.flags(cmd)
 	flags.Lookup("root").Usage = "write into the root in this `directory`, which may be new"
@@ -65,6 +66,9 @@ calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 
 // runImport goes from the survey through choosing and proving to delivery.
 func (a *app) runImport(cmd *cobra.Command, args []string, r *importRun) error {
+	if r.Recovering {
+		return a.runRecover(cmd, args, r)
+	}
 	if err := r.prepareImport(args); err != nil {
 		return err
 	}

@@ -106,6 +106,8 @@ type Import struct {
 	Attribute string `json:"attribute,omitempty"`
 	// Notes are what a reviewer should check by hand.
 	Notes []string `json:"notes,omitempty"`
+	// Candidates are the live resources that a recovery could not choose among, or accept.
+	Candidates []string `json:"candidates,omitempty"`
 	// SecretInState means that the import will put a secret in the state.
 	SecretInState bool `json:"secret_in_state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -37,6 +38,9 @@ func (v view) unproven(title string, imports []result.Import) []page.Block {
 	}
 	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Attribute"}, {Name: "Reason"}}
 	return section(3, counted(title, len(imports)), table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
+		if len(i.Candidates) > 0 {
+			i.Reason += "; candidates: " + words.Some(i.Candidates, 5)
+		}
 		return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Attribute), page.Words(i.Reason)}
 	}))
 }

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/planning"
+	"github.com/takeover/takeover/internal/recovery"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// runRecover is import --recover.
+func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error {
+	for _, name := range []string{"type", "exclude-type", "id", "tag", "limit", "blocks-only", "add-default-tags", "branch", "pr"} {
+		if cmd.Flags().Changed(name) {
+			return fmt.Errorf("--recover writes import blocks for all of a root's code into the checkout, so it does not take --%s", name)
+		}
+	}
+	if len(r.Roots) > 1 || len(r.Workspaces) > 1 {
+		return errors.New("--recover is for one root and workspace: pass --root and --workspace once")
+	}
+	if err := r.inputs.Check(&r.Options); err != nil {
+		return err
+	}
+	// The workspace may have gone with its state, so the survey is not asked to find it.
+	workspace := r.workspace()
+	r.Deep, r.Workspaces = true, nil
+	found, err := a.survey(cmd, args, r.survey)
+	if err != nil {
+		return err
+	}
+	target, err := lostTarget(found, r.Roots, workspace)
+	if err != nil {
+		return err
+	}
+	if err := safeToImport(found, r.choice.Force); err != nil {
+		return err
+	}
+	outcome, err := a.searchLost(cmd.Context(), r, target)
+	if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+		return err
+	}
+	return a.deliverRecovered(r, target, outcome)
+}
+
+func lostTarget(found *audit.Survey, roots []string, workspace string) (*importer.Target, error) {
+	root, err := importer.FindRoot(found.Repository, roots)
+	if err != nil {
+		return nil, err
+	}
+	target, err := importer.NewTarget(found, root, workspace)
+	if err != nil {
+		return nil, err
+	}
+	if workspace == "" && target.Workspace != "default" {
+		return nil, fmt.Errorf("%s still has a state for the workspace %q: pass --workspace to say whose state is lost, which may be default", target.Name(), target.Workspace)
+	}
+	target.Gated = target.Gated || target.Workspace != "default"
+	return target, nil
+}
+
+func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Target) (*recovery.Outcome, error) {
+	defer a.status.Progress("")
+	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
+	if err != nil {
+		return nil, err
+	}
+	// Before 1.6, a plan that fails is not saved, and those that read candidates do fail.
+	needed := "1.6.0"
+	if target.Gated {
+		needed = "1.7.0"
+	}
+	if !planner.Program.AtLeast(needed) {
+		return nil, fmt.Errorf("--recover needs version %s or later here, and this is %s: name a newer program with --terraform", needed, planner.Program)
+	}
+	a.status.Progress("Starting Terraform in a copy of " + target.Name())
+	scratch, err := planner.Open(ctx, target.Root, target.Workspace, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Close()
+	job := recoveryJob(target)
+	job.Force, job.Progress = r.choice.Force, a.status.Progress
+	outcome, err := recovery.Run(ctx, scratch, job)
+	return outcome, planner.Explain(target.Root, err)
+}
+
+func recoveryJob(target *importer.Target) recovery.Job {
+	found := target.Survey
+	job := recovery.Job{
+		Types: catalog.Types(), Estate: found.Estate, Rows: found.Document.Resources, Holdings: found.Holdings,
+		Providers: target.Contents.Providers, Imports: target.Contents.Imports, Redact: found.Redact,
+	}
+	if target.Gated {
+		job.Workspace = target.Workspace
+	}
+	for _, state := range found.Included {
+		if row := state.Row; row.Root == target.Root.Path && cmp.Or(row.Workspace, "default") == target.Workspace && row.Status == result.StateRead {
+			job.State = row.Location
+		}
+	}
+	for _, other := range found.Repository.Roots {
+		if contents, err := found.Repository.Contents(other.Path); err == nil && other.Path != target.Root.Path {
+			job.Elsewhere = append(job.Elsewhere, contents.Imports...)
+		}
+	}
+	return job
+}
+
+func (a *app) deliverRecovered(r *importRun, target *importer.Target, outcome *recovery.Outcome) error {
+	found, summary := target.Survey, "Nothing new was written."
+	if len(outcome.HCL) > 0 {
+		name, err := recovery.Save(filepath.Join(found.Repository.Dir, filepath.FromSlash(target.Root.Path)), outcome.HCL)
+		if err != nil {
+			return err
+		}
+		file, added := path.Join(target.Root.Path, name), 0
+		for i := range outcome.Imports {
+			if outcome.Imports[i].File == "" {
+				outcome.Imports[i].File, added = file, added+1
+			}
+		}
+		summary = fmt.Sprintf("Wrote %s to %s. Read them, then plan there in the workspace %q.", words.Count(added, "import block"), found.Repository.Cite(file), target.Workspace)
+	}
+	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left))
+	if len(outcome.Errors) > 0 {
+		audit.AddGap(doc, result.Gap{
+			Check: result.CheckInventory, Scope: "the plan of " + target.Name(), Fix: "correct that, and run this again",
+			Reason: "it failed, so it may not have reached every resource: " + words.Some(outcome.Errors, 5),
+		})
+	}
+	if err := a.print(doc, &r.output); err != nil {
+		return err
+	}
+	a.status.say(fmt.Sprintf("\nFound %d of %s in %s. %s", len(outcome.Imports), words.Count(len(doc.Imports), "instance"), words.Count(outcome.Plans, "plan"), summary))
+	if len(outcome.Left) > 0 {
+		a.status.Warn(fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.", words.Count(len(outcome.Left), "instance")))
+	}
+	for _, warning := range outcome.Warnings {
+		a.status.Warn(warning + ". Correct the code before you apply.")
+	}
+	judged := *found.Document
+	judged.Gaps = doc.Gaps
+	return r.verdict(&judged)
+}
