@@ -48,6 +48,8 @@ func TestAcme(t *testing.T) {
 			section.test(t, checkout{lab: l, truth: estate, dir: lab.Copy(t, estate.Repo)})
 		})
 	}
+	// It comes last, since it deletes a state for a while.
+	t.Run("recover", func(t *testing.T) { testRecover(t, checkout{lab: l, truth: estate, dir: lab.Copy(t, estate.Repo)}) })
 }
 
 // checkout is a copy of Acme's repository.
