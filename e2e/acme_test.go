@@ -37,6 +37,8 @@ var sections = []struct {
 	{"access", testAccess},
 	{"report", testReport},
 	{"blocks", testBlocks},
+	{"imports", testImports},
+	{"imports-in-a-workspace", testImportsInAWorkspace},
 }
 
 func TestAcme(t *testing.T) {

@@ -44,6 +44,7 @@ func TestZoo(t *testing.T) {
 	none(t, "unchecked though the emulator has the call", where(unchecked, func(r result.Resource) bool { return !emulatorLacks(r.Reason) }))
 
 	t.Run("without-state", func(t *testing.T) { testZooWithoutState(t, l, managed) })
+	t.Run("import", func(t *testing.T) { testZooImport(t, l) })
 }
 
 func testZooWithoutState(t *testing.T, l *lab.Lab, managed []result.Resource) {
