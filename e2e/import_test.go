@@ -92,10 +92,13 @@ func testImports(t *testing.T, c checkout) {
 	none(t, "set aside", where(doc.Imports, func(i result.Import) bool { return !i.Verified }))
 	code := configuration(t, c.dir, proven)
 	c.noSecret(t, "the configuration", code)
-	for _, pattern := range []string{`vpc_id += module\.network\.vpc_id`, `subnet_id += module\.network\.subnet_ids\[1\]`, `role += aws_iam_role\.app\.name`, `provider = aws\.eu`, `\$\$\{ever\}`} {
+	for _, pattern := range []string{`vpc_id += module\.network\.vpc_id`, `subnet_id += module\.network\.subnet_ids\[1\]`, `role += aws_iam_role\.app\.name`, `provider = aws\.eu`, `\$\$\{ever\}`, `prevent_destroy`} {
 		if !regexp.MustCompile(pattern).MatchString(code) {
 			t.Errorf("nothing matches %s in\n%s", pattern, code)
 		}
+	}
+	if strings.Contains(code, "ingress {") {
+		t.Errorf("rules are written inline too:\n%s", code)
 	}
 
 	written := digests(t, c.dir)

@@ -62,7 +62,7 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 	if err != nil {
 		return nil, err
 	}
-	job := generate.Job{Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
+	job := generate.Job{Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
 	for i := range job.Imports {
 		job.Imports[i].File = ""
 	}
