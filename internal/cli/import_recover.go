@@ -15,6 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/importer"
 	"github.com/takeover/takeover/internal/planning"
+	"github.com/takeover/takeover/internal/pullrequest"
 	"github.com/takeover/takeover/internal/recovery"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -22,15 +23,18 @@ import (
 
 // runRecover is import --recover.
 func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error {
-	for _, name := range []string{"type", "exclude-type", "id", "tag", "limit", "blocks-only", "add-default-tags", "branch", "pr"} {
+	for _, name := range []string{"type", "exclude-type", "id", "tag", "limit", "blocks-only", "add-default-tags"} {
 		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("--recover writes import blocks for all of a root's code into the checkout, so it does not take --%s", name)
+			return fmt.Errorf("--recover writes import blocks for all of a root's code, so it does not take --%s", name)
 		}
 	}
 	if len(r.Roots) > 1 || len(r.Workspaces) > 1 {
 		return errors.New("--recover is for one root and workspace: pass --root and --workspace once")
 	}
 	if err := r.inputs.Check(&r.Options); err != nil {
+		return err
+	}
+	if err := r.branching.check(cmd, args); err != nil {
 		return err
 	}
 	// The workspace may have gone with its state, so the survey is not asked to find it.
@@ -47,11 +51,14 @@ func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error 
 	if err := safeToImport(found, r.choice.Force); err != nil {
 		return err
 	}
+	if err := r.branching.checkRoot(cmd.Context(), found.Repository, target.Root); err != nil {
+		return err
+	}
 	outcome, err := a.searchLost(cmd.Context(), r, target)
 	if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 		return err
 	}
-	return a.deliverRecovered(r, target, outcome)
+	return a.deliverRecovered(cmd.Context(), r, target, outcome)
 }
 
 func lostTarget(found *audit.Survey, roots []string, workspace string) (*importer.Target, error) {
@@ -75,6 +82,9 @@ func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Tar
 	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
 	if err != nil {
 		return nil, err
+	}
+	if planner.Program.Tofu {
+		r.program = "tofu"
 	}
 	// Before 1.6, a plan that fails is not saved, and those that read candidates do fail.
 	needed := "1.6.0"
@@ -118,14 +128,16 @@ func recoveryJob(target *importer.Target) recovery.Job {
 	return job
 }
 
-func (a *app) deliverRecovered(r *importRun, target *importer.Target, outcome *recovery.Outcome) error {
+func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *importer.Target, outcome *recovery.Outcome) error {
 	found, summary := target.Survey, "Nothing new was written."
+	files := map[string][]byte{}
 	if len(outcome.HCL) > 0 {
-		name, err := recovery.Save(filepath.Join(found.Repository.Dir, filepath.FromSlash(target.Root.Path)), outcome.HCL)
+		name, content, err := recovery.Draft(filepath.Join(found.Repository.Dir, filepath.FromSlash(target.Root.Path)), outcome.HCL)
 		if err != nil {
 			return err
 		}
 		file, added := path.Join(target.Root.Path, name), 0
+		files[file] = content
 		for i := range outcome.Imports {
 			if outcome.Imports[i].File == "" {
 				outcome.Imports[i].File, added = file, added+1
@@ -140,17 +152,34 @@ func (a *app) deliverRecovered(r *importRun, target *importer.Target, outcome *r
 			Reason: "it failed, so it may not have reached every resource: " + words.Some(outcome.Errors, 5),
 		})
 	}
+	var warnings []string
+	if len(outcome.Left) > 0 {
+		warnings = append(warnings, fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.", words.Count(len(outcome.Left), "instance")))
+	}
+	for _, warning := range outcome.Warnings {
+		warnings = append(warnings, warning+". Correct the code before you apply.")
+	}
+	judged := *found.Document
+	judged.Gaps = doc.Gaps
+	if r.branching.wanted() {
+		p := pullrequest.Proposal{Files: files, Warnings: warnings}
+		if len(outcome.Errors) > 0 {
+			p.Warnings = append(p.Warnings, "The plan failed, so it may not have reached every resource: "+words.Some(outcome.Errors, 5))
+		}
+		if target.Gated {
+			p.Workspace = target.Workspace
+		}
+		return cmp.Or(a.propose(ctx, r, found, target.Root, doc, p), r.verdict(&judged))
+	}
+	if err := importer.Write(found.Repository.Dir, files); err != nil {
+		return err
+	}
 	if err := a.print(doc, &r.output); err != nil {
 		return err
 	}
 	a.status.say(fmt.Sprintf("\nFound %d of %s in %s. %s", len(outcome.Imports), words.Count(len(doc.Imports), "instance"), words.Count(outcome.Plans, "plan"), summary))
-	if len(outcome.Left) > 0 {
-		a.status.Warn(fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.", words.Count(len(outcome.Left), "instance")))
+	for _, warning := range warnings {
+		a.status.Warn(warning)
 	}
-	for _, warning := range outcome.Warnings {
-		a.status.Warn(warning + ". Correct the code before you apply.")
-	}
-	judged := *found.Document
-	judged.Gaps = doc.Gaps
 	return r.verdict(&judged)
 }

@@ -253,7 +253,10 @@ func (d *description) coverage() []page.Block {
 	// Some imports, such as a bucket's settings, may have no row of their own.
 	before, after := *d.Survey.Coverage, *d.Survey.Coverage
 	for _, row := range d.Survey.Resources {
-		if row.Status == result.Unmanaged && row.Ignored == "" && imported[key{row.Type, row.ID, row.Region}] {
+		// An import that names no region stands for one row, in any.
+		keys := []key{{row.Type, row.ID, row.Region}, {row.Type, row.ID + "@" + row.Region, ""}, {row.Type, row.ID, ""}}
+		if i := slices.IndexFunc(keys, func(k key) bool { return imported[k] }); i >= 0 && row.Status == result.Unmanaged && row.Ignored == "" {
+			delete(imported, keys[i])
 			after.Managed, after.Unmanaged = after.Managed+1, after.Unmanaged-1
 		}
 	}

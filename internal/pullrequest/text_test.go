@@ -53,6 +53,8 @@ func TestText(t *testing.T) {
 		"[\"(masked)\"]` | **replace** |\n| `aws_instance.web` | update |",
 		"| Before | 1 | 2 | 0 | 33.3% |\n| Once applied | 2 | 1 | 0 | 66.6% |", "narrowed by `--type aws_vpc`",
 		"takeover backup --root 'envs/my prod'", "workspace select blue", "import blocks can be deleted")
+	d.imported = []result.Import{{Type: "aws_vpc", ID: "vpc-1"}, {Type: "aws_vpc", ID: "vpc-2@eu-west-1"}}
+	wantParts(t, d.text(), "| Once applied | 3 | 0 | 0 | 100.0% |")
 	if d.Root = "@ops"; d.title() != "Import 2 resources" {
 		t.Error(d.title())
 	}

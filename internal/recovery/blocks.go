@@ -10,8 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/takeover/takeover/internal/textfile"
 )
 
 const header = `# Import blocks that takeover recovered for a lost state. Read the plan before you apply it:
@@ -50,8 +48,8 @@ func source(text string) hclwrite.Tokens {
 	return hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(text)}}
 }
 
-// Save writes blocks to a new file in a root's directory, and returns its name.
-func Save(dir string, blocks []byte) (string, error) {
+// Draft returns a name that is free in a root's directory, and the content of a file of blocks.
+func Draft(dir string, blocks []byte) (string, []byte, error) {
 	for n := 1; ; n++ {
 		name := "recovered.tf"
 		if n > 1 {
@@ -63,8 +61,8 @@ func Save(dir string, blocks []byte) (string, error) {
 			continue
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
-			return "", err
+			return "", nil, err
 		}
-		return name, textfile.Write(filepath.Join(dir, name), append([]byte(header), blocks...), 0o644)
+		return name, append([]byte(header), blocks...), nil
 	}
 }

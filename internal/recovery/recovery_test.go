@@ -198,7 +198,11 @@ func TestBlocksAreEscapedGatedAndOverwriteNothing(t *testing.T) {
 	const id = `a"${b}%{c}`
 	dir, blocks := t.TempDir(), render([]block{{to: `module.m["x\"y"].aws_vpc.a["$${k}"]`, id: id}}, "q${a}")
 	for _, want := range []string{"recovered.tf", "recovered_2.tf"} {
-		if name, err := Save(dir, blocks); name != want || err != nil {
+		name, content, err := Draft(dir, blocks)
+		if err == nil {
+			err = os.WriteFile(dir+"/"+name, content, 0o600)
+		}
+		if name != want || err != nil {
 			t.Fatalf("want %s, got %s, %v", want, name, err)
 		}
 	}
