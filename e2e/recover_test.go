@@ -61,6 +61,10 @@ func importsAs(was lab.Instance, id string) bool {
 		return id == was.Get("subnet_id")+"/"+was.Get("route_table_id")
 	case "aws_iam_role_policy_attachment":
 		return id == was.Get("role")+"/"+was.Get("policy_arn")
+	case "aws_sqs_queue":
+		// The state has the emulator's URL, and an import takes AWS's.
+		part := strings.Split(was.Get("arn"), ":")
+		return id == "https://sqs."+part[3]+".amazonaws.com/"+part[4]+"/"+part[5]
 	case "aws_security_group_rule":
 		return strings.HasPrefix(id, strings.Join([]string{was.Get("security_group_id"), was.Get("type"), was.Get("protocol"), was.Get("from_port"), was.Get("to_port")}, "_"))
 	}
