@@ -166,8 +166,8 @@ func (b *Branch) checkPushRunsNothing(ctx context.Context, remote string) error 
 	for setting := range slices.Chunk(records(listing), 2) {
 		if scope, key := setting[0], setting[len(setting)-1]; scope != "global" && scope != "system" && scope != "command" && namesProgram.MatchString(key) {
 			// What lies between the first dot and the last can be a URL with a password.
-			return fmt.Errorf("the repository's git config names a program that a push would run (%s%s), so check that first",
-				key[:strings.Index(key, ".")], key[strings.LastIndex(key, "."):])
+			parts := strings.Split(key, ".")
+			return fmt.Errorf("the repository's git config names a program that a push would run (%s.%s), so check that first", parts[0], parts[len(parts)-1])
 		}
 	}
 	locations, err := b.git(ctx, "remote", "get-url", "--push", "--all", "--", remote)

@@ -85,7 +85,9 @@ func spellsOut(value tfstate.Value, secret string) bool {
 }
 
 // Holds reports whether a secret was found anywhere in a top-level attribute.
-func (s *Sieve) Holds(instance int, attribute string) bool { return len(s.own[instance][attribute]) > 0 }
+func (s *Sieve) Holds(instance int, attribute string) bool {
+	return len(s.own[instance][attribute]) > 0
+}
 
 // Taints reports whether a text from within an attribute may give a secret away, however weak the secret.
 func (s *Sieve) Taints(instance int, attribute, text string) bool {
