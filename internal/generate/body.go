@@ -25,6 +25,8 @@ type place struct {
 	path hcl.Traversal
 	// sealed is set within a set or a string, whose parts have no name.
 	sealed bool
+	// set is the path of the outermost set of blocks around it, if there is one.
+	set string
 }
 
 func (p place) then(step hcl.Traverser) place {
@@ -37,7 +39,7 @@ func (p place) then(step hcl.Traverser) place {
 	return place{path: append(slices.Clone(p.path), step)}
 }
 
-func (p place) seal() place { return place{p.path, true} }
+func (p place) seal() place { return place{p.path, true, p.set} }
 
 type argument struct {
 	name   string
@@ -107,11 +109,12 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 			here = at.then(hcl.TraverseIndex{Key: cty.NumberIntVal(int64(index))})
 		case tfjson.SchemaNestingModeSet:
 			here = at.seal()
+			here.set = cmp.Or(at.set, m.path)
 		default:
 		}
 		block, before := hclwrite.NewBlock(m.name, nil), len(w.ignored)
 		says := w.fill(block.Body(), m.block.Block, m.path, here, object)
-		if says || !w.finished || m.required() || w.kept[setting{m.path, present}] || len(w.ignored) > before || len(members(m.block.Block, "")) == 0 {
+		if says || !w.finished || w.isBlind(m.path) || m.required() || w.kept[setting{m.path, present}] || len(w.ignored) > before || len(members(m.block.Block, "")) == 0 {
 			w.written[m.path], blocks = true, append(blocks, block)
 		}
 	}
@@ -155,3 +158,7 @@ func (d *draft) canIgnore(path string) bool {
 }
 
 func takesText(m member) bool { return m.attribute.AttributeType == cty.String }
+
+func (d *draft) isBlind(path string) bool {
+	return path != "" && (d.blind[path] || d.isBlind(parentOf(path)))
+}

@@ -28,6 +28,8 @@ type draft struct {
 	standIns, verbatim, schemed map[string]bool
 	// unread are the paths that the provider never reads, and whether a change there forces a replacement.
 	unread map[string]bool
+	// blind are the sets of blocks that ignore_changes hides whole, so that no plan can restore what is pruned in them.
+	blind map[string]bool
 	// cautious stops the pruning of what may be a default, and literal the references.
 	cautious, literal bool
 	failedOnce        bool
@@ -59,6 +61,7 @@ func newDraft(entry result.Import, b *batch) *draft {
 	return &draft{
 		Import: entry, batch: b, kept: map[setting]bool{}, dropped: map[string]bool{}, barred: map[string]bool{},
 		standIns: map[string]bool{}, verbatim: map[string]bool{}, schemed: map[string]bool{}, unread: map[string]bool{},
+		blind: map[string]bool{},
 	}
 }
 

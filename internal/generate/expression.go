@@ -41,7 +41,7 @@ func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
 		e.nested, e.width = true, e.width+len("jsonencode()")
 		return hclwrite.TokensForFunctionCall("jsonencode", e.value(at.seal(), content))
 	}
-	if tokens := heredoc(value.Text()); tokens != nil {
+	if tokens := heredoc(value.Text()); tokens != nil && !e.batch.CRLF {
 		return tokens
 	}
 	return e.value(at, value)

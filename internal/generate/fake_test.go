@@ -29,6 +29,8 @@ type values = map[string]any
 type field struct {
 	required, computed, sensitive, forcesNew bool
 	byDefault                                any
+	// set names the arguments of a set of blocks, which the fake never compares.
+	set []string
 	// refuses returns the error for a resource's arguments, if this one is at fault.
 	refuses func(set values) string
 }
@@ -61,6 +63,13 @@ func (f *fake) Schemas(context.Context) (map[string]*tfjson.Schema, error) {
 		attributes := map[string]*tfjson.SchemaAttribute{"id": {AttributeType: cty.String, Optional: true, Computed: true}}
 		for argument, rule := range fields {
 			attributes[argument] = &tfjson.SchemaAttribute{AttributeType: cty.String, Required: rule.required, Optional: !rule.required, Computed: rule.computed, Sensitive: rule.sensitive}
+			if rule.set != nil {
+				inner := map[string]cty.Type{}
+				for _, name := range rule.set {
+					inner[name] = cty.String
+				}
+				attributes[argument].AttributeType = cty.Set(cty.Object(inner))
+			}
 		}
 		schemas[name] = &tfjson.Schema{Block: &tfjson.SchemaBlock{Attributes: attributes}}
 	}

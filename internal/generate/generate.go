@@ -36,6 +36,8 @@ type Job struct {
 	Workspace string
 	// AddDefaultTags keeps, unverified, a resource whose only change is to gain the provider's default tags.
 	AddDefaultTags bool
+	// CRLF says that the files will get such line ends. A heredoc would take them into its value, so none is written.
+	CRLF bool
 	// Redact masks the secrets that are known already.
 	Redact   func(string) string
 	Progress func(string)

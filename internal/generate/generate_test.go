@@ -214,3 +214,34 @@ func TestARootThatCannotPlanIsAnErrorWithoutItsSecrets(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNoHeredocWhereLineEndsWouldChangeItsValue(t *testing.T) {
+	for crlf, want := range map[bool]string{false: "<<EOT", true: `"a\nb\n"`} {
+		expect(t, run(t, &fake{
+			types: map[string]map[string]field{"aws_thing": {"script": {}}}, live: map[string]values{"aws_thing.x": {"script": "a\nb\n"}},
+		}, generate.Job{CRLF: crlf})["aws_thing.x"], want)
+	}
+}
+
+func TestAnIgnoredSetIsWrittenWhole(t *testing.T) {
+	secret := rand.Text()
+	got := run(t, &fake{
+		types: map[string]map[string]field{"aws_thing": {"origin": {set: []string{"header", "compress", "path"}}}},
+		live:  map[string]values{"aws_thing.x": {"origin": []values{{"header": "plain", "compress": false, "path": ""}, {"header": secret, "compress": false}}}},
+	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})["aws_thing.x"]
+	expect(t, got, `compress = false header = "plain"`, "ignore_changes = [origin]", "!path", "!"+secret)
+	if notes := strings.Join(got.Notes, "\n"); strings.Count(notes, "no plan compared") != 1 {
+		t.Errorf("the notes are:\n%s", notes)
+	}
+}
+
+func TestASecretInAnIDIsNotWritten(t *testing.T) {
+	secret := "x" + rand.Text()
+	got := run(t, &fake{
+		types: map[string]map[string]field{"aws_thing": {}}, live: map[string]values{"aws_thing." + secret: {}, "aws_thing.x": {}},
+	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})
+	expect(t, got["aws_thing.x"])
+	if r := got["aws_thing."+secret]; r.Block != nil || !strings.Contains(r.Reason, "holds a secret") {
+		t.Errorf("got %+v", r)
+	}
+}

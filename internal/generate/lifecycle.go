@@ -35,6 +35,9 @@ type ignored struct {
 }
 
 func (w *writer) ignore(at place, why cause) {
+	if at.set != "" {
+		w.blind[at.set] = true
+	}
 	tokens := hclwrite.TokensForTraversal(at.path)
 	name := string(tokens.Bytes())
 	if !slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.name == name }) {

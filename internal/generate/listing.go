@@ -2,6 +2,8 @@ package generate
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -62,7 +64,12 @@ func (b *batch) render() (code listing) {
 		d.written, d.refers, d.hasLinks, d.notes = map[string]bool{"": true}, nil, false, nil
 	}
 	for _, d := range drafts {
-		d.config = (&writer{draft: d, links: links}).resourceBlock()
+		blind := len(d.blind)
+		if d.config = (&writer{draft: d, links: links}).resourceBlock(); len(d.blind) > blind {
+			// What was pruned before the set turned out to be ignored has to come back.
+			d.notes = nil
+			d.config = (&writer{draft: d, links: links}).resourceBlock()
+		}
 		code.add(d, d.importBlock(false), d.config)
 	}
 	return code
@@ -86,6 +93,9 @@ func (w *writer) resourceBlock() []byte {
 			body.AppendNewline()
 		}
 		body.AppendBlock(lifecycle)
+	}
+	for _, path := range slices.Sorted(maps.Keys(w.blind)) {
+		w.notes = append(w.notes, "Every "+path+" block is ignored, so no plan compared them with AWS, and a later edit to one will do nothing.")
 	}
 	w.notes = append(w.notes, w.writeOnlyNotes()...)
 	if w.written["skip_final_snapshot"] {

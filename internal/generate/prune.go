@@ -36,7 +36,11 @@ func (d *draft) wants(m member, value tfstate.Value) bool {
 		return true
 	case m.path == "region" && a.Computed:
 		return strings.HasSuffix(d.ID, "@"+value.Text())
-	case d.dropped[m.path] || isZero(value) || a.Deprecated || m.path == "tags_all":
+	case d.dropped[m.path] || a.Deprecated || m.path == "tags_all":
+		return false
+	case d.isBlind(m.path):
+		return isSet(value) || value.JSON() == "false"
+	case isZero(value):
 		return false
 	case a.Computed:
 		return !d.isAssigned(m, value) && !d.isInline(m)
@@ -80,7 +84,7 @@ func (d *draft) wantsBlock(m member, body tfstate.Value) bool {
 	case len(members(m.block.Block, "")) == 0:
 		return true // It is there to be there, as allow {} is.
 	case body.Get("enabled").JSON() == "false":
-		return false
+		return d.isBlind(m.path)
 	}
 	says := false
 	visit(m.block.Block, m.path, body, func(inner member, value tfstate.Value) {

@@ -47,6 +47,8 @@ func (b *batch) read(ctx context.Context) error {
 	}
 	for _, d := range b.drafts {
 		switch schema := schemas[d.Type]; {
+		case b.redact(d.ID) != d.ID || b.redact(d.Address) != d.Address:
+			d.setAside(&fault{reason: "its ID or name holds a secret, which its blocks would spell out"})
 		case !d.values.IsNull() && schema != nil && schema.Block != nil:
 			d.schema = schema.Block
 		case len(failures[d]) > 0:

@@ -97,13 +97,14 @@ func joinBlocks(blocks [][]byte) (code []byte) {
 }
 
 // layOut puts the outcome's code into files, and its rows after the earlier ones.
-func (p *Proof) layOut(batch *Batch) error {
+func (p *Proof) layOut(batch *Batch, crlf bool) error {
 	t := p.Target
 	// The directory is read again, since the plans may have taken minutes.
 	dir, err := t.openDir()
 	if err != nil {
 		return err
 	}
+	dir.crlf = crlf // The code was proven for these line ends.
 	imports, err := chooseFile(dir.path)
 	if err != nil {
 		return fmt.Errorf("choosing a file for import blocks in %s: %w", t.Name(), err)

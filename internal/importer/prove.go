@@ -62,7 +62,11 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 	if err != nil {
 		return nil, err
 	}
-	job := generate.Job{Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
+	dir, err := t.openDir()
+	if err != nil {
+		return nil, err
+	}
+	job := generate.Job{CRLF: dir.crlf, Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
 	for i := range job.Imports {
 		job.Imports[i].File = ""
 	}
@@ -76,7 +80,7 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 		return nil, err
 	}
 	proof.Imports = judgeEarlier(batch.Earlier, proof.Outcome.Plan)
-	if err := proof.layOut(batch); err != nil {
+	if err := proof.layOut(batch, job.CRLF); err != nil {
 		return nil, err
 	}
 	for _, entry := range proof.Imports {

@@ -257,7 +257,7 @@ func TestScriptQuotesAndAddsNothingTwice(t *testing.T) {
 		return proof
 	}
 	_, commands, _ := strings.Cut(string(script().Files["import.sh"]), "\n\n")
-	same(t, commands, "export TF_WORKSPACE=prod\n"+`terraform import "$@" aws_vpc.main 'it'"'"'s $(x)'`+"\n")
+	same(t, commands, "export TF_WORKSPACE=prod\n"+`held aws_vpc.main || terraform import "$@" aws_vpc.main 'it'"'"'s $(x)'`+"\n")
 	same(t, files(script()), "")
 }
 

@@ -20,17 +20,19 @@ const scriptHeader = "#!/bin/sh\n" + scriptMarker + `
 #
 #   1. Save the state with takeover backup.
 #   2. Write a resource block for each address below, with its provider if one is named.
-#   3. Run this script after terraform init. Its arguments, such as -var-file, go to each import.
+#   3. Run this script with sh, after terraform init. Its arguments, such as -var-file, go to each import.
+#      It skips an address that the state holds, so it can be run again.
 #   4. Copy the arguments from terraform state show, until terraform plan shows no change.
 #
 # Do not apply before that: Terraform would change the resources to fit the empty blocks.
 set -eu
 cd "$(dirname "$0")"
+held() { terraform state list 2>/dev/null | grep -Fqx "$1" && echo "Skipping $1, which the state holds."; }
 `
 
 var (
 	scriptName = regexp.MustCompile(`^import(_imported(_\d+)?)?\.sh$`)
-	scriptLine = regexp.MustCompile(`(?m)^terraform import "\$@" ((aws_\w+)\.[\w-]+) (.+?)\r?$`)
+	scriptLine = regexp.MustCompile(`(?m)^(?:held \S+ \|\| )?terraform import "\$@" ((aws_\w+)\.[\w-]+) (.+?)\r?$`)
 )
 
 // Script stands in for a proof where Terraform is too old for import blocks. A rerun adds to its own script.
@@ -57,7 +59,7 @@ func (t *Target) Script(choice *Choice) (*Proof, *Batch, error) {
 			if entry.Provider != "" {
 				lines += "# provider = " + entry.Provider + "\n"
 			}
-			lines += `terraform import "$@" ` + shell.Command(entry.Address, entry.ID) + "\n"
+			lines += "held " + shell.Quote(entry.Address) + ` || terraform import "$@" ` + shell.Command(entry.Address, entry.ID) + "\n"
 			entry.File = proof.Script
 			proof.Added++
 		}
