@@ -18,6 +18,8 @@ type writer struct {
 	*draft
 	links   *links
 	ignored []ignored
+	// doubtful are the paths whose written text looks generated.
+	doubtful []string
 }
 
 // place is where a value stands, as ignore_changes can name it.
@@ -27,6 +29,8 @@ type place struct {
 	sealed bool
 	// set is the path of the outermost set of blocks around it, if there is one.
 	set string
+	// ordered is set within one of several blocks, which only its position names.
+	ordered bool
 }
 
 func (p place) then(step hcl.Traverser) place {
@@ -36,10 +40,10 @@ func (p place) then(step hcl.Traverser) place {
 	if name, ok := step.(hcl.TraverseAttr); ok && len(p.path) == 0 {
 		step = hcl.TraverseRoot{Name: name.Name}
 	}
-	return place{path: append(slices.Clone(p.path), step)}
+	return place{path: append(slices.Clone(p.path), step), ordered: p.ordered}
 }
 
-func (p place) seal() place { return place{p.path, true, p.set} }
+func (p place) seal() place { return place{p.path, true, p.set, p.ordered} }
 
 type argument struct {
 	name   string
@@ -107,6 +111,7 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 		switch m.block.NestingMode {
 		case tfjson.SchemaNestingModeList:
 			here = at.then(hcl.TraverseIndex{Key: cty.NumberIntVal(int64(index))})
+			here.ordered = at.ordered || !at.sealed && m.block.MaxItems != 1
 		case tfjson.SchemaNestingModeSet:
 			here = at.seal()
 			here.set = cmp.Or(at.set, m.path)
@@ -125,6 +130,10 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Tokens {
 	if forcesNew, unread := w.unread[m.path]; unread {
 		w.ignore(at, unreadCause(forcesNew))
+		return nil
+	}
+	if isBinary(value.Text()) && !m.required() {
+		w.ignore(at, binary)
 		return nil
 	}
 	if w.isSecret(m, value) {

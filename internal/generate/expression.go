@@ -25,6 +25,8 @@ type expression struct {
 	width int
 	// nested is set within a map or a document, where the argument's name says nothing of a value.
 	nested bool
+	// key is the value's own, within a map or a document.
+	key string
 }
 
 // document returns the JSON object or list that a string holds, or else null.
@@ -42,6 +44,7 @@ func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
 		return hclwrite.TokensForFunctionCall("jsonencode", e.value(at.seal(), content))
 	}
 	if tokens := heredoc(value.Text()); tokens != nil && !e.batch.CRLF {
+		e.watch(e.member.path, value.Text())
 		return tokens
 	}
 	return e.value(at, value)
@@ -71,10 +74,11 @@ func (e expression) value(at place, value tfstate.Value) hclwrite.Tokens {
 			items = append(items, e.value(at.seal(), element))
 		}
 		return list(items, lineWidth-e.width)
-	case e.taints(e.member.path, value.Text()):
+	case e.taints(e.member.path, value.Text()) || isSuspect(e.member.path, e.key, value.Text()):
 		e.ignore(at, secret)
 		return quoted(placeholder)
 	case value.IsString():
+		e.watch(e.member.path, value.Text())
 		return e.text(value.Text())
 	}
 	return token(hclsyntax.TokenNumberLit, value.JSON()) // JSON spells numbers and booleans as HCL does.
@@ -94,7 +98,7 @@ func (e expression) fields(at place, value tfstate.Value, wanted func(string) bo
 			continue
 		}
 		inner := e
-		inner.nested, inner.width = true, len(name)+8
+		inner.nested, inner.key, inner.width = true, name, len(name)+8
 		fields = append(fields, hclwrite.ObjectAttrTokens{Name: key(name), Value: inner.value(at.then(hcl.TraverseIndex{Key: cty.StringVal(name)}), value.Get(name))})
 	}
 	return fields

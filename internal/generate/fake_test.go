@@ -31,6 +31,8 @@ type field struct {
 	byDefault                                any
 	// set names the arguments of a set of blocks, which the fake never compares.
 	set []string
+	// list makes that a list of blocks.
+	list bool
 	// refuses returns the error for a resource's arguments, if this one is at fault.
 	refuses func(set values) string
 }
@@ -69,6 +71,9 @@ func (f *fake) Schemas(context.Context) (map[string]*tfjson.Schema, error) {
 					inner[name] = cty.String
 				}
 				attributes[argument].AttributeType = cty.Set(cty.Object(inner))
+				if rule.list {
+					attributes[argument].AttributeType = cty.List(cty.Object(inner))
+				}
 			}
 		}
 		schemas[name] = &tfjson.Schema{Block: &tfjson.SchemaBlock{Attributes: attributes}}

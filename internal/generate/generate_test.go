@@ -245,3 +245,29 @@ func TestASecretInAnIDIsNotWritten(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestWhatNoSecretRuleKnows(t *testing.T) {
+	word := strings.Repeat("ab1c2", 5)
+	got := run(t, &fake{
+		types: map[string]map[string]field{"aws_thing": {"variables": {}, "endpoint": {required: true}, "user_data": {}, "value": {}}},
+		live: map[string]values{
+			"aws_thing.hook":   {"endpoint": "https://example.com/in/" + word, "variables": values{"VENDOR": word}},
+			"aws_thing.plain":  {"endpoint": "https://" + word + ".example.com/in", "variables": values{"GIT_SHA": word}, "value": "run " + word},
+			"aws_thing.packed": {"endpoint": "x", "user_data": "\x1f\ufffd\x08\x00packed"},
+		},
+	}, generate.Job{})
+	expect(t, got["aws_thing.hook"], "!"+word, `ignore_changes = [endpoint, variables["VENDOR"]]`)
+	expect(t, got["aws_thing.plain"], "!ignore_changes")
+	expect(t, got["aws_thing.packed"], "!user_data =", "# user_data: binary", "prevent_destroy")
+	if notes := got["aws_thing.plain"].Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], "value is written") || !got["aws_thing.hook"].SecretInState {
+		t.Errorf("the notes are %q, and the hook is %+v", notes, got["aws_thing.hook"].Import)
+	}
+}
+
+func TestASecretIgnoredByPositionSaysSo(t *testing.T) {
+	secret := rand.Text()
+	expect(t, run(t, &fake{
+		types: map[string]map[string]field{"aws_thing": {"variable": {set: []string{"value"}, list: true}}},
+		live:  map[string]values{"aws_thing.x": {"variable": []values{{"value": "plain"}, {"value": secret}}}},
+	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})["aws_thing.x"], "[variable[1].value]", "Add blocks only at the end")
+}

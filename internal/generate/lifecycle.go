@@ -16,6 +16,7 @@ type cause string
 // Nothing is ignored for any other cause, so no real difference is hidden.
 const (
 	secret       cause = "secret, so it is not written here, and AWS keeps the real value"
+	binary       cause = "binary, such as gzip, so it is not written here; it may hold a secret, and AWS keeps the real value"
 	notReturned  cause = "AWS does not return it, so this is a placeholder; give the real value before you stop ignoring it"
 	providerOnly cause = "the provider does not read it from AWS, so an apply would set its default"
 	forcesNew    cause = "the provider does not read it from AWS, and setting it would replace the resource"
@@ -32,6 +33,8 @@ type ignored struct {
 	tokens hclwrite.Tokens
 	name   string
 	cause  cause
+	// ordered means that the name holds a position which an edit could shift.
+	ordered bool
 }
 
 func (w *writer) ignore(at place, why cause) {
@@ -41,14 +44,14 @@ func (w *writer) ignore(at place, why cause) {
 	tokens := hclwrite.TokensForTraversal(at.path)
 	name := string(tokens.Bytes())
 	if !slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.name == name }) {
-		w.ignored = append(w.ignored, ignored{tokens, name, why})
+		w.ignored = append(w.ignored, ignored{tokens, name, why, at.ordered})
 	}
 }
 
 // lifecycle returns nil if the resource needs no such block.
 func (w *writer) lifecycle() *hclwrite.Block {
 	// It comes last, since a trial may plan a replacement, which this would turn into a bare error.
-	protect := w.finished && (w.holdsData() || slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.cause == secret }))
+	protect := w.finished && (w.holdsData() || slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.cause == secret || i.cause == binary }))
 	if !protect && len(w.ignored) == 0 {
 		return nil
 	}
@@ -56,8 +59,12 @@ func (w *writer) lifecycle() *hclwrite.Block {
 	if protect {
 		block.Body().SetAttributeValue("prevent_destroy", cty.True)
 	}
+	explain := func(note string) {
+		w.notes = append(w.notes, note)
+		block.Body().AppendUnstructuredTokens(comment(note))
+	}
 	var all []hclwrite.Tokens
-	for _, why := range []cause{secret, notReturned, providerOnly, forcesNew} {
+	for _, why := range []cause{secret, binary, notReturned, providerOnly, forcesNew} {
 		var names []string
 		for _, i := range w.ignored {
 			if i.cause == why {
@@ -66,12 +73,14 @@ func (w *writer) lifecycle() *hclwrite.Block {
 		}
 		if len(names) > 0 {
 			note := strings.Join(names, ", ") + ": " + string(why) + "."
-			w.notes = append(w.notes, note)
-			block.Body().AppendUnstructuredTokens(comment(note))
+			explain(note)
 		}
 	}
+	if slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.ordered && i.cause == secret }) {
+		explain("A secret is ignored by its block's position. Add blocks only at the end: if it moves, an apply sends the placeholder.")
+	}
 	if len(all) > 0 {
-		block.Body().SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(all))
+		block.Body().SetAttributeRaw("ignore_changes", list(all, lineWidth))
 	}
 	return block
 }

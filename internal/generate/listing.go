@@ -97,6 +97,9 @@ func (w *writer) resourceBlock() []byte {
 	for _, path := range slices.Sorted(maps.Keys(w.blind)) {
 		w.notes = append(w.notes, "Every "+path+" block is ignored, so no plan compared them with AWS, and a later edit to one will do nothing.")
 	}
+	for _, path := range w.doubtful {
+		w.notes = append(w.notes, path+" is written, and holds text that looks generated. Make sure that it is no secret before you push.")
+	}
 	w.notes = append(w.notes, w.writeOnlyNotes()...)
 	if w.written["skip_final_snapshot"] {
 		w.notes = append(w.notes, "The import itself sets skip_final_snapshot. Once it is applied, set that to false and give a final_snapshot_identifier.")

@@ -59,7 +59,10 @@ func (d *draft) holdsSecret() (holds bool) {
 		holds = holds || d.batch.sieve.Holds(d.index, name) || a != nil && isSet(value) && d.isMarked(member{attribute: a})
 	}
 	visit(d.schema, "", d.values, func(m member, value tfstate.Value) {
-		holds = holds || m.attribute != nil && d.isSecret(m, value)
+		holds = holds || m.attribute != nil && (d.isSecret(m, value) || isSuspect(m.path, m.name, value.Text()))
+		for key, field := range value.Fields() {
+			holds = holds || isSuspect(m.path, key, field.Text())
+		}
 	})
 	return holds
 }

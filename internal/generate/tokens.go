@@ -23,8 +23,17 @@ func sequence(parts ...hclwrite.Tokens) hclwrite.Tokens { return slices.Concat(p
 
 func quoted(text string) hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(text)) }
 
-// comment takes one line.
-func comment(line string) hclwrite.Tokens { return token(hclsyntax.TokenComment, "# "+line+"\n") }
+// comment wraps a text that has no line ends.
+func comment(text string) (tokens hclwrite.Tokens) {
+	line := "#"
+	for word := range strings.FieldsSeq(text) {
+		if line != "#" && len(line)+len(word) > lineWidth+10 {
+			tokens, line = append(tokens, token(hclsyntax.TokenComment, line+"\n")...), "#"
+		}
+		line += " " + word
+	}
+	return append(tokens, token(hclsyntax.TokenComment, line+"\n")...)
+}
 
 func traversal(names ...string) hcl.Traversal {
 	steps := hcl.Traversal{hcl.TraverseRoot{Name: names[0]}}

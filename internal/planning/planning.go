@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/internal/words"
@@ -54,6 +55,7 @@ type Planner struct {
 	survey  *audit.Survey
 	options *audit.Options
 	inputs  Inputs
+	given   *secrets.Sieve
 }
 
 // New finds the program that the options name.
@@ -62,7 +64,7 @@ func New(ctx context.Context, survey *audit.Survey, options *audit.Options, inpu
 	if err != nil {
 		return nil, err
 	}
-	return &Planner{Program: program, survey: survey, options: options, inputs: inputs}, nil
+	return &Planner{Program: program, survey: survey, options: options, inputs: inputs, given: inputs.sieve()}, nil
 }
 
 // Suits checks the program against a root's required_version.
@@ -150,7 +152,7 @@ func isFile(path string) bool {
 // Explain gives a failed command of Terraform's its message, masked. Other errors stay as they are.
 func (p *Planner) Explain(root *tfconfig.Root, err error) error {
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return fmt.Errorf("in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.survey.Redact))
+		return fmt.Errorf("in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Redact))
 	}
 	return err
 }
