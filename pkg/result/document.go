@@ -25,6 +25,7 @@ type Document struct {
 	Credentials   []Credential `json:"credentials,omitzero"`
 	Access        *Access      `json:"access,omitempty"`
 	Changes       []Change     `json:"changes,omitzero"`
+	Drift         *Drift       `json:"drift,omitempty"`
 	Imports       []Import     `json:"imports,omitzero"`
 	Pending       []Pending    `json:"pending,omitzero"`
 	Backups       []Backup     `json:"backups,omitzero"`

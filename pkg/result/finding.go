@@ -1,10 +1,5 @@
 package result
 
-import (
-	"encoding/json"
-	"time"
-)
-
 // Finding is one breach of a rule.
 type Finding struct {
 	ID       string   `json:"id"`
@@ -26,34 +21,4 @@ type Finding struct {
 	State   string   `json:"state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
-}
-
-// Change is one thing that an apply would do.
-type Change struct {
-	Root           string            `json:"root"`
-	Workspace      string            `json:"workspace"`
-	Address        string            `json:"address"`
-	Action         string            `json:"action"`
-	Cause          string            `json:"cause"`
-	Severity       Severity          `json:"severity,omitempty"`
-	Attributes     []AttributeChange `json:"attributes"`
-	ReplacePaths   []string          `json:"replace_paths"`
-	Stateful       bool              `json:"stateful"`
-	Batch          int               `json:"batch"`
-	Recommendation string            `json:"recommendation"`
-	ChangedBy      *Actor            `json:"changed_by,omitempty"`
-}
-
-// AttributeChange is an attribute whose value in the code differs from the cloud's.
-type AttributeChange struct {
-	Path  string          `json:"path"`
-	Code  json.RawMessage `json:"code"`
-	Cloud json.RawMessage `json:"cloud"`
-}
-
-// Actor is who made a change, and with which call.
-type Actor struct {
-	User  string    `json:"user"`
-	Event string    `json:"event"`
-	Time  time.Time `json:"time"`
 }

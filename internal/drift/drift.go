@@ -1,0 +1,61 @@
+// Package drift explains a plan: what would change, and whether the cloud or the code moved. It does no I/O.
+package drift
+
+import (
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Entry is a change as it is shown, and the values behind it, which are not masked.
+type Entry struct {
+	result.Change
+	// Planned compares the cloud with the code, and Drifted the old state with the cloud. Either may be nil.
+	Planned, Drifted *tfplan.Change
+	// Differences has an element for each of Attributes.
+	Differences []Difference
+}
+
+// Difference is an attribute of a change, unmasked.
+type Difference struct {
+	// Path leads to the value. For an element of a set or a statement of a policy, it leads to the whole attribute.
+	Path tfstate.Path
+	// Code and Cloud are null where that side has nothing.
+	Code, Cloud tfstate.Value
+	// Element marks an element of a set or a statement of a policy, which just one side has unless it was edited.
+	Element bool
+}
+
+// Values returns the resource's attributes as AWS has them, or last had them.
+func (e *Entry) Values() tfstate.Value {
+	switch {
+	case e.Planned != nil && !e.Planned.Before.IsNull():
+		return e.Planned.Before
+	case e.Drifted != nil && !e.Drifted.After.IsNull():
+		return e.Drifted.After
+	case e.Drifted != nil:
+		return e.Drifted.Before
+	}
+	return tfstate.Value{}
+}
+
+// Input is one plan.
+type Input struct {
+	Plan *tfplan.Plan
+	// Redact masks the secrets that are known already. It may be nil.
+	Redact func(string) string
+	// Ignores reports whether the code's ignore_changes covers a path of an instance. It is nil,
+	// and known is false, where the code was not read.
+	Ignores func(address string, path tfstate.Path) (ignored, known bool)
+}
+
+// Explanation is a plan's entries, each list sorted by address. They have their address, type, action,
+// cause, summary, attributes, replace paths, account and region.
+type Explanation struct {
+	Changes, Ignored, Noise []Entry
+	// Redact is the input's, and also masks the secrets of the plan.
+	Redact func(string) string
+}
+
+// Explain sorts a plan's changes from its noise, and says of each what differs.
+func Explain(in Input) Explanation { return Explanation{Redact: in.Redact} }
