@@ -20,6 +20,7 @@ import (
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/trail"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -63,6 +64,8 @@ type Options struct {
 
 	// StateVersions searches the older versions that buckets keep for secrets too.
 	StateVersions bool
+	// Drift plans the roots, and asks CloudTrail who made each change.
+	Drift bool
 
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
@@ -124,6 +127,9 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	}
 	if o.StateVersions {
 		operations = append(operations, statestore.VersionOperations...)
+	}
+	if o.Drift {
+		operations = append(operations, trail.Operations...)
 	}
 	if o.needsKeys() {
 		operations = append(operations, access.Operations...)
