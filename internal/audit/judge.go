@@ -7,6 +7,7 @@ import (
 	"github.com/takeover/takeover/internal/access"
 	"github.com/takeover/takeover/internal/backend"
 	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -42,6 +43,7 @@ func (r *readings) judge() *result.Document {
 	r.judgeSignIns(doc)
 	if r.wants(result.CheckDrift) {
 		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
+		addFindings(doc, r.overdueDeferrals())
 	}
 	doc.Scope.Checks = r.checks(doc)
 	redact(doc, found.Redact)
@@ -137,18 +139,30 @@ func (r *readings) judgeInventory(doc *result.Document) {
 func (r *readings) manualReasons() func(*result.Resource) string {
 	type key struct{ kind, id, region string }
 	reasons := map[key]string{}
+	var patterns []config.Manual
 	for _, manual := range r.config.Manual {
 		kind := manual.Type
 		if t := catalog.Types()[kind]; t != nil {
 			kind = t.Name
 		}
 		reasons[key{kind, manual.ID, manual.Region}] = manual.Reason
+		if manual.Type = kind; manual.Pattern {
+			patterns = append(patterns, manual)
+		}
 	}
 	return func(row *result.Resource) string {
 		if reason := reasons[key{row.Type, row.ID, row.Region}]; reason != "" {
 			return reason
 		}
-		return reasons[key{row.Type, row.ID, ""}]
+		if reason := reasons[key{row.Type, row.ID, ""}]; reason != "" {
+			return reason
+		}
+		for _, pattern := range patterns {
+			if pattern.Covers(row) {
+				return pattern.Reason
+			}
+		}
+		return ""
 	}
 }
 

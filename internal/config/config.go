@@ -1,4 +1,4 @@
-// Package config reads the decisions recorded in .takeover/config.hcl.
+// Package config reads and records the settings and decisions in .takeover/config.hcl.
 package config
 
 import (
@@ -22,7 +22,7 @@ const Path = ".takeover/config.hcl"
 const (
 	manualForm = `manual "TYPE" "ID" { reason = "why" }`
 	acceptForm = `accept "gap" "ID" { reason = "why" }`
-	eitherForm = manualForm + ", " + acceptForm + " or " + backendForm
+	eitherForm = manualForm + ", " + acceptForm + " or " + backendForm + "; or as a root, review or decision block"
 )
 
 // Config holds a repository's recorded decisions.
@@ -36,6 +36,10 @@ type Config struct {
 	AcceptedSecrets  []AcceptedSecret
 	// Backends is in the order of the file.
 	Backends []Backend
+	// So are Roots, Reviews and Decisions.
+	Roots     []Root
+	Reviews   []Review
+	Decisions []Decision
 }
 
 // Manual is a resource that is left out of Terraform on purpose.
@@ -44,19 +48,38 @@ type Manual struct {
 	// Region is empty to match any region.
 	Region string
 	Reason string
+	// Pattern makes each * in Type and ID a wildcard. Otherwise it is itself, as in a DNS record's ID.
+	Pattern bool
+}
+
+// Covers reports whether the block is about a resource.
+func (m Manual) Covers(row *result.Resource) bool {
+	if m.Region != "" && m.Region != row.Region {
+		return false
+	}
+	return m.Type == row.Type && m.ID == row.ID || m.Pattern && Matches(m.Type, row.Type) && Matches(m.ID, row.ID)
+}
+
+func (m Manual) same(other Manual) bool {
+	other.Reason = m.Reason
+	return m == other
 }
 
 // Load reads the config of the repository in dir. An absent file is an empty
 // config. Each block that is not understood is a gap, and the others still count.
 func Load(dir string) (*Config, []result.Gap) {
-	config := &Config{AcceptedGaps: map[string]string{}, AcceptedFindings: map[string]string{}}
 	path := filepath.Join(dir, filepath.FromSlash(Path))
 	file := hclfile.Read(path, Path)
 	if file.Absent {
 		if _, err := os.Lstat(path); err != nil { // A dangling link is not an absent file.
-			return config, nil
+			file = hclfile.Parse(nil, Path)
 		}
 	}
+	return decode(file)
+}
+
+func decode(file *hclfile.File) (*Config, []result.Gap) {
+	config := &Config{AcceptedGaps: map[string]string{}, AcceptedFindings: map[string]string{}}
 	var problems []hclfile.Problem
 	if file.Broken() {
 		problems = append(problems, file.Problems[0]) // Later errors tend to follow from the first.
@@ -90,20 +113,29 @@ func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
 		return c.addBackend(block)
 	case "accept":
 		return c.addAccepted(block)
+	case "root":
+		return c.addRoot(block)
+	case "review":
+		return c.addReview(block)
+	case "decision":
+		return c.addDecision(block)
 	}
 	return invalid(block.TypeRange.Start.Line, "has a block of an unknown kind", eitherForm)
 }
 
 func (c *Config) addManual(block *hclsyntax.Block) *hclfile.Problem {
-	values, problem := arguments(block, manualForm, "reason", "region")
+	values, problem := arguments(block, manualForm, "reason", "region", "match")
 	if problem != nil {
 		return problem
 	}
-	manual := Manual{Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"]}
+	manual := Manual{Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"], Pattern: values["match"] == "pattern"}
+	if values["match"] != "" && !manual.Pattern {
+		return invalid(block.TypeRange.Start.Line, "has a manual block with an unknown match", `match = "pattern"`)
+	}
 	if !strings.HasPrefix(manual.Type, "aws_") {
 		return invalid(block.TypeRange.Start.Line, "has a manual block whose first label is not a resource type such as aws_vpc", manualForm)
 	}
-	if slices.ContainsFunc(c.Manual, func(m Manual) bool { return m.Type == manual.Type && m.ID == manual.ID && m.Region == manual.Region }) {
+	if slices.ContainsFunc(c.Manual, manual.same) {
 		return repeated(block)
 	}
 	c.Manual = append(c.Manual, manual)

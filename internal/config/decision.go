@@ -1,0 +1,105 @@
+package config
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const decisionForm = `decision "ROOT" "ADDRESS" { … } with lines for choice (adopt, revert, defer or manual), reason and, to defer, until = "YYYY-MM-DD"`
+
+// ChoiceManual is the choice that leaves a resource out of Terraform. The others are spelled as recommendations are.
+const ChoiceManual = "manual"
+
+// Choices are what can be decided of a change.
+var Choices = []string{result.RecommendAdopt, result.RecommendRevert, result.RecommendDefer, ChoiceManual}
+
+// Decision is what was decided of the change to one resource.
+type Decision struct {
+	Root, Address string
+	// Workspace is empty for every workspace of the root.
+	Workspace string
+	result.Decision
+	// Date is when it was decided, if that is known.
+	Date string
+	// Attributes are the paths that differed then. None stands for any.
+	Attributes []string
+	Line       int
+}
+
+// Recorded returns the decision on a resource, or nil. One that names the workspace comes before one that names none.
+func (c *Config) Recorded(root, workspace, address string) *Decision {
+	var general *Decision
+	root = path.Clean(root)
+	for i := range c.Decisions {
+		switch d := &c.Decisions[i]; {
+		case d.Address != address || d.Root != root:
+		case d.Workspace == orDefault(workspace):
+			return d
+		case d.Workspace == "":
+			general = d
+		}
+	}
+	return general
+}
+
+// Decision returns what was decided of a resource, whatever differs now, or nil.
+func (c *Config) Decision(root, workspace, address string) *result.Decision {
+	if d := c.Recorded(root, workspace, address); d != nil {
+		return new(d.Decision)
+	}
+	return nil
+}
+
+// Decided is [Config.Decision] for a change, but nil if an attribute differs that the decision was not about.
+func (c *Config) Decided(change *result.Change) *result.Decision {
+	d := c.Recorded(change.Root, change.Workspace, change.Address)
+	if d == nil || len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, func(a result.AttributeChange) bool {
+		return !a.Unknown && !slices.Contains(d.Attributes, a.Path)
+	}) {
+		return nil
+	}
+	return new(d.Decision)
+}
+
+func (c *Config) addDecision(block *hclsyntax.Block) *hclfile.Problem {
+	r := read(block, decisionForm, 2, "choice", "reason", "workspace", "until", "date", "attributes")
+	d := Decision{
+		Workspace: r.text("workspace"), Date: r.date("date"), Attributes: r.texts("attributes"), Line: block.TypeRange.Start.Line,
+		Decision: result.Decision{Choice: r.text("choice"), Reason: r.text("reason"), Until: r.date("until")},
+	}
+	switch {
+	case !slices.Contains(Choices, d.Choice):
+		r.fail("choice", "has a decision without a known choice")
+	case d.Reason == "":
+		r.fail("", "has a block without a reason")
+	case (d.Choice == result.RecommendDefer) != (d.Until != ""):
+		r.fail("until", "has a deferral without an until, or an until on another choice")
+	}
+	if r.problem != nil {
+		return r.problem
+	}
+	d.Root, d.Address = path.Clean(block.Labels[0]), block.Labels[1]
+	if slices.ContainsFunc(c.Decisions, d.same) {
+		return repeated(block)
+	}
+	c.Decisions = append(c.Decisions, d)
+	return nil
+}
+
+func (d Decision) same(other Decision) bool {
+	return d.Address == other.Address && d.Root == other.Root && d.Workspace == other.Workspace
+}
+
+func (r *reader) date(name string) string {
+	text := r.text(name)
+	if _, err := time.Parse(time.DateOnly, text); text != "" && err != nil {
+		r.fail(name, "has a decision whose "+name+" is not a date such as 2027-01-31")
+	}
+	return text
+}

@@ -1,0 +1,41 @@
+// Package decision turns a choice about a change into a record and an edit, and notices deferrals that have run out.
+package decision
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/rule"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var overdue = rule.Rule{
+	ID: "drift.overdue-deferral", Severity: result.Medium,
+	Fires: "The `until` date of a deferral in `.takeover/config.hcl` has passed. No plan is needed to tell.",
+	Why:   "A deferral hides a difference with `ignore_changes`, so no plan reminds anyone of it.",
+	Fix:   "Adopt or revert the change with `takeover decide`, or defer it again to a later date. If it was resolved, `takeover decide ADDRESS clear` removes the record.",
+}
+
+// Rules are those of this package.
+var Rules = []rule.Rule{overdue}
+
+// Overdue reports the deferrals whose last day was before today.
+func Overdue(recorded *config.Config, today time.Time) (findings []result.Finding) {
+	for _, d := range recorded.Decisions {
+		if d.Choice != result.RecommendDefer || d.Until >= today.Format(time.DateOnly) {
+			continue
+		}
+		where, command := "every workspace", []string{"takeover", "decide", d.Address, "clear", "--root", d.Root}
+		if d.Workspace != "" {
+			where, command = "workspace "+d.Workspace, append(command, "--workspace", d.Workspace)
+		}
+		finding := overdue.Finding(d.Address,
+			fmt.Sprintf("The change to %s in %s (%s) was deferred until %s: %s", d.Address, d.Root, where, d.Until, d.Reason),
+			"Adopt it, revert it or defer it again with takeover decide. If it was resolved, remove its ignore_changes entry, and clear the record:\n"+shell.Command(command...))
+		finding.File, finding.Line = config.Path, d.Line
+		findings = append(findings, finding)
+	}
+	return findings
+}
