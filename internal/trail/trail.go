@@ -1,23 +1,113 @@
 // Package trail asks CloudTrail's event history who made a change in the cloud.
+// Only read.go does I/O.
 package trail
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 // Operations are the calls that Attribute makes.
 var Operations = []awsclient.Operation{"cloudtrail:LookupEvents"}
 
-// Attribute sets ChangedBy, or else Trail, on each entry that changed in the cloud. The session may be nil.
-func Attribute(_ context.Context, _ *awsclient.Session, entries []*drift.Entry) []result.Gap {
-	for _, e := range entries {
-		if e.Cause != result.CauseCode {
-			e.Trail = "Not looked up in CloudTrail."
+// Attribute sets ChangedBy, or else Trail, on each entry that changed in the cloud. It takes the most
+// severe first, so call it once Severity is set. Without a session it sets Trail, and the caller owns the gap.
+func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift.Entry) []result.Gap {
+	var gaps gapSet
+	regions := map[string][]target{}
+	for _, e := range worstFirst(entries) {
+		t := targetOf(e)
+		e.ChangedBy, e.Trail = nil, ""
+		switch {
+		case len(t.names) == 0:
+			e.Trail = notLookedUp("it has no name or ID that AWS's events would give")
+		case session == nil:
+			e.Trail = notLookedUp("this run did not sign in to AWS")
+		case t.account != "" && t.account != session.Account:
+			reason := "the credentials are not for account " + t.account
+			e.Trail = notLookedUp(reason)
+			gaps.add(e, result.Gap{Reason: reason, Fix: "run again with --profile or --role-arn for that account", Account: t.account})
+		default:
+			region := cmp.Or(t.eventRegion(session.Partition, session.GlobalRegion()), session.HomeRegion())
+			regions[region] = append(regions[region], t)
 		}
 	}
-	return nil
+	// Each region has a quota of its own.
+	names := slices.Sorted(maps.Keys(regions))
+	found := parallel.Map(names, max(len(names), 1), func(region string) []search { return searchRegion(ctx, session, region, regions[region]) })
+	for i, region := range names {
+		for j, t := range regions[region] {
+			s := found[i][j]
+			if t.entry.ChangedBy = t.author(s.events); t.entry.ChangedBy != nil {
+				continue
+			}
+			t.entry.Trail = s.sentence(region)
+			if s.stopped != nil {
+				gaps.add(t.entry, result.Gap{Reason: s.stopped.Reason, Fix: s.stopped.Fix, Account: session.Account})
+			}
+		}
+	}
+	return gaps.list()
+}
+
+// worstFirst returns the entries that changed in the cloud.
+func worstFirst(entries []*drift.Entry) []*drift.Entry {
+	changed := slices.DeleteFunc(slices.Clone(entries), func(e *drift.Entry) bool {
+		return e.Cause != result.CauseCloud && e.Cause != result.CauseBoth
+	})
+	harm := []string{result.ActionUpdate, result.ActionCreate, result.ActionDelete, result.ActionReplace}
+	slices.SortStableFunc(changed, func(a, b *drift.Entry) int {
+		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(slices.Index(harm, b.Action), slices.Index(harm, a.Action)))
+	})
+	return changed
+}
+
+func notLookedUp(reason string) string { return "Not looked up in CloudTrail: " + reason + "." }
+
+// sentence says why a search names no author.
+func (s search) sentence(region string) string {
+	switch {
+	case s.stopped != nil && !s.begun:
+		return notLookedUp(s.stopped.Reason)
+	case s.stopped != nil:
+		return "The search of CloudTrail was cut short: " + s.stopped.Reason + "."
+	case len(s.events) == 0:
+		return fmt.Sprintf("No event found in CloudTrail's last 90 days in %s.", region)
+	}
+	var calls []string
+	for _, e := range s.events {
+		calls = append(calls, e.actor.Event)
+	}
+	slices.Sort(calls)
+	return fmt.Sprintf("CloudTrail's last 90 days in %s have only calls that do not seem to explain this: %s.", region, words.Some(slices.Compact(calls), 3))
+}
+
+// gapSet makes one gap of all the changes that share a reason.
+type gapSet struct{ addresses map[result.Gap][]string }
+
+func (s *gapSet) add(e *drift.Entry, gap result.Gap) {
+	if s.addresses == nil {
+		s.addresses = map[result.Gap][]string{}
+	}
+	s.addresses[gap] = append(s.addresses[gap], e.Address)
+}
+
+func (s *gapSet) list() (gaps []result.Gap) {
+	for gap, addresses := range s.addresses {
+		slices.Sort(addresses)
+		gap.Scope = "who made changes, from CloudTrail"
+		gap.Reason += ", so no author is known for " + words.Some(slices.Compact(addresses), 3)
+		gaps = append(gaps, gap)
+	}
+	slices.SortFunc(gaps, func(a, b result.Gap) int { return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix)) })
+	return gaps
 }

@@ -1,0 +1,123 @@
+package trail
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// settingUp is how long after it created a resource Terraform is taken to be still configuring it.
+const settingUp = 5 * time.Minute
+
+var (
+	verb     = regexp.MustCompile(`^[A-Z][a-z]*`)
+	word     = regexp.MustCompile(`[A-Z][a-z0-9]+`)
+	creating = []string{"Create", "Run", "Allocate"}
+	deleting = []string{"Delete", "Terminate", "Release", "Deregister"}
+	setting  = []string{"Modify", "Update", "Set", "Put", "Change"}
+	adding   = []string{"Authorize", "Attach", "Add", "Associate", "Tag"}
+	removing = []string{"Revoke", "Detach", "Remove", "Disassociate", "Untag", "Delete"}
+	// vague words say nothing of which attribute a call sets.
+	vague = []string{"attribute", "configuration", "config", "setting", "to", "from", "for", "in", "cache"}
+)
+
+// call is an event's name taken apart, as in Modify and DBInstance.
+type call struct{ name, verb, object string }
+
+func callOf(e event) call {
+	v := verb.FindString(e.actor.Event)
+	return call{e.actor.Event, v, e.actor.Event[len(v):]}
+}
+
+// author returns who made the latest of the target's events that could have made its difference, or nil.
+func (t target) author(events []event) *result.Actor {
+	events = slices.Clone(events)
+	slices.SortStableFunc(events, func(a, b event) int { return b.actor.Time.Compare(a.actor.Time) })
+	if i := slices.IndexFunc(events, t.createdBy); i >= 0 && t.entry.Action != result.ActionCreate {
+		// Whatever is older concerns a predecessor of the same name.
+		creation := events[i].actor
+		events = slices.DeleteFunc(events[:i], func(e event) bool {
+			return creation.Kind == result.ActorTerraform && e.actor.Kind == creation.Kind && e.actor.User == creation.User &&
+				e.actor.Time.Sub(creation.Time) < settingUp
+		})
+	}
+	for _, e := range events {
+		if t.explainedBy(callOf(e)) {
+			return &e.actor
+		}
+	}
+	return nil
+}
+
+func (t target) createdBy(e event) bool {
+	c := callOf(e)
+	return slices.Contains(creating, c.verb) && isKind(t.subject, c.object)
+}
+
+func (t target) explainedBy(c call) bool {
+	p, isPart := parts[t.entry.Type]
+	deletes := slices.Contains(deleting, c.verb) && isKind(t.subject, c.object)
+	if t.entry.Action == result.ActionCreate {
+		if isPart {
+			// Some parts are removed by a call that sets their whole list.
+			return deletes || p.calls.MatchString(c.name) && (slices.Contains(removing, c.verb) || c.verb == "Change" || c.verb == "Set")
+		}
+		return deletes || c.name == "ScheduleKeyDeletion" && t.subject == "aws_kms_key"
+	}
+	return !deletes && slices.ContainsFunc(t.differences(), func(d drift.Difference) bool {
+		switch {
+		case d.Code.IsNull() && !d.Cloud.IsNull() && slices.Contains(removing, c.verb),
+			d.Cloud.IsNull() && !d.Code.IsNull() && slices.Contains(adding, c.verb):
+			return false
+		case isTag(d) || tagging.MatchString(c.name):
+			return isTag(d) && tagging.MatchString(c.name)
+		case isPart:
+			// These calls add or remove a whole rule, and leave the others as they are.
+			return p.calls.MatchString(c.name) && !slices.Contains([]string{"Authorize", "Revoke", "Create"}, c.verb)
+		}
+		return t.sets(c, d.Path[0])
+	})
+}
+
+// differences are those that the cloud made. Tags count only alone, or whoever tagged a resource would answer for the rest.
+func (t target) differences() []drift.Difference {
+	var tags, others []drift.Difference
+	for i, d := range t.entry.Differences {
+		switch {
+		case len(d.Path) == 0, i < len(t.entry.Attributes) && t.entry.Attributes[i].Cause == result.CauseCode:
+		case isTag(d):
+			tags = append(tags, d)
+		default:
+			others = append(others, d)
+		}
+	}
+	if len(others) > 0 {
+		return others
+	}
+	return tags
+}
+
+func isTag(d drift.Difference) bool {
+	return slices.Contains([]string{"tags", "tags_all", "tag"}, d.Path[0])
+}
+
+// sets reports whether a call could set an attribute. One that names the resource alone, as ModifyDBInstance
+// does, could set any; one that names more, as PutRetentionPolicy does, must lead with a word of the attribute's.
+func (t target) sets(c call, attribute string) bool {
+	if known, ok := setters[t.subject+"."+attribute]; ok {
+		return known.MatchString(c.name)
+	}
+	own := nouns[t.subject] + strings.ReplaceAll(t.subject, "_", "")
+	for _, w := range word.FindAllString(c.object, -1) {
+		if w = singular(strings.ToLower(w)); !slices.Contains(vague, w) && !strings.Contains(own, w) {
+			return slices.ContainsFunc(strings.Split(attribute, "_"), func(part string) bool { return singular(part) == w })
+		}
+	}
+	return slices.Contains(setting, c.verb)
+}
+
+func singular(w string) string { return strings.TrimSuffix(w, "s") }
