@@ -26,6 +26,8 @@ type Survey struct {
 	Included []tfstate.Stored
 	Details  map[string]statestore.Detail
 	Redact   func(string) string
+
+	read *readings
 	// Estate is what AWS listed, or nil, and Holdings what the states hold. Neither is masked.
 	Estate   *cloud.Estate
 	Holdings []cloud.Holding
@@ -52,7 +54,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 		return nil, err
 	}
 	options.Observer.Progress("Judging")
-	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread()}
+	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread(), read: r}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
 	survey.Details, survey.Redact = r.found.Details, r.redact
 	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()

@@ -122,7 +122,7 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	if o.wants(result.CheckInventory) {
 		operations = append(operations, catalog.Operations(selection)...)
 	}
-	if o.wants(result.CheckBackend) {
+	if o.wants(result.CheckBackend) || o.Drift {
 		operations = append(operations, backend.Operations...)
 	}
 	if o.StateVersions {

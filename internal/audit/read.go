@@ -123,7 +123,7 @@ func (r *readings) readAWS(ctx context.Context) error {
 			r.readVersions(ctx)
 		}
 	}, func() {
-		if r.wants(result.CheckBackend) {
+		if r.wants(result.CheckBackend) || r.Drift {
 			r.backends = backend.Read(ctx, backend.Options{
 				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes})
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/handover"
+	"github.com/takeover/takeover/internal/words"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -21,6 +22,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 		Example: `  takeover audit
   takeover audit ../infra --profile prod --region us-east-1,eu-west-1
   takeover audit infra platform ../dns
+  takeover audit --drift
   takeover audit --offline
   takeover audit --no-write --format json --fail-on high`,
 	}
@@ -29,8 +31,14 @@ updates the generated parts of that file and keeps what people wrote.`,
 	deepFlag(cmd, &s.Options)
 	stateVersionsFlag(cmd, &s.Options)
 	noWrite := cmd.Flags().Bool("no-write", false, "write neither INFRA-STATE.md nor .takeover/")
+	r := &driftRun{survey: s}
+	r.planFlags(cmd)
+	cmd.Flags().BoolVar(&s.Drift, "drift", false, "also plan every root, which runs its providers and data sources")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		outcome, err := a.survey(cmd, args, s)
+		if err := r.checkPlanFlags(cmd); err != nil {
+			return err
+		}
+		outcome, _, err := a.triage(cmd, args, r)
 		if err != nil {
 			return err
 		}
@@ -46,7 +54,7 @@ func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error 
 	err := a.print(doc, &s.output)
 	// A directory with neither code nor state is most likely the wrong one.
 	if write && (outcome.Repository.Files > 0 || len(outcome.States) > 0) {
-		err = errors.Join(err, a.writeReport(outcome, s))
+		err = errors.Join(err, a.writeReport(outcome, s), a.saveFirstPlans(outcome, s))
 	}
 	if err != nil {
 		return err
@@ -76,4 +84,12 @@ func (a *app) writeReport(outcome *audit.Survey, s *survey) error {
 	}
 	a.status.say(message)
 	return nil
+}
+
+func (a *app) saveFirstPlans(outcome *audit.Survey, s *survey) error {
+	saved, err := handover.SaveFirstPlans(outcome.Home(), outcome.Document)
+	if saved > 0 {
+		a.status.say("Saved " + words.Count(saved, "first plan") + " in " + filepath.Join(s.Dir, handover.DriftBaseline))
+	}
+	return err
 }

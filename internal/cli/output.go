@@ -23,6 +23,8 @@ type output struct {
 	report.Options
 	file   string
 	failOn result.Severity
+	// newOnly keeps the changes of the baseline from --fail-on.
+	newOnly bool
 	// inventory is set for a command that prints one.
 	inventory bool
 }
@@ -102,7 +104,9 @@ func (o *output) verdict(doc *result.Document) error {
 		}
 	}
 	for i := range doc.Changes {
-		count(doc.Changes[i].Severity)
+		if isNew := doc.Changes[i].New; !o.newOnly || isNew == nil || *isNew {
+			count(doc.Changes[i].Severity)
+		}
 	}
 	for i := range doc.Resources {
 		count(doc.Resources[i].Severity)

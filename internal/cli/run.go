@@ -118,6 +118,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		a.backendCommand(),
 		a.backupCommand(),
 		a.demoCommand(),
+		a.driftCommand(),
 		a.importCommand(),
 		a.inventoryCommand(),
 		a.permissionsCommand(),

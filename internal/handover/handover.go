@@ -18,6 +18,8 @@ import (
 const (
 	Report   = "INFRA-STATE.md"
 	Baseline = ".takeover/baseline.json"
+	// DriftBaseline holds the first whole plan of each root and workspace.
+	DriftBaseline = ".takeover/drift-baseline.json"
 )
 
 const maxReport = 64 << 20
@@ -66,13 +68,17 @@ func writeBaseline(path string, doc *result.Document) (bool, error) {
 	if _, err := os.Lstat(path); err == nil {
 		return false, nil
 	}
+	err := save(path, doc)
+	return err == nil, err
+}
+
+func save(path string, doc *result.Document) error {
 	if info, err := os.Lstat(filepath.Dir(path)); err == nil && !info.IsDir() {
-		return false, fmt.Errorf("writing %s: %s is a link or a file; move it out of the way", path, filepath.Dir(path))
+		return fmt.Errorf("writing %s: %s is a link or a file; move it out of the way", path, filepath.Dir(path))
 	}
 	var saved bytes.Buffer
 	if err := report.Render(&saved, doc, report.Options{Format: report.JSON}); err != nil {
-		return false, err
+		return err
 	}
-	err := textfile.Write(path, saved.Bytes(), 0o644)
-	return err == nil, err
+	return textfile.Write(path, saved.Bytes(), 0o644)
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,28 @@ func New(ctx context.Context, survey *audit.Survey, options *audit.Options, inpu
 	if err != nil {
 		return nil, err
 	}
-	return &Planner{Program: program, survey: survey, options: options, inputs: inputs, given: inputs.sieve()}, nil
+	p := &Planner{Program: program, survey: survey, options: options, inputs: inputs}
+	files := slices.Clone(inputs.VarFiles)
+	for _, root := range survey.Roots() {
+		paths, _ := p.varFiles(root) // Open reports a file that is missing.
+		files = append(files, paths...)
+	}
+	slices.Sort(files)
+	p.given = inputs.sieve(slices.Compact(files)...)
+	return p, nil
+}
+
+// With returns a planner that gives Terraform a root's own variables before the user's.
+func (p *Planner) With(own Inputs) *Planner {
+	other := *p
+	other.inputs = Inputs{VarFiles: slices.Concat(own.VarFiles, p.inputs.VarFiles), Vars: slices.Concat(own.Vars, p.inputs.Vars)}
+	return &other
+}
+
+// Inputs are the variables of a root's plans, with absolute paths.
+func (p *Planner) Inputs(root *tfconfig.Root) (Inputs, error) {
+	paths, err := p.varFiles(root)
+	return Inputs{VarFiles: paths, Vars: p.inputs.Vars}, err
 }
 
 // Suits checks the program against a root's required_version.

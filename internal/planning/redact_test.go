@@ -2,6 +2,8 @@ package planning
 
 import (
 	"crypto/rand"
+	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -9,7 +11,11 @@ func TestGivenSecretsAreMasked(t *testing.T) {
 	password, token := "a1"+rand.Text(), "b2"+rand.Text()
 	t.Setenv("TF_VAR_db_password", password)
 	in := Inputs{Vars: []string{"api_token=" + token, "region=eu-west-1"}}
-	if got := in.sieve().Redact(password + " " + token + " eu-west-1"); got != "(secret) (secret) eu-west-1" {
+	file, key := filepath.Join(t.TempDir(), "outside.tfvars"), "c3"+rand.Text()
+	if err := os.WriteFile(file, []byte(`api = { secret_key = "`+key+`" }`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := in.sieve(file).Redact(password + " " + token + " " + key + " eu-west-1"); got != "(secret) (secret) (secret) eu-west-1" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -145,15 +145,15 @@ func (c *Copy) show(ctx context.Context, file string) (*tfplan.Plan, error) {
 }
 
 // ShowPlan reads a binary saved plan. Terraform needs the plan's providers for that,
-// so dir is the root that it was made in, of which a copy is initialised.
-func ShowPlan(ctx context.Context, program Program, dir, file string) (*tfplan.Plan, error) {
+// so a copy of the root that it was made in is initialised.
+func ShowPlan(ctx context.Context, program Program, dir, root, file string) (*tfplan.Plan, error) {
 	dir, errDir := filepath.Abs(dir)
 	path, errFile := filepath.Abs(file)
 	_, errStat := os.Stat(path)
 	if err := cmp.Or(errDir, errFile, errStat); err != nil {
 		return nil, fmt.Errorf("the plan %s cannot be read: %s", file, hclfile.Cause(err))
 	}
-	options := Options{Program: program, Repository: dir, Root: ".", encrypted: true}
+	options := Options{Program: program, Repository: dir, Root: root, encrypted: true}
 	if archive, err := zip.OpenReader(path); err == nil {
 		defer archive.Close()
 		options.encrypted = false

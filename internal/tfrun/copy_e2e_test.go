@@ -178,7 +178,7 @@ func TestShowPlan(t *testing.T) {
 			}
 		}
 		before := snapshot(t, repo)
-		plan, err := ShowPlan(t.Context(), program, root, filepath.Join(root, "saved"))
+		plan, err := ShowPlan(t.Context(), program, root, ".", filepath.Join(root, "saved"))
 		if err != nil || actions(plan)["module.m.terraform_data.a"] != tfplan.Create {
 			t.Fatalf("%#v", err)
 		}

@@ -2,9 +2,17 @@
 package triage
 
 import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -20,4 +28,70 @@ type Unit struct {
 	VarFiles []string
 	// Terraform is how the user runs the program in this root, as in terraform -chdir=envs/prod.
 	Terraform []string
+
+	state result.State
+	// vars are the --var values, of which only the names may be shown.
+	vars   []string
+	errors []tfrun.Diagnostic
+	gaps   []result.Gap
+	mask   func(string) string
+}
+
+// Options say what to plan.
+type Options struct {
+	Audit  *audit.Options
+	Inputs planning.Inputs
+	// Saved are files that hold plans, which are read instead.
+	Saved []string
+	// Parallel is how many roots are planned at once.
+	Parallel int
+	// NoNetwork keeps Terraform from being started at all.
+	NoNetwork bool
+	// SameEstate are the arguments that make another command look at the same estate.
+	SameEstate []string
+}
+
+// Run plans, and adds the changes to the survey's document. A root that cannot be planned is a gap.
+func Run(ctx context.Context, survey *audit.Survey, options Options) (units []*Unit, err error) {
+	t := &triage{Options: options, survey: survey}
+	defer t.progress("")
+	if len(options.Saved) > 0 {
+		units, err = t.readSaved(ctx)
+	} else {
+		units, err = t.planAll(ctx)
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	parallel.Map(units, runtime.GOMAXPROCS(0), t.explain)
+	gaps := t.attribute(ctx, units)
+	t.conclude(units, gaps)
+	return units, ctx.Err()
+}
+
+type triage struct {
+	Options
+	survey *audit.Survey
+}
+
+func (t *triage) progress(text string) {
+	if t.Audit.Observer != nil {
+		t.Audit.Observer.Progress(text)
+	}
+}
+
+func (t *triage) newUnit(root *tfconfig.Root, state result.State) *Unit {
+	return &Unit{
+		Root: root, state: state, mask: t.survey.Redact,
+		Row: result.Plan{Root: state.Root, Workspace: cmp.Or(state.Workspace, "default"), State: state.Location, Outcome: result.NotRun},
+	}
+}
+
+// fail records why a unit has no plan, or only part of one.
+func (t *triage) fail(u *Unit, reason, fix string) {
+	scope := "plan of " + t.survey.Repository.Cite(u.Row.Root)
+	if u.Row.Workspace != "default" {
+		scope += ", workspace " + u.Row.Workspace
+	}
+	u.gaps = append(u.gaps, result.Gap{Scope: scope, Reason: reason, Fix: fix})
 }

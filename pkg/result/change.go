@@ -147,6 +147,8 @@ type Plan struct {
 	// Source is the program that planned, or the file that was read.
 	Source  string `json:"source,omitempty"`
 	Changes int    `json:"changes"`
+	// SavedAt is set in a baseline.
+	SavedAt time.Time `json:"saved_at,omitzero"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
 }

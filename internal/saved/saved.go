@@ -1,0 +1,38 @@
+// Package saved reads a document that an earlier run printed or stored.
+package saved
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// MaxSize is the largest document that is read.
+const MaxSize = 512 << 20
+
+// Read fails with [fs.ErrNotExist], or with a clause such as "it is cut short" that quotes nothing of the file.
+func Read(path string) (*result.Document, error) {
+	data, err := textfile.Read(path, MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fs.ErrNotExist
+	} else if err != nil {
+		return nil, errors.New("it cannot be read: " + hclfile.Cause(err))
+	}
+	doc := &result.Document{}
+	err = json.Unmarshal(data, doc)
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case isSyntax:
+		return nil, fmt.Errorf("it is not valid JSON at byte %d", syntax.Offset)
+	case doc.SchemaVersion > result.SchemaVersion:
+		return nil, fmt.Errorf("it has schema_version %d, and needs a newer takeover", doc.SchemaVersion)
+	case err != nil || doc.SchemaVersion < 1:
+		return nil, errors.New("it is not what takeover prints with --format json")
+	}
+	return doc, nil
+}

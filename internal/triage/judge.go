@@ -1,0 +1,179 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/advice"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/trail"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (t *triage) explain(u *Unit) *Unit {
+	if u.Plan != nil {
+		if reason := lookedElsewhere(u.Plan, t.survey.Document.Scope.Account); reason != "" {
+			u.mask, u.Plan = drift.Explain(drift.Input{Plan: u.Plan, Redact: u.mask}).Redact, nil
+			t.fail(u, reason, "check the credentials and the provider's region; takeover inventory tells whether the resources are gone")
+		}
+	}
+	if u.Plan == nil {
+		t.settle(u)
+		return u
+	}
+	declared := declarations{}
+	if u.Root != nil {
+		for _, d := range t.survey.Repository.Declarations(u.Root) {
+			declared[d.Address] = d
+		}
+	}
+	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Redact: u.mask, Ignores: declared.ignores})
+	u.mask = u.Redact
+	t.settle(u)
+	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
+		for i := range entries {
+			e := &entries[i]
+			at := declared[withoutKeys(e.Address)].Position
+			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
+			e.Decision = recorded.Decision(path, e.Workspace, e.Address)
+		}
+	}
+	u.Row.Changes = len(u.Changes)
+	return u
+}
+
+// declarations are a root's resource blocks by address.
+type declarations map[string]tfconfig.Declaration
+
+func (all declarations) ignores(address string, path tfstate.Path) (ignored, known bool) {
+	d, known := all[withoutKeys(address)]
+	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
+	for name := range d.Ignored {
+		ignored = ignored || name == "" || strings.HasPrefix(dotted, name+".") || strings.HasPrefix(name, dotted)
+	}
+	return ignored, known
+}
+
+func withoutKeys(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	var names []string
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			names = append(names, step.Name)
+		case hcl.TraverseAttr:
+			names = append(names, step.Name)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+func (t *triage) attribute(ctx context.Context, units []*Unit) []result.Gap {
+	var entries []*drift.Entry
+	for _, u := range units {
+		for _, list := range [][]drift.Entry{u.Changes, u.Ignored} {
+			for i := range list {
+				if list[i].Cause != result.CauseCode {
+					entries = append(entries, &list[i])
+				}
+			}
+		}
+	}
+	if t.survey.Session() != nil {
+		t.progress("Asking CloudTrail who made the changes")
+		return trail.Attribute(ctx, t.survey.Session(), entries)
+	}
+	for _, e := range entries {
+		e.Trail = "CloudTrail was not asked."
+	}
+	return nil
+}
+
+func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
+	summary := &result.Drift{Plans: []result.Plan{}, Ignored: []result.Change{}, Noise: []result.Change{}, Batches: []result.Batch{}}
+	changes := []result.Change{}
+	var gaps []result.Gap
+	for _, u := range units {
+		if u.Plan != nil {
+			summary.Batches = append(summary.Batches, advice.Advise(t.adviceFor(u))...)
+		}
+		summary.Plans, gaps = append(summary.Plans, u.Row), append(gaps, u.gaps...)
+		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored), appendRows(summary.Noise, u.Noise)
+	}
+	if len(units) == 0 {
+		gaps = append(gaps, result.Gap{Scope: "plans", Reason: "there is no root to plan", Fix: "name the repository's directory, or give a saved plan with --plan"})
+	}
+	advice.Order(changes)
+	slices.SortStableFunc(summary.Batches, func(a, b result.Batch) int { return a.Number - b.Number })
+	summary.Effort = advice.Effort(changes)
+	t.survey.AddDrift(changes, summary, append(gaps, trailGaps...), func(text string) string {
+		// One root's secret may stand in another's names.
+		for _, u := range units {
+			if u.Plan != nil || len(u.errors) > 0 {
+				text = u.mask(text)
+			}
+		}
+		return t.survey.Redact(text)
+	})
+}
+
+func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {
+	for i := range entries {
+		rows = append(rows, entries[i].Change)
+	}
+	return rows
+}
+
+func (t *triage) adviceFor(u *Unit) advice.Input {
+	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	u.Terraform = []string{cmp.Or(append(u.Terraform, "terraform")...)}
+	in := advice.Input{
+		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace, Backup: t.SameEstate,
+		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer,
+	}
+	if u.Root != nil {
+		if u.Root.Terragrunt {
+			u.Terraform = []string{"terragrunt", "--working-dir", path}
+		} else if path != "." {
+			u.Terraform = append(u.Terraform, "-chdir="+path)
+		}
+		in.Takeover = []string{"--root", t.survey.Repository.Cite(u.Root.Path)}
+	}
+	if u.Row.Workspace != "default" || slices.ContainsFunc(t.survey.States, func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }) {
+		in.Takeover = append(in.Takeover, "--workspace", u.Row.Workspace)
+	}
+	for _, file := range t.Inputs.VarFiles {
+		in.Takeover = append(in.Takeover, "--var-file", file)
+	}
+	for _, file := range t.Saved {
+		if filepath.Base(file) == u.Row.Source {
+			in.Takeover = append(in.Takeover, "--plan", file)
+		}
+	}
+	for _, file := range u.VarFiles {
+		relative, _ := filepath.Rel(filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(u.Row.Root)), file)
+		in.PlanArguments = append(in.PlanArguments, "-var-file="+filepath.ToSlash(cmp.Or(relative, file)))
+	}
+	// A value may be secret, so the user fills it in.
+	for _, assignment := range u.vars {
+		name, _, _ := strings.Cut(assignment, "=")
+		in.PlanArguments = append(in.PlanArguments, "-var="+name+"=VALUE")
+		if slices.Contains(t.Inputs.Vars, assignment) {
+			in.Takeover = append(in.Takeover, "--var", name+"=VALUE")
+		}
+	}
+	in.Terraform, in.Takeover = u.Terraform, append(in.Takeover, t.SameEstate...)
+	return in
+}

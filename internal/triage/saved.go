@@ -1,0 +1,140 @@
+package triage
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/tfrun"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const showFix = "give the output of terraform show -json PLANFILE, run in the plan's root"
+
+// readSaved fails only if no file can be read: else a bad one is a gap.
+func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
+	var failures []error
+	for _, file := range t.Saved {
+		t.progress("Reading " + file)
+		root := t.rootHolding(file)
+		plan, err := t.readPlan(ctx, file, root)
+		if err == nil && root == nil {
+			root = t.rootDeclaring(plan)
+		}
+		u := t.newUnit(root, t.stateOf(root, file))
+		u.Plan, u.Row.Source = plan, filepath.Base(file)
+		if err == nil && slices.ContainsFunc(units, func(other *Unit) bool { return other.Plan != nil && other.Row.Root == u.Row.Root }) {
+			return nil, fmt.Errorf("--plan %s is a second plan of %s, and a plan does not name its workspace: read each by itself, with --workspace", file, u.Row.Root)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, showFix))
+			t.fail(u, u.Row.Source+": "+err.Error(), showFix)
+		}
+		units = append(units, u)
+	}
+	if len(failures) == len(units) {
+		return nil, errors.Join(failures...)
+	}
+	// An audit speaks of every root, and so must name those that it has no plan of.
+	if slices.Contains(t.Audit.Checks, result.CheckRoots) {
+		for _, root := range t.survey.Roots() {
+			if !slices.ContainsFunc(units, func(u *Unit) bool { return u.Root == root }) {
+				units = append(units, t.newUnit(root, result.State{Root: root.Path}))
+				t.fail(units[len(units)-1], "no plan was given for it", "add a --plan")
+			}
+		}
+	}
+	return units, nil
+}
+
+func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root) (*tfplan.Plan, error) {
+	data, err := textfile.Read(file, tfstate.MaxSize)
+	switch {
+	case err != nil:
+		return nil, errors.New(hclfile.Cause(err))
+	case !bytes.HasPrefix(data, []byte("PK\x03\x04")) && !gjson.GetBytes(data[:min(len(data), tfstate.HeadSize)], "encrypted_data").Exists():
+		return tfplan.Parse(data)
+	case t.NoNetwork:
+		return nil, errors.New("only Terraform can read a binary plan, and under --offline it may not fetch the providers for that")
+	case root == nil || root.Terragrunt:
+		return nil, errors.New("only Terraform can read a binary plan, in a plain root that --root names")
+	}
+	program, err := tfrun.Identify(ctx, t.Audit.Terraform)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
+	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
+		return nil, errors.New(failed.Describe(t.survey.Redact))
+	}
+	return plan, err
+}
+
+// rootHolding returns the only root, or else the innermost that holds the file.
+func (t *triage) rootHolding(file string) (found *tfconfig.Root) {
+	roots := t.survey.Roots()
+	if len(roots) == 1 && len(t.Saved) == 1 {
+		return roots[0]
+	}
+	path, _ := filepath.Abs(file)
+	for _, root := range roots {
+		dir := filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(root.Path))
+		if filepath.Dir(path) == dir || strings.HasPrefix(path, filepath.Join(dir, ".terragrunt-cache")) {
+			found = root
+		}
+	}
+	return found
+}
+
+// rootDeclaring returns the one root whose own resources and module calls are just those of a plan.
+func (t *triage) rootDeclaring(plan *tfplan.Plan) *tfconfig.Root {
+	var planned []string
+	for resource := range plan.Configuration.Get("resources").Elements() {
+		if resource.Get("mode").Text() == "managed" {
+			planned = append(planned, resource.Get("address").Text())
+		}
+	}
+	for call := range plan.Configuration.Get("module_calls").Fields() {
+		planned = append(planned, call)
+	}
+	fitting := slices.DeleteFunc(t.survey.Roots(), func(root *tfconfig.Root) bool {
+		contents, err := t.survey.Repository.Contents(cmp.Or(root.Module, root.Path))
+		declared := slices.Concat(contents.Addresses, contents.Modules)
+		return err != nil || len(planned) == 0 || slices.ContainsFunc(planned, func(name string) bool { return !slices.Contains(declared, name) })
+	})
+	if len(fitting) != 1 {
+		return nil
+	}
+	return fitting[0]
+}
+
+// stateOf returns what is known of a saved plan's state. A plan without a root goes by its file's name.
+func (t *triage) stateOf(root *tfconfig.Root, file string) result.State {
+	state := result.State{Root: filepath.ToSlash(file), Workspace: cmp.Or(append(slices.Clone(t.Audit.Workspaces), "default")...)}
+	if root == nil {
+		if filepath.IsAbs(file) {
+			state.Root = filepath.Base(file)
+		}
+		return state
+	}
+	state.Root = root.Path
+	rows := slices.DeleteFunc(slices.Clone(t.survey.States), func(row result.State) bool {
+		return row.Root != root.Path || row.Workspace != state.Workspace || row.Status == result.StateStale
+	})
+	if len(rows) == 1 {
+		return rows[0]
+	}
+	return state
+}
