@@ -2,8 +2,13 @@
 package advice
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -27,15 +32,90 @@ type Input struct {
 	Reviewer func(resourceType string) string
 }
 
+// The batches, in the order of work.
+const (
+	batchSecurity = iota + 1
+	batchStateless
+	batchStateful
+	batchDeferred
+)
+
+// adviser is an input, and what was worked out once for all its entries.
+type adviser struct {
+	Input
+	graph *graph
+	// twins pairs a delete with the create that is the same resource, both ways.
+	twins map[*drift.Entry]*drift.Entry
+	// hazards must not be applied as a side effect: they lose data or weaken security.
+	hazards []*drift.Entry
+}
+
 // Advise fills in each entry's advice, and returns the batches that have changes.
-func Advise(in Input) []result.Batch { return nil }
+func Advise(in Input) []result.Batch {
+	in.Plan = cmp.Or(in.Plan, &tfplan.Plan{})
+	if len(in.Terraform) == 0 {
+		in.Terraform = []string{"terraform"}
+	}
+	a := &adviser{Input: in, graph: newGraph(in.Plan.Configuration), twins: twins(in.Entries)}
+	a.findReferrers()
+	for i := range in.Entries {
+		e := &in.Entries[i]
+		e.Stateful = holdsData(e)
+		v := a.judge(e)
+		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
+		if v.weakens || e.Stateful && destroys(e) {
+			a.hazards = append(a.hazards, e)
+		}
+		e.Reviewer = a.reviewer(e)
+	}
+	return a.batches()
+}
+
+func destroys(e *drift.Entry) bool {
+	return e.Action == result.ActionDelete || e.Action == result.ActionReplace
+}
 
 // Effort estimates the work in a sentence. It is empty without changes.
-func Effort(changes []result.Change) string { return "" }
+func Effort(changes []result.Change) string {
+	var stateful, losses int
+	for i := range changes {
+		if c := &changes[i]; c.Stateful && c.Action != result.ActionCreate {
+			stateful++
+			if c.Action != result.ActionUpdate {
+				losses++
+			}
+		}
+	}
+	n, span, kind := len(changes), "3 to 5 days", "mostly stateless"
+	switch {
+	case n == 0:
+		return ""
+	case n > 200:
+		span = "2 weeks or more"
+	case n >= 50 && losses > 0:
+		span = "1 to 2 weeks"
+	case n >= 50:
+		span = "about a week"
+	case n <= 3 && stateful == 0:
+		span = "under a day"
+	case n <= 20 && (2*stateful <= n || n <= 3):
+		span = "2 to 3 days"
+	}
+	if losses > 0 {
+		kind = fmt.Sprintf("of which %d would lose data", losses)
+	} else if 2*stateful > n {
+		kind = "mostly stateful"
+	}
+	return fmt.Sprintf("As a rule of thumb, allow %s for %s, %s.", span, words.Count(n, "change"), kind)
+}
 
 // Order sorts changes in place: by batch, then severity, then root, workspace and address.
-func Order(changes []result.Change) {}
-
-// Lasting returns the top-level attributes of a change that a controller keeps changing,
-// and that belong in ignore_changes for good.
-func Lasting(e *drift.Entry) []string { return nil }
+func Order(changes []result.Change) {
+	slices.SortStableFunc(changes, func(a, b result.Change) int {
+		if c := cmp.Or(a.Batch-b.Batch, b.Severity.Rank()-a.Severity.Rank()); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Workspace, b.Workspace),
+			cmp.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
+	})
+}

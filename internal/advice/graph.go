@@ -1,0 +1,144 @@
+package advice
+
+import (
+	"strings"
+
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// graph is what refers to what in a plan's configuration. Its nodes are the addresses,
+// without instance keys, of resources, data sources, variables, outputs and modules.
+type graph struct {
+	resources map[string]bool
+	// users are the nodes whose expressions name a node. members are those that a module call holds.
+	users, members map[string][]string
+}
+
+// anyLocal stands for all local values, whose expressions a plan leaves out.
+const anyLocal = "local"
+
+func newGraph(configuration tfstate.Value) *graph {
+	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}}
+	g.module("", configuration.Get("root_module"))
+	return g
+}
+
+func (g *graph) module(prefix string, module tfstate.Value) {
+	for resource := range module.Get("resources").Elements() {
+		node := prefix + resource.Get("address").Text()
+		g.resources[node], g.members[prefix] = true, append(g.members[prefix], node)
+		g.scan(prefix, node, resource)
+	}
+	for name, output := range module.Get("outputs").Fields() {
+		node := prefix + "output." + name
+		g.scan(prefix, node, output)
+		g.users[node] = append(g.users[node], prefix+"outputs")
+	}
+	for name, call := range module.Get("module_calls").Fields() {
+		inner := prefix + "module." + name + "."
+		g.members[prefix] = append(g.members[prefix], inner)
+		for key, value := range call.Fields() {
+			switch key {
+			case "module":
+				g.module(inner, value)
+			case "expressions":
+				for variable, expression := range value.Fields() {
+					g.scan(prefix, inner+"var."+variable, expression)
+				}
+			case "depends_on":
+				g.link(prefix, inner, value, true)
+			default:
+				g.scan(prefix, inner, value)
+			}
+		}
+	}
+	// Whatever depends on a whole module depends on all that it holds.
+	for _, member := range g.members[prefix] {
+		if strings.HasSuffix(member, ".") {
+			member += "all"
+		}
+		g.users[member] = append(g.users[member], prefix+"all")
+	}
+}
+
+func (g *graph) scan(prefix, node string, v tfstate.Value) {
+	for element := range v.Elements() {
+		g.scan(prefix, node, element)
+	}
+	for key, value := range v.Fields() {
+		switch {
+		case (key == "references" || key == "depends_on") && value.Texts() != nil:
+			g.link(prefix, node, value, key == "depends_on")
+		case key != "constant_value":
+			g.scan(prefix, node, value)
+		}
+	}
+}
+
+func (g *graph) link(prefix, node string, references tfstate.Value, whole bool) {
+	previous := ""
+	for _, reference := range references.Texts() {
+		reference = unkeyed(reference)
+		// Terraform follows module.a.b with module.a, which is no reference of its own.
+		echo := !whole && strings.HasPrefix(previous, reference+".")
+		parts := strings.Split(reference, ".")
+		if len(parts) < 2 || echo && parts[0] == "module" && len(parts) == 2 {
+			continue
+		}
+		previous = reference
+		used := prefix + parts[0] + "." + parts[1]
+		switch {
+		case parts[0] == "local":
+			used = anyLocal
+		case parts[0] == "data" && len(parts) > 2:
+			used += "." + parts[2]
+		case parts[0] == "module" && whole:
+			used += ".all"
+		case parts[0] == "module" && len(parts) > 2:
+			used += ".output." + parts[2]
+		case parts[0] == "module":
+			used += ".outputs"
+		}
+		g.users[used] = append(g.users[used], node)
+	}
+}
+
+// referrers returns the resources that name one directly, or through variables and outputs.
+func (g *graph) referrers(resource string) []string {
+	var found []string
+	seen := map[string]bool{resource: true}
+	for queue := []string{resource}; len(queue) > 0; queue = queue[1:] {
+		for _, user := range g.users[queue[0]] {
+			if seen[user] {
+				continue
+			}
+			if seen[user] = true; g.resources[user] {
+				found = append(found, user)
+			} else {
+				queue = append(queue, user)
+			}
+		}
+	}
+	return found
+}
+
+// dependents maps each node that -target would follow to one of the sources, and the sources too, to that source.
+func (g *graph) dependents(sources []string) map[string]string {
+	reached := map[string]string{}
+	var queue []string
+	visit := func(source string, nodes ...string) {
+		for _, node := range nodes {
+			if reached[node] == "" {
+				reached[node], queue = source, append(queue, node)
+			}
+		}
+	}
+	for _, source := range sources {
+		visit(source, source)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		visit(reached[queue[0]], g.users[queue[0]]...)
+		visit(reached[queue[0]], g.members[queue[0]]...)
+	}
+	return reached
+}
