@@ -4,6 +4,7 @@ package acme
 
 import (
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -18,6 +19,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
+	"github.com/takeover/takeover/e2e/internal/front"
 	"github.com/takeover/takeover/e2e/internal/lab"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -47,8 +49,10 @@ func (b *builder) createBackends() {
 func (b *builder) changeManaged(prod lab.State) {
 	config := b.lab.Config(lab.Region)
 	b.allow(prod["aws_security_group.web"].Get("id"), 22, "0.0.0.0/0")
+	b.record("contractor", "AuthorizeSecurityGroupIngress", "SecurityGroup", prod["aws_security_group.web"].Get("id"), 3)
 	b.must(b.ec2.ModifyInstanceAttribute(b.ctx, &ec2.ModifyInstanceAttributeInput{
 		InstanceId: new(prod["aws_instance.web"].Get("id")), InstanceType: &ec2types.AttributeValue{Value: new("t3.medium")}}))
+	b.record("oncall", "ModifyInstanceAttribute", "Instance", prod["aws_instance.web"].Get("id"), 12)
 	b.must(sqs.NewFromConfig(config).SetQueueAttributes(b.ctx, &sqs.SetQueueAttributesInput{
 		QueueUrl: new(prod["aws_sqs_queue.jobs"].Get("url")), Attributes: map[string]string{"VisibilityTimeout": "120"}}))
 
@@ -64,6 +68,12 @@ func (b *builder) changeManaged(prod lab.State) {
 	b.expect(result.Unmanaged, "aws_iam_role_policy", "prod-app:hotfix")
 	// A refresh copies both into their parents' state, where they look as if Terraform had made them.
 	b.lab.Apply(b.t, b.path("envs/prod"), "-refresh-only", "-target=aws_security_group.db", "-target=aws_iam_role.app")
+}
+
+// record adds a call to EC2 to the trail.
+func (b *builder) record(user, call, kind, id string, daysAgo int) {
+	b.Trail = append(b.Trail, front.Event{User: user, Region: lab.Region, Service: "ec2", Name: call,
+		Kind: "AWS::EC2::" + kind, Resource: id, Time: time.Now().AddDate(0, 0, -daysAgo)})
 }
 
 func (b *builder) createByHand(prod lab.State) {

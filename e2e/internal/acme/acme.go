@@ -19,6 +19,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/takeover/takeover/e2e/internal/front"
 	"github.com/takeover/takeover/e2e/internal/lab"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -32,6 +33,8 @@ type Estate struct {
 	// Resources are the planted rows of other statuses.
 	Resources []Row
 	Secrets   []Secret
+	// Trail has the events of some changes by hand, for [front.Options]. The others left none.
+	Trail []front.Event
 }
 
 // Row is what identifies a row of the inventory.

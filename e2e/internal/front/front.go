@@ -30,6 +30,8 @@ type Options struct {
 	Cache bool
 	// Final turns the 500 that the emulator gives for a call it lacks into a 501, which clients do not retry.
 	Final bool
+	// Trail, unless nil, answers cloudtrail:LookupEvents, which the emulator lacks.
+	Trail []Event
 }
 
 // Front is a running proxy.
@@ -116,6 +118,8 @@ func (f *Front) serve(w http.ResponseWriter, raw *http.Request) {
 		answer = r.denied()
 	case f.options.Throttle > 0 && number%f.options.Throttle == 0:
 		answer = r.throttled()
+	case f.options.Trail != nil && name == "cloudtrail:LookupEvents":
+		answer = r.lookupEvents(f.options.Trail)
 	default:
 		if answer, err = f.forward(r); err != nil {
 			answer = reply{status: http.StatusBadGateway, body: []byte(err.Error())}

@@ -9,9 +9,12 @@ import (
 	"net/http/httptest"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/cloudtrail"
+	"github.com/aws/aws-sdk-go-v2/service/cloudtrail/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -42,11 +45,11 @@ func code(_ any, err error) string {
 }
 
 func TestRefusalsAreInEachProtocol(t *testing.T) {
-	for options, want := range map[front.Options][]string{
+	for options, want := range map[*front.Options][]string{
 		{Deny: "."}:   {"UnauthorizedOperation", "AccessDenied", "AccessDenied", "AccessDeniedException"},
 		{Throttle: 1}: {"RequestLimitExceeded", "Throttling", "SlowDown", "ThrottlingException"},
 	} {
-		_, config, served := start(t, options)
+		_, config, served := start(t, *options)
 		got := []string{
 			code(ec2.NewFromConfig(config).DescribeVpcs(t.Context(), nil)),
 			code(iam.NewFromConfig(config).ListRoles(t.Context(), nil)),
@@ -72,6 +75,27 @@ func TestCacheReplaysWithinARegionAndLogsEveryCall(t *testing.T) {
 	}
 	want := []string{"eu-west-1 sqs:ListQueues [1]", "us-east-1 sqs:ListQueues [2]", "eu-west-1 sqs:ListQueues [1]"}
 	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTrailServesTheEventsOfOneNameAndRegion(t *testing.T) {
+	_, config, _ := start(t, front.Options{Trail: []front.Event{
+		{User: "old", Region: "eu-west-1", Resource: "a", Time: time.Unix(1, 0)},
+		{User: "new", Region: "eu-west-1", Resource: "a", Time: time.Unix(2, 0)},
+		{User: "other name", Region: "eu-west-1", Resource: "b"},
+		{User: "other region", Region: "us-east-1", Resource: "a"},
+	}})
+	out, err := cloudtrail.NewFromConfig(config).LookupEvents(t.Context(), &cloudtrail.LookupEventsInput{
+		LookupAttributes: []types.LookupAttribute{{AttributeKey: types.LookupAttributeKeyResourceName, AttributeValue: new("a")}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, e := range out.Events {
+		got = append(got, *e.Username)
+	}
+	if diff := cmp.Diff([]string{"new", "old"}, got); diff != "" {
 		t.Error(diff)
 	}
 }
