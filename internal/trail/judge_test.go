@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -101,6 +102,22 @@ func TestReadsAndFailuresAreNoEvents(t *testing.T) {
 	} {
 		if _, ok := parse(listing{name: name}, text); ok {
 			t.Errorf("%s %s counts as a write", name, text)
+		}
+	}
+}
+
+func TestEventsAreSoughtWhereTheServiceKeepsThem(t *testing.T) {
+	for _, c := range []struct{ resourceType, values, partition, want string }{
+		{"aws_iam_role_policy", `{"id":"app:fix","role":"app"}`, "aws", "iam global app"},
+		{"aws_iam_role", `{"id":"app"}`, "aws-cn", "iam cn-north-1 app"},
+		{"aws_route53_record", `{"zone_id":"Z1"}`, "aws", "route53 global Z1"},
+		{"aws_main_route_table_association", `{"id":"rtbassoc-0123abcd"}`, "aws", "ec2 eu-west-1 rtbassoc-0123abcd"},
+		{"aws_db_instance", `{"id":"db-ABC","identifier":"main"}`, "aws", "rds eu-west-1 main"},
+		{"aws_cloudwatch_metric_alarm", `{"id":"a","arn":"arn:aws:cloudwatch:us-east-2:1:alarm:a"}`, "aws", "monitoring us-east-2 a"},
+	} {
+		got := targetOf(&drift.Entry{Change: result.Change{Type: c.resourceType, Region: "eu-west-1"}, Planned: &tfplan.Change{Before: tfstate.ValueOf(c.values)}})
+		if place := got.service + " " + got.eventRegion(c.partition, "global") + " " + got.names[0]; place != c.want {
+			t.Errorf("%+v: got %q", c, place)
 		}
 	}
 }

@@ -31,7 +31,7 @@ var ec2ID = regexp.MustCompile(`^[a-z]+(-[a-z]+)*-([0-9a-f]{8}|[0-9a-f]{17})$`)
 func targetOf(e *drift.Entry) target {
 	values := e.Values()
 	own, _ := arn.Parse(values.Get("arn").Text()) // Many types have none.
-	t := target{entry: e, subject: e.Type, account: e.Account, service: serviceOf(e.Type, own.Service)}
+	t := target{entry: e, subject: e.Type, account: e.Account, service: serviceOf(e.Type, own.Service, values.Get("id").Text())}
 	if !strings.HasPrefix(e.Type, "aws_") && !strings.HasPrefix(e.Type, "awscc_") {
 		return t
 	}
@@ -63,19 +63,22 @@ func targetOf(e *drift.Entry) target {
 
 // services holds the event sources of types that have no ARN, by the start of their names. The first fit counts.
 var services = []struct{ prefix, service string }{
-	{"aws_route53_resolver", "route53resolver"}, {"aws_route53_", "route53"}, {"aws_route", "ec2"},
+	{"aws_iam_", "iam"}, {"aws_route53_resolver", "route53resolver"}, {"aws_route53_", "route53"}, {"aws_route", "ec2"},
 	{"aws_security_group", "ec2"}, {"aws_vpc_security_group", "ec2"}, {"aws_instance", "ec2"}, {"aws_eip", "ec2"},
 	{"aws_nat_gateway", "ec2"}, {"aws_network_acl", "ec2"}, {"aws_volume_", "ec2"}, {"aws_db_", "rds"},
 	{"aws_cloudwatch_log_", "logs"}, {"aws_cloudwatch_event_", "events"}, {"aws_api_gateway_", "apigateway"},
 	{"aws_apigatewayv2_", "apigateway"}, {"aws_lb", "elasticloadbalancing"}, {"aws_alb", "elasticloadbalancing"},
-	{"aws_efs_", "elasticfilesystem"}, {"aws_appautoscaling_", "autoscaling"},
+	{"aws_efs_", "elasticfilesystem"}, {"aws_s3_", "s3"}, {"aws_appautoscaling_", "autoscaling"},
 }
 
-func serviceOf(resourceType, ofARN string) string {
+func serviceOf(resourceType, ofARN, id string) string {
 	for _, s := range services {
 		if strings.HasPrefix(resourceType, s.prefix) {
 			return s.service
 		}
+	}
+	if ofARN == "" && ec2ID.MatchString(id) {
+		return "ec2"
 	}
 	_, rest, _ := strings.Cut(resourceType, "_")
 	first, _, _ := strings.Cut(rest, "_")
