@@ -19,6 +19,7 @@ import (
 	"github.com/takeover/takeover/internal/permissions"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/trail"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -58,7 +59,11 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	if r.wants(result.CheckCredentials) {
 		needs.Account = slices.Concat(needs.Account, access.AccountOperations)
 	}
-	if r.wants(result.CheckBackend) {
+	if r.Drift {
+		needs.Account = slices.Concat(needs.Account, trail.Operations)
+	}
+	// Advice on drift depends on whether the backend keeps versions.
+	if r.wants(result.CheckBackend) || r.Drift {
 		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
 	}
 	addGaps(doc, result.CheckRoots, r.repository.Gaps...)
@@ -66,6 +71,10 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	policy, notes := permissions.Build(needs)
 	if len(needs.Buckets) > 0 && len(needs.Keys) == 0 {
 		notes = append(notes, "If a state bucket encrypts with a KMS key of your own, add kms:Decrypt on that key.")
+	}
+	if r.Drift {
+		notes = append(notes, "Terraform's own plan needs more: the right to read every resource and data source in the code, "+
+			"secrets included. That depends on the providers, and is not in this policy.")
 	}
 	doc.Policy = &policy
 	r.locate(doc)

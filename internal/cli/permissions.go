@@ -20,6 +20,8 @@ var checksOf = map[string][]result.CheckName{
 	"audit":     audit.Everything,
 	"backend":   {result.CheckBackend},
 	"backup":    {result.CheckRoots},
+	"decide":    {result.CheckRoots},
+	"drift":     {result.CheckRoots},
 	"import":    {result.CheckInventory},
 	"inventory": {result.CheckInventory},
 	"roots":     {result.CheckRoots},
@@ -52,6 +54,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 	flags.StringVarP(&s.file, "output", "o", "", "write the result to this `file`, not to standard output")
 	flags.StringSliceVar(&s.Regions, "region", nil, "the `regions` that the run will be given, with commas")
 	flags.BoolVar(&s.Deep, "deep", false, "changes nothing: a deep run makes the same calls, about more resources")
+	flags.BoolVar(&s.Drift, "drift", false, "the audit will be given --drift")
 	flags.Bool("offline", false, "changes nothing: this command uses no network")
 	objectBuckets := flags.StringSlice("objects-in", nil, "allow looking up, and so reading, the objects in these `buckets`")
 	part := flags.Int("part", 0, "print the part with this `number`, of a policy too long for IAM")
@@ -59,7 +62,10 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 		if err := s.prepare(args); err != nil {
 			return err
 		}
-		s.Checks = checksOf[command]
+		if s.Drift && command != "audit" {
+			return fmt.Errorf("--drift is a flag of audit, not of %s: leave it out", command)
+		}
+		s.Checks, s.Drift = checksOf[command], s.Drift || command == "drift" || command == "decide"
 		doc, notes, err := audit.Permissions(cmd.Context(), s.Options, *objectBuckets)
 		if err != nil {
 			return err
