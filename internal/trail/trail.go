@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/takeover/takeover/internal/awsclient"
@@ -20,7 +21,7 @@ import (
 var Operations = []awsclient.Operation{"cloudtrail:LookupEvents"}
 
 // Attribute sets ChangedBy, or else Trail, on each entry that changed in the cloud. It takes the most
-// severe first, so call it once Severity is set. Without a session it sets Trail, and the caller owns the gap.
+// severe first. Without a session it sets Trail, and the caller owns the gap.
 func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift.Entry) []result.Gap {
 	var gaps gapSet
 	regions := map[string][]target{}
@@ -64,11 +65,25 @@ func worstFirst(entries []*drift.Entry) []*drift.Entry {
 	changed := slices.DeleteFunc(slices.Clone(entries), func(e *drift.Entry) bool {
 		return e.Cause != result.CauseCloud && e.Cause != result.CauseBoth
 	})
-	harm := []string{result.ActionUpdate, result.ActionCreate, result.ActionDelete, result.ActionReplace}
 	slices.SortStableFunc(changed, func(a, b *drift.Entry) int {
-		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(slices.Index(harm, b.Action), slices.Index(harm, a.Action)))
+		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(harm(b), harm(a)))
 	})
 	return changed
+}
+
+var guarding = regexp.MustCompile(`^aws_(iam|kms|cloudtrail)|security_group|_acl|_policy$|public_access|encryption|_permission$`)
+
+// harm orders changes that have no severity yet, since advice depends on the author.
+func harm(e *drift.Entry) int {
+	switch {
+	case e.Action != result.ActionUpdate:
+		return 3
+	case guarding.MatchString(e.Type):
+		return 2
+	case slices.ContainsFunc(e.Differences, func(d drift.Difference) bool { return len(d.Path) > 0 && !isTag(d) }):
+		return 1
+	}
+	return 0
 }
 
 func notLookedUp(reason string) string { return "Not looked up in CloudTrail: " + reason + "." }

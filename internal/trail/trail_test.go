@@ -139,3 +139,13 @@ func TestWithoutASessionNothingIsLookedUp(t *testing.T) {
 		t.Errorf("gaps %v; %q", gaps, entries[0].Trail)
 	}
 }
+
+func TestWithoutSeveritiesTheKindOfChangeSetsTheOrder(t *testing.T) {
+	gone := changed("aws_sqs_queue", "policy", `{"name":"gone"}`)
+	gone.Action = result.ActionCreate
+	asked, _ := run(t, func(_, _ string) string { return page() }, changed("aws_sqs_queue", "tags", `{"name":"tags"}`),
+		changed("aws_sqs_queue", "delay_seconds", `{"name":"delay"}`), changed("aws_security_group", "ingress", `{"name":"port"}`), gone)
+	if want := []string{"eu-west-1 gone", "eu-west-1 port", "eu-west-1 delay", "eu-west-1 tags"}; !slices.Equal(asked, want) {
+		t.Errorf("asked %q, want %q", asked, want)
+	}
+}
