@@ -96,7 +96,7 @@ func InfraState(doc *result.Document, existing []byte) ([]byte, error) {
 		since = doc.GeneratedAt.UTC()
 	}
 	var parts []marker.Part
-	for _, part := range view.Handover(doc, since) {
+	for _, part := range view.Handover(doc, since, file.Has(view.PlanPart)) {
 		parts = append(parts, marker.Part{Name: part.Name, Body: markdown.Render(part.Blocks)})
 	}
 	return file.Update(parts, since), nil

@@ -33,6 +33,11 @@ func Open(data []byte) (*File, error) {
 	return &File{lines: lines, parts: parts, ending: lineEnding(text), encode: encode}, nil
 }
 
+// Has reports whether the file holds a part.
+func (f *File) Has(name string) bool {
+	return slices.ContainsFunc(f.parts, func(s stored) bool { return s.name == name })
+}
+
 // Since returns the earliest date in the markers, and false if there is none.
 // Every part carries the date, so that deleting one does not lose it.
 func (f *File) Since() (time.Time, bool) {

@@ -16,17 +16,26 @@ type Part struct {
 	Blocks []page.Block
 }
 
+// PlanPart names the part that only an audit with plans writes.
+const PlanPart = "plan"
+
 // Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
-func Handover(doc *result.Document, since time.Time) []Part {
+// keptPlan means that the file has a [PlanPart] already, which stays unless doc has plans.
+func Handover(doc *result.Document, since time.Time, keptPlan bool) []Part {
 	v := view{Document: Cited(doc), limits: handover}
-	return []Part{
+	parts := []Part{
 		{"overview", v.overview()},
 		{"scope", section(2, "1. Scope: what is managed, and what is not", v.ownership())},
-		{"drift", section(2, "2. Drift: where AWS and the code differ", v.drift())},
+		{"drift", section(2, "2. Drift: where AWS and the code differ", v.drift(keptPlan))},
 		{"state", section(2, "3. State: where it lives", v.stateSection())},
 		{"credentials", section(2, "4. Credentials: keys and secrets", v.credentialSection())},
 		{"takeover", section(2, "5. Takeover: date, counts and gaps", v.takeover(since))},
 	}
+	if doc.Drift == nil {
+		return parts
+	}
+	after := slices.IndexFunc(parts, func(p Part) bool { return p.Name == "drift" })
+	return slices.Insert(parts, after+1, Part{PlanPart, v.planPart()})
 }
 
 // The sections that findings are sorted into.
@@ -141,11 +150,16 @@ func typeCounts(rows []result.Resource) page.Text {
 	return page.Join(" ", page.Join(", ", parts...), when(len(types) > named, page.Wordsf("and %s", plural(len(types)-named, "more type"))))
 }
 
-func (v view) drift() []page.Block {
+func (v view) drift(keptPlan bool) []page.Block {
 	blocks := []page.Block{page.Paragraph(page.Join(" ", page.Words("No plan was run.").In(page.Strong),
 		page.Words("Changed settings, and code that was never applied, are not known. Only what a listing of AWS shows is below.")))}
-	if v.ran(result.CheckDrift) || len(v.Changes) > 0 {
+	switch {
+	case v.Drift != nil:
+		blocks = say("This is what a listing of AWS shows. What the plans show is in part 2a.")
+	case v.ran(result.CheckDrift) || len(v.Changes) > 0:
 		blocks = section(3, counted("What an apply would change", len(v.Changes)), v.changes())
+	case keptPlan:
+		blocks = say("This is what a listing of AWS shows. This audit ran no plan: part 2a is from an earlier one, and gives its date.")
 	}
 	missing, added := v.withStatus(result.Missing), v.addedByHand()
 	direction := func(rows []result.Resource, things, meaning string) []page.Block {

@@ -5,19 +5,6 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func (v view) changes() []page.Block {
-	if len(v.Changes) == 0 {
-		return v.none("pending changes", result.CheckDrift)
-	}
-	columns := []page.Column{{Name: "Severity"}, {Name: "Action"}, {Name: "Address"}, {Name: "Changed in"}, {Name: "Advice"}, {Name: "Root"}, {Name: "Workspace"}}
-	return table(v, v.Changes, v.limits.rows, columns, func(c result.Change) []page.Text {
-		return []page.Text{
-			severity(c.Severity), page.Words(c.Action), page.Literal(c.Address), page.Words(c.Cause),
-			page.Words(c.Recommendation), page.Literal(c.Root), workspace(c.Workspace),
-		}
-	})
-}
-
 func (v view) types() []page.Block {
 	if len(v.Types) == 0 {
 		return say("No types.")

@@ -27,7 +27,10 @@ func (v view) nextStep() (why, command string) {
 	if n := len(v.Scope.Regions); n > 0 && n <= namedRegions {
 		regions = " --region " + shell.Quote(strings.Join(v.Scope.Regions, ","))
 	}
-	var secret, backend, access int
+	var secret, backend, access, change int
+	for i := range v.Changes {
+		change = max(change, v.Changes[i].Severity.Rank())
+	}
 	for _, s := range v.Secrets {
 		secret = max(secret, s.Severity.Rank())
 	}
@@ -46,6 +49,8 @@ func (v view) nextStep() (why, command string) {
 	switch {
 	case v.Scope.Warning != "":
 		return "settle the warning above, then audit again.", "audit" + offline + regions
+	case change >= high && change > max(secret, backend, access):
+		return "do not apply yet. This gives each change, with its steps:", "drift"
 	case access >= high && access > max(secret, backend):
 		return "close the ways into the account. This gives each, with its fix:", "access"
 	case secret >= high && secret >= backend:
@@ -58,8 +63,12 @@ func (v view) nextStep() (why, command string) {
 		return "get every state read. This says what each one needs:", "roots"
 	case len(v.worryinglyMissing()) > 0:
 		return "look at what is gone from AWS before anyone applies:", "inventory" + regions
+	case change > 0:
+		return "work through the pending changes, batch by batch:", "drift"
 	case importable && len(v.Roots) > 0:
-		return "write import blocks for the unmanaged resources, in a root of your choice:", "import --blocks-only --root " + shell.Quote(v.largestRoot()) + regions
+		return "bring the unmanaged resources into a root of your choice:", "import --root " + shell.Quote(v.largestRoot()) + regions
+	case v.Drift == nil && !v.ran(result.CheckDrift) && len(v.Roots) > 0:
+		return "see what an apply would change. This runs a plan, and applies nothing:", "drift"
 	case backend > 0:
 		return "tidy up the backends. This gives each fix, ready to paste:", "backend"
 	case secret > 0:

@@ -23,6 +23,15 @@ func Cited(doc *result.Document) *result.Document {
 	c.Secrets = edited(c.Secrets, func(s *result.Secret) { cite(s.Repository, &s.File, &s.State) })
 	c.Credentials = edited(c.Credentials, func(k *result.Credential) { cite(k.Repository, &k.State) })
 	c.Imports = edited(c.Imports, func(i *result.Import) { cite(i.Repository, &i.File) })
+	citeChange := func(ch *result.Change) { cite(ch.Repository, &ch.Root, &ch.File, &ch.State) }
+	c.Changes = edited(c.Changes, citeChange)
+	if c.Drift != nil {
+		d := *c.Drift
+		d.Ignored, d.Noise, d.Fixed = edited(d.Ignored, citeChange), edited(d.Noise, citeChange), edited(d.Fixed, citeChange)
+		d.Plans = edited(d.Plans, func(p *result.Plan) { cite(p.Repository, &p.Root, &p.State) })
+		d.Batches = edited(d.Batches, func(b *result.Batch) { cite(b.Repository, &b.Root) })
+		c.Drift = &d
+	}
 	c.Findings = edited(c.Findings, func(f *result.Finding) {
 		isRoot := slices.ContainsFunc(doc.Roots, func(r result.Root) bool { return r.Repository == f.Repository && r.Path == f.Subject })
 		if isRoot || f.Subject == "." || f.Subject == f.File || f.Subject == f.State || strings.HasPrefix(f.File, f.Subject+"/") {

@@ -67,7 +67,7 @@ func (v view) concerns() []concern {
 	}
 	worstFirst := func(a, b concern) int { return b.severity.Rank() - a.severity.Rank() }
 	var chosen, rest []concern
-	for _, kind := range [][]concern{secrets, findings, unmanaged, missing} {
+	for _, kind := range [][]concern{secrets, v.changeConcerns(), findings, unmanaged, missing} {
 		slices.SortStableFunc(kind, worstFirst)
 		worst := first(kind, 1)
 		chosen, rest = append(chosen, worst...), append(rest, kind[len(worst):]...)
@@ -88,6 +88,9 @@ func (v view) totals() page.Text {
 	}
 	if n := len(v.withStatus(result.Missing)); n > 0 {
 		found = append(found, plural(n, "missing resource"))
+	}
+	if n := len(v.Changes); n > 0 {
+		found = append(found, plural(n, "pending change"))
 	}
 	gaps := page.Words("The audit has no gaps.")
 	if n := len(v.Gaps); n > 0 {

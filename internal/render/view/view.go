@@ -64,7 +64,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Secrets != nil, counted("Secrets to rotate", len(v.secretGroups())), v.secrets)
 	add(v.Credentials != nil, counted("Access keys", len(v.Credentials)), v.credentials)
 	blocks = append(blocks, v.access(2)...)
-	add(v.Changes != nil, counted("Changes", len(v.Changes)), v.changes)
+	add(v.Changes != nil || v.Drift != nil, counted("Changes", len(v.Changes)), v.changes)
 	add(v.Imports != nil, counted("Import blocks", len(v.Imports)), v.imports)
 	add(len(v.Pending) > 0, counted("The root's own pending changes", len(v.Pending)), v.pending)
 	add(v.Backups != nil, counted("Backups", len(v.Backups)), v.backups)
