@@ -19,8 +19,11 @@ type Entry struct {
 // Difference is an attribute of a change, unmasked.
 type Difference struct {
 	// Path leads to the value. For an element of a set or a statement of a policy, it leads to the whole attribute.
+	// A single nested block has the step "0".
 	Path tfstate.Path
-	// Code and Cloud are null where that side has nothing.
+	// Within leads on into a string of JSON other than a policy's statements. Code and Cloud are then the whole strings.
+	Within tfstate.Path
+	// Code and Cloud are null where that side has nothing. For drift that the plan leaves alone, Code is the old state's value.
 	Code, Cloud tfstate.Value
 	// Element marks an element of a set or a statement of a policy, which just one side has unless it was edited.
 	Element bool
@@ -56,6 +59,3 @@ type Explanation struct {
 	// Redact is the input's, and also masks the secrets of the plan.
 	Redact func(string) string
 }
-
-// Explain sorts a plan's changes from its noise, and says of each what differs.
-func Explain(in Input) Explanation { return Explanation{Redact: in.Redact} }

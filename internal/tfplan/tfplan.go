@@ -21,6 +21,10 @@ type Plan struct {
 	Changes, Drift []Change
 	// Prior is the state as it was refreshed, with what was imported.
 	Prior []Object
+	// Data is the data sources that were read.
+	Data []Object
+	// Providers holds each provider configuration by its key.
+	Providers tfstate.Value
 	// Outputs holds each root output's change by name.
 	Outputs tfstate.Value
 	// Configuration is the root module's, and Variables its inputs.
@@ -33,7 +37,7 @@ type Object struct {
 	Address, Module, Type, Name string
 	// Deposed is the key of an object that awaits deletion beside its replacement.
 	Deposed string
-	// Values and Sensitive are set in [Plan.Prior] only.
+	// Values and Sensitive are set in [Plan.Prior] and [Plan.Data] only.
 	Values, Sensitive tfstate.Value
 }
 
@@ -46,6 +50,8 @@ type Change struct {
 	// Previous is the address that a moved block takes it from.
 	Previous  string
 	Importing bool
+	// KeepsOld marks a replacement that forgets the old object, and does not destroy it.
+	KeepsOld bool
 	// Unknown, BeforeSensitive and AfterSensitive mirror the values, with true at any depth.
 	Before, After, Unknown          tfstate.Value
 	BeforeSensitive, AfterSensitive tfstate.Value
@@ -91,7 +97,7 @@ func Parse(data []byte) (*Plan, error) {
 		case "output_changes":
 			plan.Outputs = value
 		case "configuration":
-			plan.Configuration = value.Get("root_module")
+			plan.Configuration, plan.Providers = value.Get("root_module"), value.Get("provider_config")
 		case "variables":
 			plan.Variables = value
 		}
@@ -107,8 +113,8 @@ func Parse(data []byte) (*Plan, error) {
 
 func (p *Plan) addPrior(module tfstate.Value) {
 	for resource := range module.Get("resources").Elements() {
-		if resource.Get("mode").Text() == "managed" {
-			p.Prior = append(p.Prior, Object{
+		if list := map[string]*[]Object{"managed": &p.Prior, "data": &p.Data}[resource.Get("mode").Text()]; list != nil {
+			*list = append(*list, Object{
 				Address: resource.Get("address").Text(), Module: module.Get("address").Text(),
 				Type: resource.Get("type").Text(), Name: resource.Get("name").Text(), Deposed: resource.Get("deposed_key").Text(),
 				Values: resource.Get("values"), Sensitive: resource.Get("sensitive_values"),
@@ -142,7 +148,7 @@ func (c *Change) set(name string, value tfstate.Value) {
 	case "actions":
 		actions := value.Texts()
 		if c.Action = Action(strings.Join(actions, ",")); len(actions) == 2 && (actions[0] == "create" || actions[1] == "create") {
-			c.Action = Replace
+			c.Action, c.KeepsOld = Replace, actions[0] == "forget" || actions[1] == "forget"
 		}
 	case "before":
 		c.Before = value

@@ -1,0 +1,241 @@
+package drift
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// sides are the values at one place: the old state's, the cloud's and the code's, and the mirror of what the code leaves unknown.
+type sides struct{ old, cloud, code, unknown value }
+
+// place is where a value lies.
+type place struct {
+	path tfstate.Path
+	// shown is path without the index of a single block.
+	shown []string
+	// name decides how the value is compared.
+	name  string
+	marks *marks
+}
+
+func (p place) field(key string) place {
+	return place{append(slices.Clip(p.path), key), append(slices.Clip(p.shown), key), childName(p.name, key), p.marks.field(key)}
+}
+
+// delta is a difference with what is needed to show it.
+type delta struct {
+	Difference
+	at place
+	// shown holds the values to show, which within a document are parts of the Difference's.
+	shown sides
+	cause string
+	// unknown means that some of the code's value is known only after an apply, and onlyUnknown that the rest is the same.
+	unknown, onlyUnknown bool
+}
+
+// comparison collects the differences of one resource.
+type comparison struct{ deltas []delta }
+
+// compare returns the differences between the cloud's attributes and the code's, sorted by name.
+func compare(s sides, secret *marks) []delta {
+	var c comparison
+	c.object(place{marks: secret}, s)
+	// tags_all repeats tags, with the provider's default tags.
+	tags := map[string]bool{}
+	for _, d := range c.deltas {
+		if d.Path[0] == "tags" {
+			tags[strings.Join(d.Path[1:], ".")] = true
+		}
+	}
+	return slices.DeleteFunc(c.deltas, func(d delta) bool {
+		return d.Path[0] == "tags_all" && len(tags) > 0 && (len(d.Path) == 1 || tags[""] || tags[d.Path[1]])
+	})
+}
+
+func hasUnknown(mirror value) bool {
+	return strings.Contains(mirror.JSON(), "true") && len(tfplan.Marked(mirror)) > 0
+}
+
+func (c *comparison) object(at place, s sides) {
+	cloud, code, unknown := fields(s.cloud), fields(s.code), fields(s.unknown)
+	for key, mirror := range unknown {
+		if _, has := code[key]; !has && mirror.Bool() {
+			code[key] = value{}
+		}
+	}
+	var keys []string
+	for key, v := range code {
+		if v.JSON() != cloud[key].JSON() || hasUnknown(unknown[key]) {
+			keys = append(keys, key)
+		}
+	}
+	for key := range cloud {
+		if _, has := code[key]; !has {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	old := cloud
+	if len(keys) > 0 && s.old.JSON() != s.cloud.JSON() {
+		old = fields(s.old)
+	}
+	for _, key := range keys {
+		inner := sides{old[key], cloud[key], code[key], unknown[key]}
+		if len(at.path) > 0 && onlyOneHas(inner.cloud, inner.code) && isEmpty(inner.cloud) && isEmpty(inner.code) {
+			c.whole(at.field(key), inner)
+		} else {
+			c.value(at.field(key), inner)
+		}
+	}
+}
+
+func (c *comparison) value(at place, s sides) {
+	if at.marks.whole() && !isPolicyName(at.name) && (s.cloud.IsString() || s.code.IsString()) {
+		at.name = "value" // a secret's spelling is part of it
+	}
+	both := func(is func(value) bool) bool {
+		return (is(s.cloud) || isEmpty(s.cloud)) && (is(s.code) || isEmpty(s.code))
+	}
+	switch {
+	case !hasUnknown(s.unknown) && equal(at.name, s.cloud, s.code):
+	case s.unknown.Bool(), len(at.path) > maxDepth:
+		c.whole(at, s)
+	case both(value.IsObject) && !at.marks.whole():
+		c.object(at, s)
+	case both(value.IsList):
+		c.list(at, s)
+	case !both(value.IsString) || verbatim[at.name] || !c.documents(at, s):
+		c.whole(at, s)
+	}
+}
+
+func isPolicyName(name string) bool { return strings.HasSuffix(name, "policy") }
+
+func (c *comparison) whole(at place, s sides) {
+	d := delta{Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud}, at: at, shown: s, unknown: hasUnknown(s.unknown), onlyUnknown: s.unknown.Bool()}
+	same := func(a, b value) bool { return !(len(at.path) > 1 && onlyOneHas(a, b)) && equal(at.name, a, b) }
+	alike := func(a, b value) bool { return gist(at.name, a, 0) == gist(at.name, b, 0) }
+	switch {
+	case same(s.old, s.cloud):
+		d.cause = result.CauseCode
+	case !d.unknown && same(s.old, s.code):
+		d.cause = result.CauseCloud
+	case alike(s.old, s.cloud):
+		d.cause = result.CauseCode
+	default:
+		d.cause = causeOf(false, !d.unknown && alike(s.old, s.code))
+	}
+	c.deltas = append(c.deltas, d)
+}
+
+// causeOf tells who moved by which side still is as the old state has it.
+func causeOf(cloudStayed, codeStayed bool) string {
+	switch {
+	case cloudStayed:
+		return result.CauseCode
+	case codeStayed:
+		return result.CauseCloud
+	}
+	return result.CauseBoth
+}
+
+func (c *comparison) list(at place, s sides) {
+	old, cloud, code, unknown := elements(s.old), elements(s.cloud), elements(s.code), elements(s.unknown)
+	from := len(c.deltas)
+	if len(cloud) == 1 && len(code) == 1 && len(old) <= 1 && cloud[0].IsObject() && code[0].IsObject() && !sets[at.name] && !at.marks.whole() {
+		at.path = append(slices.Clip(at.path), "0")
+		c.object(at, sides{nth(old, 0), cloud[0], code[0], nth(unknown, 0)})
+		return
+	}
+	c.elements(at, old, cloud, code, unknown, func(v value) string { return gist(at.name, v, 0) })
+	if len(c.deltas) == from { // only the order differs, or a zero
+		c.whole(at, s)
+	}
+}
+
+func nth(list []value, i int) value {
+	if i < len(list) {
+		return list[i]
+	}
+	return value{}
+}
+
+// documents compares two strings as JSON, and reports whether it could.
+func (c *comparison) documents(at place, s sides) bool {
+	old, _ := document(s.old)
+	cloud, cloudIs := document(s.cloud)
+	code, codeIs := document(s.code)
+	from := len(c.deltas)
+	switch {
+	case (isPolicy(cloud) || isEmpty(s.cloud)) && (isPolicy(code) || isEmpty(s.code)):
+		c.elements(at, statements(old), statements(cloud), statements(code), nil, statementMeaning)
+		for _, key := range names(fields(cloud), fields(code)) {
+			if key != "Statement" && cloudIs && codeIs && !at.marks.whole() && !equal(key, cloud.Get(key), code.Get(key)) {
+				c.within(at, s, tfstate.Path{key}, sides{old: old.Get(key), cloud: cloud.Get(key), code: code.Get(key)})
+			}
+		}
+	case cloudIs && codeIs && !at.marks.whole():
+		c.within(at, s, nil, sides{old: old, cloud: cloud, code: code})
+	}
+	return len(c.deltas) > from
+}
+
+// within compares the parts of two documents.
+func (c *comparison) within(at place, whole sides, path tfstate.Path, s sides) {
+	last := ""
+	if len(path) > 0 {
+		last = path[len(path)-1]
+	}
+	spelled := func(v value) string { return spell(v, last, isContainers(at.name), 0) }
+	if spelled(s.cloud) == spelled(s.code) {
+		return
+	}
+	if cloud, code, ok := parts(s.cloud, s.code); ok && len(path) < maxDepth {
+		old, _, _ := parts(s.old, s.cloud)
+		from := len(c.deltas)
+		for _, key := range names(cloud, code) {
+			c.within(at, whole, append(slices.Clip(path), key), sides{old: old[key], cloud: cloud[key], code: code[key]})
+		}
+		if len(c.deltas) > from {
+			return
+		}
+	}
+	c.deltas = append(c.deltas, delta{
+		Difference: Difference{Path: at.path, Within: path, Code: whole.code, Cloud: whole.cloud}, at: at, shown: s,
+		cause: causeOf(spelled(s.old) == spelled(s.cloud), spelled(s.old) == spelled(s.code)),
+	})
+}
+
+// parts splits two objects by key, and two lists by their elements' names or, if they are equally long, by position.
+func parts(a, b value) (left, right map[string]value, ok bool) {
+	if a.IsObject() && b.IsObject() {
+		return fields(a), fields(b), true
+	}
+	if !a.IsList() || !b.IsList() {
+		return nil, nil, false
+	}
+	x, y := elements(a), elements(b)
+	keyed := func(list []value, key func(int, value) string) map[string]value {
+		all := map[string]value{}
+		for i, element := range list {
+			if name := key(i, element); name != "" {
+				all[name] = element
+			}
+		}
+		return all
+	}
+	byName := func(_ int, v value) string { return v.Get("name").Text() }
+	if left, right = keyed(x, byName), keyed(y, byName); len(left) == len(x) && len(right) == len(y) {
+		return left, right, true
+	}
+	byPosition := func(i int, _ value) string { return strconv.Itoa(i) }
+	if len(x) != len(y) || len(x) == 0 || !x[0].IsObject() {
+		return nil, nil, false
+	}
+	return keyed(x, byPosition), keyed(y, byPosition), true
+}

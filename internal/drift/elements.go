@@ -1,0 +1,100 @@
+package drift
+
+import (
+	"slices"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// identities are the fields that name an element, so that an edited one is shown beside what it was.
+var identities = []string{"Sid", "name", "key", "device_name", "rule_no", "id"}
+
+func identity(element value) string {
+	for _, name := range identities {
+		if text := element.Get(name).Text(); text != "" {
+			return name + "=" + text
+		}
+	}
+	return ""
+}
+
+// elements adds the elements that only one side has. key is the same for those that mean the same.
+func (c *comparison) elements(at place, old, cloud, code, unknown []value, key func(value) string) {
+	wasThere, unmatched := map[string]bool{}, map[string][]int{}
+	for _, element := range old {
+		wasThere[key(element)] = true
+	}
+	for i, element := range cloud {
+		k := key(element)
+		unmatched[k] = append(unmatched[k], i)
+	}
+	taken := make([]bool, len(cloud))
+	var extra []int
+	for i, element := range code {
+		if k := key(element); len(unmatched[k]) > 0 && !hasUnknown(nth(unknown, i)) {
+			taken[unmatched[k][0]], unmatched[k] = true, unmatched[k][1:]
+		} else {
+			extra = append(extra, i)
+		}
+	}
+	var left []int
+	ids := make([]string, len(cloud))
+	for i := range cloud {
+		if !taken[i] {
+			left, ids[i] = append(left, i), identity(cloud[i])
+		}
+	}
+	add := func(s sides, cause string, onlyUnknown bool) {
+		c.deltas = append(c.deltas, delta{
+			Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud, Element: true},
+			at:         at, shown: s, cause: cause, unknown: hasUnknown(s.unknown), onlyUnknown: onlyUnknown,
+		})
+	}
+	for _, i := range extra {
+		s := sides{code: code[i], unknown: nth(unknown, i)}
+		isUnknown, twin := hasUnknown(s.unknown), -1
+		if isUnknown {
+			twin = slices.IndexFunc(left, func(j int) bool { return mayBecome(cloud[j], s.code, s.unknown, 0) })
+		}
+		onlyUnknown := twin >= 0
+		if id := identity(s.code); twin < 0 && id != "" {
+			twin = slices.IndexFunc(left, func(j int) bool { return ids[j] == id })
+		}
+		codeStayed := !isUnknown && wasThere[key(s.code)]
+		if twin < 0 {
+			add(s, causeOf(!codeStayed, codeStayed), false)
+			continue
+		}
+		s.cloud, left = cloud[left[twin]], slices.Delete(left, twin, twin+1)
+		add(s, causeOf(wasThere[key(s.cloud)], codeStayed), onlyUnknown)
+	}
+	for _, i := range left {
+		cause := result.CauseCloud
+		if wasThere[key(cloud[i])] {
+			cause = result.CauseCode
+		}
+		add(sides{cloud: cloud[i]}, cause, false)
+	}
+}
+
+// mayBecome reports whether the code's value could turn out to be the cloud's.
+func mayBecome(cloud, code, unknown value, depth int) bool {
+	switch {
+	case unknown.Bool():
+		return true
+	case !hasUnknown(unknown) || depth > maxDepth:
+		return gist("", cloud, 0) == gist("", code, 0)
+	case unknown.IsList():
+		have, want, mirrors := elements(cloud), elements(code), elements(unknown)
+		for i := range want {
+			if !slices.ContainsFunc(have, func(v value) bool { return mayBecome(v, want[i], nth(mirrors, i), depth+1) }) {
+				return false
+			}
+		}
+		return len(have) == len(want)
+	}
+	have, want := fields(cloud), fields(code)
+	return !slices.ContainsFunc(names(have, want), func(key string) bool {
+		return !mayBecome(have[key], want[key], unknown.Get(key), depth+1)
+	})
+}

@@ -1,0 +1,176 @@
+package drift
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+type value = tfstate.Value
+
+// maxDepth bounds the nesting that is compared or shown. What lies deeper is compared as text, and masked.
+const maxDepth = 64
+
+func set(names string) map[string]bool {
+	all := map[string]bool{}
+	for name := range strings.FieldsSeq(names) {
+		all[name] = true
+	}
+	return all
+}
+
+var (
+	// sets are the blocks whose order means nothing. A plan does not tell a set from a list.
+	sets = set(`ingress egress route tag inline_policy parameter setting option attribute grant replica
+		global_secondary_index local_secondary_index ebs_block_device ephemeral_block_device subnet_mapping`)
+	// verbatim are the strings that AWS stores byte for byte, even if they hold JSON.
+	verbatim = set("value insecure_value content secret_string user_data plaintext description")
+	// freeForm are the maps whose values are such strings.
+	freeForm = set("tags tags_all variables environment_variables default_arguments parameters triggers data")
+)
+
+func fields(v value) map[string]value { return maps.Collect(v.Fields()) }
+
+func elements(v value) []value { return slices.Collect(v.Elements()) }
+
+// names returns the keys of two objects, sorted.
+func names(a, b map[string]value) []string {
+	all := slices.AppendSeq(make([]string, 0, len(a)), maps.Keys(a))
+	for name := range b {
+		if _, both := a[name]; !both {
+			all = append(all, name)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+func isEmpty(v value) bool {
+	if raw := v.JSON(); v.IsList() || v.IsObject() {
+		return strings.TrimSpace(raw[1:len(raw)-1]) == ""
+	}
+	return v.IsNull() || v.JSON() == `""`
+}
+
+func isZero(v value) bool { return isEmpty(v) || v.JSON() == "false" || v.JSON() == "0" }
+
+// document returns the JSON object or list that a string holds.
+func document(v value) (value, bool) {
+	if !v.IsString() {
+		return value{}, false
+	}
+	text := strings.TrimSpace(v.Text())
+	if text == "" || text[0] != '{' && text[0] != '[' || !gjson.Valid(text) {
+		return value{}, false
+	}
+	return tfstate.ValueOf(text), true
+}
+
+// childName is the name by which a field is compared.
+func childName(parent, name string) string {
+	if freeForm[parent] {
+		return "value"
+	}
+	return name
+}
+
+// equal reports whether two values of an attribute surely mean the same.
+func equal(name string, a, b value) bool { return equalAt(name, a, b, 0) }
+
+func equalAt(name string, a, b value, depth int) bool {
+	switch {
+	case a.JSON() == b.JSON(), isEmpty(a) && isEmpty(b):
+		return true
+	case depth > maxDepth:
+		return false
+	case a.IsObject() && b.IsObject():
+		left, right := fields(a), fields(b)
+		for _, key := range names(left, right) {
+			if onlyOneHas(left[key], right[key]) || !equalAt(childName(name, key), left[key], right[key], depth+1) {
+				return false
+			}
+		}
+		return true
+	case a.IsList() && b.IsList():
+		left, right := elements(a), elements(b)
+		if sets[name] {
+			left, right = sortedByGist(left), sortedByGist(right)
+		}
+		return slices.EqualFunc(left, right, func(x, y value) bool { return equalAt(name, x, y, depth+1) })
+	case a.IsString() && b.IsString():
+		if a.Text() == b.Text() {
+			return true
+		}
+		x, isDocument := document(a)
+		y, isOneToo := document(b)
+		return isDocument && isOneToo && !verbatim[name] && meaning(name, x) == meaning(name, y)
+	}
+	return scalar(a) == scalar(b)
+}
+
+// onlyOneHas is true for a map's key that one side lacks. A tag with an empty value is still a tag.
+func onlyOneHas(a, b value) bool {
+	return a.JSON() == "" && b.IsString() || b.JSON() == "" && a.IsString()
+}
+
+func scalar(v value) string {
+	raw := v.JSON()
+	if v.IsString() {
+		return strconv.Quote(v.Text())
+	}
+	// A long exponent would take long to expand.
+	if len(raw) < 40 && strings.Contains(raw, ".") && !strings.ContainsAny(raw, "eE") {
+		if number, ok := new(big.Rat).SetString(raw); ok {
+			return number.RatString()
+		}
+	}
+	return raw
+}
+
+// gist spells a value without its zero fields, which providers fill in or leave out at will.
+// It matches elements, but is too loose to prove that a change is noise.
+func gist(name string, v value, depth int) string {
+	var parts []string
+	switch {
+	case isZero(v):
+		return ""
+	case depth > maxDepth:
+		return v.JSON()
+	case v.IsObject():
+		for key, field := range v.Fields() {
+			if text := gist(childName(name, key), field, depth+1); text != "" {
+				parts = append(parts, strconv.Quote(key)+":"+text)
+			}
+		}
+		slices.Sort(parts)
+		return "{" + strings.Join(parts, ",") + "}"
+	case v.IsList():
+		for element := range v.Elements() {
+			parts = append(parts, gist(name, element, depth+1))
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	}
+	if inner, ok := document(v); ok && !verbatim[name] {
+		return meaning(name, inner)
+	}
+	return scalar(v)
+}
+
+func sortedByGist(list []value) []value {
+	byGist := map[string][]value{}
+	for _, element := range list {
+		key := gist("", element, 0)
+		byGist[key] = append(byGist[key], element)
+	}
+	var sorted []value
+	for _, key := range slices.Sorted(maps.Keys(byGist)) {
+		sorted = append(sorted, byGist[key]...)
+	}
+	return sorted
+}

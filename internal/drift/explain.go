@@ -1,0 +1,221 @@
+package drift
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// subject is all that a plan says of one object.
+type subject struct {
+	object           *tfplan.Object
+	planned, drifted *tfplan.Change
+	// block is nil if the plan's record of the code lacks it.
+	block           *block
+	account, region string
+	marks           *marks
+	// marked are its sensitive strings, and instances its sides in the sieve.
+	marked    []string
+	instances []int
+}
+
+type explainer struct {
+	Input
+	vault    *vault
+	children children
+}
+
+// Explain sorts a plan's changes from its noise, and says of each what differs.
+func Explain(in Input) Explanation {
+	if in.Plan == nil {
+		in.Plan = &tfplan.Plan{}
+	}
+	subjects := subjectsOf(in.Plan)
+	locate(subjects, in.Plan.Providers)
+	x := explainer{Input: in, vault: newVault(in, subjects), children: childrenOf(in.Plan)}
+	all := Explanation{Redact: x.vault.redact}
+	for _, part := range parallel.Map(slices.Collect(slices.Chunk(subjects, 256)), runtime.GOMAXPROCS(0), func(batch []subject) (part Explanation) {
+		for i := range batch {
+			x.explain(&batch[i], &part)
+		}
+		return part
+	}) {
+		all.Changes, all.Ignored, all.Noise = append(all.Changes, part.Changes...), append(all.Ignored, part.Ignored...), append(all.Noise, part.Noise...)
+	}
+	return all
+}
+
+// subjectsOf pairs each change with its drift, and sorts them.
+func subjectsOf(plan *tfplan.Plan) []subject {
+	type key struct{ address, deposed string }
+	drifted := make(map[key]*tfplan.Change, len(plan.Drift))
+	for i := range plan.Drift {
+		drifted[key{plan.Drift[i].Address, plan.Drift[i].Deposed}] = &plan.Drift[i]
+	}
+	subjects := make([]subject, 0, len(plan.Changes))
+	for i := range plan.Changes {
+		change := &plan.Changes[i]
+		at := key{change.Address, change.Deposed}
+		subjects = append(subjects, subject{object: &change.Object, planned: change, drifted: drifted[at]})
+		delete(drifted, at)
+	}
+	for i := range subjects {
+		if s := &subjects[i]; s.drifted == nil && s.planned.Previous != "" {
+			at := key{s.planned.Previous, s.planned.Deposed}
+			s.drifted = drifted[at]
+			delete(drifted, at)
+		}
+	}
+	for _, change := range drifted {
+		subjects = append(subjects, subject{object: &change.Object, drifted: change})
+	}
+	blocks := map[string]*block{}
+	addBlocks(blocks, "", plan.Configuration, 0)
+	for i := range subjects {
+		subjects[i].block = blocks[blockAddress(subjects[i].object)]
+	}
+	slices.SortFunc(subjects, func(a, b subject) int {
+		return cmp.Or(cmp.Compare(a.object.Address, b.object.Address), cmp.Compare(a.object.Deposed, b.object.Deposed))
+	})
+	return subjects
+}
+
+func (s *subject) isGone() bool { return s.drifted != nil && s.drifted.Action == tfplan.Delete }
+
+func (x *explainer) explain(s *subject, out *Explanation) {
+	action := tfplan.NoOp
+	if s.planned != nil {
+		action = s.planned.Action
+	}
+	switch {
+	case action == tfplan.Forget:
+	case action == tfplan.Create && s.isGone():
+		out.Changes = append(out.Changes, x.entry(s, result.ActionCreate, result.CauseCloud, "It was deleted outside Terraform. An apply would create it again.", nil))
+	case action == tfplan.Create, action == tfplan.Replace && s.planned.KeepsOld:
+		out.Changes = append(out.Changes, x.entry(s, result.ActionCreate, result.CauseCode, createSummary(s.planned), nil))
+	case action == tfplan.Delete:
+		out.Changes = append(out.Changes, x.entry(s, result.ActionDelete, result.CauseCode, deleteSummary(s.planned), nil))
+	case action == tfplan.Replace:
+		out.Changes = append(out.Changes, x.replacement(s))
+	case action == tfplan.NoOp:
+		x.unplanned(s, nil, true, out)
+	default:
+		x.update(s, out)
+	}
+}
+
+func (s *subject) differences() []delta {
+	old := s.planned.Before
+	if s.drifted != nil && !s.drifted.Before.IsNull() {
+		old = s.drifted.Before
+	}
+	return compare(sides{old, s.planned.Before, s.planned.After, s.planned.Unknown}, s.marks)
+}
+
+func (x *explainer) update(s *subject, out *Explanation) {
+	all := s.differences()
+	// What the provider will compute anew, such as a version, is an effect of the change and no part of it.
+	deltas := slices.DeleteFunc(slices.Clone(all), func(d delta) bool {
+		return d.onlyUnknown && s.block != nil && len(d.Path) == 1 && !d.Cloud.IsList() && !d.Element && s.block.expression(d.Path).IsNull()
+	})
+	if len(deltas) == 0 {
+		deltas = all
+	}
+	spelled := []delta(nil)
+	if len(deltas) == 0 && s.planned.Action == tfplan.Update && !s.block.setsWriteOnly(s.planned.After) {
+		spelled = respelled(s.planned.After, s.planned.Before, s.marks, result.CauseCode)
+	}
+	if len(spelled) > 0 {
+		out.Noise = append(out.Noise, x.entry(s, result.ActionUpdate, result.CauseCode, "The plan lists an update, but the values differ only in how they are spelled.", spelled))
+	} else {
+		entry := x.entry(s, result.ActionUpdate, causeOfAll(deltas), "", deltas)
+		entry.Summary = changeSummary(s, &entry, deltas)
+		out.Changes = append(out.Changes, entry)
+	}
+	x.unplanned(s, all, false, out)
+}
+
+func (x *explainer) replacement(s *subject) Entry {
+	forces := func(d delta) bool {
+		return slices.ContainsFunc(s.planned.ReplacePaths, func(path tfstate.Path) bool { return overlap(path, d.Path) })
+	}
+	// A new object has no computed attributes yet, and null where the old one has zeros.
+	deltas := slices.DeleteFunc(s.differences(), func(d delta) bool {
+		isComputed := d.onlyUnknown && s.block.expression(d.Path).Get("references").IsNull()
+		return !forces(d) && (isComputed || !d.unknown && gist(d.at.name, d.shown.code, 0) == gist(d.at.name, d.shown.cloud, 0))
+	})
+	cause := causeOfAll(deltas)
+	if cause == result.CauseCloud && len(s.planned.ReplacePaths) == 0 {
+		cause = result.CauseBoth // the drift is not why it is replaced
+	}
+	entry := x.entry(s, result.ActionReplace, cause, "", deltas)
+	for _, path := range s.planned.ReplacePaths {
+		if len(path) > 0 {
+			entry.ReplacePaths = append(entry.ReplacePaths, x.dotted(s, path))
+		}
+	}
+	slices.Sort(entry.ReplacePaths)
+	entry.ReplacePaths = slices.Compact(entry.ReplacePaths)
+	entry.Summary = changeSummary(s, &entry, deltas)
+	return entry
+}
+
+// dotted spells a path as an attribute's is spelled: without indexes, and only as far as a sensitive mark.
+func (x *explainer) dotted(s *subject, path tfstate.Path) string {
+	steps, secret := []string{path[0]}, s.marks.field(path[0])
+	for _, step := range path[1:] {
+		if strings.Trim(step, "0123456789") != "" && !secret.whole() {
+			steps, secret = append(steps, step), secret.field(step)
+		}
+	}
+	return (&display{vault: x.vault, of: s, attribute: path[0]}).path(steps)
+}
+
+// overlap reports whether one path leads into the other.
+func overlap(a, b tfstate.Path) bool {
+	n := min(len(a), len(b))
+	return n > 0 && slices.Equal(a[:n], b[:n])
+}
+
+func causeOfAll(deltas []delta) string {
+	cause := result.CauseCode
+	for i, d := range deltas {
+		if i > 0 && d.cause != cause {
+			return result.CauseBoth
+		}
+		cause = d.cause
+	}
+	return cause
+}
+
+// respelled lists the attributes whose JSON differs at all.
+func respelled(code, cloud value, secret *marks, cause string) (deltas []delta) {
+	left, right := fields(code), fields(cloud)
+	for _, name := range names(left, right) {
+		if a, b := left[name], right[name]; a.JSON() != b.JSON() && !(a.IsNull() && b.IsNull()) {
+			at := place{marks: secret}.field(name)
+			deltas = append(deltas, delta{Difference: Difference{Path: at.path, Code: a, Cloud: b}, at: at, shown: sides{code: a, cloud: b}, cause: cause})
+		}
+	}
+	return deltas
+}
+
+func (x *explainer) entry(s *subject, action, cause, summary string, deltas []delta) Entry {
+	entry := Entry{Planned: s.planned, Drifted: s.drifted, Change: result.Change{
+		Address: s.object.Address, Deposed: s.object.Deposed, Type: s.object.Type, Action: action, Cause: cause, Summary: summary,
+		Attributes: make([]result.AttributeChange, 0, len(deltas)), ReplacePaths: []string{}, Account: s.account, Region: s.region,
+	}}
+	if strings.Contains(entry.Address, `["`) {
+		entry.Address = x.vault.redact(entry.Address)
+	}
+	for i := range deltas {
+		entry.Attributes, entry.Differences = append(entry.Attributes, x.vault.show(s, &deltas[i])), append(entry.Differences, deltas[i].Difference)
+	}
+	return entry
+}
