@@ -3,7 +3,11 @@
 package hcledit
 
 import (
-	"github.com/takeover/takeover/internal/drift"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textedit"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -32,27 +36,52 @@ type Outcome struct {
 // File is an edited file.
 type File = textedit.File
 
-// Editor accumulates edits. Nothing reaches the disk before Write.
-type Editor struct{ repo *tfconfig.Repository }
-
-// New returns an editor with no edits.
-func New(repo *tfconfig.Repository) *Editor { return &Editor{repo} }
-
-// Adopt makes the code match the cloud.
-func (e *Editor) Adopt(Target, *drift.Entry) Outcome {
-	return Outcome{Manual: []string{"Edit the code by hand."}}
+// Editor accumulates edits. Nothing reaches the disk before Write. It is not safe for concurrent use.
+type Editor struct {
+	repo   *tfconfig.Repository
+	users  map[string]int
+	edited map[string]edited
 }
 
-// Ignore adds the attributes that differ to ignore_changes, under a comment.
-func (e *Editor) Ignore(Target, *drift.Entry, string) Outcome {
-	return Outcome{Manual: []string{"Edit the code by hand."}}
+// edited is a file with its edits so far.
+type edited struct {
+	File
+	parsed *hclfile.File
+}
+
+// New returns an editor with no edits.
+func New(repo *tfconfig.Repository) *Editor {
+	return &Editor{repo: repo, users: repo.Users(), edited: map[string]edited{}}
 }
 
 // Files returns the edited files, sorted by path.
-func (e *Editor) Files() []File { return nil }
+func (e *Editor) Files() (files []File) {
+	for _, name := range slices.Sorted(maps.Keys(e.edited)) {
+		files = append(files, e.edited[name].File)
+	}
+	return files
+}
+
+// secretLine finds a literal that is named like a secret. The lines around an edit may hold one that no plan marks.
+var secretLine = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|(?:secret|private|api|access)_?key)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
 
 // Diff returns the edits as a unified diff, with secrets masked. The mask may be nil.
-func (e *Editor) Diff(mask func(string) string) string { return textedit.Diff(e.Files(), mask) }
+func (e *Editor) Diff(mask func(string) string) string {
+	return textedit.Diff(e.Files(), func(text string) string {
+		if mask != nil {
+			text = mask(text)
+		}
+		return secretLine.ReplaceAllString(text, `$1"(secret)"`)
+	})
+}
 
 // Write makes the edits. It writes nothing if a file has changed since it was read.
 func (e *Editor) Write() error { return textedit.Write(e.repo.Dir, e.Files()) }
+
+// note records how one part of a change went.
+func (o *Outcome) note(changed bool, err error, advice string) {
+	o.Edited = o.Edited || changed
+	if err != nil {
+		o.Manual = append(o.Manual, advice+": "+err.Error()+".")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -38,7 +39,14 @@ func Diff(files []File, mask func(string) string) string {
 		if f.Before == nil {
 			old = "/dev/null"
 		}
-		out.WriteString(udiff.Unified(old, "b/"+f.Path, text(f.Before), text(f.After)))
+		context := udiff.DefaultContextLines
+		if !slices.Contains([]string{".tf", ".tofu", ".hcl"}, filepath.Ext(f.Path)) {
+			context = 0 // The neighbours in a variable file are often secrets.
+		}
+		before := text(f.Before)
+		// The edits were made from this text, so they fit it.
+		diff, _ := udiff.ToUnified(old, "b/"+f.Path, before, udiff.Lines(before, text(f.After)), context)
+		out.WriteString(diff)
 	}
 	return out.String()
 }
