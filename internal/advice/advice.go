@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -28,6 +29,8 @@ type Input struct {
 	Backup []string
 	// Versioned means that the backend keeps earlier states.
 	Versioned bool
+	// Today dates a deferral. Without it, the date is left for the user to fill in.
+	Today time.Time
 	// Reviewer returns the team that the configuration names for a type, or "". It may be nil.
 	Reviewer func(resourceType string) string
 }
@@ -65,6 +68,8 @@ func Advise(in Input) []result.Batch {
 		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
 		if v.weakens || e.Stateful && destroys(e) {
 			a.hazards = append(a.hazards, e)
+			// The configuration omits dynamic blocks, so an ID among the values counts as a dependency too.
+			a.graph.add(e.ReferredBy, e.Address)
 		}
 		e.Reviewer = a.reviewer(e)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/shell"
@@ -15,8 +16,9 @@ var titles = [...]string{batchSecurity: "Security", batchStateless: "Stateless, 
 
 const (
 	// maxTargets keeps one plan short enough to read.
-	maxTargets = 50
-	planFile   = "takeover.tfplan"
+	maxTargets   = 50
+	deferralDays = 90
+	planFile     = "takeover.tfplan"
 )
 
 var reasons = map[string]string{
@@ -51,12 +53,11 @@ func (a *adviser) batchSteps(n int, entries []*drift.Entry) []string {
 	}
 	for _, choice := range [][2]string{
 		{result.RecommendAdopt, "Make the code match AWS where the advice is to adopt"},
-		{result.RecommendDefer, "Add `ignore_changes` where the advice is to defer; `--until` gives it an end date"},
+		{result.RecommendDefer, "Add `ignore_changes` where the advice is to defer"},
 		{result.RecommendRevert, "Record the decision to revert, which changes nothing in AWS"},
 	} {
 		if advised[choice[0]] != nil {
-			steps = append(steps, choice[1]+". Put in your own reason:\n"+
-				takeover([]string{"decide", "--batch", strconv.Itoa(n), choice[0], "--reason", reasons[choice[0]], "--write"}, a.Takeover))
+			steps = append(steps, choice[1]+". Put in your own reason:\n"+a.decide(choice[0], "--batch", strconv.Itoa(n)))
 		}
 	}
 	applying, applied := a.applySteps(slices.Concat(advised[result.RecommendRevert], advised[result.RecommendApply]))
@@ -142,8 +143,16 @@ func checkStep(applied []*drift.Entry) string {
 	return "Check that the service still works, and watch its alarms. These commands only read:\n" + strings.Join(commands, "\n")
 }
 
-func (a *adviser) decide(address, choice string) string {
-	return takeover([]string{"decide", address, choice, "--reason", reasons[choice], "--write"}, a.Takeover)
+func (a *adviser) decide(choice string, subject ...string) string {
+	command := slices.Concat([]string{"decide"}, subject, []string{choice, "--reason", reasons[choice]})
+	if choice == result.RecommendDefer {
+		until := "YYYY-MM-DD"
+		if !a.Today.IsZero() {
+			until = a.Today.AddDate(0, 0, deferralDays).Format(time.DateOnly)
+		}
+		command = append(command, "--until", until)
+	}
+	return takeover(append(command, "--write"), a.Takeover)
 }
 
 func takeover(command, arguments []string) string {

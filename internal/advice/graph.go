@@ -103,6 +103,14 @@ func (g *graph) link(prefix, node string, references tfstate.Value, whole bool) 
 	}
 }
 
+// add records that some instances use another.
+func (g *graph) add(users []string, used string) {
+	used = unkeyed(used)
+	for _, user := range users {
+		g.users[used] = append(g.users[used], unkeyed(user))
+	}
+}
+
 // referrers returns the resources that name one directly, or through variables and outputs.
 func (g *graph) referrers(resource string) []string {
 	var found []string

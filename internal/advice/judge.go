@@ -111,7 +111,7 @@ func (a *adviser) update(e *drift.Entry) verdict {
 		v.steps = []string{"Find out which is wanted. Adopt keeps the value in AWS, and revert takes the code's."}
 	default:
 		v.why = "A change by hand usually had a reason, and an apply would undo it."
-		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" + a.decide(e.Address, result.RecommendAdopt)}
+		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" + a.decide(result.RecommendAdopt, e.Address)}
 	}
 	if e.Stateful && v.severity != result.Low && v.recommendation != result.RecommendAdopt {
 		v.steps = append(v.steps, snapshot(e))
@@ -153,12 +153,12 @@ func (a *adviser) replacement(e *drift.Entry) verdict {
 	case e.Stateful:
 		v.why += ", because " + ticked(e.ReplacePaths) + " cannot be changed in place."
 		v.recommendation = result.RecommendDefer
-		keep = "Keep the replacement out of every plan for now:\n" + a.decide(e.Address, result.RecommendDefer)
+		keep = "Keep the replacement out of every plan for now:\n" + a.decide(result.RecommendDefer, e.Address)
 	default:
 		v.why += ", because " + ticked(e.ReplacePaths) + " cannot be changed in place."
 		if e.Cause == result.CauseCloud && !byAnotherApply(e) {
 			v.recommendation = result.RecommendAdopt
-			keep = "Make the code match AWS, and nothing is replaced:\n" + a.decide(e.Address, result.RecommendAdopt)
+			keep = "Make the code match AWS, and nothing is replaced:\n" + a.decide(result.RecommendAdopt, e.Address)
 		} else if e.Cause == result.CauseCode && routine[e.Type] {
 			return verdict{severity: result.Low, batch: batchStateless, recommendation: result.RecommendApply,
 				why: "The code changed and was never applied. Every change to this type replaces it, and no data is lost."}
