@@ -63,6 +63,7 @@ func (e *Editor) adoptAttributes(t Target, entry *drift.Entry) (out Outcome) {
 			secret = append(secret, path)
 		}
 	}
+	secret = mapped(secret, func(path tfstate.Path) tfstate.Path { return certain(path, c) })
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		a := &adoption{Editor: e, target: t, patch: patch{}, read: map[string]*hclfile.File{}, secret: secret}
 		changed, err := a.attribute(entry, name, byName[name])
@@ -87,13 +88,30 @@ func (a *adoption) attribute(entry *drift.Entry, name string, indexes []int) (ch
 		if entry.Attributes[i].Unknown {
 			return false, fmt.Errorf("the value that %s gives it is known only after an apply", r.where())
 		}
-		a.wanted = append(a.wanted, entry.Differences[i].Path)
+		a.wanted = append(a.wanted, certain(entry.Differences[i].Path, entry.Planned))
 	}
 	whole := sides{code: entry.Planned.After, cloud: entry.Planned.Before, unknown: entry.Planned.Unknown}
 	if err := a.member(place{file: r.file, in: r.in, owner: r, several: r.several}, r.block, whole.field(name)); err != nil {
 		return false, err
 	}
 	return a.apply(a.patch)
+}
+
+// certain cuts a path at the first list of several elements, whose indexes may differ between the sides.
+func certain(path tfstate.Path, c *tfplan.Change) tfstate.Path {
+	code, cloud := c.After, c.Before
+	for n, name := range path {
+		x, y := elements(code), elements(cloud)
+		switch {
+		case len(x) == 1 && len(y) == 1:
+			code, cloud = x[0], y[0]
+		case len(x)+len(y) > 0:
+			return path[:n]
+		default:
+			code, cloud = code.Get(name), cloud.Get(name)
+		}
+	}
+	return path
 }
 
 // instruction says what to change, from the values as they are shown.

@@ -46,7 +46,8 @@ func pair(items []candidate, code, cloud []value) (pairing, error) {
 		}
 		lone := len(gone) == 1 && len(added) == 1 && (len(code) == 1 || !code[g].IsObject())
 		if n := slices.IndexFunc(added, func(c int) bool { return lone || alike(code[g], cloud[c]) }); n >= 0 {
-			p.edit[i], added = [2]int{g, added[n]}, slices.Delete(added, n, n+1)
+			p.edit[i] = [2]int{g, added[n]}
+			added = slices.Delete(added, n, n+1)
 		} else {
 			p.drop[i], lostReference = true, lostReference || items[i].refers
 		}

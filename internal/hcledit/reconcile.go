@@ -2,7 +2,6 @@ package hcledit
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,14 +28,16 @@ type adoption struct {
 type sides struct {
 	path                 tfstate.Path
 	code, cloud, unknown value
+	// inDocument marks a part of a JSON document, whose lists AWS reorders and unwraps.
+	inDocument bool
 }
 
 func (s sides) field(name string) sides {
-	return sides{append(slices.Clip(s.path), name), s.code.Get(name), s.cloud.Get(name), s.unknown.Get(name)}
+	return sides{append(slices.Clip(s.path), name), s.code.Get(name), s.cloud.Get(name), s.unknown.Get(name), s.inDocument}
 }
 
 func (s sides) element(indexes [2]int) sides {
-	e := sides{path: append(slices.Clip(s.path), strconv.Itoa(indexes[1])), code: listed(s.code)[indexes[0]], cloud: listed(s.cloud)[indexes[1]]}
+	e := sides{path: append(slices.Clip(s.path), strconv.Itoa(indexes[1])), code: listed(s.code)[indexes[0]], cloud: listed(s.cloud)[indexes[1]], inDocument: s.inDocument}
 	if unknown := elements(s.unknown); indexes[0] < len(unknown) {
 		e.unknown = unknown[indexes[0]]
 	}
@@ -48,7 +49,8 @@ func touches(paths []tfstate.Path, path tfstate.Path) bool {
 }
 
 func (a *adoption) settled(s sides) bool {
-	return s.unknown.Bool() || !touches(a.wanted, s.path) || same(s.code, s.cloud) && s.code.IsNull() == s.cloud.IsNull()
+	return s.unknown.Bool() || !touches(a.wanted, s.path) ||
+		same(s.code, s.cloud) && s.code.IsNull() == s.cloud.IsNull() && len(keys(s.code)) == len(keys(s.cloud))
 }
 
 // writable fails unless the cloud's value may be written at a place.
@@ -62,7 +64,7 @@ func (a *adoption) writable(p place, s sides) error {
 // member reconciles an argument or the nested blocks of a name. The place is that of the enclosing block.
 func (a *adoption) member(p place, b block, s sides) error {
 	name := s.path[len(s.path)-1]
-	if a.settled(s) || same(s.code, s.cloud) || slices.Contains(readOnlyFields, name) {
+	if a.settled(s) || len(s.path) > 1 && same(s.code, s.cloud) || slices.Contains(readOnlyFields, name) {
 		return nil
 	}
 	if dynamic := nested(b.file, b.Body, "dynamic", name); len(dynamic) > 0 {
@@ -146,7 +148,7 @@ func (a *adoption) expression(p place, s sides) error {
 	}
 	code, codeIsJSON := document(s.code)
 	cloud, cloudIsJSON := document(s.cloud)
-	inner := sides{path: s.path, code: code, cloud: cloud}
+	inner := sides{path: s.path, code: code, cloud: cloud, inDocument: true}
 	switch expr := p.expr.(type) {
 	case *hclsyntax.ObjectConsExpr:
 		if s.cloud.IsObject() || s.cloud.IsNull() {
@@ -188,6 +190,8 @@ func heredocJSON(p place) hclsyntax.Expression {
 func (a *adoption) replace(p place, s sides) error {
 	own, ok := literal(p.expr)
 	switch {
+	case a.settled(s):
+		return nil
 	case !ok:
 		return p.refuse(computed)
 	case same(own, s.cloud) && own.IsNull() == s.cloud.IsNull():
@@ -197,108 +201,5 @@ func (a *adoption) replace(p place, s sides) error {
 	}
 	r := p.expr.Range()
 	a.patch.put(p.file, r.Start.Byte, r.End.Byte, continued(spelling{p.json}.of(s.cloud), indentAt(p.file.Source, r.Start.Byte)))
-	return a.writable(p, s)
-}
-
-// object reconciles single keys of a map that is merged from some parts, or has just one.
-func (a *adoption) object(parts []place, s sides) error {
-	edits, home, opaque := make([]sequence, len(parts)), -1, error(nil)
-	objects := make([]*hclsyntax.ObjectConsExpr, len(parts))
-	for i := range parts {
-		p, err := a.follow(parts[i])
-		object, ok := p.expr.(*hclsyntax.ObjectConsExpr)
-		if err != nil || !ok {
-			opaque = cmp.Or(err, p.refuse(computed))
-			continue
-		}
-		parts[i], objects[i] = p, object
-		edits[i] = sequence{whole: object.SrcRange, drop: map[int]bool{}, add: map[int][]string{}, object: true, json: p.json}
-		for _, item := range object.Items {
-			if _, known := itemKey(item); !known {
-				opaque = p.refuse(computed)
-			}
-			edits[i].items = append(edits[i].items, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
-		}
-		if home < 0 || p.editable() == nil {
-			home = i
-		}
-	}
-	for _, key := range keys(s.code, s.cloud) {
-		field := s.field(key)
-		if a.settled(field) {
-			continue
-		}
-		var err error
-		found := false
-		for i, object := range slices.Backward(objects) {
-			if object == nil || itemIndex(object, key) < 0 {
-				continue
-			}
-			n := itemIndex(object, key)
-			if found = true; !field.cloud.IsNull() {
-				err = a.expression(parts[i].at(object.Items[n].ValueExpr), field)
-				break
-			}
-			edits[i].drop[n], err = true, cmp.Or(err, opaque, a.writable(parts[i], field))
-		}
-		switch {
-		case found:
-		case home < 0, opaque != nil && !field.code.IsNull():
-			err = opaque
-		case !field.cloud.IsNull():
-			end := len(edits[home].items)
-			edits[home].add[end] = append(edits[home].add[end], spelling{parts[home].json}.item(key, field.cloud))
-			err = a.writable(parts[home], field)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for i, edit := range edits {
-		a.patch.rewrite(parts[i].file, edit)
-	}
-	return nil
-}
-
-func (a *adoption) list(p place, tuple *hclsyntax.TupleConsExpr, s sides) error {
-	code, cloud := listed(s.code), listed(s.cloud)
-	if len(code) == len(cloud) && len(without(code, cloud)) == 0 {
-		if _, ok := literal(tuple); !ok || holdsBlocks(s.cloud) || len(tuple.Exprs) != len(cloud) || !s.cloud.IsList() {
-			return nil // The same elements: AWS has reordered or unwrapped them.
-		}
-		for i, expr := range tuple.Exprs {
-			if err := a.replace(p.at(expr), s.element([2]int{i, i})); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	pairs, err := pair(mapped(tuple.Exprs, expressionCandidate), code, cloud)
-	if err != nil {
-		return p.refuse(err.Error())
-	}
-	edit := sequence{whole: tuple.SrcRange, items: mapped(tuple.Exprs, hclsyntax.Expression.Range), drop: pairs.drop, add: map[int][]string{}, json: p.json}
-	for i, expr := range tuple.Exprs {
-		if indexes, ok := pairs.edit[i]; ok {
-			if err := a.expression(p.at(expr), s.element(indexes)); err != nil {
-				return err
-			}
-		}
-	}
-	for _, c := range pairs.add {
-		// Order may matter, so it goes before the first item that follows it in the cloud.
-		at := slices.IndexFunc(tuple.Exprs, func(expr hclsyntax.Expression) bool {
-			own, ok := literal(expr)
-			return ok && slices.ContainsFunc(cloud[c+1:], func(v value) bool { return equivalent(own, v) })
-		})
-		if at < 0 {
-			at = len(tuple.Exprs)
-		}
-		edit.add[at] = append(edit.add[at], spelling{p.json}.of(cloud[c]))
-	}
-	if len(pairs.add)+len(pairs.drop) == 0 {
-		return nil
-	}
-	a.patch.rewrite(p.file, edit)
 	return a.writable(p, s)
 }
