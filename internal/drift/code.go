@@ -13,16 +13,43 @@ import (
 type block struct {
 	provider    string
 	expressions map[string]value
+	// nulls are the variables of its module that are null, by their references.
+	nulls map[string]bool
 }
 
-// addBlocks indexes a module's resources by their address without instance keys.
-func addBlocks(all map[string]*block, prefix string, module value, depth int) {
+// isNull reports whether an expression is null, or just a null variable, which is how modules leave an argument unset.
+func isNull(expression value, nulls map[string]bool) bool {
+	if references := expression.Get("references").Texts(); len(references) > 0 {
+		return len(references) == 1 && nulls[references[0]]
+	}
+	return expression.IsNull() || expression.Get("constant_value").JSON() == "null"
+}
+
+// sets reports whether the code gives a path a value.
+func (b *block) sets(path tfstate.Path) bool { return b != nil && !isNull(b.expression(path), b.nulls) }
+
+// blocksOf indexes a plan's resource blocks by their address without instance keys.
+func blocksOf(plan *tfplan.Plan) map[string]*block {
+	all, nulls := map[string]*block{}, map[string]bool{}
+	for name, variable := range plan.Variables.Fields() {
+		nulls["var."+name] = variable.Get("value").IsNull()
+	}
+	addBlocks(all, "", plan.Configuration, nulls, 0)
+	return all
+}
+
+func addBlocks(all map[string]*block, prefix string, module value, nulls map[string]bool, depth int) {
 	for resource := range module.Get("resources").Elements() {
-		all[prefix+resource.Get("address").Text()] = &block{resource.Get("provider_config_key").Text(), fields(resource.Get("expressions"))}
+		all[prefix+resource.Get("address").Text()] = &block{resource.Get("provider_config_key").Text(), fields(resource.Get("expressions")), nulls}
 	}
 	for name, call := range module.Get("module_calls").Fields() {
+		called, given, inner := call.Get("module"), fields(call.Get("expressions")), map[string]bool{}
+		for variable, declared := range called.Get("variables").Fields() {
+			argument, isGiven := given[variable]
+			inner["var."+variable] = isNull(argument, nulls) && (isGiven || declared.Get("default").IsNull())
+		}
 		if depth < maxDepth {
-			addBlocks(all, prefix+"module."+name+".", call.Get("module"), depth+1)
+			addBlocks(all, prefix+"module."+name+".", called, inner, depth+1)
 		}
 	}
 }

@@ -34,16 +34,19 @@ type delta struct {
 	// shown holds the values to show, which within a document are parts of the Difference's.
 	shown sides
 	cause string
+	// texts are the strings of JSON that it is a part of, if any.
+	texts sides
 	// unknown means that some of the code's value is known only after an apply, and onlyUnknown that the rest is the same.
 	unknown, onlyUnknown bool
 }
 
 // comparison collects the differences of one resource.
-type comparison struct{ deltas []delta }
+type comparison struct{ deltas, done []delta }
 
 // compare returns the differences between the cloud's attributes and the code's, sorted by name.
-func compare(s sides, secret *marks) []delta {
-	var c comparison
+// It skips the attributes that are wholly among done.
+func compare(s sides, secret *marks, done []delta) []delta {
+	c := comparison{done: done}
 	c.object(place{marks: secret}, s)
 	// tags_all repeats tags, with the provider's default tags.
 	tags := map[string]bool{}
@@ -62,34 +65,34 @@ func hasUnknown(mirror value) bool {
 }
 
 func (c *comparison) object(at place, s sides) {
-	cloud, code, unknown := fields(s.cloud), fields(s.code), fields(s.unknown)
-	for key, mirror := range unknown {
-		if _, has := code[key]; !has && mirror.Bool() {
-			code[key] = value{}
+	pairs := differing(s.cloud, s.code)
+	var unknown map[string]value
+	if hasUnknown(s.unknown) {
+		unknown = fields(s.unknown)
+		for key, mirror := range unknown {
+			if hasUnknown(mirror) && !slices.ContainsFunc(pairs, func(p pair) bool { return p.name == key }) {
+				pairs = append(pairs, pair{key, s.cloud.Get(key), s.code.Get(key)})
+			}
 		}
 	}
-	var keys []string
-	for key, v := range code {
-		if v.JSON() != cloud[key].JSON() || hasUnknown(unknown[key]) {
-			keys = append(keys, key)
+	slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.name, b.name) })
+	for _, p := range pairs {
+		if len(at.path) == 0 && slices.ContainsFunc(c.done, func(d delta) bool { return len(d.Path) == 1 && d.Path[0] == p.name }) {
+			continue
 		}
-	}
-	for key := range cloud {
-		if _, has := code[key]; !has {
-			keys = append(keys, key)
+		inner := sides{cloud: p.a, code: p.b, unknown: unknown[p.name]}
+		switch s.old.JSON() {
+		case s.cloud.JSON():
+			inner.old = p.a
+		case s.code.JSON():
+			inner.old = p.b
+		default:
+			inner.old = s.old.Get(p.name)
 		}
-	}
-	slices.Sort(keys)
-	old := cloud
-	if len(keys) > 0 && s.old.JSON() != s.cloud.JSON() {
-		old = fields(s.old)
-	}
-	for _, key := range keys {
-		inner := sides{old[key], cloud[key], code[key], unknown[key]}
-		if len(at.path) > 0 && onlyOneHas(inner.cloud, inner.code) && isEmpty(inner.cloud) && isEmpty(inner.code) {
-			c.whole(at.field(key), inner)
+		if len(at.path) > 0 && onlyOneHas(p.a, p.b) && isEmpty(p.a) && isEmpty(p.b) {
+			c.whole(at.field(p.name), inner)
 		} else {
-			c.value(at.field(key), inner)
+			c.value(at.field(p.name), inner)
 		}
 	}
 }
@@ -118,7 +121,7 @@ func isPolicyName(name string) bool { return strings.HasSuffix(name, "policy") }
 
 func (c *comparison) whole(at place, s sides) {
 	d := delta{Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud}, at: at, shown: s, unknown: hasUnknown(s.unknown), onlyUnknown: s.unknown.Bool()}
-	same := func(a, b value) bool { return !(len(at.path) > 1 && onlyOneHas(a, b)) && equal(at.name, a, b) }
+	same := func(a, b value) bool { return (len(at.path) == 1 || !onlyOneHas(a, b)) && equal(at.name, a, b) }
 	alike := func(a, b value) bool { return gist(at.name, a, 0) == gist(at.name, b, 0) }
 	switch {
 	case same(s.old, s.cloud):
@@ -181,6 +184,9 @@ func (c *comparison) documents(at place, s sides) bool {
 		}
 	case cloudIs && codeIs && !at.marks.whole():
 		c.within(at, s, nil, sides{old: old, cloud: cloud, code: code})
+	}
+	for i := from; i < len(c.deltas); i++ {
+		c.deltas[i].texts = s
 	}
 	return len(c.deltas) > from
 }

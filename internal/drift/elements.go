@@ -18,8 +18,18 @@ func identity(element value) string {
 	return ""
 }
 
-// elements adds the elements that only one side has. key is the same for those that mean the same.
-func (c *comparison) elements(at place, old, cloud, code, unknown []value, key func(value) string) {
+// elements adds the elements that only one side has. keyOf is the same for those that mean the same.
+func (c *comparison) elements(at place, old, cloud, code, unknown []value, keyOf func(value) string) {
+	// The sides share most of their elements, and a key is costly.
+	keys := map[string]string{}
+	key := func(element value) string {
+		k, ok := keys[element.JSON()]
+		if !ok {
+			k = keyOf(element)
+			keys[element.JSON()] = k
+		}
+		return k
+	}
 	wasThere, unmatched := map[string]bool{}, map[string][]int{}
 	for _, element := range old {
 		wasThere[key(element)] = true
@@ -65,7 +75,8 @@ func (c *comparison) elements(at place, old, cloud, code, unknown []value, key f
 			add(s, causeOf(!codeStayed, codeStayed), false)
 			continue
 		}
-		s.cloud, left = cloud[left[twin]], slices.Delete(left, twin, twin+1)
+		s.cloud = cloud[left[twin]]
+		left = slices.Delete(left, twin, twin+1)
 		add(s, causeOf(wasThere[key(s.cloud)], codeStayed), onlyUnknown)
 	}
 	for _, i := range left {

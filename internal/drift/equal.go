@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -38,6 +39,51 @@ var (
 func fields(v value) map[string]value { return maps.Collect(v.Fields()) }
 
 func elements(v value) []value { return slices.Collect(v.Elements()) }
+
+// pair is a field of two objects.
+type pair struct {
+	name string
+	a, b value
+}
+
+var scratch = sync.Pool{New: func() any { return new([]pair) }}
+
+// differing returns the fields whose JSON differs. It is quick where both objects have the same keys, as most do.
+func differing(a, b value) (different []pair) {
+	buffer := scratch.Get().(*[]pair)
+	defer scratch.Put(buffer)
+	all := (*buffer)[:0]
+	for name, field := range a.Fields() {
+		all = append(all, pair{name: name, a: field})
+	}
+	var index map[string]int
+	next, known := 0, len(all)
+	for name, field := range b.Fields() {
+		if next >= known || all[next].name != name {
+			if index == nil {
+				index = make(map[string]int, known)
+				for i := range known {
+					index[all[i].name] = i
+				}
+			}
+			i, found := index[name]
+			if !found {
+				all = append(all, pair{name: name, b: field})
+				continue
+			}
+			next = i
+		}
+		all[next].b = field
+		next++
+	}
+	for _, p := range all {
+		if p.a.JSON() != p.b.JSON() {
+			different = append(different, p)
+		}
+	}
+	*buffer = all
+	return different
+}
 
 // names returns the keys of two objects, sorted.
 func names(a, b map[string]value) []string {
@@ -90,16 +136,15 @@ func equalAt(name string, a, b value, depth int) bool {
 	case depth > maxDepth:
 		return false
 	case a.IsObject() && b.IsObject():
-		left, right := fields(a), fields(b)
-		for _, key := range names(left, right) {
-			if onlyOneHas(left[key], right[key]) || !equalAt(childName(name, key), left[key], right[key], depth+1) {
+		for _, p := range differing(a, b) {
+			if onlyOneHas(p.a, p.b) || !equalAt(childName(name, p.name), p.a, p.b, depth+1) {
 				return false
 			}
 		}
 		return true
 	case a.IsList() && b.IsList():
 		left, right := elements(a), elements(b)
-		if sets[name] {
+		if sets[name] && len(left) == len(right) {
 			left, right = sortedByGist(left), sortedByGist(right)
 		}
 		return slices.EqualFunc(left, right, func(x, y value) bool { return equalAt(name, x, y, depth+1) })
@@ -107,9 +152,9 @@ func equalAt(name string, a, b value, depth int) bool {
 		if a.Text() == b.Text() {
 			return true
 		}
-		x, isDocument := document(a)
+		x, isOne := document(a)
 		y, isOneToo := document(b)
-		return isDocument && isOneToo && !verbatim[name] && meaning(name, x) == meaning(name, y)
+		return isOne && isOneToo && !verbatim[name] && meaning(name, x) == meaning(name, y)
 	}
 	return scalar(a) == scalar(b)
 }

@@ -75,8 +75,7 @@ func subjectsOf(plan *tfplan.Plan) []subject {
 	for _, change := range drifted {
 		subjects = append(subjects, subject{object: &change.Object, drifted: change})
 	}
-	blocks := map[string]*block{}
-	addBlocks(blocks, "", plan.Configuration, 0)
+	blocks := blocksOf(plan)
 	for i := range subjects {
 		subjects[i].block = blocks[blockAddress(subjects[i].object)]
 	}
@@ -115,7 +114,7 @@ func (s *subject) differences() []delta {
 	if s.drifted != nil && !s.drifted.Before.IsNull() {
 		old = s.drifted.Before
 	}
-	return compare(sides{old, s.planned.Before, s.planned.After, s.planned.Unknown}, s.marks)
+	return compare(sides{old, s.planned.Before, s.planned.After, s.planned.Unknown}, s.marks, nil)
 }
 
 func (x *explainer) update(s *subject, out *Explanation) {
@@ -127,7 +126,7 @@ func (x *explainer) update(s *subject, out *Explanation) {
 	if len(deltas) == 0 {
 		deltas = all
 	}
-	spelled := []delta(nil)
+	var spelled []delta
 	if len(deltas) == 0 && s.planned.Action == tfplan.Update && !s.block.setsWriteOnly(s.planned.After) {
 		spelled = respelled(s.planned.After, s.planned.Before, s.marks, result.CauseCode)
 	}
@@ -196,10 +195,9 @@ func causeOfAll(deltas []delta) string {
 
 // respelled lists the attributes whose JSON differs at all.
 func respelled(code, cloud value, secret *marks, cause string) (deltas []delta) {
-	left, right := fields(code), fields(cloud)
-	for _, name := range names(left, right) {
-		if a, b := left[name], right[name]; a.JSON() != b.JSON() && !(a.IsNull() && b.IsNull()) {
-			at := place{marks: secret}.field(name)
+	for _, p := range differing(code, cloud) {
+		if a, b := p.a, p.b; !a.IsNull() || !b.IsNull() {
+			at := place{marks: secret}.field(p.name)
 			deltas = append(deltas, delta{Difference: Difference{Path: at.path, Code: a, Cloud: b}, at: at, shown: sides{code: a, cloud: b}, cause: cause})
 		}
 	}

@@ -47,8 +47,10 @@ func locate(subjects []subject, providers value) {
 			values = s.planned.After
 		}
 		s.account, s.region = ownLocation(values)
-		note(accounts, s.provider(), s.account)
-		note(regions, s.provider(), s.region)
+		for _, provider := range []string{s.provider(), ""} {
+			note(accounts, provider, s.account)
+			note(regions, provider, s.region)
+		}
 	}
 	for key, provider := range providers.Fields() {
 		if region := provider.At("expressions.region.constant_value").Text(); regionName.MatchString(region) {
@@ -69,7 +71,7 @@ func locate(subjects []subject, providers value) {
 	}
 }
 
-// provider is the key of the resource's provider configuration. One that left the code has none.
+// provider is the key of the resource's provider configuration. One that left the code has "", which stands for them all.
 func (s *subject) provider() string {
 	if s.block == nil {
 		return ""

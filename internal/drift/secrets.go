@@ -18,46 +18,47 @@ var marked = tfstate.ValueOf("true")
 type vault struct {
 	known func(string) string
 	sieve *secrets.Sieve
-	// copies holds the marked values by their first bytes. Many are no secrets, such as a
+	// copies holds the marked values. Many are no secrets, such as a
 	// parameter that holds a subnet's ID, so they are masked in values but not in addresses and commands.
-	copies map[string][]string
+	copies map[string]bool
+	// lengths are those of the copies that start with the same bytes.
+	lengths map[string][]int
 }
 
 func newVault(in Input, subjects []subject) *vault {
-	v := &vault{known: in.Redact, copies: map[string][]string{}}
+	v := &vault{known: in.Redact, copies: map[string]bool{}, lengths: map[string][]int{}}
 	var instances []tfstate.Instance
-	seen := map[string]bool{}
 	add := func(resourceType string, values, mirror value) (texts []string) {
 		instance := tfstate.Instance{Type: resourceType, Attributes: values}
 		if texts = markedTexts(nil, values, mirror, 0); len(texts) > 0 {
 			instance.Sensitive = tfplan.Marked(mirror)
 		}
+		if mirror.Bool() { // the sieve takes marks on attributes only
+			for name := range values.Fields() {
+				instance.Sensitive = append(instance.Sensitive, tfstate.Path{name})
+			}
+		}
 		instances = append(instances, instance)
 		for _, text := range texts {
-			if len(text) >= shortestCopy && !seen[text] {
-				seen[text] = true
-				v.copies[text[:shortestCopy]] = append(v.copies[text[:shortestCopy]], text)
-			}
+			v.addCopy(text)
 		}
 		return texts
 	}
 	for i := range subjects {
 		s := &subjects[i]
-		var first value
+		var searched []string
 		for _, change := range []*tfplan.Change{s.planned, s.drifted} {
 			if change == nil {
 				continue
 			}
 			s.marks = s.marks.with(change.BeforeSensitive, 0).with(change.AfterSensitive, 0)
 			for _, side := range [][2]value{{change.Before, change.BeforeSensitive}, {change.After, change.AfterSensitive}} {
-				if side[0].IsNull() || side[0].JSON() == first.JSON() && !strings.Contains(side[1].JSON(), "true") {
+				if side[0].IsNull() || slices.Contains(searched, side[0].JSON()) && !strings.Contains(side[1].JSON(), "true") {
 					continue
 				}
 				s.instances = append(s.instances, len(instances))
 				s.marked = append(s.marked, add(change.Type, side[0], side[1])...)
-				if first.IsNull() {
-					first = side[0]
-				}
+				searched = append(searched, side[0].JSON())
 			}
 		}
 	}
@@ -93,6 +94,16 @@ func newVault(in Input, subjects []subject) *vault {
 	return v
 }
 
+func (v *vault) addCopy(text string) {
+	if len(text) < shortestCopy {
+		return
+	}
+	v.copies[text] = true
+	if start := text[:shortestCopy]; !slices.Contains(v.lengths[start], len(text)) {
+		v.lengths[start] = append(v.lengths[start], len(text))
+	}
+}
+
 func (v *vault) redact(text string) string {
 	if v.known != nil {
 		text = v.known(text)
@@ -107,15 +118,24 @@ func (v *vault) taints(s *subject, attribute, text string) bool {
 			return true
 		}
 	}
-	for i := 0; len(v.copies) > 0 && i+shortestCopy <= len(text); i++ {
-		if slices.ContainsFunc(v.copies[text[i:i+shortestCopy]], func(secret string) bool { return strings.HasPrefix(text[i:], secret) }) {
-			return true
-		}
-	}
 	for _, i := range s.instances {
 		if v.sieve.Holds(i, attribute) && v.sieve.Taints(i, attribute, text) {
 			return true
 		}
 	}
-	return v.redact(text) != text
+	return v.holdsCopy(text, func(string) bool { return true }) || v.redact(text) != text
 }
+
+// holdsCopy reports whether a text holds a marked value of some kind.
+func (v *vault) holdsCopy(text string, ofKind func(string) bool) bool {
+	for i := 0; len(v.copies) > 0 && i+shortestCopy <= len(text); i++ {
+		for _, n := range v.lengths[text[i:i+shortestCopy]] {
+			if i+n <= len(text) && v.copies[text[i:i+n]] && ofKind(text[i:i+n]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isDocument(text string) bool { return text[0] == '{' || text[0] == '[' }

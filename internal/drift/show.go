@@ -17,6 +17,9 @@ const (
 )
 
 func quote(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + text + `"`
+	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -38,7 +41,12 @@ type display struct {
 
 func (v *vault) show(s *subject, d *delta) result.AttributeChange {
 	out := display{vault: v, of: s, attribute: d.Path[0]}
-	path := out.path(slices.Concat(d.at.shown, d.Within))
+	secret, within := d.at.marks, d.Within
+	// The parts of a secret document would not be known for copies of it.
+	if v.holdsCopy(d.texts.code.Text(), isDocument) || v.holdsCopy(d.texts.cloud.Text(), isDocument) {
+		secret, within = &marks{all: true}, nil
+	}
+	path := out.path(slices.Concat(d.at.shown, within))
 	if code, cloud := d.shown.code.Text(), d.shown.cloud.Text(); max(len(code), len(cloud)) > longestText {
 		// Two long texts are shown from just before where they part.
 		a, b := []rune(code), []rune(cloud)
@@ -52,7 +60,7 @@ func (v *vault) show(s *subject, d *delta) result.AttributeChange {
 			return json.RawMessage("null")
 		}
 		out.room = longestValue
-		return json.RawMessage(out.value(held, unknown, d.at.marks, d.Element, 0))
+		return json.RawMessage(out.value(held, unknown, secret, d.Element, 0))
 	}
 	code, cloud := side(d.shown.code, d.shown.unknown), side(d.shown.cloud, value{})
 	return result.AttributeChange{Path: path, Code: code, Cloud: cloud, Cause: d.cause, Unknown: d.unknown, Masked: out.masked}

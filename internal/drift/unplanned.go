@@ -62,12 +62,13 @@ func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Expl
 	var hidden []delta
 	var reasons []silence
 	behind := false
-	for _, d := range compare(sides{old: old, cloud: cloud, code: old}, s.marks) {
+	for _, d := range compare(sides{old: old, cloud: cloud, code: old}, s.marks, planned) {
 		if slices.ContainsFunc(planned, func(p delta) bool { return overlap(asTags(p.Path), asTags(d.Path)) }) {
 			continue
 		}
 		if why := x.silence(s, &d); why > caughtUp {
-			d.cause, hidden, reasons = result.CauseCloud, append(hidden, d), append(reasons, why)
+			d.cause = result.CauseCloud
+			hidden, reasons = append(hidden, d), append(reasons, why)
 		} else if why == caughtUp {
 			behind = true
 		}
@@ -105,7 +106,7 @@ func asTags(path tfstate.Path) tfstate.Path {
 
 func (x *explainer) silence(s *subject, d *delta) silence {
 	expression := s.block.expression(d.Path)
-	isSet := !expression.IsNull()
+	isSet := s.block.sets(d.Path)
 	if !d.Element && d.Within == nil && d.Code.IsNull() && isZero(d.Cloud) && !freeForm[d.Path[0]] {
 		return harmless
 	}

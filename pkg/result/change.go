@@ -126,7 +126,7 @@ type Decision struct {
 type Drift struct {
 	// Plans has a row for each root and workspace, planned or not.
 	Plans []Plan `json:"plans"`
-	// Ignored changed in the cloud, and ignore_changes hides it from the plan.
+	// Ignored changed in the cloud, and the plan leaves it alone: by ignore_changes, or as the code does not set it.
 	Ignored []Change `json:"ignored"`
 	// Noise differs only in how the provider spells it.
 	Noise   []Change `json:"noise"`
