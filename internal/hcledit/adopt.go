@@ -40,11 +40,10 @@ func (e *Editor) Adopt(t Target, entry *drift.Entry) (out Outcome) {
 // differing returns the indexes of the differences that an edit can settle. A replacement also shows
 // what a new resource would default to, which is no difference to the one that exists.
 func differing(entry *drift.Entry) (indexes []int) {
-	hasTags := slices.ContainsFunc(entry.Differences, func(d drift.Difference) bool { return len(d.Path) > 0 && d.Path[0] == "tags" })
 	for i, d := range entry.Differences {
 		shown := entry.Attributes[i]
 		switch {
-		case len(d.Path) == 0, d.Path[0] == "tags_all" && hasTags:
+		case len(d.Path) == 0:
 		case touches(entry.Planned.ReplacePaths, d.Path),
 			!shown.Unknown && (entry.Planned.Action != tfplan.Replace || shown.Cause != result.CauseCode || !d.Code.IsNull()):
 			indexes = append(indexes, i)

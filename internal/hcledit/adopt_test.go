@@ -40,6 +40,8 @@ func TestAdoptValues(t *testing.T) {
 		{name: "reference in a list", files: resource(`  n = [aws_y.b.id]`), code: `{"n":["1"]}`, cloud: `{"n":["2"]}`, manual: `computed`},
 		{name: "secret", files: resource(`  n = "1"`), code: `{"n":"1"}`, cloud: `{"n":"2"}`, masked: true, manual: "its value in AWS"},
 		{name: "stale", files: resource(`  n = 3`), code: `{"n":1}`, cloud: `{"n":2}`, manual: "another value"},
+		{name: "stale block", files: resource("  r {\n    a = 2\n  }"), code: `{"r":[{"a":1}]}`, cloud: `{"r":[]}`, manual: "changed since the plan"},
+		{name: "default tags", files: resource(""), code: `{"tags_all":{}}`, cloud: `{"tags_all":{"a":"b"}}`, manual: "default_tags"},
 		{name: "dynamic", files: resource(`  dynamic "r" {}`), code: `{"r":[]}`, cloud: `{"r":[{"a":1}]}`, manual: "dynamic block at main.tf:2"},
 	})
 }

@@ -48,6 +48,8 @@ func pair(items []candidate, code, cloud []value) (pairing, error) {
 		if n := slices.IndexFunc(added, func(c int) bool { return lone || alike(code[g], cloud[c]) }); n >= 0 {
 			p.edit[i] = [2]int{g, added[n]}
 			added = slices.Delete(added, n, n+1)
+		} else if !items[i].fits(code[g], false) {
+			return p, errUnmatched
 		} else {
 			p.drop[i], lostReference = true, lostReference || items[i].refers
 		}
