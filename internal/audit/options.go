@@ -14,6 +14,7 @@ import (
 	"github.com/takeover/takeover/internal/backend"
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/remotestate"
 	"github.com/takeover/takeover/internal/rule"
@@ -152,7 +153,7 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 
 // Rules returns every rule that an audit checks.
 func Rules() []rule.Rule {
-	return slices.Concat(access.Rules, backend.Rules, match.Rules, remotestate.Rules, secrets.Rules)
+	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, remotestate.Rules, secrets.Rules)
 }
 
 // filters spells the flags that narrow the run.

@@ -117,6 +117,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		a.auditCommand(),
 		a.backendCommand(),
 		a.backupCommand(),
+		a.decideCommand(),
 		a.demoCommand(),
 		a.driftCommand(),
 		a.importCommand(),

@@ -107,7 +107,8 @@ func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
 	var gaps []result.Gap
 	for _, u := range units {
 		if u.Plan != nil {
-			summary.Batches = append(summary.Batches, advice.Advise(t.adviceFor(u))...)
+			u.Advice = t.adviceFor(u)
+			summary.Batches = append(summary.Batches, advice.Advise(u.Advice)...)
 		}
 		summary.Plans, gaps = append(summary.Plans, u.Row), append(gaps, u.gaps...)
 		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored), appendRows(summary.Noise, u.Noise)

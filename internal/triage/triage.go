@@ -6,6 +6,7 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/takeover/takeover/internal/advice"
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/parallel"
@@ -28,6 +29,8 @@ type Unit struct {
 	VarFiles []string
 	// Terraform is how the user runs the program in this root, as in terraform -chdir=envs/prod.
 	Terraform []string
+	// Advice is what the advice was made from. It is empty without a plan.
+	Advice advice.Input
 
 	state result.State
 	// vars are the --var values, of which only the names may be shown.

@@ -1,0 +1,68 @@
+package decision
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// reverts spells, for each place, the commands that put back what the code says.
+func reverts(items []Item) (texts []string) {
+	var places []*Place
+	entries := map[*Place][]*drift.Entry{}
+	for _, item := range items {
+		if item.Choice.Choice != result.RecommendRevert {
+			continue
+		}
+		if entries[item.Place] == nil {
+			places = append(places, item.Place)
+		}
+		entries[item.Place] = append(entries[item.Place], item.Entry)
+	}
+	for _, place := range places {
+		texts = append(texts, place.revert(entries[place]))
+	}
+	return texts
+}
+
+func (p *Place) revert(entries []*drift.Entry) string {
+	var text strings.Builder
+	var targets, others []string
+	for _, entry := range entries {
+		targets = append(targets, "-target="+entry.Address)
+		switch {
+		case losesData(entry):
+			fmt.Fprintf(&text, "\nWarning: this apply would %s %s, and DESTROY THE DATA in it. A backup of the state does not bring that back.\n", entry.Action, entry.Address)
+			if len(entry.Steps) > 0 {
+				text.WriteString("What is advised instead:\n" + bullets(entry.Steps) + "\n")
+			}
+		case destroys(entry):
+			fmt.Fprintf(&text, "\nWarning: this apply would %s %s.\n", entry.Action, entry.Address)
+		}
+	}
+	for i := range p.Changes {
+		if entry := &p.Changes[i]; losesData(entry) && !slices.Contains(targets, "-target="+entry.Address) {
+			others = append(others, entry.Address)
+		}
+	}
+	arguments := slices.Concat(p.PlanArguments, sortedSet(targets))
+	fmt.Fprintf(&text, "\nTo revert, back up the state, read the plan, and apply. takeover runs none of these:\n  %s\n  %s\n  %s",
+		shell.Command(slices.Concat([]string{"takeover", "backup"}, p.Backup)...),
+		shell.Command(slices.Concat(p.Terraform, []string{"plan"}, arguments)...),
+		shell.Command(slices.Concat(p.Terraform, []string{"apply"}, arguments)...))
+	if len(others) > 0 {
+		fmt.Fprintf(&text, "\n-target also applies the changes to whatever a target depends on. Stop if the plan names %s: that would destroy data.", words.Some(others, 5))
+	}
+	return text.String()
+}
+
+func destroys(entry *drift.Entry) bool {
+	return entry.Action == result.ActionReplace || entry.Action == result.ActionDelete
+}
+
+func losesData(entry *drift.Entry) bool { return entry.Stateful && destroys(entry) }
