@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -29,6 +30,8 @@ type Input struct {
 	Backup []string
 	// Versioned means that the backend keeps earlier states.
 	Versioned bool
+	// Code returns the files of the module that some calls lead to, or none if it was not read. It may be nil.
+	Code func(calls []string) []*hclfile.File
 	// Today dates a deferral. Without it, the date is left for the user to fill in.
 	Today time.Time
 	// Reviewer returns the team that the configuration names for a type, or "". It may be nil.
@@ -59,7 +62,7 @@ func Advise(in Input) []result.Batch {
 	if len(in.Terraform) == 0 {
 		in.Terraform = []string{"terraform"}
 	}
-	a := &adviser{Input: in, graph: newGraph(in.Plan.Configuration), twins: twins(in.Entries)}
+	a := &adviser{Input: in, graph: newGraph(in), twins: twins(in.Entries)}
 	a.findReferrers()
 	for i := range in.Entries {
 		e := &in.Entries[i]

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -152,6 +153,22 @@ func TestTargetNeverPullsInDataLoss(t *testing.T) {
 		}
 		if offered && !strings.Contains(got, "select blue &&\n  terraform plan -out=takeover.tfplan -var-file=b.tfvars -target=aws_subnet.free\n") {
 			t.Error(got)
+		}
+	}
+}
+
+func TestLocalsAndDynamicBlocksAreFollowed(t *testing.T) {
+	for code, offered := range map[string]bool{
+		`locals { tags = {} }`: true,
+		`locals {`:             false,
+		"locals {\n tags = local.b\n b = aws_db_instance.a.tags\n}":                                     false,
+		"resource \"aws_subnet\" \"local\" {\n dynamic \"x\" { for_each = aws_db_instance.a[*].id }\n}": false,
+	} {
+		files := func([]string) []*hclfile.File { return []*hclfile.File{hclfile.Parse([]byte(code), "main.tf")} }
+		steps := Advise(Input{Plan: configured(shop), Code: files,
+			Entries: []drift.Entry{database(), entry("aws_subnet.local", "update", "code", `{"x":1}`, `{"x":2}`)}})[0].Steps
+		if strings.Contains(strings.Join(steps, ""), "terraform apply") != offered {
+			t.Errorf("%s: %s", code, steps)
 		}
 	}
 }

@@ -87,7 +87,10 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	// Only what the code still declares can be depended on.
 	declared := slices.DeleteFunc(slices.Clone(hazards), func(block string) bool { return !a.graph.resources[block] })
 	blind := len(a.graph.resources) == 0 && hazards != nil
-	harmed, tied, viaLocal := a.graph.dependents(declared), a.graph.dependents(unsettled), a.graph.dependents([]string{anyLocal})
+	if !blind {
+		hazards = declared
+	}
+	harmed, tied, viaLocal := a.graph.dependents(declared, false), a.graph.dependents(unsettled, false), a.graph.dependents(declared, true)
 	var held, causes, dragged []string
 	for _, e := range wanted {
 		block := unkeyed(e.Address)
@@ -95,7 +98,7 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 			held, causes = append(held, e.Address), append(causes, cause)
 		} else if len(applied) < maxTargets {
 			applied = append(applied, e)
-			blind = blind || len(declared) > 0 && viaLocal[block] != ""
+			blind = blind || viaLocal[block] != ""
 			if other := tied[block]; other != "" && other != block {
 				dragged = append(dragged, other)
 			}

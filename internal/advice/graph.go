@@ -1,8 +1,10 @@
 package advice
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -12,18 +14,21 @@ type graph struct {
 	resources map[string]bool
 	// users are the nodes whose expressions name a node. members are those that a module call holds.
 	users, members map[string][]string
+	// maybe leads from all that a module's locals could name to those locals, where its code was not read.
+	maybe map[string][]string
+	code  func(calls []string) []*hclfile.File
 }
 
-// anyLocal stands for all local values, whose expressions a plan leaves out.
-const anyLocal = "local"
+// anyLocal, after a module's prefix, stands for all its local values.
+const anyLocal = "locals"
 
-func newGraph(configuration tfstate.Value) *graph {
-	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}}
-	g.module("", configuration.Get("root_module"))
+func newGraph(in Input) *graph {
+	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}, maybe: map[string][]string{}, code: in.Code}
+	g.module("", nil, in.Plan.Configuration.Get("root_module"))
 	return g
 }
 
-func (g *graph) module(prefix string, module tfstate.Value) {
+func (g *graph) module(prefix string, calls []string, module tfstate.Value) {
 	for resource := range module.Get("resources").Elements() {
 		node := prefix + resource.Get("address").Text()
 		g.resources[node], g.members[prefix] = true, append(g.members[prefix], node)
@@ -40,16 +45,22 @@ func (g *graph) module(prefix string, module tfstate.Value) {
 		for key, value := range call.Fields() {
 			switch key {
 			case "module":
-				g.module(inner, value)
+				g.module(inner, append(slices.Clip(calls), name), value)
 			case "expressions":
 				for variable, expression := range value.Fields() {
 					g.scan(prefix, inner+"var."+variable, expression)
 				}
 			case "depends_on":
-				g.link(prefix, inner, value, true)
+				g.link(prefix, inner, value.Texts(), true)
 			default:
 				g.scan(prefix, inner, value)
 			}
+		}
+	}
+	if g.code == nil || !g.read(prefix, g.code(calls)) {
+		g.maybe[prefix+"all"] = []string{prefix + anyLocal}
+		for name := range module.Get("variables").Fields() {
+			g.maybe[prefix+"var."+name] = []string{prefix + anyLocal}
 		}
 	}
 	// Whatever depends on a whole module depends on all that it holds.
@@ -68,16 +79,16 @@ func (g *graph) scan(prefix, node string, v tfstate.Value) {
 	for key, value := range v.Fields() {
 		switch {
 		case (key == "references" || key == "depends_on") && value.Texts() != nil:
-			g.link(prefix, node, value, key == "depends_on")
+			g.link(prefix, node, value.Texts(), key == "depends_on")
 		case key != "constant_value":
 			g.scan(prefix, node, value)
 		}
 	}
 }
 
-func (g *graph) link(prefix, node string, references tfstate.Value, whole bool) {
+func (g *graph) link(prefix, node string, references []string, whole bool) {
 	previous := ""
-	for _, reference := range references.Texts() {
+	for _, reference := range references {
 		reference = unkeyed(reference)
 		// Terraform follows module.a.b with module.a, which is no reference of its own.
 		echo := !whole && strings.HasPrefix(previous, reference+".")
@@ -89,7 +100,7 @@ func (g *graph) link(prefix, node string, references tfstate.Value, whole bool) 
 		used := prefix + parts[0] + "." + parts[1]
 		switch {
 		case parts[0] == "local":
-			used = anyLocal
+			g.users[prefix+anyLocal] = append(g.users[prefix+anyLocal], node)
 		case parts[0] == "data" && len(parts) > 2:
 			used += "." + parts[2]
 		case parts[0] == "module" && whole:
@@ -111,7 +122,7 @@ func (g *graph) add(users []string, used string) {
 	}
 }
 
-// referrers returns the resources that name one directly, or through variables and outputs.
+// referrers returns the resources that name one directly, or through variables, locals and outputs.
 func (g *graph) referrers(resource string) []string {
 	var found []string
 	seen := map[string]bool{resource: true}
@@ -131,7 +142,8 @@ func (g *graph) referrers(resource string) []string {
 }
 
 // dependents maps each node that -target would follow to one of the sources, and the sources too, to that source.
-func (g *graph) dependents(sources []string) map[string]string {
+// With doubtful, it also follows what unread locals might name.
+func (g *graph) dependents(sources []string, doubtful bool) map[string]string {
 	reached := map[string]string{}
 	var queue []string
 	visit := func(source string, nodes ...string) {
@@ -147,6 +159,9 @@ func (g *graph) dependents(sources []string) map[string]string {
 	for ; len(queue) > 0; queue = queue[1:] {
 		visit(reached[queue[0]], g.users[queue[0]]...)
 		visit(reached[queue[0]], g.members[queue[0]]...)
+		if doubtful {
+			visit(reached[queue[0]], g.maybe[queue[0]]...)
+		}
 	}
 	return reached
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/advice"
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/trail"
@@ -142,7 +143,7 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 	u.Terraform = []string{cmp.Or(append(u.Terraform, "terraform")...)}
 	in := advice.Input{
 		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace, Backup: t.SameEstate,
-		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer,
+		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt,
 	}
 	if u.Root != nil {
 		if u.Root.Terragrunt {
@@ -150,6 +151,7 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 		} else if path != "." {
 			u.Terraform = append(u.Terraform, "-chdir="+path)
 		}
+		in.Code = func(calls []string) []*hclfile.File { return moduleCode(t.survey.Repository, u.Root.Path, calls) }
 		in.Takeover = []string{"--root", t.survey.Repository.Cite(u.Root.Path)}
 	}
 	if u.Row.Workspace != "default" || slices.ContainsFunc(t.survey.States, func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }) {
@@ -177,4 +179,15 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 	}
 	in.Terraform, in.Takeover = u.Terraform, append(in.Takeover, t.SameEstate...)
 	return in
+}
+
+// moduleCode returns the files of a module in the repository, and none of one from elsewhere.
+func moduleCode(repository *tfconfig.Repository, dir string, calls []string) []*hclfile.File {
+	for _, call := range calls {
+		var local bool
+		if dir, local = repository.Callee(dir, call); !local {
+			return nil
+		}
+	}
+	return repository.Sources(dir)
 }
