@@ -25,7 +25,7 @@ func (a *adviser) keep(e *drift.Entry) string {
 	}
 	return "If it is still wanted, restore its code. To keep it outside Terraform, add this to the root" + covers + " (Terraform 1.7 or OpenTofu 1.10, or later):\n" +
 		written("removed", func(body *hclwrite.Body) {
-			body.SetAttributeTraversal("from", traversal(block))
+			body.SetAttributeRaw("from", hclwrite.TokensForTraversal(traversal(block)))
 			body.AppendNewBlock("lifecycle", nil).Body().SetAttributeValue("destroy", cty.False)
 		})
 }
@@ -34,8 +34,8 @@ var instanceReasons = set("delete_because_count_index", "delete_because_each_key
 
 func movedBlock(from, to string) string {
 	return written("moved", func(body *hclwrite.Body) {
-		body.SetAttributeTraversal("from", traversal(from))
-		body.SetAttributeTraversal("to", traversal(to))
+		body.SetAttributeRaw("from", hclwrite.TokensForTraversal(traversal(from)))
+		body.SetAttributeRaw("to", hclwrite.TokensForTraversal(traversal(to)))
 	})
 }
 
