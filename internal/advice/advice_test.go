@@ -130,7 +130,11 @@ func TestMovedNeedsAUniqueMatch(t *testing.T) {
 }
 
 func configured(root string) *tfplan.Plan {
-	return &tfplan.Plan{Configuration: tfstate.ValueOf(`{"root_module":` + root + `}`)}
+	plan, err := tfplan.Parse([]byte(`{"format_version":"1.2","planned_values":{},"resource_changes":[],"configuration":{"root_module":` + root + `}}`))
+	if err != nil {
+		panic(err)
+	}
+	return plan
 }
 
 const shop = `{"resources":[{"address":"aws_db_instance.a"},{"address":"aws_subnet.free"},

@@ -24,7 +24,7 @@ const anyLocal = "locals"
 
 func newGraph(in Input) *graph {
 	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}, maybe: map[string][]string{}, code: in.Code}
-	g.module("", nil, in.Plan.Configuration.Get("root_module"))
+	g.module("", nil, in.Plan.Configuration)
 	return g
 }
 
