@@ -1,0 +1,39 @@
+package decision
+
+import (
+	"crypto/rand"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func TestADeferralLastsThroughItsLastDay(t *testing.T) {
+	recorded := &config.Config{Decisions: []config.Decision{{Root: "app", Address: "a.b", Line: 7, Decision: result.Decision{Choice: "defer", Until: "2027-01-31"}}}}
+	last := time.Date(2027, 1, 31, 23, 0, 0, 0, time.UTC)
+	if got := Overdue(recorded, last); got != nil {
+		t.Errorf("got %+v", got)
+	}
+	if got := Overdue(recorded, last.Add(time.Hour)); len(got) != 1 || got[0].File != config.Path || got[0].Line != 7 {
+		t.Errorf("got %+v", got)
+	}
+	if CheckUntil("2027-01-31", last) == nil || CheckUntil("2027-02-01", last) != nil {
+		t.Error("a deferral must end after today")
+	}
+}
+
+func TestAReasonLosesOnlyItsSecrets(t *testing.T) {
+	secret, same := "a1"+rand.Text(), func(text string) string { return text }
+	for _, reason := range []string{"set DB_PASSWORD=" + secret + " by hand", "see postgres://app:" + secret + "@db/app", "password: " + secret} {
+		if got := withoutSecrets(reason, same); strings.Contains(got, secret) {
+			t.Errorf("got %q", got)
+		}
+	}
+	for _, reason := range []string{"the password policy was tightened, see OPS-1234", "token: rotated by hand", "needs the memory"} {
+		if got := withoutSecrets(reason, same); got != reason {
+			t.Errorf("got %q", got)
+		}
+	}
+}
