@@ -148,6 +148,10 @@ func (d *deciding) wholeBatch(all []decision.Item) error {
 		case entry.Recommendation == result.RecommendDefer && d.choice.Until == "":
 			return errors.New(d.desk.Redact("the advice is to defer " + name + ", which takes --until; nothing was recorded"))
 		default:
+			// A reason that was given for one change says more than a batch's.
+			if earlier != nil {
+				item.Choice.Reason = earlier.Reason
+			}
 			items = append(items, item)
 		}
 	}
