@@ -52,6 +52,7 @@ func TestAcme(t *testing.T) {
 	}
 	// It comes last, since it deletes a state for a while.
 	t.Run("recover", func(t *testing.T) { testRecover(t, checkout{lab: l, truth: estate, dir: lab.Copy(t, estate.Repo)}) })
+	t.Run("drift", func(t *testing.T) { testDrift(t, checkout{lab: l, truth: estate, dir: lab.Copy(t, estate.Repo)}) })
 }
 
 // checkout is a copy of Acme's repository.

@@ -66,7 +66,11 @@ func (a *adviser) batchSteps(n int, entries []*drift.Entry) []string {
 		steps = append(steps, "If you wish, bring the state up to date. This changes nothing in AWS, but takes in all of this workspace's drift, which then looks like a change in the code, so do it last:\n"+
 			a.inWorkspace(a.terraform(append([]string{"apply", "-refresh-only"}, a.PlanArguments...)...)))
 	}
-	steps = append(steps, "Plan again, and see that these changes are gone:\n"+takeover([]string{"drift"}, a.Takeover))
+	again := "Plan again"
+	if slices.Contains(a.Takeover, "--plan") {
+		again = "Save a new plan in the same file"
+	}
+	steps = append(steps, again+", and see that these changes are gone:\n"+takeover([]string{"drift"}, a.Takeover))
 	return append(steps, sentences(checkStep(applied))...)
 }
 
@@ -115,7 +119,7 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	for _, e := range applied {
 		plan = append(plan, "-target="+e.Address)
 	}
-	lead := "Plan only what should be applied. `-target` also pulls in whatever these depend on, so read the plan"
+	lead := "Once the root is initialised, plan only what should be applied. `-target` also pulls in whatever these depend on, so read the plan"
 	if dragged != nil {
 		lead += ", and first settle " + ticked(distinct(dragged)) + ", which it would change too"
 	}

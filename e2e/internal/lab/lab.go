@@ -64,7 +64,7 @@ func (l *Lab) Config(region string) aws.Config {
 // environ inherits PATH alone, so that no profile, credential or Terraform setting of the user's applies.
 func (l *Lab) environ() []string {
 	return []string{
-		"PATH=" + filepath.Dir(l.terraform) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + strings.Join([]string{filepath.Dir(l.binary), filepath.Dir(l.terraform), os.Getenv("PATH")}, string(os.PathListSeparator)),
 		"HOME=" + l.home,
 		"AWS_ACCESS_KEY_ID=" + placeholderKey,
 		"AWS_SECRET_ACCESS_KEY=" + placeholderKey,

@@ -58,7 +58,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Resources != nil, "Resources", v.resources)
 	add(len(v.Leads) > 0, counted("Leads", len(v.Leads)), v.leads)
 	add(v.Coverage != nil, "Coverage", v.coverage)
-	add(v.Findings != nil, counted("Findings", len(v.Findings)), func() []page.Block {
+	add(len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil, counted("Findings", len(v.Findings)), func() []page.Block {
 		return v.findings(v.Findings, v.findingChecks()...)
 	})
 	add(v.Secrets != nil, counted("Secrets to rotate", len(v.secretGroups())), v.secrets)
