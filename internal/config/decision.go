@@ -1,6 +1,9 @@
 package config
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"path"
 	"slices"
 	"time"
@@ -29,7 +32,9 @@ type Decision struct {
 	Date string
 	// Attributes are the paths that differed then. None stands for any.
 	Attributes []string
-	Line       int
+	// Values are the [Fingerprint] of each difference then. None stands for any.
+	Values []string
+	Line   int
 }
 
 // Recorded returns the decision on a resource, or nil. One that names the workspace comes before one that names none.
@@ -56,21 +61,31 @@ func (c *Config) Decision(root, workspace, address string) *result.Decision {
 	return nil
 }
 
-// Decided is [Config.Decision] for a change, but nil if an attribute differs that the decision was not about.
+// Decided is [Config.Decision] for a change, but nil if it has a difference that the decision was not about.
 func (c *Config) Decided(change *result.Change) *result.Decision {
 	d := c.Recorded(change.Root, change.Workspace, change.Address)
-	if d == nil || len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, func(a result.AttributeChange) bool {
-		return !a.Unknown && !slices.Contains(d.Attributes, a.Path)
-	}) {
+	if d == nil || slices.ContainsFunc(change.Attributes, d.omits) {
 		return nil
 	}
 	return new(d.Decision)
 }
 
+func (d *Decision) omits(a result.AttributeChange) bool {
+	return !a.Unknown && (len(d.Attributes) > 0 && !slices.Contains(d.Attributes, a.Path) ||
+		len(d.Values) > 0 && !slices.Contains(d.Values, Fingerprint(a)))
+}
+
+// Fingerprint tells one difference from another at the same path. It is of the values as shown, so after masking.
+func Fingerprint(a result.AttributeChange) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", a.Path, a.Code, a.Cloud))
+	return hex.EncodeToString(sum[:4])
+}
+
 func (c *Config) addDecision(block *hclsyntax.Block) *hclfile.Problem {
-	r := read(block, decisionForm, 2, "choice", "reason", "workspace", "until", "date", "attributes")
+	r := read(block, decisionForm, 2, "choice", "reason", "workspace", "until", "date", "attributes", "values")
 	d := Decision{
-		Workspace: r.text("workspace"), Date: r.date("date"), Attributes: r.texts("attributes"), Line: block.TypeRange.Start.Line,
+		Workspace: r.text("workspace"), Date: r.date("date"), Attributes: r.texts("attributes"), Values: r.texts("values"),
+		Line:     block.TypeRange.Start.Line,
 		Decision: result.Decision{Choice: r.text("choice"), Reason: r.text("reason"), Until: r.date("until")},
 	}
 	switch {

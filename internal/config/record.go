@@ -37,15 +37,20 @@ func (d Decision) fill(body *hclwrite.Body) {
 	setText(body, "reason", d.Reason)
 	setText(body, "until", d.Until)
 	setText(body, "date", d.Date)
-	var paths []cty.Value
-	for _, path := range d.Attributes {
-		paths = append(paths, cty.StringVal(path))
-	}
-	if len(paths) == 0 {
-		body.RemoveAttribute("attributes")
+	setTexts(body, "attributes", d.Attributes)
+	setTexts(body, "values", d.Values)
+}
+
+func setTexts(body *hclwrite.Body, name string, texts []string) {
+	if len(texts) == 0 {
+		body.RemoveAttribute(name)
 		return
 	}
-	body.SetAttributeValue("attributes", cty.ListVal(paths))
+	values := make([]cty.Value, len(texts))
+	for i, text := range texts {
+		values[i] = cty.StringVal(text)
+	}
+	body.SetAttributeValue(name, cty.ListVal(values))
 }
 
 func (m Manual) in(c *Config) bool { return slices.ContainsFunc(c.Manual, m.same) }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -34,6 +36,32 @@ func TestAReasonLosesOnlyItsSecrets(t *testing.T) {
 	for _, reason := range []string{"the password policy was tightened, see OPS-1234", "token: rotated by hand", "needs the memory"} {
 		if got := withoutSecrets(reason, same); got != reason {
 			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
+	rules := func(ports ...string) *result.Change {
+		change := &result.Change{Root: "app", Address: "aws_security_group.web"}
+		for _, port := range ports {
+			change.Attributes = append(change.Attributes, result.AttributeChange{Path: "ingress", Cloud: []byte(`{"to_port":` + port + `}`)})
+		}
+		return change
+	}
+	place := &Place{}
+	place.Root = &tfconfig.Root{Path: "app"}
+	desk, dir := Desk{Config: &config.Config{}, Redact: func(text string) string { return text }}, t.TempDir()
+	record, _ := desk.record(&Item{Place: place, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
+	if err := config.Put(dir, record); err != nil {
+		t.Fatal(err)
+	}
+	stored, err := config.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ports, want := range map[string]bool{"22 80": true, "80": true, "22 80 5432": false, "5432": false} {
+		if got := stored.Decided(rules(strings.Fields(ports)...)) != nil; got != want {
+			t.Errorf("ports %s: decided is %t", ports, got)
 		}
 	}
 }

@@ -104,6 +104,7 @@ func (d *Desk) record(item *Item) (config.Decision, string) {
 	}
 	for _, attribute := range item.Entry.Attributes {
 		record.Attributes = append(record.Attributes, attribute.Path)
+		record.Values = append(record.Values, config.Fingerprint(attribute))
 	}
 	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
 	if earlier := d.Config.Recorded(record.Root, record.Workspace, record.Address); len(d.hiding(earlier)) > 0 {
@@ -111,9 +112,9 @@ func (d *Desk) record(item *Item) (config.Decision, string) {
 			return *earlier, d.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, as ignore_changes still hides other attributes. What follows is to %s the rest.",
 				record.Address, earlier.Until, record.Choice))
 		}
-		record.Attributes = append(record.Attributes, earlier.Attributes...)
+		record.Attributes, record.Values = append(record.Attributes, earlier.Attributes...), append(record.Values, earlier.Values...)
 	}
-	record.Attributes = sortedSet(record.Attributes)
+	record.Attributes, record.Values = sortedSet(record.Attributes), sortedSet(record.Values)
 	return record, d.recorded(record)
 }
 
