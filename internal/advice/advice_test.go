@@ -56,6 +56,7 @@ func database() drift.Entry {
 func TestVerdicts(t *testing.T) {
 	const closed = `{"ingress":[]}`
 	private := policy(`"Principal":{"AWS":"arn:aws:iam::111111111111:root"}`)
+	admin := strings.Replace(policy(`"Resource":["*"]`), "s3:GetObject", "*", 1)
 	secretName := database()
 	secretName.Planned.BeforeSensitive = tfstate.ValueOf(`{"identifier":true}`)
 	for _, c := range []struct {
@@ -75,6 +76,9 @@ func TestVerdicts(t *testing.T) {
 		{entry("aws_db_instance.a", "update", "cloud", `{"publicly_accessible":true}`, `{"publicly_accessible":false}`), "1 revert high security", "switched on"},
 		{entry("aws_s3_bucket_policy.a", "update", "cloud", policy(`"Principal":"*"`), private), "1 revert high security", "everyone"},
 		{entry("aws_s3_bucket_policy.a", "update", "cloud", policy(`"Principal":"*","Condition":{"StringEquals":{"aws:SourceVpce":"x"}}`), private), "2 adopt medium security", "by hand"},
+		{entry("aws_iam_policy.a", "update", "cloud", admin, policy(`"Resource":"*"`)), "1 revert high security", "every action"},
+		{entry("aws_iam_policy.a", "update", "code", policy(`"Resource":"*"`), admin), "1 investigate high security", "every action"},
+		{entry("aws_iam_policy.a", "update", "cloud", policy(`"Resource":"*"`), policy(`"Resource":"a"`)), "2 adopt medium security", "by hand"},
 		{entry("aws_instance.a", "update", "cloud", `{"instance_type":"b"}`, `{"instance_type":"a"}`), "2 adopt medium platform", "takeover decide aws_instance.a adopt"},
 		{entry("aws_instance.a", "update", "both", `{"instance_type":"b"}`, `{"instance_type":"a"}`), "2 investigate medium platform", "both"},
 		{entry("aws_subnet.a", "update", "code", `{"tags":{}}`, `{"tags":{"a":"b"}}`), "2 apply low network", "never applied"},

@@ -116,6 +116,9 @@ func weaker(kind string, side, other, unknown tfstate.Value) []string {
 			if grants := publicGrants(value); grants != nil && !pending(unknown, name) && len(without(grants, publicGrants(other.Get(name)))) > 0 {
 				found = append(found, "`"+name+"` open to everyone")
 			}
+			if grantsAll(value) && !pending(unknown, name) && !grantsAll(other.Get(name)) {
+				found = append(found, "`"+name+"` allowing every action on every resource")
+			}
 		}
 	}
 	if strings.Contains(kind, "security_group") && !unknown.Get("ingress").Bool() {
@@ -204,6 +207,19 @@ func publicGrants(policy tfstate.Value) []string {
 		}
 	}
 	return grants
+}
+
+// grantsAll reports whether an identity's policy makes it an administrator, on no condition.
+func grantsAll(policy tfstate.Value) bool {
+	if !strings.Contains(policy.Text(), "*") || !json.Valid([]byte(policy.Text())) {
+		return false
+	}
+	all := tfstate.ValueOf(policy.Text()).Get("Statement")
+	return slices.ContainsFunc(append(slices.Collect(all.Elements()), all), func(s tfstate.Value) bool {
+		return s.Get("Effect").Text() == "Allow" && s.Get("Principal").IsNull() && !narrows(s.Get("Condition")) &&
+			slices.ContainsFunc(s.Get("Action").Texts(), func(action string) bool { return action == "*" || action == "*:*" }) &&
+			slices.Contains(s.Get("Resource").Texts(), "*")
+	})
 }
 
 // narrows reports whether a condition asks for more than TLS, which anyone can use.
