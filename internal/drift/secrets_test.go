@@ -83,3 +83,18 @@ func TestSecretsWithinValues(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortVendorKeyIsMasked(t *testing.T) {
+	key := madeUp(2)[:16]
+	for held, masked := range map[string]bool{
+		"{'variables':{'VENDOR_KEY':'" + key + "'}}":     true,
+		"{'block':[{'VENDOR_KEY':'" + key + "','a':1}]}": true,
+		"{'variables':{'BUILD_ID':'" + key + "'}}":       false,
+		"{'variables':{'FEATURE_KEY':'new-checkout-2'}}": false,
+	} {
+		change := Explain(Input{Plan: planOf(t, "", resource{cloud: held, code: "{'variables':{},'block':[]}"})}).Changes[0].Change
+		if shown, _ := json.Marshal(change); change.Attributes[0].Masked != masked || masked && strings.Contains(string(shown), key) {
+			t.Errorf("want masked %t: %s", masked, shown)
+		}
+	}
+}

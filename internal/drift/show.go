@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -32,7 +33,9 @@ type display struct {
 	*vault
 	of        *subject
 	attribute string
-	masked    bool
+	// name is the key of the value that is being written.
+	name   string
+	masked bool
 	// from is the character at which long strings start to be shown.
 	from int
 	// room is how many more bytes of the value are shown.
@@ -46,7 +49,8 @@ func (v *vault) show(s *subject, d *delta) result.AttributeChange {
 	if v.holdsCopy(d.texts.code.Text(), isDocument) || v.holdsCopy(d.texts.cloud.Text(), isDocument) {
 		secret, within = &marks{all: true}, nil
 	}
-	path := out.path(slices.Concat(d.at.shown, within))
+	steps := slices.Concat(d.at.shown, within)
+	path := out.path(steps)
 	if code, cloud := d.shown.code.Text(), d.shown.cloud.Text(); max(len(code), len(cloud)) > longestText {
 		// Two long texts are shown from just before where they part.
 		a, b := []rune(code), []rune(cloud)
@@ -59,7 +63,7 @@ func (v *vault) show(s *subject, d *delta) result.AttributeChange {
 		if unknown.Bool() {
 			return json.RawMessage("null")
 		}
-		out.room = longestValue
+		out.room, out.name = longestValue, steps[len(steps)-1]
 		return json.RawMessage(out.value(held, unknown, secret, d.Element, 0))
 	}
 	code, cloud := side(d.shown.code, d.shown.unknown), side(d.shown.cloud, value{})
@@ -105,7 +109,7 @@ func (d *display) value(v, unknown value, secret *marks, trim bool, depth int) s
 			parts = append(parts, d.value(element, nth(mirrors, i), secret, trim, depth+1))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
-	case secret != nil, d.taints(d.of, d.attribute, v.Text()):
+	case secret != nil, d.taints(d.of, d.attribute, v.Text()), secrets.Suspect(d.name, v.Text()):
 		// Marks below a string mean that the other side has another shape.
 	case v.IsString():
 		text := quote(cut(v.Text(), d.from))
@@ -136,7 +140,7 @@ func (d *display) object(v, unknown value, secret *marks, trim bool, depth int) 
 		if written[key] {
 			key += " " + strconv.Itoa(len(parts))
 		}
-		written[key], d.room = true, d.room-len(key)
+		written[key], d.room, d.name = true, d.room-len(key), name
 		parts = append(parts, quote(key)+":"+d.value(field, mirrors[name], secret.field(name), trim && name != "Condition", depth+1))
 	}
 	return "{" + strings.Join(parts, ",") + "}"

@@ -70,3 +70,12 @@ func snakeCase(name string) string {
 	}
 	return strings.ToLower(strings.Trim(string(words), "_"))
 }
+
+// shortestSuspect is the length from which a value under a name such as VENDOR_KEY is better not shown.
+const shortestSuspect = 12
+
+// Suspect reports whether a value may be a key that is too short to report as a secret, and yet should not be shown.
+func Suspect(name, text string) bool {
+	return len(text) >= shortestSuspect && strings.ContainsAny(text, "0123456789") && !strings.ContainsAny(text, " :./") &&
+		hintOf(name) == opaque && !words.MatchString(text) && !resourceName.MatchString(text)
+}
