@@ -32,7 +32,7 @@ type Decision struct {
 	Date string
 	// Attributes are the paths that differed then. None stands for any.
 	Attributes []string
-	// Values are the [Fingerprint] of each difference then. None stands for any.
+	// Values are its [Fingerprints] then. None stands for any.
 	Values []string
 	Line   int
 }
@@ -64,21 +64,33 @@ func (c *Config) Decision(root, workspace, address string) *result.Decision {
 // Decided is [Config.Decision] for a change, but nil if it has a difference that the decision was not about.
 func (c *Config) Decided(change *result.Change) *result.Decision {
 	d := c.Recorded(change.Root, change.Workspace, change.Address)
-	if d == nil || slices.ContainsFunc(change.Attributes, d.omits) {
+	if d == nil || len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, d.omits) ||
+		len(d.Values) > 0 && slices.ContainsFunc(Fingerprints(change), func(sum string) bool { return !slices.Contains(d.Values, sum) }) {
 		return nil
 	}
 	return new(d.Decision)
 }
 
 func (d *Decision) omits(a result.AttributeChange) bool {
-	return !a.Unknown && (len(d.Attributes) > 0 && !slices.Contains(d.Attributes, a.Path) ||
-		len(d.Values) > 0 && !slices.Contains(d.Values, Fingerprint(a)))
+	return !a.Unknown && !slices.Contains(d.Attributes, a.Path)
 }
 
-// Fingerprint tells one difference from another at the same path. It is of the values as shown, so after masking.
-func Fingerprint(a result.AttributeChange) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", a.Path, a.Code, a.Cloud))
-	return hex.EncodeToString(sum[:4])
+// Fingerprints tell one difference from another at the same path. They are of the values as shown, so after masking.
+// A change that shows none, such as a delete, has one for its action.
+func Fingerprints(change *result.Change) (sums []string) {
+	add := func(text []byte) {
+		sum := sha256.Sum256(text)
+		sums = append(sums, hex.EncodeToString(sum[:4]))
+	}
+	for _, a := range change.Attributes {
+		if !a.Unknown {
+			add(fmt.Appendf(nil, "%q %q %q", a.Path, a.Code, a.Cloud))
+		}
+	}
+	if sums == nil {
+		add([]byte(change.Action))
+	}
+	return sums
 }
 
 func (c *Config) addDecision(block *hclsyntax.Block) *hclfile.Problem {

@@ -59,7 +59,7 @@ func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for ports, want := range map[string]bool{"22 80": true, "80": true, "22 80 5432": false, "5432": false} {
+	for ports, want := range map[string]bool{"22 80": true, "80": true, "22 80 5432": false, "5432": false, "": false} {
 		if got := stored.Decided(rules(strings.Fields(ports)...)) != nil; got != want {
 			t.Errorf("ports %s: decided is %t", ports, got)
 		}

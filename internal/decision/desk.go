@@ -100,17 +100,17 @@ func (d *Desk) Decide(items ...Item) error {
 func (d *Desk) record(item *Item) (config.Decision, string) {
 	record := config.Decision{
 		Root: item.Place.Root.Path, Workspace: item.Place.Workspace, Address: item.Entry.Address,
-		Decision: item.Choice, Date: d.Today.Format(time.DateOnly),
+		Decision: item.Choice, Date: d.Today.Format(time.DateOnly), Values: config.Fingerprints(&item.Entry.Change),
 	}
 	for _, attribute := range item.Entry.Attributes {
 		record.Attributes = append(record.Attributes, attribute.Path)
-		record.Values = append(record.Values, config.Fingerprint(attribute))
 	}
 	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
 	if earlier := d.Config.Recorded(record.Root, record.Workspace, record.Address); len(d.hiding(earlier)) > 0 {
 		if record.Choice != result.RecommendDefer {
-			return *earlier, d.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, as ignore_changes still hides other attributes. What follows is to %s the rest.",
-				record.Address, earlier.Until, record.Choice))
+			return *earlier, d.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+
+				"To %[3]s the rest, remove these entries, with the comment that defers them, and decide again on a new plan before any apply:\n%s",
+				record.Address, earlier.Until, record.Choice, bullets(d.hiding(earlier))))
 		}
 		record.Attributes, record.Values = append(record.Attributes, earlier.Attributes...), append(record.Values, earlier.Values...)
 	}

@@ -45,7 +45,7 @@ func (t *triage) explain(u *Unit) *Unit {
 			e := &entries[i]
 			at := declared[withoutKeys(e.Address)].Position
 			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
-			e.Decision = recorded.Decided(&result.Change{Root: path, Workspace: e.Workspace, Address: e.Address, Attributes: e.Attributes})
+			e.Decision = recorded.Decided(&result.Change{Root: path, Workspace: e.Workspace, Address: e.Address, Action: e.Action, Attributes: e.Attributes})
 		}
 	}
 	u.Row.Changes = len(u.Changes)
