@@ -122,9 +122,9 @@ func instruction(c result.AttributeChange) string {
 	case cloud.IsNull():
 		return "remove " + code.JSON() + " from " + c.Path
 	case code.IsNull() && cloud.IsObject():
-		return "add " + cloud.JSON() + " to " + c.Path
+		return "add " + asText.Replace(cloud.JSON()) + " to " + c.Path
 	}
-	return "set " + c.Path + " to " + cloud.JSON()
+	return "set " + c.Path + " to " + asText.Replace(cloud.JSON())
 }
 
 // dropBlock removes the block of a resource that was deleted by hand.
@@ -223,3 +223,6 @@ func allowsRemoved(required string) bool {
 	}
 	return false
 }
+
+// asText keeps a value that is pasted into the code from being read as a template.
+var asText = strings.NewReplacer("${", "$${", "%{", "%%{")
