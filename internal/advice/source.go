@@ -19,14 +19,14 @@ func (g *graph) read(prefix string, files []*hclfile.File) bool {
 			continue
 		}
 		for _, block := range file.Body.Blocks {
-			switch {
-			case block.Type == "locals":
+			switch block.Type {
+			case "locals":
 				for name, attribute := range block.Body.Attributes {
 					g.mentioned(prefix, prefix+"local."+name, attribute)
 				}
-			case block.Type == "resource":
+			case "resource":
 				g.mentioned(prefix, prefix+strings.Join(block.Labels, "."), block.Body)
-			case block.Type == "data":
+			case "data":
 				g.mentioned(prefix, prefix+"data."+strings.Join(block.Labels, "."), block.Body)
 			}
 		}

@@ -60,7 +60,7 @@ func (d *deciding) walk(items []decision.Item) error {
 // interview ends with io.EOF when the user has had enough.
 func (d *deciding) interview(q questions) (choice result.Decision, err error) {
 	answers := append(slices.Clone(config.Choices), answerSkip, answerQuit)
-	choice.Choice, err = q.ask("[a]dopt, [r]evert, [d]efer, [m]anual, [s]kip or [q]uit", "", func(typed string) (string, error) {
+	choice.Choice, err = q.ask("adopt, revert, defer, manual, skip or quit (a letter will do)", "", func(typed string) (string, error) {
 		for _, answer := range answers {
 			if typed != "" && strings.HasPrefix(answer, strings.ToLower(typed)) {
 				return answer, nil

@@ -41,7 +41,7 @@ var moving = set(`latest_restorable_time attachment_count last_modified last_mod
 	cluster_members member_clusters cache_nodes replicas next_rotation_date`)
 
 func movesByItself(resourceType, name string) bool {
-	return moving[name] && !(name == "status" && resourceType == "aws_iam_access_key") ||
+	return moving[name] && (name != "status" || resourceType != "aws_iam_access_key") ||
 		name == "public_ip" && resourceType == "aws_instance" ||
 		name == "version" && (resourceType == "aws_ssm_parameter" || resourceType == "aws_lambda_function")
 }
