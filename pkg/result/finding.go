@@ -11,7 +11,10 @@ type Finding struct {
 	Subject string `json:"subject"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
-	Message string `json:"message"`
+	// AttachedFile and AttachedLine are where a policy is attached.
+	AttachedFile string `json:"attached_file,omitempty"`
+	AttachedLine int    `json:"attached_line,omitempty"`
+	Message      string `json:"message"`
 	// Fix is a sentence, and after it may come lines of commands or HCL to paste.
 	Fix string `json:"fix"`
 	// Steps come after Fix, in order and each in its form, where one paste is not enough.
