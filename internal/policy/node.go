@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// NameHole is a hole known to hold a name without a slash, as in the ARN that aws_s3_bucket.x.arn gives.
+const NameHole = "\uFFFE"
+
+func hasHole(text string) bool {
+	return strings.Contains(text, Hole) || strings.Contains(text, NameHole)
+}
+
+// Extent is how much of a value is known.
+type Extent int
+
+// The extents, from least to most.
+const (
+	ExtentUnknown Extent = iota
+	ExtentPartial
+	ExtentWhole
+)
+
+// Extent says how much of n is known. A document of which only the version and ID are known is unknown.
+func (n *Node) Extent() Extent {
+	switch {
+	case n.whole():
+		return ExtentWhole
+	case n.blank():
+		return ExtentUnknown
+	}
+	return ExtentPartial
+}
+
+func (n *Node) whole() bool {
+	if n == nil || n.Kind == Unknown || n.Open || n.Maybe || hasHole(n.Text) {
+		return false
+	}
+	return !slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.whole() }) &&
+		!slices.ContainsFunc(n.Fields, func(f Field) bool { return !f.Key.whole() || !f.Value.whole() })
+}
+
+// blank reports whether n holds nothing worth judging.
+func (n *Node) blank() bool {
+	if n == nil {
+		return true
+	}
+	return strings.Trim(n.Text, Hole+NameHole) == "" &&
+		!slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.blank() }) &&
+		!slices.ContainsFunc(n.Fields, func(f Field) bool {
+			return f.Key.Text != "Version" && f.Key.Text != "Id" && !f.Value.blank()
+		})
+}
+
+// JSON returns a wholly known value as compact JSON, with its keys as written.
+func (n *Node) JSON() (string, bool) {
+	if !n.whole() {
+		return "", false
+	}
+	return n.least(), true
+}
+
+// least is the shortest JSON that n may turn out to be: unknown and optional parts count as nothing.
+func (n *Node) least() string {
+	var parts []string
+	switch n.Kind {
+	case Unknown:
+		return ""
+	case Null:
+		return "null"
+	case String:
+		return quoteJSON(strings.ReplaceAll(strings.ReplaceAll(n.Text, Hole, ""), NameHole, ""))
+	case List:
+		for _, item := range n.Items {
+			if item.certain() {
+				parts = append(parts, item.least())
+			}
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case Object:
+		for _, f := range n.Fields {
+			if f.Key.certain() && f.Value.certain() {
+				parts = append(parts, f.Key.least()+":"+f.Value.least())
+			}
+		}
+		return "{" + strings.Join(parts, ",") + "}"
+	default:
+		return n.Text
+	}
+}
+
+// certain reports whether n is sure to be there, and of a known kind.
+func (n *Node) certain() bool { return n != nil && n.Kind != Unknown && !n.Maybe }
+
+func quoteJSON(text string) string {
+	var b strings.Builder
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	_ = e.Encode(text) // A string always encodes.
+	return strings.TrimSuffix(b.String(), "\n")
+}
