@@ -71,7 +71,7 @@ func (n *Node) least() string {
 	case Null:
 		return "null"
 	case String:
-		return quoteJSON(strings.ReplaceAll(strings.ReplaceAll(n.Text, Hole, ""), NameHole, ""))
+		return quoteJSON(withoutHoles(n.Text))
 	case List:
 		for _, item := range n.Items {
 			if item.certain() {

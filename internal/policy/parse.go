@@ -13,7 +13,8 @@ const maxDepth = 64
 //
 // A hole in a string stays, one that stands for a value is an unknown node, and one between members
 // makes the list or object open. What cannot be read is one unknown node; if the text has no
-// holes, the second result is then where it stops being JSON.
+// holes, the second result is then where it stops being JSON. An empty text is no error: to
+// Terraform it means no policy.
 func ParseJSON(text string, place func(start, end int) Place) (*Node, *Place) {
 	p := parser{text: text, place: place}
 	n := p.value(0)
@@ -21,7 +22,7 @@ func ParseJSON(text string, place func(start, end int) Place) (*Node, *Place) {
 		return n, nil
 	}
 	unknown := &Node{At: place(0, 0)}
-	if p.tooDeep || hasHole(text) {
+	if p.tooDeep || hasHole(text) || text == "" {
 		return unknown, nil
 	}
 	stop := min(p.pos, len(strings.TrimRight(text, whitespace)))
