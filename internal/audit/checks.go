@@ -36,7 +36,9 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 	}
 
 	add(result.CheckRoots, false, words.Count(len(r.includedRoots()), "root")+" in "+words.Count(r.repository.Files, "file"))
-	add(result.CheckStates, statesPartial, fmt.Sprintf("%d of %s read", read, words.Count(len(states), "known state")))
+	if !r.onlyPolicy() {
+		add(result.CheckStates, statesPartial, fmt.Sprintf("%d of %s read", read, words.Count(len(states), "known state")))
+	}
 	if r.wants(result.CheckInventory) && r.estate == nil {
 		skip(result.CheckInventory, r.noSession.Reason)
 	} else if r.wants(result.CheckInventory) {
@@ -60,6 +62,10 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 		skip(result.CheckCredentials, r.noSession.Reason)
 	} else if r.wants(result.CheckCredentials) {
 		add(result.CheckCredentials, false, r.signInsRead(doc))
+	}
+	if r.wants(result.CheckPolicy) {
+		partial, detail := r.policiesRead(doc.Policies)
+		add(result.CheckPolicy, partial, detail)
 	}
 	if r.wants(result.CheckDrift) {
 		skip(result.CheckDrift, "no plan was run")

@@ -17,9 +17,11 @@ import (
 func (s *Survey) Session() *awsclient.Session { return s.read.session }
 
 // Roots are those that --root leaves.
-func (s *Survey) Roots() []*tfconfig.Root {
-	return slices.DeleteFunc(slices.Clone(s.Repository.Roots), func(root *tfconfig.Root) bool {
-		return len(s.read.narrowed) > 0 && !slices.Contains(s.read.narrowed, root.Path)
+func (s *Survey) Roots() []*tfconfig.Root { return s.read.chosenRoots() }
+
+func (r *readings) chosenRoots() []*tfconfig.Root {
+	return slices.DeleteFunc(slices.Clone(r.repository.Roots), func(root *tfconfig.Root) bool {
+		return len(r.narrowed) > 0 && !slices.Contains(r.narrowed, root.Path)
 	})
 }
 

@@ -41,13 +41,14 @@ func (r *readings) judge() *result.Document {
 	}
 	r.judgeKeys(doc)
 	r.judgeSignIns(doc)
+	r.judgePolicies(doc)
 	if r.wants(result.CheckDrift) {
 		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
 		addFindings(doc, r.overdueDeferrals())
 	}
 	doc.Scope.Checks = r.checks(doc)
-	redact(doc, found.Redact)
-	r.redact = found.Redact
+	r.redact = r.withPlanSecrets(found.Redact)
+	redact(doc, r.redact)
 	r.locate(doc)
 	finish(doc)
 	r.acceptGaps(doc)
@@ -97,8 +98,11 @@ func (r *readings) describeStates(doc *result.Document) {
 	switch {
 	case r.withoutTerraform():
 		addGaps(doc, result.CheckRoots, result.Gap{Scope: "the repository", Reason: "it holds no Terraform code", Fix: noTerraformFix})
-	case len(r.found.States) == 0 && len(r.found.Gaps) == 0:
+	case len(r.found.States) == 0 && len(r.found.Gaps) == 0 && !r.onlyPolicy():
 		addGaps(doc, result.CheckStates, result.Gap{Scope: "states", Reason: "no root module or state was found", Fix: "name the states with --state"})
+	}
+	if r.onlyPolicy() {
+		return
 	}
 	excluded := map[string]bool{}
 	for _, state := range r.found.States {

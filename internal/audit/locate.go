@@ -62,6 +62,13 @@ func (r *readings) locate(doc *result.Document) {
 		c.Repository = l.owners[c.State]
 		relate(c.Repository, &c.State)
 	}
+	if doc.Policies != nil {
+		for i := range doc.Policies.Incomplete {
+			row := &doc.Policies.Incomplete[i]
+			row.Repository = l.holder(row.File)
+			relate(row.Repository, &row.File)
+		}
+	}
 	for i := range doc.Gaps {
 		l.gap(&doc.Gaps[i])
 	}
@@ -131,7 +138,7 @@ func (l *locator) citeAll(doc *result.Document) {
 		}
 		return strings.Join(lines, "\n")
 	}
-	for _, rows := range []any{doc.States, doc.Findings, doc.Secrets, doc.Credentials, doc.Gaps, &doc.Scope.Warning} {
+	for _, rows := range []any{doc.States, doc.Findings, doc.Secrets, doc.Credentials, doc.Policies, doc.Gaps, &doc.Scope.Warning} {
 		maskTexts(reflect.ValueOf(rows), cite)
 	}
 	for i := range doc.Roots {
@@ -172,7 +179,7 @@ func (l *locator) finding(f *result.Finding) {
 	if isPath || f.Subject == f.File {
 		relate(f.Repository, &f.Subject)
 	}
-	relate(f.Repository, &f.File, &f.State)
+	relate(f.Repository, &f.File, &f.AttachedFile, &f.State)
 	f.Fix = commandsIn(f.Repository, f.Fix)
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/policy"
+	"github.com/takeover/takeover/internal/policy/analyzer"
 	"github.com/takeover/takeover/internal/remotestate"
 	"github.com/takeover/takeover/internal/rule"
 	"github.com/takeover/takeover/internal/secrets"
@@ -27,7 +30,7 @@ import (
 
 // Everything is the checks of a whole audit.
 var Everything = []result.CheckName{
-	result.CheckRoots, result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckDrift,
+	result.CheckRoots, result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckDrift,
 }
 
 // Options say what to check, and how to reach AWS. Most mirror a flag.
@@ -68,6 +71,11 @@ type Options struct {
 	// Drift plans the roots, and asks CloudTrail who made each change.
 	Drift bool
 
+	// PolicyPlan is a file with a plan's JSON, whose policies are checked instead of the code's.
+	PolicyPlan string
+	// Validate also sends the policies to IAM Access Analyzer.
+	Validate bool
+
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
 	// Observer may be nil.
@@ -103,7 +111,7 @@ func (o *Options) validate() (cloud.Selection, error) {
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
 	}
-	if err := o.validateRemote(); err != nil {
+	if err := cmp.Or(o.validateRemote(), o.validatePolicy()); err != nil {
 		return cloud.Selection{}, err
 	}
 	for _, location := range o.States {
@@ -119,7 +127,13 @@ func (o *Options) validate() (cloud.Selection, error) {
 
 // operations are the only calls that the run's session will send.
 func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
-	operations := slices.Clone(statestore.Operations)
+	var operations []awsclient.Operation
+	if !o.onlyPolicy() {
+		operations = slices.Clone(statestore.Operations)
+	}
+	if o.Validate {
+		operations = append(operations, analyzer.Operations...)
+	}
 	if o.wants(result.CheckInventory) {
 		operations = append(operations, catalog.Operations(selection)...)
 	}
@@ -153,7 +167,7 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 
 // Rules returns every rule that an audit checks.
 func Rules() []rule.Rule {
-	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, remotestate.Rules, secrets.Rules)
+	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secrets.Rules)
 }
 
 // filters spells the flags that narrow the run.

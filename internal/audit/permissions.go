@@ -17,6 +17,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/permissions"
+	"github.com/takeover/takeover/internal/policy/analyzer"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/trail"
@@ -67,7 +68,12 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
 	}
 	addGaps(doc, result.CheckRoots, r.repository.Gaps...)
-	addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
+	if r.Validate {
+		needs.Account = slices.Concat(needs.Account, analyzer.Operations)
+	}
+	if !r.onlyPolicy() {
+		addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
+	}
 	policy, notes := permissions.Build(needs)
 	if len(needs.Buckets) > 0 && len(needs.Keys) == 0 {
 		notes = append(notes, "If a state bucket encrypts with a KMS key of your own, add kms:Decrypt on that key.")

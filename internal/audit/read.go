@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,6 +45,7 @@ type readings struct {
 	versionGaps []result.Gap
 	keys        access.Keys
 	signIns     signIns
+	policies    policyReadings
 	// redact masks the secrets that judge found.
 	redact func(string) string
 
@@ -55,6 +57,10 @@ type readings struct {
 func (r *readings) read(ctx context.Context) (err error) {
 	if err := r.readCode(ctx); err != nil {
 		return err
+	}
+	if r.onlyPolicy() {
+		r.readForMasking(ctx)
+		return r.readPolicies(ctx)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -69,10 +75,10 @@ func (r *readings) read(ctx context.Context) (err error) {
 		r.readWorktree(ctx)
 		r.Observer.Progress("Reading git history")
 	})
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	return ctx.Err()
+	return r.readPolicies(ctx)
 }
 
 func (r *readings) readCode(ctx context.Context) (err error) {
@@ -101,7 +107,9 @@ func (r *readings) readCode(ctx context.Context) (err error) {
 
 const noTerraformFix = "name the repository's directory, as in \"takeover audit path/to/repo\", or its states with --state"
 
-func (r *readings) withoutTerraform() bool { return r.repository.Files == 0 && len(r.States) == 0 }
+func (r *readings) withoutTerraform() bool {
+	return r.repository.Files == 0 && len(r.States) == 0 && r.PolicyPlan == ""
+}
 
 // readAWS reads the states before it lists the account. The other way round,
 // a resource that an apply made in between would be called missing.

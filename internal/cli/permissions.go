@@ -24,6 +24,7 @@ var checksOf = map[string][]result.CheckName{
 	"drift":     {result.CheckRoots},
 	"import":    {result.CheckInventory},
 	"inventory": {result.CheckInventory},
+	"policy":    {result.CheckPolicy},
 	"roots":     {result.CheckRoots},
 	"secrets":   {result.CheckSecrets},
 }
@@ -55,6 +56,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 	flags.StringSliceVar(&s.Regions, "region", nil, "the `regions` that the run will be given, with commas")
 	flags.BoolVar(&s.Deep, "deep", false, "changes nothing: a deep run makes the same calls, about more resources")
 	flags.BoolVar(&s.Drift, "drift", false, "the audit will be given --drift")
+	flags.BoolVar(&s.Validate, "validate", false, "policy will be given --validate")
 	flags.Bool("offline", false, "changes nothing: this command uses no network")
 	objectBuckets := flags.StringSlice("objects-in", nil, "allow looking up, and so reading, the objects in these `buckets`")
 	part := flags.Int("part", 0, "print the part with this `number`, of a policy too long for IAM")
@@ -64,6 +66,9 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 		}
 		if s.Drift && command != "audit" {
 			return fmt.Errorf("--drift is a flag of audit, not of %s: leave it out", command)
+		}
+		if s.Validate && command != "policy" {
+			return fmt.Errorf("--validate is a flag of policy, not of %s: add --for policy", command)
 		}
 		s.Checks, s.Drift = checksOf[command], s.Drift || command == "drift" || command == "decide"
 		doc, notes, err := audit.Permissions(cmd.Context(), s.Options, *objectBuckets)

@@ -123,6 +123,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		a.importCommand(),
 		a.inventoryCommand(),
 		a.permissionsCommand(),
+		a.policyCommand(),
 		a.rootsCommand(),
 		a.secretsCommand(),
 		a.typesCommand(),

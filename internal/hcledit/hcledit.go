@@ -4,7 +4,6 @@ package hcledit
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/takeover/takeover/internal/hclfile"
@@ -62,16 +61,13 @@ func (e *Editor) Files() (files []File) {
 	return files
 }
 
-// secretLine finds a literal that is named like a secret. The lines around an edit may hold one that no plan marks.
-var secretLine = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|(?:secret|private|api|access)_?key)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
-
 // Diff returns the edits as a unified diff, with secrets masked. The mask may be nil.
 func (e *Editor) Diff(mask func(string) string) string {
 	return textedit.Diff(e.Files(), func(text string) string {
 		if mask != nil {
 			text = mask(text)
 		}
-		return secretLine.ReplaceAllString(text, `$1"(secret)"`)
+		return textedit.MaskNamed(text)
 	})
 }
 

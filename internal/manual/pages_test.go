@@ -61,7 +61,7 @@ func typesPage() string {
 
 func everyOperation(t *testing.T) []awsclient.Operation {
 	t.Helper()
-	operations, err := audit.Operations(audit.Options{Checks: audit.Everything, Deep: true, StateVersions: true, Drift: true})
+	operations, err := audit.Operations(audit.Options{Checks: audit.Everything, Deep: true, StateVersions: true, Drift: true, Validate: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,11 @@ func Diff(files []File, mask func(string) string) string {
 	}
 	return out.String()
 }
+
+var secretLine = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|(?:secret|private|api|access)_?key)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
+
+// MaskNamed masks the literals that are named like a secret. The lines around an edit may hold one that nothing else marks.
+func MaskNamed(text string) string { return secretLine.ReplaceAllString(text, `$1"(secret)"`) }
 
 // Write replaces each file below dir in one step. It writes none if one has changed since it was read,
 // and puts the others back if one cannot be written.

@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,18 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
-	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
-
-const showFix = "give the output of terraform show -json PLANFILE, run in the plan's root"
 
 // readSaved fails only if no file can be read: else a bad one is a gap.
 func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
@@ -31,7 +23,7 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 		root := t.rootHolding(file)
 		plan, err := t.readPlan(ctx, file, root)
 		if err == nil && root == nil {
-			root = t.rootDeclaring(plan)
+			root = plan.RootAmong(t.survey.Repository, t.survey.Roots())
 		}
 		u := t.newUnit(root, t.stateOf(root, file))
 		u.Plan, u.Row.Source = plan, filepath.Base(file)
@@ -39,8 +31,8 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 			return nil, fmt.Errorf("--plan %s is a second plan of %s, and a plan does not name its workspace: read each by itself, with --workspace", file, u.Row.Root)
 		}
 		if err != nil {
-			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, showFix))
-			t.fail(u, u.Row.Source+": "+err.Error(), showFix)
+			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, tfplan.ShowFix))
+			t.fail(u, u.Row.Source+": "+err.Error(), tfplan.ShowFix)
 		}
 		units = append(units, u)
 	}
@@ -60,12 +52,10 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 }
 
 func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root) (*tfplan.Plan, error) {
-	data, err := textfile.Read(file, tfstate.MaxSize)
+	plan, err := tfplan.ReadFile(file)
 	switch {
-	case err != nil:
-		return nil, errors.New(hclfile.Cause(err))
-	case !bytes.HasPrefix(data, []byte("PK\x03\x04")) && !gjson.GetBytes(data[:min(len(data), tfstate.HeadSize)], "encrypted_data").Exists():
-		return tfplan.Parse(data)
+	case !errors.Is(err, tfplan.ErrBinary):
+		return plan, err
 	case t.NoNetwork:
 		return nil, errors.New("only Terraform can read a binary plan, and under --offline it may not fetch the providers for that")
 	case root == nil || root.Terragrunt:
@@ -75,7 +65,7 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
+	plan, err = tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
 		return nil, errors.New(failed.Describe(t.survey.Redact))
 	}
@@ -96,28 +86,6 @@ func (t *triage) rootHolding(file string) (found *tfconfig.Root) {
 		}
 	}
 	return found
-}
-
-// rootDeclaring returns the one root whose own resources and module calls are just those of a plan.
-func (t *triage) rootDeclaring(plan *tfplan.Plan) *tfconfig.Root {
-	var planned []string
-	for resource := range plan.Configuration.Get("resources").Elements() {
-		if resource.Get("mode").Text() == "managed" {
-			planned = append(planned, resource.Get("address").Text())
-		}
-	}
-	for call := range plan.Configuration.Get("module_calls").Fields() {
-		planned = append(planned, call)
-	}
-	fitting := slices.DeleteFunc(t.survey.Roots(), func(root *tfconfig.Root) bool {
-		contents, err := t.survey.Repository.Contents(cmp.Or(root.Module, root.Path))
-		declared := slices.Concat(contents.Addresses, contents.Modules)
-		return err != nil || len(planned) == 0 || slices.ContainsFunc(planned, func(name string) bool { return !slices.Contains(declared, name) })
-	})
-	if len(fitting) != 1 {
-		return nil
-	}
-	return fitting[0]
 }
 
 // stateOf returns what is known of a saved plan's state. A plan without a root goes by its file's name.

@@ -31,6 +31,7 @@ type Document struct {
 	Backups       []Backup     `json:"backups,omitzero"`
 	Types         []Type       `json:"types,omitzero"`
 	Policy        *Policy      `json:"policy,omitempty"`
+	Policies      *Policies    `json:"policies,omitempty"`
 	Gaps          []Gap        `json:"gaps"`
 }
 
@@ -70,6 +71,7 @@ const (
 	CheckBackend     CheckName = "backend"
 	CheckSecrets     CheckName = "secrets"
 	CheckCredentials CheckName = "credentials"
+	CheckPolicy      CheckName = "policy"
 	CheckDrift       CheckName = "drift"
 )
 

@@ -54,7 +54,7 @@ func finding(f result.Finding) page.Item {
 	return page.Item{
 		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", page.Literal(f.Subject).In(page.Strong))),
 		Body: append([]page.Block{
-			page.Paragraph(when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line).In(page.Faint))),
+			page.Paragraph(page.Join(", ", when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line)), attachment(f)).In(page.Faint)),
 			page.Paragraph(page.Words(f.Message)),
 		}, steps...),
 	}

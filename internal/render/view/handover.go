@@ -44,6 +44,7 @@ const (
 	topicDrift
 	topicState
 	topicCredentials
+	topicPolicy
 )
 
 func topic(f result.Finding) int {
@@ -54,6 +55,8 @@ func topic(f result.Finding) int {
 		return topicState
 	case "secret", "access":
 		return topicCredentials
+	case "policy":
+		return topicPolicy
 	}
 	return topicOther
 }
@@ -209,7 +212,8 @@ func (v view) credentialSection() []page.Block {
 		section(3, counted("Access keys", len(v.Credentials)), v.credentials()),
 		v.access(3),
 		section(3, counted("Secrets to rotate", len(v.secretGroups())), v.secrets()),
-		v.findingSection("Findings", topicCredentials))
+		v.findingSection("Findings", topicCredentials),
+		v.policySection())
 }
 
 func (v view) takeover(since time.Time) []page.Block {

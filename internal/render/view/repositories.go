@@ -39,8 +39,13 @@ func Cited(doc *result.Document) *result.Document {
 		} else if f.File == "" {
 			f.Subject = beside(f.Subject, f.Repository)
 		}
-		cite(f.Repository, &f.File, &f.State)
+		cite(f.Repository, &f.File, &f.AttachedFile, &f.State)
 	})
+	if c.Policies != nil {
+		p := *c.Policies
+		p.Incomplete = edited(p.Incomplete, func(row *result.IncompletePolicy) { cite(row.Repository, &row.File) })
+		c.Policies = &p
+	}
 	c.Gaps = edited(c.Gaps, func(g *result.Gap) { g.Scope = beside(g.Scope, g.Repository) })
 	return &c
 }

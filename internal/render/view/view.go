@@ -61,6 +61,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil, counted("Findings", len(v.Findings)), func() []page.Block {
 		return v.findings(v.Findings, v.findingChecks()...)
 	})
+	add(v.Policies != nil, "Policies", v.policies)
 	add(v.Secrets != nil, counted("Secrets to rotate", len(v.secretGroups())), v.secrets)
 	add(v.Credentials != nil, counted("Access keys", len(v.Credentials)), v.credentials)
 	blocks = append(blocks, v.access(2)...)

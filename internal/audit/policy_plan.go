@@ -1,0 +1,53 @@
+package audit
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/policy/planned"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// policyPlan is the plan whose policies are checked instead of the code's.
+type policyPlan struct {
+	*planned.Origins
+	name string
+	plan *tfplan.Plan
+}
+
+func (r *readings) readPolicyPlan() error {
+	plan, err := tfplan.ReadFile(r.PolicyPlan)
+	if err != nil {
+		return fmt.Errorf("--plan %s: %w; %s", r.PolicyPlan, err, tfplan.ShowFix)
+	}
+	roots := r.chosenRoots()
+	root := plan.RootAmong(r.repository, roots)
+	if len(roots) == 1 {
+		root = roots[0]
+	}
+	var declared []tfconfig.Declaration
+	if root != nil {
+		declared = r.repository.Declarations(root)
+	} else if len(roots) > 1 {
+		r.Observer.Warn("the plan fits no single root, so its findings have no file and line: name the root with --root")
+	}
+	p := &r.policies
+	p.plan = &policyPlan{name: filepath.Base(r.PolicyPlan), plan: plan}
+	p.all, p.plan.Origins = planned.Read(plan, declared)
+	if plan.Errored || plan.Incomplete {
+		p.gaps = append(p.gaps, result.Gap{Scope: p.plan.name, Reason: "the plan failed, was targeted or deferred changes, so it may lack policies",
+			Fix: "give a plan of the whole root that succeeded"})
+	}
+	return nil
+}
+
+// withPlanSecrets returns a mask that also knows the secrets of the policies' plan.
+func (r *readings) withPlanSecrets(mask func(string) string) func(string) string {
+	if r.policies.plan == nil {
+		return mask
+	}
+	return drift.Explain(drift.Input{Plan: r.policies.plan.plan, Redact: mask}).Redact
+}
