@@ -56,9 +56,9 @@ func Validate(ctx context.Context, config aws.Config, policies []policy.Policy, 
 		return verdict
 	}
 	client := accessanalyzer.NewFromConfig(config)
-	// One call goes first, so that a denial is not repeated for every policy.
+	// One call goes first, so that a denial or an outage is not repeated for every policy.
 	replies := []reply{ask(ctx, client, requests[0])}
-	if fault := replies[0].fault; fault != nil && fault.Class == cloud.Denied {
+	if fault := replies[0].fault; fault != nil && fault.Class != cloud.Failed {
 		return Verdict{Gaps: []result.Gap{fault.Gap(Scope)}}
 	}
 	replies = append(replies, parallel.Map(requests[1:], workers, func(r request) reply { return ask(ctx, client, r) })...)

@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -36,18 +35,47 @@ var (
 	}
 )
 
-// alsoOurs matches the issue codes of faults that the offline rules find too.
-var alsoOurs = regexp.MustCompile(`^(INVALID_(OPERATOR|EFFECT|VERSION|POLICY_ELEMENT|PRINCIPAL_(KEY|FORMAT)|ARN_PREFIX)|` +
-	`MISSING_(ACTION|ARN_FIELD|EFFECT|PRINCIPAL|RESOURCE|STATEMENT|VERSION)|UNSUPPORTED_(PRINCIPAL|SID|ELEMENT_COMBINATION)|` +
-	`ROLE_TRUST_POLICY_SYNTAX_ERROR_RESOURCE|SCP_SYNTAX_ERROR_PRINCIPAL|DATA_TYPE_MISMATCH|JSON_SYNTAX_ERROR|DUPLICATE_KEYS.*|UNIQUE_SIDS.*|` +
-	`POLICY_SIZE_EXCEEDS.*|PASS_ROLE_WITH_STAR.*|CREATE_SLR_WITH_STAR_IN_ACTION_AND_RESOURCE|ALLOW_WITH_NOT_PRINCIPAL|WILDCARD_WITHOUT_LIKE_OPERATOR)$`)
-
-type line struct {
-	file   string
-	number int
+// alsoOurs holds, by issue code, the offline rules that find the same fault.
+var alsoOurs = map[string][]string{
+	"ALLOW_WITH_NOT_PRINCIPAL":                    {"policy.allow-not-principal"},
+	"CREATE_SLR_WITH_STAR_IN_ACTION_AND_RESOURCE": {"policy.admin"},
+	"DATA_TYPE_MISMATCH":                          {"policy.shape"},
+	"INVALID_ACTION":                              {"policy.action"},
+	"INVALID_ARN_PREFIX":                          {"policy.arn"},
+	"INVALID_EFFECT":                              {"policy.effect"},
+	"INVALID_OPERATOR":                            {"policy.operator"},
+	"INVALID_POLICY_ELEMENT":                      {"policy.element"},
+	"INVALID_PRINCIPAL_FORMAT":                    {"policy.principal"},
+	"INVALID_PRINCIPAL_KEY":                       {"policy.principal-type"},
+	"INVALID_SERVICE_IN_ACTION":                   {"policy.action"},
+	"INVALID_VERSION":                             {"policy.version"},
+	"JSON_SYNTAX_ERROR":                           {"policy.duplicate-key"},
+	"MISSING_ACTION":                              {"policy.missing-element"},
+	"MISSING_ARN_FIELD":                           {"policy.arn"},
+	"MISSING_EFFECT":                              {"policy.missing-element"},
+	"MISSING_PRINCIPAL":                           {"policy.principal-missing"},
+	"MISSING_RESOURCE":                            {"policy.missing-element"},
+	"MISSING_STATEMENT":                           {"policy.missing-element"},
+	"MISSING_VERSION":                             {"policy.variable-version"},
+	"PASS_ROLE_WITH_STAR_IN_ACTION_AND_RESOURCE":  {"policy.pass-role", "policy.admin"},
+	"PASS_ROLE_WITH_STAR_IN_RESOURCE":             {"policy.pass-role"},
+	"POLICY_SIZE_EXCEEDS_IDENTITY_POLICY_QUOTA":   {"policy.size"},
+	"POLICY_SIZE_EXCEEDS_SCP_QUOTA":               {"policy.size"},
+	"ROLE_TRUST_POLICY_SYNTAX_ERROR_RESOURCE":     {"policy.resource-in-trust"},
+	"SCP_SYNTAX_ERROR_PRINCIPAL":                  {"policy.principal-in-identity"},
+	"UNIQUE_SIDS_RECOMMENDED":                     {"policy.duplicate-sid"},
+	"UNIQUE_SIDS_REQUIRED":                        {"policy.duplicate-sid"},
+	"UNSUPPORTED_ELEMENT_COMBINATION":             {"policy.doubled-element"},
+	"UNSUPPORTED_PRINCIPAL":                       {"policy.principal-in-identity"},
+	"UNSUPPORTED_SID":                             {"policy.sid"},
+	"WILDCARD_WITHOUT_LIKE_OPERATOR":              {"policy.literal-wildcard"},
 }
 
-func lineOf(at policy.Place) line { return line{at.File, at.Line} }
+// breach is a rule broken on a line.
+type breach struct {
+	rule, file string
+	line       int
+}
 
 type fault struct {
 	at      policy.Place
@@ -56,15 +84,15 @@ type fault struct {
 
 // collector gathers each of AWS's findings once.
 type collector struct {
-	known    map[line]bool
+	known    map[breach]bool
 	seen     map[fault]bool
 	problems []policy.Problem
 }
 
 func newCollector(known []policy.Problem) *collector {
-	c := &collector{known: map[line]bool{}, seen: map[fault]bool{}}
+	c := &collector{known: map[breach]bool{}, seen: map[fault]bool{}}
 	for i := range known {
-		c.known[lineOf(known[i].At)] = true
+		c.known[breach{known[i].Rule, known[i].At.File, known[i].At.Line}] = true
 	}
 	return c
 }
@@ -75,7 +103,10 @@ func (c *collector) add(p policy.Policy, findings []types.ValidatePolicyFinding)
 		at, statement := locate(p.Document, f.Locations)
 		at, code := cmp.Or(at, p.Attached), aws.ToString(f.IssueCode)
 		found := fault{at, "Access Analyzer reports " + code + ": " + aws.ToString(f.FindingDetails)}
-		if !wanted || c.seen[found] || alsoOurs.MatchString(code) && (c.known[lineOf(p.Attached)] || c.knows(statement)) {
+		doubled := slices.ContainsFunc(alsoOurs[code], func(id string) bool {
+			return c.known[breach{id, p.Attached.File, p.Attached.Line}] || c.knows(id, statement)
+		})
+		if !wanted || doubled || c.seen[found] {
 			continue
 		}
 		c.seen[found] = true
@@ -85,10 +116,11 @@ func (c *collector) add(p policy.Policy, findings []types.ValidatePolicyFinding)
 	}
 }
 
-// knows reports whether an offline finding lies anywhere in a value.
-func (c *collector) knows(n *policy.Node) bool {
-	return c.known[lineOf(n.At)] || slices.ContainsFunc(n.Items, c.knows) ||
-		slices.ContainsFunc(n.Fields, func(f policy.Field) bool { return c.knows(f.Key) || c.knows(f.Value) })
+// knows reports whether an offline finding of a rule lies anywhere in a value.
+func (c *collector) knows(id string, n *policy.Node) bool {
+	return c.known[breach{id, n.At.File, n.At.Line}] ||
+		slices.ContainsFunc(n.Items, func(item *policy.Node) bool { return c.knows(id, item) }) ||
+		slices.ContainsFunc(n.Fields, func(f policy.Field) bool { return c.knows(id, f.Key) || c.knows(id, f.Value) })
 }
 
 // locate follows a finding's first path as far as it leads. It also returns the statement on the way, or else the document.

@@ -69,3 +69,28 @@ resource "aws_s3_bucket" "photos" {
 resource "aws_sqs_queue" "receipts" {
   name = "${local.name}-receipts"
 }
+
+# Added after the last apply.
+resource "aws_s3_bucket_policy" "photos" {
+  bucket = aws_s3_bucket.photos.id
+  policy = data.aws_iam_policy_document.photos.json
+}
+
+data "aws_iam_policy_document" "photos" {
+  statement {
+    effect    = "Deny"
+    actions   = ["s3:*"]
+    resources = [aws_s3_bucket.photos.arn, "${aws_s3_bucket.photos.arn}/*"]
+
+    principals {
+      type        = "*"
+      identifiers = ["*"]
+    }
+
+    condition {
+      test     = "bool"
+      variable = "aws:SecureTransport"
+      values   = ["false"]
+    }
+  }
+}
