@@ -67,12 +67,13 @@ var (
 )
 
 func arnLevel(n *Node) level {
+	_, name, isS3 := strings.Cut(n.Text, ":s3:::")
 	switch {
 	case n.Kind != String:
 		return eitherLevel
 	case strings.Contains(n.Text, "/"):
 		return objectLevel
-	case strings.ContainsAny(n.Text, Hole+"*?$") || !strings.Contains(n.Text, ":s3:::") && !strings.HasSuffix(n.Text, NameHole):
+	case strings.ContainsAny(name, Hole+"*?$") || !isS3:
 		return eitherLevel
 	}
 	return bucketLevel

@@ -148,7 +148,7 @@ var (
 var (
 	ruleQuota = rule.Rule{
 		ID: "policy.quota", Severity: result.Medium,
-		Fires: "A trust policy is over the default size quota, or a queue or topic policy is over a published one.",
+		Fires: "A trust policy is over the default size quota, or a queue, topic, secret or endpoint policy is over a published one.",
 		Why:   "AWS may reject the policy.",
 		Fix:   "Shorten the policy, or have the quota raised where it can be.",
 	}

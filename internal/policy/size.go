@@ -8,11 +8,11 @@ import (
 // limits are the sizes that AWS allows. IAM counts characters other than whitespace, and the rest bytes.
 var limits = map[Use]int{
 	Managed: 6144, Boundary: 6144, InlineUser: 2048, InlineGroup: 5120, InlineRole: 10240, Trust: 8192,
-	SCP: 10240, KMS: 32768, Bucket: 20480, Secret: 20480, Endpoint: 20480, SQS: 8192,
+	SCP: 10240, KMS: 32768, Bucket: 20480, SQS: 8192,
 }
 
 // quotas can be raised, or are not known to be enforced as published.
-var quotas = map[Use]int{Trust: 2048, SNS: 30720}
+var quotas = map[Use]int{Trust: 2048, SNS: 30720, Secret: 20480, Endpoint: 20480}
 
 const (
 	queueStatements = 20
