@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/pkg/result"
@@ -27,9 +28,11 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	repo.strayVariables = sync.OnceValue(func() []variableFile { return repo.readStrayVariables(tree) })
 	called := repo.calledDirs(modules)
 	var roots []*module
 	for _, m := range modules {
+		repo.dirs = append(repo.dirs, m.dir)
 		repo.noteProblems(m)
 		if repo.isRoot(m, tree[m.dir], called[m.dir]) {
 			roots = append(roots, m)

@@ -33,6 +33,10 @@ type Repository struct {
 
 	// trees is empty unless there are several repositories.
 	trees []Tree
+	// dirs are those that hold code, sorted.
+	dirs []string
+	// strayVariables reads the variable files in the other directories once.
+	strayVariables func() []variableFile
 	// modules maps a directory to a func() *module that reads it once.
 	modules sync.Map
 	// downloads maps a root to a func() that reads its modules.json once.
