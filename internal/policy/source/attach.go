@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/policy"
@@ -98,6 +99,9 @@ func (c *copyOf) owner(use policy.Use) string {
 	if name, known := v.known(); known && name != "" && c.body.Attributes["provider"] == nil && c.scope.caller == nil {
 		return c.scope.top + ":" + argument + "/" + name
 	}
+	if v.inexact {
+		return ""
+	}
 	return v.origin
 }
 
@@ -114,20 +118,10 @@ func (r *run) attachBoundaries() {
 // unknown, since a document that is switched off may be given values that mean nothing.
 func (in *instance) unattached() {
 	texts := map[*block][]*value{}
-	var roots []*block
-	for _, b := range in.code.documents {
-		if !in.followed[b] {
-			roots = append(roots, b)
-		}
-	}
+	roots := slices.DeleteFunc(slices.Clone(in.code.documents), func(b *block) bool { return in.followed[b] })
 	for _, b := range roots {
 		for _, c := range in.expand(b) {
-			at := c.part("statement")
-			if len(b.overrides) > 0 {
-				texts[b] = append(texts[b], &value{at: at.at})
-			} else {
-				texts[b] = append(texts[b], at.document())
-			}
+			texts[b] = append(texts[b], c.document())
 		}
 	}
 	for _, b := range roots {

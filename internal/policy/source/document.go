@@ -4,72 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/takeover/takeover/internal/policy"
 )
 
-// body is a block's contents, and the scope in which they are read.
-type body struct {
-	*scope
-	*hclsyntax.Body
-	at    policy.Place
-	maybe bool
-}
-
-// argument is null if it is not set.
-func (b body) argument(name string) *value {
-	attribute := b.Attributes[name]
-	switch {
-	case attribute == nil:
-		return null()
-	case b.file.BrokenWithin(attribute.SrcRange):
-		return &value{at: b.where(name)}
-	}
-	return b.eval(attribute.Expr)
-}
-
-// where returns the place of an argument, or else of the block.
-func (b body) where(name string) policy.Place {
-	if attribute := b.Attributes[name]; attribute != nil {
-		return b.place(attribute.NameRange)
-	}
-	return b.at
-}
-
-// nested returns the blocks of a type, with dynamic ones expanded, and whether there may be more.
-func (b body) nested(kind string) (found []body, open bool) {
-	for _, block := range b.Blocks {
-		switch {
-		case block.Type == kind:
-			found = append(found, body{b.scope, block.Body, b.place(block.TypeRange), false})
-		case block.Type == "dynamic" && slices.Equal(block.Labels, []string{kind}):
-			name := kind
-			if iterator := block.Body.Attributes["iterator"]; iterator != nil {
-				name = hcl.ExprAsKeyword(iterator.Expr)
-			}
-			i := slices.IndexFunc(block.Body.Blocks, func(inner *hclsyntax.Block) bool { return inner.Type == "content" })
-			all, more := rounds(body{scope: b.scope, Body: block.Body}.argument("for_each"))
-			open = open || more
-			for _, r := range all {
-				if i < 0 || !b.spend(1) {
-					return found, true
-				}
-				found = append(found, body{b.bind(name, r.iterator()), block.Body.Blocks[i].Body, b.place(block.TypeRange), r.maybe})
-			}
-		}
-	}
-	// Terraform 0.11 and JSON write blocks as arguments.
-	return found, open || b.Attributes[kind] != nil
-}
-
-func (r round) iterator() *value {
-	return &value{kind: policy.Object, fields: []field{{word("key", policy.Place{}), r.key}, {word("value", policy.Place{}), r.value}}}
-}
-
 // document renders an aws_iam_policy_document as the provider does.
-func (b body) document() *value {
+func (c *copyOf) document() *value {
+	b := c.part("statement")
+	if len(c.overrides) > 0 {
+		return &value{at: b.at} // Its lines would lie in several files.
+	}
 	inner := *b.scope
 	inner.syntax, b.at.Syntax = policy.Blocks, policy.Blocks
 	b.scope = &inner
@@ -258,7 +201,7 @@ func (b body) principals(statement *value, key, kind string) {
 		v.at = blocks[0].at
 	}
 	at := v.at
-	v = v.mapped(func(list *value) *value { return single(list) }).sized()
+	v = v.mapped(single).sized()
 	if i := v.find("*"); i >= 0 {
 		switch everyone := v.fields[i].value; {
 		case len(blocks) == 1 && everyone.text() == "*":

@@ -43,7 +43,7 @@ func (s *scope) readFile(argument *value, at policy.Place) *value {
 // render fills in a template.
 func (s *scope) render(template, variables *value) *value {
 	text, known := template.known()
-	if !known || text == "" {
+	if !known || text == "" || !s.spend(stepsPerCall) {
 		return unknown()
 	}
 	file, isFile := s.templates[template]

@@ -6,9 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/takeover/takeover/internal/policy"
 )
 
@@ -30,7 +27,7 @@ type copyOf struct {
 	*block
 	scope *scope
 	round
-	// name is its address within the root.
+	// name is its address within the root, without keys, which may be secret.
 	name  string
 	child *instance
 }
@@ -54,7 +51,7 @@ func (in *instance) whole(b *block) *copyOf {
 	return &copyOf{block: b, scope: &scope{instance: in, file: b.file, syntax: policy.Expression}, name: in.prefix + b.address}
 }
 
-// expand applies count and for_each.
+// expand applies count and for_each. It returns nil within their own evaluation.
 func (in *instance) expand(b *block) []*copyOf {
 	if copies, ok := in.copies[b]; ok {
 		return copies
@@ -72,13 +69,12 @@ func (in *instance) expand(b *block) []*copyOf {
 		in.copies[b] = []*copyOf{whole}
 		return in.copies[b]
 	}
-	var copies []*copyOf
+	copies := []*copyOf{}
 	for _, r := range all {
 		c := &copyOf{block: b, round: r, name: whole.name, scope: whole.scope.bind(iterator, r.iterator())}
 		if iterator == "count" {
 			c.scope.bound[iterator] = lazy(func(string) *value { return r.key })
 		}
-		// A key is left out of the name, since it is data that may be secret.
 		copies = append(copies, c)
 	}
 	in.copies[b] = copies
@@ -161,10 +157,8 @@ func (in *instance) lookUp(address string) *value {
 
 // instances is the value of a resource, data source or module call.
 func (in *instance) instances(b *block) *value {
-	copies, started := in.copies[b]
-	if !started {
-		copies = in.expand(b)
-	} else if copies == nil && b.body.Attributes["count"] == nil {
+	copies := in.expand(b)
+	if copies == nil {
 		return unknown()
 	}
 	v := &value{kind: policy.Object}
@@ -189,67 +183,6 @@ func (in *instance) instances(b *block) *value {
 		}
 	}
 	return v.sized()
-}
-
-func (in *instance) variable(declared *copyOf, name string) *value {
-	v := null()
-	given := in.caller != nil && in.caller.body.Attributes[name] != nil
-	if given {
-		v = in.caller.argument(name)
-	}
-	if nullable, known := declared.argument("nullable").truth(); !given || v.kind == policy.Null && known && !nullable {
-		if declared.body.Attributes["default"] == nil || in.caller == nil && (!in.isRoot || in.repo.MaySet(in.top, name)) {
-			return unknown()
-		}
-		v = asDefault(declared.argument("default"), in.caller == nil)
-	}
-	if kind := declared.body.Attributes["type"]; kind != nil && kind.Expr != nil {
-		v = typed(v, kind.Expr)
-	}
-	return v
-}
-
-// asDefault marks what is empty in a default. In a root, it waits for a value from the command line.
-func asDefault(v *value, inRoot bool) *value {
-	switch {
-	case !v.isEmpty() && (!v.settled() || len(v.items)+len(v.fields) > 0):
-		return v.mapped(func(member *value) *value { return asDefault(member, inRoot) })
-	case inRoot:
-		return unknown()
-	}
-	return v.with(func(v *value) { v.placeholder = true })
-}
-
-// typed allows for what a variable's type does to a value: it makes sets, and adds optional attributes.
-func typed(v *value, kind hclsyntax.Expression) *value {
-	call, ok := kind.(*hclsyntax.FunctionCallExpr)
-	if !ok || len(call.Args) == 0 || v.kind != policy.List && v.kind != policy.Object {
-		return v
-	}
-	switch call.Name {
-	case "optional":
-		return typed(v, call.Args[0])
-	case "set":
-		return asSet(v.mapped(func(member *value) *value { return typed(member, call.Args[0]) }), true)
-	case "list", "map":
-		return v.mapped(func(member *value) *value { return typed(member, call.Args[0]) })
-	}
-	attributes, ok := call.Args[0].(*hclsyntax.ObjectConsExpr)
-	if !ok || !v.settled() {
-		return v
-	}
-	out := &value{kind: policy.Object, at: v.at}
-	for _, item := range attributes.Items {
-		key, member := word(hcl.ExprAsKeyword(item.KeyExpr), v.at), null()
-		if i := v.find(key.text()); i >= 0 {
-			key, member = v.fields[i].key, v.fields[i].value
-		}
-		if optional, ok := item.ValueExpr.(*hclsyntax.FunctionCallExpr); ok && len(optional.Args) > 1 && member.kind == policy.Null {
-			member = unknown()
-		}
-		out.put(key, typed(member, item.ValueExpr))
-	}
-	return out.sized()
 }
 
 // called returns the module that a call makes, or nil if its code is elsewhere or calls itself.
@@ -279,15 +212,12 @@ func (c *copyOf) attribute(name string) *value {
 		}
 	case c.kind == documentType && (name == "json" || name == "minified_json"):
 		c.scope.followed[c.block] = true
-		b := c.part("statement")
-		if len(c.overrides) > 0 {
-			return &value{at: b.at} // Its lines would lie in several files.
-		}
-		return encode(b.document(), b.at)
+		doc := c.document()
+		return encode(doc, doc.at)
 	case c.kind == "template_file" && name == "rendered":
 		return c.scope.render(c.argument("template"), c.argument("vars"))
 	case name == "arn" || name == "id" || name == "name" || name == "bucket":
-		return c.identifier(name).with(func(v *value) { v.origin = c.identity() })
+		return c.identifier(name).with(func(v *value) { v.origin, v.inexact = c.identity(), c.maybe || c.scope.maybe })
 	}
 	return unknown()
 }

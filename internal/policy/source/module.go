@@ -12,7 +12,10 @@ import (
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
-const documentType = "aws_iam_policy_document"
+const (
+	documentType = "aws_iam_policy_document"
+	inlinePolicy = "inline_policy"
+)
 
 // module is the code of one directory.
 type module struct {
@@ -137,6 +140,9 @@ func (b *block) arguments() (paths []string) {
 		}
 	}
 	consider("", b.body)
+	if _, ok := policy.UseOf(b.kind, inlinePolicy+".policy"); ok && b.body.Attributes[inlinePolicy] != nil {
+		paths = append(paths, inlinePolicy+".policy")
+	}
 	for _, inner := range b.body.Blocks {
 		consider(inner.Type+".", inner.Body)
 		for _, content := range inner.Body.Blocks {

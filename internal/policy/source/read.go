@@ -22,7 +22,7 @@ const (
 	// maxRepeats bounds a loop, and the forms of one attachment that are kept.
 	maxRepeats = 256
 	// maxSteps bounds the work on one root with its modules.
-	maxSteps     = 1 << 20
+	maxSteps     = 1 << 18
 	bytesPerStep = 64
 	stepsPerCall = 16
 )

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
@@ -35,6 +33,8 @@ type value struct {
 	attribute func(name string) *value
 	// origin is the resource of which this is the name or ARN.
 	origin string
+	// inexact means that the origin stands for any number of instances.
+	inexact bool
 	// size is about that of the JSON, since a few locals can describe more than memory holds.
 	size int
 }
@@ -67,19 +67,22 @@ func encode(v *value, at policy.Place) *value {
 	return (&value{kind: policy.String, parts: []part{{text: policy.Hole, at: at, encoded: v}}, at: at}).sized()
 }
 
+// memberSize is what a member adds to a size, as it costs more to copy than a byte does.
+const memberSize = 16
+
 // sized ends the building of a value, which is unknown if it is too large.
 func (v *value) sized() *value {
 	v.size = 0
 	for _, p := range v.parts {
-		if v.size += 1 + len(p.text); p.encoded != nil {
+		if v.size += memberSize/4 + len(p.text); p.encoded != nil {
 			v.size += p.encoded.size
 		}
 	}
 	for _, item := range slices.Concat(v.items, v.choices) {
-		v.size += 1 + item.size
+		v.size += memberSize + item.size
 	}
 	for _, f := range v.fields {
-		v.size += 1 + f.key.size + f.value.size
+		v.size += memberSize + f.key.size + f.value.size
 	}
 	if v.size > tfconfig.MaxValueSize {
 		return &value{at: v.at}
@@ -275,50 +278,4 @@ func (v *value) mapped(change func(*value) *value) *value {
 			v.fields[i].value = change(f.value)
 		}
 	})
-}
-
-// toCty returns a scalar or a list of them, if it is wholly known.
-func (v *value) toCty() (cty.Value, bool) {
-	text, ok := v.known()
-	switch {
-	case v.kind == policy.List && v.settled() && !v.isSet:
-		items := make([]cty.Value, len(v.items))
-		for i, item := range v.items {
-			if items[i], ok = item.toCty(); !ok {
-				return cty.NilVal, false
-			}
-		}
-		return cty.TupleVal(items), true
-	case !ok:
-		return cty.NilVal, false
-	case v.kind == policy.Bool:
-		return cty.BoolVal(text == "true"), true
-	case v.kind == policy.Number:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return cty.NumberIntVal(n), err == nil
-	}
-	return cty.StringVal(text), true
-}
-
-func fromCty(c cty.Value, at policy.Place) *value {
-	switch {
-	case !c.IsKnown():
-	case c.IsNull():
-		return &value{kind: policy.Null, at: at}
-	case c.Type() == cty.String:
-		return word(c.AsString(), at)
-	case c.Type() == cty.Bool:
-		return scalar(policy.Bool, strconv.FormatBool(c.True()), at)
-	case c.Type() == cty.Number:
-		if exponent := c.AsBigFloat().MantExp(nil); max(exponent, -exponent) < 64 {
-			return scalar(policy.Number, c.AsBigFloat().Text('f', -1), at)
-		}
-	case c.Type().IsListType() || c.Type().IsTupleType():
-		v := &value{kind: policy.List, at: at}
-		for _, item := range c.AsValueSlice() {
-			v.items = append(v.items, fromCty(item, at))
-		}
-		return v.sized()
-	}
-	return &value{at: at}
 }
