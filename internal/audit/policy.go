@@ -129,12 +129,7 @@ func (r *readings) judgePolicies(doc *result.Document) {
 		findings = append(findings, problem.Finding)
 	}
 	addFindings(doc, findings)
-	for _, gap := range r.policies.gaps {
-		// A file that does not parse is reported with the roots already.
-		if !slices.ContainsFunc(r.repository.Gaps, func(g result.Gap) bool { return g.Scope == gap.Scope }) {
-			addGaps(doc, result.CheckPolicy, gap)
-		}
-	}
+	addGaps(doc, result.CheckPolicy, r.policies.gaps...)
 	doc.Policies = countPolicies(r.policies.all)
 	doc.Policies.Validated = r.policies.validated
 	if r.policies.plan != nil {

@@ -59,14 +59,7 @@ A comment on a finding's line, or on the line above, accepts it:
 				return err
 			}
 		}
-		outcome, err := a.survey(cmd, args, s)
-		if err != nil {
-			return err
-		}
-		if err := a.print(outcome.Document, &s.output); err != nil {
-			return err
-		}
-		return s.verdict(outcome.Document)
+		return a.printSurvey(cmd, args, s)
 	}
 	return cmd
 }

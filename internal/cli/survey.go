@@ -34,17 +34,19 @@ func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *sur
 	}
 	failOnFlag(cmd, &s.failOn)
 	takesDirectory(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		outcome, err := a.survey(cmd, args, s)
-		if err != nil {
-			return err
-		}
-		if err := a.print(outcome.Document, &s.output); err != nil {
-			return err
-		}
-		return s.verdict(outcome.Document)
-	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.printSurvey(cmd, args, s) }
 	return s
+}
+
+func (a *app) printSurvey(cmd *cobra.Command, args []string, s *survey) error {
+	outcome, err := a.survey(cmd, args, s)
+	if err != nil {
+		return err
+	}
+	if err := a.print(outcome.Document, &s.output); err != nil {
+		return err
+	}
+	return s.verdict(outcome.Document)
 }
 
 func takesDirectory(cmd *cobra.Command) {
