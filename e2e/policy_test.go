@@ -88,8 +88,8 @@ var policyMutations = []policyMutation{
 	{"curly quote", setOperator("StringLike", "“a”"), true, iamGuide + "reference_iam-quotas.html"},
 	{"too large", setOperator("StringLike", strings.Repeat("a", 6144)), true, iamGuide + "reference_iam-quotas.html"},
 	{"unquoted number", setOperator("NumericEquals", 1), false, iamGuide + "reference_policies_grammar.html"},
-	{"no version", setElement("Version", nil), false, iamGuide + "reference_policies_grammar.html"},
-	{"old version", setElement("Version", "2008-10-17"), false, iamGuide + "reference_policies_elements_version.html"},
+	{"no version", setElement("Version", nil), true, ""},
+	{"old version", setElement("Version", "2008-10-17"), true, ""},
 }
 
 func validStatement(r *rand.Rand, sid string) jsonObject {

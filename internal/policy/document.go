@@ -72,6 +72,10 @@ func (j *judge) header(d *Node) {
 	if v := d.value("Version"); v.mistyped(String) || v.literal() && v.Text != currentVersion && v.Text != oldVersion {
 		j.reject(ruleVersion, v.At, "The version is not one of the policy language's two.", "Write:\n"+v.At.Syntax.text("Version", currentVersion))
 	}
+	// The grammar makes it optional, but CreatePolicy answers "Policy document must be version 2012-10-17 or greater".
+	if (j.Use == Managed || j.Use == Boundary) && !d.Maybe && (d.lacks("Version") || d.value("Version").literal() && d.value("Version").Text == oldVersion) {
+		j.reject(ruleVersion, d.At, "A managed policy must have version "+currentVersion+".", "At the top of the policy, write:\n"+d.At.Syntax.text("Version", currentVersion))
+	}
 	if f, ok := d.has("Id"); ok && j.Use.identity() && withoutHoles(f.Value.Text) != "" {
 		j.report(ruleID, f.Key.At, "An identity policy has an Id.", "IAM's grammar allows one only in resource policies.", "Remove "+f.Key.At.Syntax.name("Id")+".")
 	}

@@ -54,7 +54,7 @@ var (
 	}
 	ruleVersion = rule.Rule{
 		ID: "policy.version", Severity: result.High,
-		Fires: "Version is neither 2012-10-17 nor 2008-10-17.",
+		Fires: "Version is neither 2012-10-17 nor 2008-10-17, or a managed policy lacks the first.",
 		Why:   "It names the policy language, and AWS rejects any other.",
 		Fix:   "Use 2012-10-17.",
 	}

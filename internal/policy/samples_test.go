@@ -45,12 +45,12 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(Managed, allow+`'§':'s3:*',`+object)},
 	},
 	"policy.shape": {
-		[]sample{{Managed, `[]`}, {Managed, `{'Statement':[[]]}`}, in(Managed, do(`[['s3:*']]`)), in(Managed, read+`,'Condition':[{}]`), in(Managed, when("Bool", `{}`))},
-		[]sample{{Managed, `{'Statement':{` + read + `}}`}, in(Managed, when("Bool", `[true,1]`)), in(Managed, do(`[§]`))},
+		[]sample{{Managed, `[]`}, {InlineRole, `{'Statement':[[]]}`}, in(Managed, do(`[['s3:*']]`)), in(Managed, read+`,'Condition':[{}]`), in(Managed, when("Bool", `{}`))},
+		[]sample{{InlineRole, `{'Statement':{` + read + `}}`}, in(Managed, when("Bool", `[true,1]`)), in(Managed, do(`[§]`))},
 	},
 	"policy.missing-element": {
-		[]sample{{Managed, `{'Statement':[]}`}, in(Managed, get+object), in(Managed, do(`[]`)), in(Managed, assume), in(Bucket, assume+who), in(KMS, assume+who)},
-		[]sample{{Secret, `{}`}, {Managed, `{'Statement':[§]}`}, in(ECR, assume+who), in(Managed, assume+"§"), in(Unattached, assume)},
+		[]sample{{InlineRole, `{'Statement':[]}`}, in(Managed, get+object), in(Managed, do(`[]`)), in(Managed, assume), in(Bucket, assume+who), in(KMS, assume+who)},
+		[]sample{{Secret, `{}`}, {InlineRole, `{'Statement':[§]}`}, in(ECR, assume+who), in(Managed, assume+"§"), in(Unattached, assume)},
 	},
 	"policy.doubled-element": {
 		[]sample{in(Managed, read+`,'NotAction':'s3:*'`)},
@@ -61,8 +61,8 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(Managed, read+`,'Condition':{'Bool':{'§':true,'§':true}}`)},
 	},
 	"policy.version": {
-		[]sample{{Managed, `{'Version':'2024-01-01','Statement':§}`}},
-		[]sample{{SNS, `{'Version':'2008-10-17','Statement':§}`}, {Managed, `{'Version':'§','Statement':§}`}},
+		[]sample{{Managed, `{'Version':'2024-01-01','Statement':§}`}, {Managed, `{'Statement':§}`}, {Managed, `{'Version':'2008-10-17','Statement':§}`}},
+		[]sample{{SNS, `{'Version':'2008-10-17','Statement':§}`}, {InlineRole, `{'Statement':§}`}, {Managed, `{'Version':'§','Statement':§}`}},
 	},
 	"policy.effect": {
 		[]sample{in(Managed, `'Effect':'allow',`+get+object), in(Managed, `'Effect':'Permit',`+get+object)},
@@ -118,7 +118,7 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(Trust, assume+who+`,'Sid':'`+strings.Repeat("a", 2048)+`'`), in(SQS, do(`['q:a','q:b','q:c','q:d','q:e','q:f','q:g','q:h']`)+who)},
 		[]sample{in(SQS, do(`['q:a','q:b','q:c','q:d','q:e','q:f','q:g',§]`)+who)},
 	},
-	"policy.id-in-identity": {[]sample{{Managed, `{'Id':'a','Statement':§}`}}, []sample{{KMS, `{'Id':'a','Statement':§}`}}},
+	"policy.id-in-identity": {[]sample{{InlineRole, `{'Id':'a','Statement':§}`}}, []sample{{KMS, `{'Id':'a','Statement':§}`}}},
 	"policy.public": {
 		[]sample{in(Bucket, read+anyone), in(Trust, assume+`,'Principal':{'AWS':['*']}`), in(SQS, read+anyone+`,'Condition':{}`)},
 		[]sample{in(Endpoint, admin+anyone), in(SNS, read+anyone+inOrg), in(SQS, read+anyone+`,'Condition':§`), in(SQS, read+anyone+"§"), in(Bucket, `'Effect':'Deny',`+get+object+anyone)},
@@ -140,7 +140,7 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(Managed, when("ArnEquals", `'arn:*'`)), in(Managed, when("StringEquals", `'${*}'`))},
 	},
 	"policy.variable-version": {
-		[]sample{{Managed, `{'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
+		[]sample{{InlineRole, `{'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
 		[]sample{in(Managed, on(`'arn:aws:s3:::b/${aws:username}'`)), {Managed, `{§'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
 	},
 }
