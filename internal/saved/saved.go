@@ -23,8 +23,12 @@ func Read(path string) (*result.Document, error) {
 	} else if err != nil {
 		return nil, errors.New("it cannot be read: " + hclfile.Cause(err))
 	}
+	return decode(data)
+}
+
+func decode(data []byte) (*result.Document, error) {
 	doc := &result.Document{}
-	err = json.Unmarshal(data, doc)
+	err := json.Unmarshal(data, doc)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case isSyntax:
