@@ -32,6 +32,7 @@ type Document struct {
 	Types         []Type       `json:"types,omitzero"`
 	Policy        *Policy      `json:"policy,omitempty"`
 	Policies      *Policies    `json:"policies,omitempty"`
+	Progress      *Progress    `json:"progress,omitempty"`
 	Gaps          []Gap        `json:"gaps"`
 }
 

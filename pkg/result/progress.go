@@ -1,0 +1,35 @@
+package result
+
+import "time"
+
+// Progress compares an audit with the first one, which .takeover/baseline.json holds.
+type Progress struct {
+	// Baseline is when the first audit ran.
+	Baseline time.Time `json:"baseline"`
+	Measures []Measure `json:"measures"`
+}
+
+// Measure is one count, then and now.
+type Measure struct {
+	Name MeasureName `json:"name"`
+	Then int         `json:"then"`
+	Now  int         `json:"now"`
+	// Comparable is false unless both runs checked the same things. A change then means nothing.
+	Comparable bool `json:"comparable"`
+}
+
+// MeasureName says what a [Measure] counts.
+type MeasureName string
+
+// The measures. Fewer is better, but for [MeasureManaged].
+const (
+	MeasureManaged   MeasureName = "managed"
+	MeasureUnmanaged MeasureName = "unmanaged"
+	MeasureMissing   MeasureName = "missing"
+	// MeasureUrgent counts the critical and high findings, and MeasureFindings all. Neither counts accepted ones.
+	MeasureUrgent   MeasureName = "urgent-findings"
+	MeasureFindings MeasureName = "findings"
+	// MeasureSecrets counts values, not places, and leaves out revoked and accepted ones.
+	MeasureSecrets MeasureName = "secrets"
+	MeasureGaps    MeasureName = "gaps"
+)
