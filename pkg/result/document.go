@@ -33,6 +33,7 @@ type Document struct {
 	Policy        *Policy      `json:"policy,omitempty"`
 	Policies      *Policies    `json:"policies,omitempty"`
 	Progress      *Progress    `json:"progress,omitempty"`
+	Modules       []Module     `json:"modules,omitzero"`
 	Graph         *Graph       `json:"graph,omitempty"`
 	Gaps          []Gap        `json:"gaps"`
 }
