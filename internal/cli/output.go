@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/handover"
+	"github.com/takeover/takeover/internal/render/sheet"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/report"
@@ -31,7 +32,8 @@ type output struct {
 
 func (o *output) flags(cmd *cobra.Command) {
 	o.Format = report.Table
-	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.Driftctl)
+	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.SARIF, report.CSV, report.Driftctl)
+	choiceFlag(cmd, &o.Table, "table", "the `list` that --format csv writes, if not the main one", sheet.Tables()...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
 	cmd.Flags().BoolVar(&o.All, "all", false, "show the rows that are otherwise only counted")
 }
@@ -40,6 +42,9 @@ func (o *output) flags(cmd *cobra.Command) {
 func (o *output) check() error {
 	if o.Format == report.Driftctl && !o.inventory {
 		return errors.New("--format driftctl writes an inventory, and this command prints none: use it with inventory or audit, or pass --format json")
+	}
+	if o.Table != "" && o.Format != report.CSV {
+		return errors.New("--table chooses the list that a CSV file holds: add --format csv")
 	}
 	if o.file == "" {
 		return nil
@@ -59,6 +64,8 @@ func (o *output) check() error {
 
 func (a *app) print(doc *result.Document, o *output) error {
 	options := o.Options
+	options.Rules = ruleHelp()
+	a.warnOfUnseenGaps(doc, o)
 	if doc.Scope.Warning != "" && (o.file != "" || o.Format != report.Table) {
 		a.status.Warn(doc.Scope.Warning)
 	}

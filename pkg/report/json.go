@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/internal/render/sarif"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -17,7 +18,7 @@ func encodeJSON(doc result.Document) (string, error) {
 	return indentedJSON(doc)
 }
 
-func indentedJSON[T result.Document | driftctlScan](doc T) (string, error) {
+func indentedJSON[T result.Document | driftctlScan | sarif.Log](doc T) (string, error) {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

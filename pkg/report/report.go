@@ -2,12 +2,14 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/marker"
+	"github.com/takeover/takeover/internal/render/sheet"
 	"github.com/takeover/takeover/internal/render/terminal"
 	"github.com/takeover/takeover/internal/render/view"
 	"github.com/takeover/takeover/pkg/result"
@@ -23,6 +25,10 @@ const (
 	Markdown Format = "markdown"
 	// Driftctl is the JSON of driftctl scan, for a document with an inventory.
 	Driftctl Format = "driftctl"
+	// SARIF is version 2.1.0, for code scanning.
+	SARIF Format = "sarif"
+	// CSV is one list, safe to open in a spreadsheet.
+	CSV Format = "csv"
 )
 
 // Options says how to render. The zero value gives plain tables for a pipe.
@@ -39,6 +45,10 @@ type Options struct {
 	Arguments []string
 	// All shows the rows that are otherwise only counted. JSON always holds every row.
 	All bool
+	// Table is the JSON key of the list that [CSV] holds; by default, the document's main one.
+	Table string
+	// Rules are the help for findings in [SARIF].
+	Rules []Rule
 }
 
 var errNoDocument = errors.New("there is no document to report on")
@@ -70,10 +80,14 @@ func render(doc *result.Document, options Options) (string, error) {
 		return markdown.Render(view.Report(doc, options.All)), nil
 	case JSON:
 		return encodeJSON(*doc)
+	case SARIF:
+		return encodeSARIF(doc, options)
+	case CSV:
+		return sheet.Render(doc, cmp.Or(options.Table, sheet.Main(doc)))
 	case Driftctl:
 		return encodeDriftctl(view.Cited(doc))
 	}
-	return "", fmt.Errorf("unknown format %q; use table, json, markdown or driftctl", options.Format)
+	return "", fmt.Errorf("unknown format %q; use table, json, markdown, sarif, csv or driftctl", options.Format)
 }
 
 // InfraState returns the contents of INFRA-STATE.md, given the bytes that it
