@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/takeover/takeover/internal/render/html"
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/marker"
 	"github.com/takeover/takeover/internal/render/sheet"
@@ -25,6 +26,8 @@ const (
 	Markdown Format = "markdown"
 	// Driftctl is the JSON of driftctl scan, for a document with an inventory.
 	Driftctl Format = "driftctl"
+	// HTML is one web page that works offline.
+	HTML Format = "html"
 	// SARIF is version 2.1.0, for code scanning.
 	SARIF Format = "sarif"
 	// CSV is one list, safe to open in a spreadsheet.
@@ -78,6 +81,8 @@ func render(doc *result.Document, options Options) (string, error) {
 		return screen.Render(view.Report(doc, options.All))
 	case Markdown:
 		return markdown.Render(view.Report(doc, options.All)), nil
+	case HTML:
+		return html.Render(doc, options.All)
 	case JSON:
 		return encodeJSON(*doc)
 	case SARIF:
@@ -87,7 +92,7 @@ func render(doc *result.Document, options Options) (string, error) {
 	case Driftctl:
 		return encodeDriftctl(view.Cited(doc))
 	}
-	return "", fmt.Errorf("unknown format %q; use table, json, markdown, sarif, csv or driftctl", options.Format)
+	return "", fmt.Errorf("unknown format %q; use table, json, markdown, html, sarif, csv or driftctl", options.Format)
 }
 
 // InfraState returns the contents of INFRA-STATE.md, given the bytes that it

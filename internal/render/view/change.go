@@ -80,6 +80,7 @@ func (v view) attributes(c result.Change) []page.Block {
 	}
 	ordered := append(where(c.Attributes, forces), where(c.Attributes, func(a result.AttributeChange) bool { return !forces(a) })...)
 	var list page.List
+	var diff page.Diff
 	for _, a := range first(ordered, v.limits.items) {
 		cloud, code := v.value(a.Cloud), v.value(a.Code)
 		if a.Unknown {
@@ -97,6 +98,10 @@ func (v view) attributes(c result.Change) []page.Block {
 		notes := page.Join(", ", when(forces(a), page.Words("forces the replacement").In(page.Bad)), when(a.Masked, page.Words("secret, not shown")),
 			when(c.Cause == result.CauseBoth, page.Labelled("changed in", page.Words(places[a.Cause]))))
 		list = append(list, page.Join(" ", page.Join(": ", page.Literal(a.Path), sides), bracketed(notes)))
+		diff = append(diff, page.Difference{Path: page.Literal(a.Path), Notes: bracketed(notes), Cloud: cloud, Code: code})
+	}
+	if v.diffs {
+		return append([]page.Block{diff}, v.more(len(ordered)-len(diff))...)
 	}
 	return append([]page.Block{list}, v.more(len(ordered)-len(list))...)
 }

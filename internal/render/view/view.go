@@ -39,6 +39,8 @@ type view struct {
 	*result.Document
 	limits limits
 	all    bool
+	// diffs sets attributes as a [page.Diff].
+	diffs bool
 }
 
 // Report has a section for each list that the document fills.
