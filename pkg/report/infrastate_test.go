@@ -31,7 +31,9 @@ func annotate(file string) string {
 // Never regenerate this fixture: it stands for the files that users have committed.
 func TestVersion1FileOpens(t *testing.T) {
 	got := infraState(t, aMonthLater(t), read(t, "stored-v1.md"))
-	equal(t, annotate(infraState(t, aMonthLater(t), infraState(t, estate(t), ""))), got)
+	// The parts that are newer than the fixture go at its end.
+	old, added, _ := strings.Cut(infraState(t, aMonthLater(t), infraState(t, estate(t), "")), "\n<!-- takeover:begin v1 roadmap")
+	equal(t, annotate(old)+"\n\n<!-- takeover:begin v1 roadmap"+added, got)
 	if !mentions(got, "Takeover date: 2026-03-02 - Last audit: 2026-04-02") || strings.Contains(got, "backend.versioning") {
 		t.Errorf("the dates or the findings are wrong:\n%s", got)
 	}

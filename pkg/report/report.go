@@ -9,7 +9,6 @@ import (
 
 	"github.com/takeover/takeover/internal/render/html"
 	"github.com/takeover/takeover/internal/render/markdown"
-	"github.com/takeover/takeover/internal/render/marker"
 	"github.com/takeover/takeover/internal/render/sheet"
 	"github.com/takeover/takeover/internal/render/terminal"
 	"github.com/takeover/takeover/internal/render/view"
@@ -100,23 +99,9 @@ func render(doc *result.Document, options Options) (string, error) {
 // date, the encoding and all that people wrote are kept. If the markers around
 // those parts are damaged, the error names the line. doc.GeneratedAt must be set.
 func InfraState(doc *result.Document, existing []byte) ([]byte, error) {
-	if doc == nil {
-		return nil, errNoDocument
-	}
-	if doc.GeneratedAt.IsZero() {
-		return nil, errors.New("cannot date INFRA-STATE.md: the document's GeneratedAt is not set")
-	}
-	file, err := marker.Open(existing)
+	file, since, err := openState(doc, existing)
 	if err != nil {
-		return nil, fmt.Errorf("cannot update INFRA-STATE.md: %w", err)
+		return nil, err
 	}
-	since, known := file.Since()
-	if !known {
-		since = doc.GeneratedAt.UTC()
-	}
-	var parts []marker.Part
-	for _, part := range view.Handover(doc, since, file.Has(view.PlanPart)) {
-		parts = append(parts, marker.Part{Name: part.Name, Body: markdown.Render(part.Blocks)})
-	}
-	return file.Update(parts, since), nil
+	return file.Update(stateParts(doc, since, file.Has(view.PlanPart)), since), nil
 }

@@ -47,6 +47,8 @@ type Scope struct {
 	Account string   `json:"account,omitempty"`
 	Regions []string `json:"regions,omitempty"`
 	Offline bool     `json:"offline,omitempty"`
+	// Redacted means that names and free text were replaced with pseudonyms.
+	Redacted bool `json:"redacted,omitempty"`
 	// Warning must be read before the rest, which it puts in doubt: for
 	// example, that the credentials are for another account than the states'.
 	Warning string `json:"warning,omitempty"`

@@ -12,30 +12,49 @@ import (
 
 // Part is a piece of INFRA-STATE.md. Its name is stored in the file, and never changes.
 type Part struct {
-	Name   string
-	Blocks []page.Block
+	Name string
+	// Blocks builds the part, with the limits of its lists halved so many times.
+	Blocks func(halvings int) []page.Block
 }
 
-// PlanPart names the part that only an audit with plans writes.
-const PlanPart = "plan"
+// MaxHalvings brings every list of a [Part] down to one row.
+const MaxHalvings = 8
+
+const (
+	// PlanPart names the part that only an audit with plans writes.
+	PlanPart = "plan"
+	// ProgressPart names the part that compares with the baseline.
+	ProgressPart = "progress"
+)
 
 // Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
 // keptPlan means that the file has a [PlanPart] already, which stays unless doc has plans.
-func Handover(doc *result.Document, since time.Time, keptPlan bool) []Part {
-	v := view{Document: Cited(doc), limits: handover}
-	parts := []Part{
-		{"overview", v.overview()},
-		{"scope", section(2, "1. Scope: what is managed, and what is not", v.ownership())},
-		{"drift", section(2, "2. Drift: where AWS and the code differ", v.drift(keptPlan))},
-		{"state", section(2, "3. State: where it lives", v.stateSection())},
-		{"credentials", section(2, "4. Credentials: keys and secrets", v.credentialSection())},
-		{"takeover", section(2, "5. Takeover: date, counts and gaps", v.takeover(since))},
+func Handover(doc *result.Document, since time.Time, keptPlan bool) (parts []Part) {
+	doc = Cited(doc)
+	add := func(name, title string, body func(view) []page.Block) {
+		parts = append(parts, Part{name, func(halvings int) []page.Block {
+			v := view{Document: doc, limits: handover}
+			for _, limit := range []*int{&v.limits.rows, &v.limits.items, &v.limits.alike, &v.limits.folded} {
+				*limit = max(1, *limit>>halvings)
+			}
+			if title == "" {
+				return body(v)
+			}
+			return section(2, title, body(v))
+		}})
 	}
-	if doc.Drift == nil {
-		return parts
+	add("overview", "", func(v view) []page.Block { return v.overview(keptPlan) })
+	add("scope", "1. Scope: what is managed, and what is not", view.ownership)
+	add("drift", "2. Drift: where AWS and the code differ", func(v view) []page.Block { return v.drift(keptPlan) })
+	if doc.Drift != nil {
+		add(PlanPart, "", view.planPart)
 	}
-	after := slices.IndexFunc(parts, func(p Part) bool { return p.Name == "drift" })
-	return slices.Insert(parts, after+1, Part{PlanPart, v.planPart()})
+	add("state", "3. State: where it lives", view.stateSection)
+	add("credentials", "4. Credentials: keys and secrets", view.credentialSection)
+	add("takeover", "5. Takeover: date, counts and gaps", func(v view) []page.Block { return v.takeover(since) })
+	add("roadmap", "Roadmap", func(v view) []page.Block { return v.roadmap(keptPlan) })
+	add(ProgressPart, "Progress", view.progress)
+	return parts
 }
 
 // The sections that findings are sorted into.
@@ -74,18 +93,21 @@ func (v view) findingSection(title string, wanted int) []page.Block {
 	return section(3, counted(title, len(findings)), v.findings(findings))
 }
 
-func (v view) overview() []page.Block {
+func (v view) overview(keptPlan bool) []page.Block {
 	checked := page.Join(" ", when(!v.GeneratedAt.IsZero(), page.Wordsf("Audited on %s.", date(v.GeneratedAt))), v.scope(true))
 	return slices.Concat(
 		[]page.Block{page.Heading{Level: 1, Text: "Infrastructure state"}},
 		v.warning(),
 		[]page.Block{
-			page.Notice(page.Words("This file maps the estate's weak points. It holds no secret values, but keep it out of public repositories.")),
+			page.Notice(either(when(v.Scope.Redacted, page.Words("This is a copy to share. Its commands name pseudonyms, and do not run as they stand.")),
+				page.Words("This file maps the estate's weak points. It holds no secret values, but keep it out of public repositories."))),
 			page.Heading{Level: 2, Text: "What was and was not checked"},
 			page.Paragraph(checked), v.checks(), page.Paragraph(v.percentage()),
 		},
-		v.urgent(),
-		say("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))
+		paragraphs(v.totals()),
+		section(2, "What to do first", v.firstFive(keptPlan)),
+		paragraphs(page.Words("The roadmap at the end has all the work, in four stages. The sections between are for reference."),
+			when(!v.Scope.Redacted, page.Words("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))))
 }
 
 func (v view) ownership() []page.Block {
@@ -222,7 +244,6 @@ func (v view) takeover(since time.Time) []page.Block {
 		page.Join(" ", page.Words("Takeover date:"), page.Words(date(since)).In(page.Strong)),
 		page.Wordsf("Last audit: %s", date(v.GeneratedAt)),
 		page.Wordsf("%s and %s, of which %s could be read", plural(len(v.Roots), "root"), plural(len(v.States), "state"), number(len(read))),
-		v.percentage(), v.totals(),
 	}
 	columns := []page.Column{{Name: "Resources"}, {Name: "Count", Number: true}, {Name: "Meaning"}}
 	counts := table(v, v.counts(), every, columns, func(c count) []page.Text {

@@ -38,6 +38,7 @@ func (v view) scope(everyRegion bool) page.Text {
 	case s.Account != "":
 		sentences = append(sentences, page.Wordsf("Account %s.", s.Account))
 	}
+	sentences = append(sentences, when(s.Redacted, page.Words("Redacted: names are pseudonyms.")))
 	for _, filter := range s.Filters {
 		filters = append(filters, page.Literal(filter))
 	}
