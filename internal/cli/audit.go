@@ -24,6 +24,7 @@ updates the generated parts of that file and keeps what people wrote.`,
   takeover audit infra platform ../dns
   takeover audit --drift
   takeover audit --offline
+  takeover audit --check
   takeover audit --no-write --format json --fail-on high`,
 	}
 	s := a.surveyCommand(cmd, audit.Everything...)
@@ -31,6 +32,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 	deepFlag(cmd, &s.Options)
 	stateVersionsFlag(cmd, &s.Options)
 	noWrite := cmd.Flags().Bool("no-write", false, "write neither INFRA-STATE.md nor .takeover/")
+	check := cmd.Flags().Bool("check", false, "write nothing, and exit 2 if INFRA-STATE.md is out of date")
 	r := &driftRun{survey: s}
 	r.planFlags(cmd)
 	cmd.Flags().BoolVar(&s.Drift, "drift", false, "also plan every root, which runs its providers and data sources")
@@ -38,9 +40,15 @@ updates the generated parts of that file and keeps what people wrote.`,
 		if err := r.checkPlanFlags(cmd); err != nil {
 			return err
 		}
+		if err := refuseWithCheck(cmd.Flags().Changed); *check && err != nil {
+			return err
+		}
 		outcome, _, err := a.triage(cmd, args, r)
 		if err != nil {
 			return err
+		}
+		if *check {
+			return a.checkReport(outcome, s)
 		}
 		return a.concludeAudit(outcome, s, !*noWrite)
 	}
@@ -51,9 +59,13 @@ updates the generated parts of that file and keeps what people wrote.`,
 func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
 	doc := outcome.Document
 	s.Summary, s.Arguments = !s.All, append(s.sameEstate(), s.Arguments...)
-	err := a.print(doc, &s.output)
 	// A directory with neither code nor state is most likely the wrong one.
-	if write && (outcome.Repository.Files > 0 || len(outcome.States) > 0) {
+	write = write && (outcome.Repository.Files > 0 || len(outcome.States) > 0)
+	a.measure(outcome, write && !s.redact)
+	err := a.print(doc, &s.output)
+	if write && s.redact {
+		err = errors.Join(err, a.writeRedacted(outcome, s))
+	} else if write {
 		err = errors.Join(err, a.writeReport(outcome, s), a.saveFirstPlans(outcome, s))
 	}
 	if err != nil {

@@ -28,6 +28,7 @@ type output struct {
 	newOnly bool
 	// inventory is set for a command that prints one.
 	inventory bool
+	redact    bool
 }
 
 func (o *output) flags(cmd *cobra.Command) {
@@ -35,6 +36,7 @@ func (o *output) flags(cmd *cobra.Command) {
 	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.HTML, report.SARIF, report.CSV, report.Driftctl)
 	choiceFlag(cmd, &o.Table, "table", "the `list` that --format csv writes, if not the main one", sheet.Tables()...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
+	cmd.Flags().BoolVar(&o.redact, "redact", false, "replace names, IDs and free text with pseudonyms, for a copy to share")
 	cmd.Flags().BoolVar(&o.All, "all", false, "show the rows that are otherwise only counted")
 }
 
@@ -63,7 +65,10 @@ func (o *output) check() error {
 }
 
 func (a *app) print(doc *result.Document, o *output) error {
-	options := o.Options
+	doc, options := o.shared(doc), o.Options
+	if o.redact {
+		options.Arguments = nil
+	}
 	options.Rules = ruleHelp()
 	a.warnOfUnseenGaps(doc, o)
 	if doc.Scope.Warning != "" && (o.file != "" || o.Format != report.Table) {

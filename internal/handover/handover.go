@@ -18,6 +18,8 @@ import (
 const (
 	Report   = "INFRA-STATE.md"
 	Baseline = ".takeover/baseline.json"
+	// Redacted is the copy of the report to share.
+	Redacted = "INFRA-STATE.redacted.md"
 	// DriftBaseline holds the first whole plan of each root and workspace.
 	DriftBaseline = ".takeover/drift-baseline.json"
 )
@@ -42,11 +44,40 @@ func Write(dir string, doc *result.Document) (Written, error) {
 		return Written{}, err
 	}
 	written := Written{FirstReport: len(existing) == 0}
-	// Progress cannot be measured against an audit that saw no account, the wrong one or a part.
-	if len(doc.Scope.Regions) > 0 && doc.Scope.Warning == "" && len(doc.Scope.Filters) == 0 {
+	if canBeBaseline(doc) {
 		written.Baseline, err = writeBaseline(filepath.Join(dir, filepath.FromSlash(Baseline)), doc)
 	}
 	return written, err
+}
+
+// WriteRedacted replaces the copy to share with one of doc, which must be redacted already.
+func WriteRedacted(dir string, doc *result.Document) error {
+	path := filepath.Join(dir, Report)
+	existing, err := readReport(path)
+	if err != nil {
+		return fmt.Errorf("reading the takeover date from %s: %w", path, err)
+	}
+	page, err := report.InfraStateCopy(doc, existing)
+	if err != nil {
+		return err
+	}
+	return textfile.Write(filepath.Join(dir, Redacted), page, 0o644)
+}
+
+// ErrNoReport means that there is no report to check.
+var ErrNoReport = errors.New("there is no " + Report)
+
+// Outdated names the parts of the report that differ from what doc gives.
+func Outdated(dir string, doc *result.Document) ([]string, error) {
+	path := filepath.Join(dir, Report)
+	existing, err := readReport(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	if existing == nil {
+		return nil, ErrNoReport
+	}
+	return report.OutdatedParts(doc, existing)
 }
 
 func readReport(path string) ([]byte, error) {
@@ -68,7 +99,9 @@ func writeBaseline(path string, doc *result.Document) (bool, error) {
 	if _, err := os.Lstat(path); err == nil {
 		return false, nil
 	}
-	err := save(path, doc)
+	first := *doc
+	first.Progress = nil
+	err := save(path, &first)
 	return err == nil, err
 }
 

@@ -1,0 +1,112 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// treatment gives what stands for a text in the copy. A nil one drops the field.
+type treatment func(r *redactor, text string) string
+
+// treatmentOf takes a field's own entry, else that of its name, else a pseudonym.
+func treatmentOf(owner, field string) treatment {
+	if treat, listed := fields[owner+"."+field]; listed {
+		return treat
+	}
+	if treat, listed := fields[field]; listed {
+		return treat
+	}
+	return pseudonym(strings.ToLower(field))
+}
+
+// fields is the allow-list. An entry without an owner must keep nothing that a new field of that name could leak.
+var fields = func() map[string]treatment {
+	all := map[string]treatment{}
+	set := func(treat treatment, names string) {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = treat
+		}
+	}
+	set(shaped(`[a-z]+(-[a-z]+)*`), `Check.Name Check.Outcome Gap.Check State.Status RemoteState.Status Resource.Status Resource.Severity
+		Finding.Severity Secret.Severity Secret.Source Secret.Status User.Power Pipeline.SignIn Change.Action Change.Cause Change.Severity
+		Change.Recommendation AttributeChange.Cause Actor.Kind Decision.Choice Plan.Outcome Pending.Action Type.Tested IncompletePolicy.Outcome
+		Measure.Name GraphGroup.Kind GraphGroup.Mark GraphNode.Kind GraphNode.Mark GraphEdge.Mark Module.Kind Module.Use ModuleCall.Pin`)
+	set(shaped(`[a-z0-9_-]+`), `Resource.Type Reference.Type Change.Type Import.Type Type.Type Backend.Type Lead.Service`)
+	set(shaped(`[a-z]+\.[a-z-]+`), `Finding.Rule`)
+	set(shaped(`[A-Za-z0-9 -]+`), `Secret.Kind Actor.Event`)
+	set(shaped(`[A-Z][a-z, ]+`), `Batch.Title`)
+	set(shaped(`\d{4}-\d\d-\d\d`), `Decision.Until`)
+	set(shaped(`[0-9.~<>=!, ]+`), `Root.RequiredVersion Root.LastUsedVersion Provider.Constraint State.TerraformVersion
+		Module.RequiredVersion ModuleProvider.Constraint ModuleCall.Version`)
+	set(shaped(`(us|eu|ap|sa|ca|me|af|il|mx|cn|eusc)(-gov|-de|-iso[a-z]?)?-(north|south|central)?(east|west)?-\d`), `Region Regions`)
+	set(pseudonym("workspace", "default"), `Workspace`)
+	set(pseudonym("root", "."), `Root Roots Root.Path`)
+	set(pseudonym("state"), `Location`)
+	set(pseudonym("repository"), `Repositories`)
+	set(pseudonym("user"), `User.Name`)
+	set(pseudonym("attribute"), `AttributeChange.Path ReplacePaths`)
+	set(pseudonym("lock", "none", "lock file"), `State.Lock`)
+	set(pseudonym("provider", "aws", "hashicorp/aws", "registry.terraform.io/hashicorp/aws"), `Provider.Name Provider.Source ModuleProvider.Name ModuleProvider.Source`)
+	set(pseudonym("subject", "root user"), `Subject`)
+	set(address, `Address ReferredBy`)
+	set(filter, `Scope.Filters`)
+	set(counts, `Check.Detail`)
+	set(fixed("The run is in doubt. The unredacted report says why."), `Scope.Warning`)
+	set(fixed("See the unredacted report."), `Gap.Fix`)
+	set(fixed("Issue a new value, move its users to it, and revoke the old one."), `Secret.Rotate`)
+	// A pseudonym for these would only be noise, or a command that cannot run.
+	set(nil, `Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes`)
+	return all
+}()
+
+// pseudonym replaces every text but some that all estates share.
+func pseudonym(prefix string, kept ...string) treatment {
+	return func(r *redactor, text string) string {
+		if slices.Contains(kept, text) {
+			return text
+		}
+		return r.name(prefix, text)
+	}
+}
+
+// shaped keeps a value of takeover's or AWS's own, if it looks like one.
+func shaped(pattern string) treatment {
+	shape := regexp.MustCompile(`^(` + pattern + `)$`)
+	return func(r *redactor, text string) string {
+		if shape.MatchString(text) {
+			return text
+		}
+		return r.name("text", text)
+	}
+}
+
+func fixed(general string) treatment { return func(*redactor, string) string { return general } }
+
+// address keeps the resource type.
+func address(r *redactor, text string) string {
+	for step := range strings.SplitSeq(text, ".") {
+		if strings.HasPrefix(step, "aws_") && r.types[step] {
+			return r.name(step+".name", text)
+		}
+	}
+	return r.name("address", text)
+}
+
+var flag = regexp.MustCompile(`^--[a-z-]+ `)
+
+func filter(r *redactor, text string) string {
+	name := flag.FindString(text)
+	return name + r.name("value", text[len(name):])
+}
+
+var countsOnly = regexp.MustCompile(`^((\d{1,7}|(root|file|state|type|region|bucket|table|commit|user|key|document|plan|workspace|version)s?|` +
+	`in|of|known|read|lock|and|access|CI|fully|partly|not|at|all|whole|for|the|code|only|no|was|run|given|--offline)([,:]? |,|$))+$`)
+
+// counts keeps a check's detail only if it is made of numbers and stock words.
+func counts(_ *redactor, text string) string {
+	if countsOnly.MatchString(text) {
+		return text
+	}
+	return ""
+}

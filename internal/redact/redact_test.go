@@ -1,0 +1,63 @@
+package redact
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const private = "Zq9.private/10.1.2.3"
+
+// fill puts a private text in every string that a value can hold.
+func fill(v reflect.Value, depth int) {
+	switch {
+	case !v.CanSet() || depth > 12:
+	case v.Type() == reflect.TypeFor[json.RawMessage]():
+		v.SetBytes([]byte(`{"` + private + `":1}`))
+	case v.Kind() == reflect.String:
+		v.SetString(private)
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), depth+1)
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0), depth+1)
+	case v.Kind() == reflect.Map:
+		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		fill(key, depth+1)
+		fill(value, depth+1)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, value)
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			fill(v.Field(i), depth+1)
+		}
+	}
+}
+
+func TestNoFieldKeepsAPrivateText(t *testing.T) {
+	var doc result.Document
+	fill(reflect.ValueOf(&doc).Elem(), 0)
+	shared, err := json.Marshal(Document(&doc, nil))
+	if err != nil || strings.Contains(string(shared), "private") {
+		t.Errorf("%v: %s", err, shared)
+	}
+	if doc.Resources[0].ID != private || doc.Scope.Redacted {
+		t.Error("the original changed")
+	}
+}
+
+func TestPseudonymsAgreeAndFactsStay(t *testing.T) {
+	const db = `module.acme.aws_db_instance.pay["eu"]`
+	shared := Document(&result.Document{
+		Resources: []result.Resource{{Status: result.Missing, Type: "aws_db_instance", ID: "pay", Region: "eu-central-1", Address: db, Severity: result.High}},
+		Findings:  []result.Finding{{Subject: db}}, Secrets: []result.Secret{},
+	}, nil)
+	want := result.Resource{Status: result.Missing, Type: "aws_db_instance", ID: "id-1", Region: "eu-central-1", Address: "aws_db_instance.name-1", Severity: result.High}
+	if shared.Resources[0] != want || shared.Findings[0].Subject != want.Address || shared.Secrets == nil || shared.States != nil {
+		t.Errorf("%+v", shared)
+	}
+}

@@ -1,0 +1,46 @@
+package report_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/takeover/takeover/pkg/report"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func TestOnlyTheEstateOutdatesTheFile(t *testing.T) {
+	file := annotate(infraState(t, estate(t), ""))
+	file = strings.NewReplacer(endOfDrift, "A note inside.\n"+endOfDrift, "## 3. State", "## 3. Our state", "\n", "\r\n").Replace(file)
+	later := estate(t)
+	later.GeneratedAt = later.GeneratedAt.AddDate(0, 0, 9)
+	for i := range later.Credentials {
+		later.Credentials[i].LastUsed = later.GeneratedAt
+	}
+	if parts, err := report.OutdatedParts(later, []byte(file)); err != nil || len(parts) > 0 {
+		t.Errorf("nine days outdated %v: %v", parts, err)
+	}
+	later.Credentials[0].Active = !later.Credentials[0].Active
+	if parts, _ := report.OutdatedParts(later, []byte(file)); !slices.Equal(parts, []string{"credentials"}) {
+		t.Errorf("a key's status outdated %v", parts)
+	}
+}
+
+func TestLongNamesStillFitGitHub(t *testing.T) {
+	doc := largeEstate(t, 10_000)
+	for i := range doc.Resources {
+		doc.Resources[i].ID += strings.Repeat("x", 1000)
+	}
+	if n := len(infraState(t, doc, "")); n > 512_000 {
+		t.Errorf("%d bytes", n)
+	}
+}
+
+func TestRoadmapRespectsAKeptPlan(t *testing.T) {
+	planned := estate(t)
+	planned.Drift = &result.Drift{}
+	file := infraState(t, estate(t), infraState(t, planned, ""))
+	if !mentions(file, "Plan again before anyone applies") || !mentions(file, "The changes in part 2a") {
+		t.Error(file)
+	}
+}
