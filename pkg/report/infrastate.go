@@ -78,12 +78,13 @@ const day = `\d{4}-\d\d-\d\d`
 
 var (
 	ownDate = regexp.MustCompile(`(Audited on|Last audit:|As planned on|Takeover date:|--until)[ =*]+` + day)
-	lastUse = regexp.MustCompile(`last used on ` + day + `|never used`)
+	// Committing the file must not outdate it.
+	passing = regexp.MustCompile(`last used on ` + day + `|never used|[\d,]+ commits?`)
 	keyRow  = regexp.MustCompile(`(\| *(?:in)?active *\| *` + day + `)[^|]*\|[^|]*\|`)
 )
 
 // timeless takes out of a line what the passing of time alone changes.
 func timeless(line string) string {
 	line = ownDate.ReplaceAllString(strings.ReplaceAll(line, `\`, ""), "$1")
-	return keyRow.ReplaceAllString(lastUse.ReplaceAllString(line, ""), "$1")
+	return keyRow.ReplaceAllString(passing.ReplaceAllString(line, ""), "$1")
 }

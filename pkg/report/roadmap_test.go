@@ -17,6 +17,9 @@ func TestOnlyTheEstateOutdatesTheFile(t *testing.T) {
 	for i := range later.Credentials {
 		later.Credentials[i].LastUsed = later.GeneratedAt
 	}
+	for i := range later.Scope.Checks {
+		later.Scope.Checks[i].Detail = strings.Replace(later.Scope.Checks[i].Detail, " commits", "7 commits", 1)
+	}
 	if parts, err := report.OutdatedParts(later, []byte(file)); err != nil || len(parts) > 0 {
 		t.Errorf("nine days outdated %v: %v", parts, err)
 	}
