@@ -56,7 +56,7 @@ func some[T any](label string, rows []T, name func(T) string) page.Text {
 	groups := groupBy(rows, name)
 	var names []page.Text
 	for _, group := range first(groups, named) {
-		names = append(names, page.Literal(name(group[0])))
+		names = append(names, either(when(name(group[0]) == ".", page.Words("the top directory")), page.Literal(name(group[0]))))
 	}
 	others := when(len(groups) > named, page.Wordsf("and %s more", number(len(groups)-named)))
 	return page.Join("", page.Join(" ", page.Words(label), page.Join(", ", names...), others), page.Words("."))
@@ -210,7 +210,7 @@ func (v view) resourceActions() (actions []action) {
 	if rows := v.worryinglyMissing(); len(rows) > 0 {
 		doubt := when(slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Uncertain }), page.Words("Some are uncertain: confirm them first."))
 		actions = append(actions, action{stagePlan, worst(rows, level), "Decide on " + plural(len(rows), "resource") + " in a state but not found in AWS",
-			page.Join(" ", some("An apply may create again", rows, func(r result.Resource) string { return r.Address }), doubt), v.command("inventory")})
+			page.Join(" ", some("The next apply may recreate", rows, func(r result.Resource) string { return r.Address }), doubt), v.command("inventory")})
 	}
 	unmanaged := where(v.withStatus(result.Unmanaged), func(r result.Resource) bool { return r.Ignored == "" })
 	if rows := where(v.addedByHand(), func(r result.Resource) bool { return r.Ignored == "" && r.Severity.Rank() >= result.High.Rank() }); len(rows) > 0 {
@@ -219,14 +219,13 @@ func (v view) resourceActions() (actions []action) {
 	}
 	importable := func(r result.Resource) bool { return r.NoImport == "" && !r.Uncertain && len(v.Roots) > 0 }
 	if rows := where(unmanaged, importable); len(rows) > 0 {
-		const batch = "20"
-		actions = append(actions, action{stageImport, worst(rows, level), "Import " + plural(len(rows), "unmanaged resource") + ", " + batch + " at a time",
-			page.Join(" ", some("They include", rows, kind), page.Words("Each run takes foundations first. The root is only the largest: choose yours.")),
-			v.command("import", "--root", v.largestRoot(), "--limit", batch)})
+		actions = append(actions, action{stageImport, worst(rows, level), "Import " + plural(len(rows), "unmanaged resource"),
+			page.Join(" ", some("They include", rows, kind), page.Words("Each run takes about 20, foundations first. Change the root if they belong in another.")),
+			v.command("import", "--root", v.largestRoot(), "--limit", "20")})
 	}
 	if rows := where(unmanaged, func(r result.Resource) bool { return !importable(r) }); len(rows) > 0 {
 		actions = append(actions, action{stageImport, result.Low, "Review " + plural(len(rows), "unmanaged resource") + " not ready for import",
-			page.Words("Something unread may own them, or an import does not suit them."), v.command("inventory")})
+			page.Words("The inventory says why, such as an unread state."), v.command("inventory")})
 	}
 	return actions
 }

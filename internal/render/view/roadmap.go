@@ -27,6 +27,13 @@ func (v view) firstFive(keptPlan bool) (blocks []page.Block) {
 		return v.none("findings", v.findingChecks()...)
 	}
 	slices.SortStableFunc(actions, func(a, b action) int { return b.severity.Rank() - a.severity.Rank() })
+	// A command comes up again only for something critical, or five kinds of secret could fill the list.
+	given := map[string]bool{}
+	actions = where(actions, func(a action) bool {
+		again := given[a.command]
+		given[a.command] = true
+		return !again || a.severity == result.Critical
+	})
 	for _, a := range first(actions, 5) {
 		blocks = append(blocks, page.Item{Title: page.Join(" ", page.Words(a.title+".").In(page.Strong), a.detail), Body: []page.Block{page.Code(a.command)}})
 	}
