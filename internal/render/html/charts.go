@@ -25,7 +25,8 @@ func (w *writer) figures(figures []view.Figure) {
 		w.raw("<div>")
 		w.element("dt", "", f.Label)
 		w.element("dd", ` class="value"`, f.Value)
-		w.element("dd", map[bool]string{true: ` class="warn"`, false: ` class="faint"`}[f.Doubt], f.Note)
+		w.element("dd", ` class="faint"`, f.Note)
+		w.element("dd", ` class="warn"`, f.Doubt)
 		w.raw("</div>")
 	}
 	w.raw("</dl>\n")

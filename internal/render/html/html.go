@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/takeover/takeover/internal/render/diagram"
 	"github.com/takeover/takeover/internal/render/page"
 	"github.com/takeover/takeover/internal/render/view"
 	"github.com/takeover/takeover/pkg/result"
@@ -27,7 +28,9 @@ func Render(doc *result.Document, all bool) (string, error) {
 	var body writer
 	body.figures(content.Figures)
 	body.blocks(content.Checks)
+	body.raw(`<div class="first">`)
 	body.blocks(content.First)
+	body.raw("</div>")
 	body.coverage(content)
 	body.blocks(content.Trend)
 	body.folded(content.Findings)
@@ -35,6 +38,8 @@ func Render(doc *result.Document, all bool) (string, error) {
 		return "", err
 	}
 	body.blocks(content.Changes)
+	body.diagram(doc.Graph)
+	body.blocks(content.Roadmap)
 	body.blocks(content.Rest)
 	return frame("Infrastructure state", doc.Scope.Account, content.Scope, &body), nil
 }
@@ -42,7 +47,7 @@ func Render(doc *result.Document, all bool) (string, error) {
 func frame(title, account string, scope []page.Block, body *writer) string {
 	var w writer
 	w.Grow(body.Len() + len(style) + len(script))
-	css, js := inlined(style), inlined(script)
+	css, js := inlined(diagram.CSS+style), inlined(script)
 	w.raw(`<!doctype html>`, "\n", `<html lang="en"><head><meta charset="utf-8">`, "\n")
 	fmt.Fprintf(&w, `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'">`,
 		hash(css), hash(js))

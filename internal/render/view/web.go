@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,8 +16,8 @@ type Web struct {
 	// Scope is the warning, the date and what the run looked at.
 	Scope   []page.Block
 	Figures []Figure
-	// Checks, First, Findings, Changes, Trend and Rest start with a level 2 heading.
-	Checks, First, Findings, Changes, Trend, Rest []page.Block
+	// Checks, First, Findings, Changes, Trend, Roadmap and Rest start with a level 2 heading.
+	Checks, First, Findings, Changes, Trend, Roadmap, Rest []page.Block
 	// Coverage leads the charts, or says why there are none.
 	Coverage            []page.Block
 	Statuses            []StatusCount
@@ -41,7 +42,11 @@ func WebPage(doc *result.Document, all bool) Web {
 	}
 	// Only an audit has all three, and so enough for a summary.
 	if v.Findings != nil && v.Secrets != nil && v.Resources != nil {
-		w.Figures, w.First = v.figures(), section(2, "What to do first", untitled(v.urgent()))
+		w.Figures, w.First = v.figures(), section(2, "What to do first", FirstFive(doc))
+		w.Roadmap = section(2, "Roadmap", Roadmap(doc))
+	}
+	if v.Progress != nil {
+		w.Trend = section(2, "Progress", v.progress())
 	}
 	if len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil {
 		w.Findings = section(2, counted("Findings", len(v.Findings)), v.findingsBySeverity())
@@ -67,6 +72,7 @@ func rest(doc result.Document, all bool) []page.Block {
 		doc.Imports = nil // An audit writes none, which does not mean that there is nothing to import.
 	}
 	doc.Resources, doc.Coverage, doc.Findings, doc.Changes, doc.Drift, doc.Progress = nil, nil, nil, nil, nil, nil
+	doc.Graph = nil
 	blocks := Report(&doc, all)
 	if i := slices.IndexFunc(blocks, isHeading); i >= 0 {
 		return blocks[i:]
@@ -77,13 +83,6 @@ func rest(doc result.Document, all bool) []page.Block {
 func isHeading(b page.Block) bool {
 	_, is := b.(page.Heading)
 	return is
-}
-
-func untitled(blocks []page.Block) []page.Block {
-	if len(blocks) > 0 && isHeading(blocks[0]) {
-		return blocks[1:]
-	}
-	return blocks
 }
 
 func (v view) findingsBySeverity() []page.Block {
@@ -106,8 +105,8 @@ func (v view) findingsBySeverity() []page.Block {
 // Figure is one of the few numbers that head the page.
 type Figure struct {
 	Label, Value, Note string
-	// Doubt is set when something unread may change the value.
-	Doubt bool
+	// Doubt says that something unread may change the value.
+	Doubt string
 }
 
 func (v view) figures() []Figure {
@@ -115,20 +114,20 @@ func (v view) figures() []Figure {
 		f := Figure{Label: label, Value: number(n), Note: note}
 		switch {
 		case n == 0 && !slices.ContainsFunc(checks, v.ran):
-			f.Value, f.Note, f.Doubt = "Unknown", "not checked", true
+			f.Value, f.Note, f.Doubt = "Unknown", "", "not checked"
 		case slices.ContainsFunc(checks, func(name result.CheckName) bool { return v.outcome(name) != result.Complete }):
-			f.Note, f.Doubt = strings.TrimPrefix(note+"; partly checked", "; "), true
+			f.Doubt = "partly checked"
 		}
 		return f
 	}
 	coverage := count("In Terraform", 0, "", result.CheckInventory, result.CheckStates)
 	if c := v.Coverage; c == nil || v.Scope.Offline || !v.ran(result.CheckInventory) || c.Managed+c.Unmanaged+c.Missing == 0 {
-		coverage.Value, coverage.Note, coverage.Doubt = "Unknown", "nothing was counted in AWS", true
+		coverage.Value, coverage.Note, coverage.Doubt = "Unknown", "", cmp.Or(coverage.Doubt, "nothing was counted")
 	} else if len(v.Scope.Filters) > 0 {
 		coverage.Value, coverage.Note = number(c.Managed), "within the filters"
 	} else {
-		coverage.Value = page.Wordsf("%.1f%%", c.Percent)[0].String()
-		coverage.Note = strings.TrimSuffix(number(c.Managed)+" of "+number(c.Managed+c.Unmanaged+c.Missing)+"; "+coverage.Note, "; ")
+		coverage.Value = fmt.Sprintf("%.1f%%", c.Percent)
+		coverage.Note = number(c.Managed) + " of " + plural(c.Managed+c.Unmanaged+c.Missing, "resource")
 		if c.LowerBound {
 			coverage.Value = "≥ " + coverage.Value
 		}
@@ -136,13 +135,13 @@ func (v view) figures() []Figure {
 	urgent := where(v.Findings, func(f result.Finding) bool { return f.Severity.Rank() >= result.High.Rank() })
 	var urgency string
 	if len(v.Findings) > 0 {
-		urgency = cmp.Or(strings.TrimPrefix(number(len(urgent)), "0"), "none") + " high or critical"
+		urgency = number(len(urgent)) + " high or critical"
 	}
 	return []Figure{
 		coverage,
 		count("Findings", len(v.Findings), urgency, v.findingChecks()...),
 		count("Secrets to rotate", len(v.secretGroups()), "", result.CheckSecrets),
 		count("Pending changes", len(v.Changes), "", result.CheckDrift),
-		{Label: "Gaps", Value: number(len(v.Gaps)), Note: "what could not be read"},
+		{Label: "Gaps", Value: number(len(v.Gaps)), Note: "things not read"},
 	}
 }
