@@ -138,6 +138,7 @@ type remedy struct {
 var remedies = []remedy{
 	{"secret.state-in-git", stageState, "Take state files out of git", "secrets"},
 	{"backend.", stageState, "Protect the places that hold state", "backend"},
+	{"state.double-owner", stageState, "Give each resource one state", "inventory"},
 	{"state.", stageState, "Settle what each state owns", "backend"},
 	{"access.", stageSecurity, "Close the ways into the account", "access"},
 	{"policy.", stageSecurity, "Correct the IAM policies in the code", "policy"},
