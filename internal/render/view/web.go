@@ -142,6 +142,6 @@ func (v view) figures() []Figure {
 		count("Findings", len(v.Findings), urgency, v.findingChecks()...),
 		count("Secrets to rotate", len(v.secretGroups()), "", result.CheckSecrets),
 		count("Pending changes", len(v.Changes), "", result.CheckDrift),
-		{Label: "Gaps", Value: number(len(v.Gaps)), Note: "things not read"},
+		{Label: "Gaps", Value: number(len(v.Gaps)), Note: "what could not be read"},
 	}
 }
