@@ -42,9 +42,13 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 	// An audit speaks of every root, and so must name those that it has no plan of.
 	if slices.Contains(t.Audit.Checks, result.CheckRoots) {
 		for _, root := range t.survey.Roots() {
-			if !slices.ContainsFunc(units, func(u *Unit) bool { return u.Root == root }) {
-				units = append(units, t.newUnit(root, result.State{Root: root.Path}))
-				t.fail(units[len(units)-1], "no plan was given for it", "add a --plan")
+			for _, other := range t.unitsOf(root) {
+				if !slices.ContainsFunc(units, func(u *Unit) bool { return u.Root == root && u.Row.Workspace == other.Row.Workspace }) {
+					if other.gaps == nil {
+						t.fail(other, "no plan was given for it", "add a --plan")
+					}
+					units = append(units, other)
+				}
 			}
 		}
 	}
