@@ -12,7 +12,7 @@ func (w *writer) diagram(g *result.Graph) {
 		return
 	}
 	w.heading(2, "Map")
-	w.block(page.Paragraph(page.Words(g.Title)))
+	w.heading(3, g.Title)
 	for _, note := range g.Notes {
 		w.block(page.Paragraph(page.Words(note).In(page.Faint)))
 	}
