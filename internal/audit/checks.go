@@ -36,7 +36,7 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 	}
 
 	add(result.CheckRoots, false, words.Count(len(r.includedRoots()), "root")+" in "+words.Count(r.repository.Files, "file"))
-	if !r.onlyPolicy() {
+	if !r.onlyCode() {
 		add(result.CheckStates, statesPartial, fmt.Sprintf("%d of %s read", read, words.Count(len(states), "known state")))
 	}
 	if r.wants(result.CheckInventory) && r.estate == nil {
@@ -66,6 +66,10 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 	if r.wants(result.CheckPolicy) {
 		partial, detail := r.policiesRead(doc.Policies)
 		add(result.CheckPolicy, partial, detail)
+	}
+	if r.wants(result.CheckModules) {
+		partial, detail := r.modulesRead()
+		add(result.CheckModules, partial, detail)
 	}
 	if r.wants(result.CheckDrift) {
 		skip(result.CheckDrift, "no plan was run")

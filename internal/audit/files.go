@@ -11,7 +11,7 @@ import (
 
 // readWorktree comes after the states, so as not to search those again.
 func (r *readings) readWorktree(ctx context.Context) {
-	if !r.wants(result.CheckSecrets) {
+	if !r.wants(result.CheckSecrets) && !r.wants(result.CheckModules) {
 		return
 	}
 	r.Observer.Progress("Searching the working tree")

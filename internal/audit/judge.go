@@ -42,6 +42,7 @@ func (r *readings) judge() *result.Document {
 	r.judgeKeys(doc)
 	r.judgeSignIns(doc)
 	r.judgePolicies(doc)
+	r.judgeModules(doc)
 	if r.wants(result.CheckDrift) {
 		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
 		addFindings(doc, r.overdueDeferrals())
@@ -98,10 +99,10 @@ func (r *readings) describeStates(doc *result.Document) {
 	switch {
 	case r.withoutTerraform():
 		addGaps(doc, result.CheckRoots, result.Gap{Scope: "the repository", Reason: "it holds no Terraform code", Fix: noTerraformFix})
-	case len(r.found.States) == 0 && len(r.found.Gaps) == 0 && !r.onlyPolicy():
+	case len(r.found.States) == 0 && len(r.found.Gaps) == 0 && !r.onlyCode():
 		addGaps(doc, result.CheckStates, result.Gap{Scope: "states", Reason: "no root module or state was found", Fix: "name the states with --state"})
 	}
-	if r.onlyPolicy() {
+	if r.onlyCode() {
 		return
 	}
 	excluded := map[string]bool{}

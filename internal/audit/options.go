@@ -17,6 +17,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/modules"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/policy/analyzer"
 	"github.com/takeover/takeover/internal/remotestate"
@@ -75,6 +76,8 @@ type Options struct {
 	PolicyPlan string
 	// Validate also sends the policies to IAM Access Analyzer.
 	Validate bool
+	// Modules narrows the modules check to these directories.
+	Modules []string
 
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
@@ -128,7 +131,7 @@ func (o *Options) validate() (cloud.Selection, error) {
 // operations are the only calls that the run's session will send.
 func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	var operations []awsclient.Operation
-	if !o.onlyPolicy() {
+	if !o.onlyCode() {
 		operations = slices.Clone(statestore.Operations)
 	}
 	if o.Validate {
@@ -167,7 +170,7 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 
 // Rules returns every rule that an audit checks.
 func Rules() []rule.Rule {
-	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secrets.Rules)
+	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, modules.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secrets.Rules)
 }
 
 // filters spells the flags that narrow the run.

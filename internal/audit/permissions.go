@@ -71,7 +71,7 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	if r.Validate {
 		needs.Account = slices.Concat(needs.Account, analyzer.Operations)
 	}
-	if !r.onlyPolicy() {
+	if !r.onlyCode() {
 		addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
 	}
 	policy, notes := permissions.Build(needs)

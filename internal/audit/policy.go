@@ -27,9 +27,9 @@ type policyReadings struct {
 	plan *policyPlan
 }
 
-// onlyPolicy is true of a run that says nothing of states, and asks AWS only to validate.
-func (o *Options) onlyPolicy() bool {
-	return slices.Equal(o.Checks, []result.CheckName{result.CheckPolicy})
+// onlyCode is true of a run that says nothing of states, and asks AWS only to validate.
+func (o *Options) onlyCode() bool {
+	return slices.Equal(o.Checks, []result.CheckName{result.CheckPolicy}) || slices.Equal(o.Checks, []result.CheckName{result.CheckModules})
 }
 
 func (o *Options) validatePolicy() error {

@@ -46,6 +46,7 @@ type readings struct {
 	keys        access.Keys
 	signIns     signIns
 	policies    policyReadings
+	modules     moduleReadings
 	// redact masks the secrets that judge found.
 	redact func(string) string
 
@@ -58,9 +59,9 @@ func (r *readings) read(ctx context.Context) (err error) {
 	if err := r.readCode(ctx); err != nil {
 		return err
 	}
-	if r.onlyPolicy() {
+	if r.onlyCode() {
 		r.readForMasking(ctx)
-		return r.readPolicies(ctx)
+		return cmp.Or(r.readModules(ctx), r.readPolicies(ctx))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

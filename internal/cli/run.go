@@ -124,6 +124,7 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 		a.inventoryCommand(),
 		a.permissionsCommand(),
 		a.policyCommand(),
+		a.modulesCommand(),
 		a.reportCommand(),
 		a.rootsCommand(),
 		a.secretsCommand(),

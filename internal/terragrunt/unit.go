@@ -41,6 +41,8 @@ type Unit struct {
 	Fault string
 	// HasSource is set if its code is, or may be, elsewhere.
 	HasSource bool
+	// Source is empty if it is not known. It may hold credentials.
+	Source string
 	// Module is the directory that its source names, if that is in the repository.
 	Module string
 	// Alternatives are the directories that its source could name in another environment.
@@ -104,6 +106,7 @@ func (c *config) describe() Unit {
 			if source := b.Body.Attributes["source"]; source != nil {
 				unit.HasSource = true
 				unit.Module, unit.Alternatives = layer.source(source.Expr)
+				unit.Source = text(layer.eval(source.Expr))
 			}
 		}
 	}

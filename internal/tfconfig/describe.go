@@ -18,16 +18,7 @@ var credentialSettings = strings.Fields(`access_key access_token client_certific
 
 // describe adds what a root's code says of versions, providers, credentials and other states.
 func (r *Repository) describe(root *Root, m *module) {
-	var constraints []string
-	for _, b := range m.blocks["terraform"] {
-		if constraint := text(constant(b.argument("required_version"))); constraint != "" {
-			if isOverride(b.file) {
-				constraints = nil
-			}
-			constraints = append(constraints, constraint)
-		}
-	}
-	root.RequiredVersion = strings.Join(slices.Compact(constraints), ", ")
+	root.RequiredVersion = m.requiredVersion()
 	root.Requirements = m.requirements()
 	root.RemoteStates = r.remoteStates(m)
 	if b, declared := m.backend(); declared {
@@ -96,4 +87,17 @@ func (m *module) requirements() (requirements []Requirement) {
 		requirements = append(requirements, Requirement{name, cmp.Or(source, "hashicorp/"+name), strings.Join(constraints, ", ")})
 	}
 	return requirements
+}
+
+func (m *module) requiredVersion() string {
+	var constraints []string
+	for _, b := range m.blocks["terraform"] {
+		if constraint := text(constant(b.argument("required_version"))); constraint != "" {
+			if isOverride(b.file) {
+				constraints = nil
+			}
+			constraints = append(constraints, constraint)
+		}
+	}
+	return strings.Join(slices.Compact(constraints), ", ")
 }

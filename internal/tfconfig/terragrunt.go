@@ -29,6 +29,10 @@ type unit struct {
 	assumed  []string
 	// fault says why not even the kind of its backend is known.
 	fault string
+	// source is as evaluated, and local if it names code; alternatives are what it could name elsewhere.
+	source       string
+	local        bool
+	alternatives []string
 }
 
 // codeDir returns the directory that the module's relative sources start from.
@@ -92,7 +96,7 @@ func (r *Repository) withUnits(roots []*module, t tree) []*module {
 
 // unitModule puts together the code that Terragrunt would run: the source, the unit's own files, and generated ones.
 func (r *Repository) unitModule(u terragrunt.Unit) *module {
-	about := &unit{code: u.Module, fault: u.Fault}
+	about := &unit{code: u.Module, fault: u.Fault, source: u.Source, local: u.Module != "", alternatives: u.Alternatives}
 	switch {
 	case !u.HasSource && u.Fault == "":
 		about.code = u.Dir

@@ -92,6 +92,6 @@ func (v view) none(things string, checks ...result.CheckName) []page.Block {
 
 // findingChecks are those of the document's checks that can give findings.
 func (v view) findingChecks() []result.CheckName {
-	return where([]result.CheckName{result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy},
+	return where([]result.CheckName{result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckModules},
 		func(name result.CheckName) bool { return v.outcome(name) != "" })
 }

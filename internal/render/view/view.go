@@ -56,6 +56,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 		}
 	}
 	add(v.Roots != nil, counted("Roots", len(v.Roots)), v.roots)
+	add(v.Modules != nil, counted("Modules", len(v.Modules)), v.modules)
 	add(v.States != nil, counted("States", len(v.States)), v.states)
 	add(v.Resources != nil, "Resources", v.resources)
 	add(len(v.Leads) > 0, counted("Leads", len(v.Leads)), v.leads)
