@@ -55,6 +55,9 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	}
 	options.Observer.Progress("Judging")
 	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread(), read: r}
+	if r.graphErr != nil {
+		return nil, r.graphErr
+	}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
 	survey.Details, survey.Redact = r.found.Details, r.redact
 	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()

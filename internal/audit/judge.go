@@ -49,6 +49,7 @@ func (r *readings) judge() *result.Document {
 	}
 	doc.Scope.Checks = r.checks(doc)
 	r.redact = r.withPlanSecrets(found.Redact)
+	r.drawGraph(doc)
 	redact(doc, r.redact)
 	r.locate(doc)
 	finish(doc)

@@ -16,6 +16,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/decision"
+	"github.com/takeover/takeover/internal/graph"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/modules"
 	"github.com/takeover/takeover/internal/policy"
@@ -78,6 +79,9 @@ type Options struct {
 	Validate bool
 	// Modules narrows the modules check to these directories.
 	Modules []string
+
+	// Graph asks for a map of the estate. A whole audit draws one anyway.
+	Graph *graph.Options
 
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper

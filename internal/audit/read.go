@@ -47,6 +47,8 @@ type readings struct {
 	signIns     signIns
 	policies    policyReadings
 	modules     moduleReadings
+	// graphErr is why the graph that was asked for cannot be drawn.
+	graphErr error
 	// redact masks the secrets that judge found.
 	redact func(string) string
 

@@ -15,7 +15,7 @@ import (
 func (e *estate) focus(name string) error {
 	inside := map[*item]bool{}
 	for _, it := range e.items {
-		if it.answersTo(name) || it.vpc != nil && it.vpc.kind+"."+it.vpc.name == name || it.vpc != nil && it.vpc.id == name {
+		if it.answersTo(name) || it.vpc != nil && (it.vpc.address() == name || it.vpc.id == name) {
 			inside[it] = true
 		}
 	}
@@ -23,9 +23,6 @@ func (e *estate) focus(name string) error {
 		return e.unknownFocus(name)
 	}
 	for _, it := range e.items {
-		if it.vpc != nil && it.vpc.address() == name {
-			inside[it] = true
-		}
 		for _, used := range it.uses {
 			it.neighbour = it.neighbour || inside[used]
 			used.neighbour = used.neighbour || inside[it]
@@ -77,5 +74,5 @@ func choices(title string, names map[string]bool) string {
 	if delete(names, ""); len(names) == 0 {
 		return ""
 	}
-	return "\n" + title + ": " + words.Some(slices.Sorted(maps.Keys(names)), 25)
+	return "\n" + title + ": " + words.Some(slices.Sorted(maps.Keys(names)), 30)
 }

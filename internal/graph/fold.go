@@ -12,6 +12,9 @@ import (
 // readableNodes is what folding aims at.
 const readableNodes = 70
 
+// Above manyAreas, all close if one must.
+const manyAreas = 12
+
 // level is how far an area is folded.
 type level int
 
@@ -112,7 +115,7 @@ func (e *estate) fold(focused bool) *picture {
 		next.measure()
 		total += next.size
 	}
-	if len(units) > readableNodes/2 && !focused && slices.ContainsFunc(units, func(u *unit) bool { return u.level == byArea }) {
+	if len(units) > manyAreas && !focused && slices.ContainsFunc(units, func(u *unit) bool { return u.level == byArea }) {
 		// Among many closed roots, a few open ones would seem to matter more.
 		for _, u := range units {
 			u.level = byArea

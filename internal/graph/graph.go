@@ -38,6 +38,8 @@ type Input struct {
 	Resources []result.Resource
 	// Listed means that AWS was read.
 	Listed bool
+	// Warning puts the marks in doubt, as when the credentials are for another account.
+	Warning string
 }
 
 // area is a state, a root's code, or what no state holds.
@@ -135,8 +137,11 @@ func (e *estate) gather(fromCode bool) {
 	default:
 		e.notef("Only what takeover could list is marked unmanaged or missing; the audit's gaps say what it could not.")
 	}
+	if e.Warning != "" {
+		e.notef("%s", e.Warning)
+	}
 	if len(unread) > 0 {
-		e.notef("%s could not be read: %s.", words.Count(len(unread), "state"), words.Some(unread, 2))
+		e.notef("%s could not be read: %s.", words.Count(len(unread), "state"), words.Some(unread, 1))
 	}
 	if coded > 0 {
 		e.notef("%s drawn from code, where a block counts once, however many instances it has.", words.Count(coded, "root"))

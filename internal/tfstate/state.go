@@ -54,7 +54,9 @@ type Instance struct {
 	Deposed    string
 	Tainted    bool
 	Attributes Value
-	Identity   Value
+	// Dependencies lists the addresses of the blocks that it was made after, in version 4.
+	Dependencies Value
+	Identity     Value
 	// Sensitive holds the paths that the state marks, null ones included.
 	Sensitive []Path
 }

@@ -123,6 +123,7 @@ func (i *Instance) fill(value Value) (problem string) {
 	i.Provider = cmp.Or(object["provider"].Text(), i.Provider)
 	i.Deposed, i.Tainted = object["deposed"].Text(), object["status"].Text() == "tainted"
 	i.Attributes, i.Identity = object["attributes"], object["identity"]
+	i.Dependencies = object["dependencies"]
 	if flat := object["attributes_flat"]; i.Attributes.IsNull() && !flat.IsNull() {
 		attributes, ok := flatMapOf(flat)
 		if !ok {

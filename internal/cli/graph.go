@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/takeover/takeover/internal/graph"
+	"github.com/takeover/takeover/internal/render/diagram"
+	"github.com/takeover/takeover/internal/render/markdown"
+	"github.com/takeover/takeover/internal/render/page"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/report"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var graphWriters = map[string]func(*result.Graph) string{
+	"mermaid": diagram.MermaidFile, "dot": diagram.DOT, "svg": diagram.SVGFile, "html": diagram.HTML, "markdown": graphMarkdown,
+}
+
+func (a *app) graphCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "graph [directory]",
+		Short: "Draw the resources, or the roots and their links",
+		Long: `Draws the resources of every state, grouped by root, VPC and module, and marks
+the unmanaged and the missing. A root whose state was not read is drawn from its
+code. A large estate is folded, and --focus opens one part.`,
+		Example: `  takeover graph --format svg --output estate.svg
+  takeover graph --offline --from-code --focus module.network
+  takeover graph --roots --format markdown`,
+	}
+	s, format := &survey{}, "mermaid"
+	s.Graph, s.Format = &graph.Options{}, report.JSON
+	surveyFlags(cmd, &s.Options)
+	takesDirectory(cmd)
+	choiceFlag(cmd, &format, "format", "the diagram's `format`", "mermaid", "dot", "svg", "html", "json", "markdown")
+	flags := cmd.Flags()
+	flags.StringVarP(&s.file, "output", "o", "", "write the diagram to this `file`, not to standard output")
+	flags.BoolVar(&s.Graph.Roots, "roots", false, "draw the roots and their remote-state links, not resources")
+	flags.BoolVar(&s.Graph.FromCode, "from-code", false, "draw from the code even where a state was read")
+	flags.StringVar(&s.Graph.Focus, "focus", "", "draw only the root, module, VPC or address of this `name`, and its neighbours")
+	cmd.MarkFlagsMutuallyExclusive("roots", "from-code")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s.Checks = []result.CheckName{result.CheckRoots}
+		if !s.Graph.Roots && !s.Graph.FromCode {
+			s.Checks = append(s.Checks, result.CheckInventory)
+		}
+		outcome, err := a.survey(cmd, args, s)
+		if err != nil {
+			return err
+		}
+		return a.printGraph(outcome.Document, &s.output, format)
+	}
+	return cmd
+}
+
+func (a *app) printGraph(doc *result.Document, o *output, format string) error {
+	write := graphWriters[format]
+	if write == nil {
+		return a.print(&result.Document{SchemaVersion: doc.SchemaVersion, GeneratedAt: doc.GeneratedAt, Scope: doc.Scope, Graph: doc.Graph, Gaps: doc.Gaps}, o)
+	}
+	if len(doc.Gaps) > 0 {
+		a.status.Warn("the run had " + words.Count(len(doc.Gaps), "gap") + ", so the diagram may lack something: --format json lists them")
+	}
+	if o.file != "" {
+		return o.save([]byte(write(doc.Graph)))
+	}
+	_, err := io.WriteString(a.Out, write(doc.Graph))
+	return err
+}
+
+func graphMarkdown(g *result.Graph) string {
+	var notes page.List
+	for _, note := range g.Notes {
+		notes = append(notes, page.Words(note))
+	}
+	title := markdown.Render([]page.Block{page.Paragraph(page.Words(g.Title).In(page.Strong))})
+	return title + "\n```mermaid\n" + diagram.Mermaid(g) + "```\n\n" + markdown.Render([]page.Block{notes})
+}
