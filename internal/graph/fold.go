@@ -160,14 +160,14 @@ func (e *estate) paint(units []*unit) *picture {
 	for _, u := range units {
 		for _, it := range u.items {
 			c := u.level.cell(it)
-			if cells[c] == nil {
-				cells[c] = &node{cell: c, first: it, GraphNode: result.GraphNode{Mark: it.mark}}
+			if it.node = cells[c]; it.node == nil {
+				it.node = &node{cell: c, first: it, GraphNode: result.GraphNode{Mark: it.mark}}
+				cells[c] = it.node
 				p.nodes = append(p.nodes, cells[c])
 				if u.level == byArea {
 					closed[it.area.root] = append(closed[it.area.root], cells[c])
 				}
 			}
-			it.node = cells[c]
 			it.node.take(it)
 		}
 	}

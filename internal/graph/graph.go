@@ -168,8 +168,8 @@ func (e *estate) placeInVPCs() {
 	// The longest chain is listener, balancer, subnet group, subnet, VPC.
 	for range 4 {
 		for _, it := range e.items {
-			if it.vpc == nil && !outsideVPCs(it.kind) {
-				it.vpc = soleVPC(it.uses)
+			if vpc := soleVPC(it.uses); vpc != nil && it.vpc == nil && !outsideVPCs(it.kind) {
+				it.vpc = vpc
 			}
 		}
 	}

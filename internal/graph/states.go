@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (e *estate) addStates() {
 		direct := map[string][]string{}
 		for i, it := range h.items {
 			block := blockOf(it)
-			if _, done := direct[block]; !done {
+			if _, done := direct[block]; !done && len(h.needs[block]) > 0 {
 				direct[block] = h.direct(block)
 			}
 			h.linkIDs(it, block, h.instances[i].Attributes, ids)
@@ -87,7 +88,7 @@ func hold(state tfstate.Stored, a *area, ids map[string]*item) *held {
 		it := &item{area: a, module: instance.Module, kind: instance.Type, name: instance.Name, index: instance.Index, role: roles[instance.Type]}
 		h.items, h.instances = append(h.items, it), append(h.instances, instance)
 		block := blockOf(it)
-		if h.blocks[block] = append(h.blocks[block], it); len(h.blocks[block]) == 1 {
+		if h.blocks[block] = append(h.blocks[block], it); len(h.blocks[block]) == 1 && instance.Dependencies.IsList() {
 			h.needs[block] = instance.Dependencies.Texts()
 		}
 		// A part often has its owner's ID.
@@ -123,7 +124,10 @@ func isUnique(id string) bool {
 
 func (e *estate) addUnmanaged(ids map[string]*item) {
 	type key struct{ kind, id string }
-	owners := map[key]*item{}
+	if !e.Listed {
+		return
+	}
+	owners := make(map[key]*item, len(e.items))
 	for _, it := range e.items {
 		owners[key{it.kind, it.id}] = it
 	}
@@ -162,11 +166,13 @@ func (h *held) linkIDs(it *item, block string, attributes tfstate.Value, ids map
 			it.uses = append(it.uses, used)
 		}
 	}
-	for text := range strings.SplitSeq(attributes.JSON(), `"`) {
-		if text = strings.TrimSuffix(text, `\`); text == "" || text[0] == ':' || text[0] == ',' || text == it.id && isUnique(text) {
+	for text := range quoted(attributes.JSON()) {
+		if text == it.id && isUnique(text) {
 			continue
 		}
-		link(ids[strings.TrimSuffix(text, "/*")])
+		if strings.IndexByte(text, '-') >= 0 || strings.IndexByte(text, ':') >= 0 {
+			link(ids[strings.TrimSuffix(text, "/*")])
+		}
 		for _, named := range h.names[text] {
 			if slices.Contains(h.needs[block], blockOf(named)) || it.role == part && strings.HasPrefix(it.kind, named.kind) {
 				link(named)
@@ -187,6 +193,22 @@ func (h *held) linkIDs(it *item, block string, attributes tfstate.Value, ids map
 			it.uses, h.needs[block] = nil, nil
 			it.owner = &item{role: hidden}
 			return
+		}
+	}
+}
+
+// quoted yields the strings of JSON, less the keys and the punctuation between them.
+func quoted(json string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i := range len(json) - 1 {
+			if json[i] != '"' {
+				continue
+			}
+			if i > start && json[i+1] != ':' && json[start] != ':' && json[start] != ',' && !yield(strings.TrimSuffix(json[start:i], `\`)) {
+				return
+			}
+			start = i + 1
 		}
 	}
 }
