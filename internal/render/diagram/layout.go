@@ -150,7 +150,11 @@ func stack(cluster *box, layers [][]*box) {
 	for _, column := range columns {
 		cluster.h = max(cluster.h, column.h)
 	}
-	for _, column := range columns {
+	for i, column := range columns {
+		if i > 0 {
+			// Arrows from many boxes need room to stay apart.
+			cluster.w += 8 * max(0, len(columns[i-1].children)-4)
+		}
 		for _, b := range column.children {
 			b.x, b.y = cluster.w+columnGap, b.y+(cluster.h-column.h)/2
 			if b.node != nil && !slices.ContainsFunc(column.children, func(c *box) bool { return c.node == nil }) {
