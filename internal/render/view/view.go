@@ -69,7 +69,8 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Credentials != nil, counted("Access keys", len(v.Credentials)), v.credentials)
 	blocks = append(blocks, v.access(2)...)
 	add(v.Changes != nil || v.Drift != nil, counted("Changes", len(v.Changes)), v.changes)
-	add(v.Imports != nil, counted("Import blocks", len(v.Imports)), v.imports)
+	// An audit's list is empty because it imports nothing, not because nothing is unmanaged.
+	add(len(v.Imports) > 0 || v.Imports != nil && v.Resources == nil, counted("Imports", len(v.Imports)), v.imports)
 	add(len(v.Pending) > 0, counted("The root's own pending changes", len(v.Pending)), v.pending)
 	add(v.Backups != nil, counted("Backups", len(v.Backups)), v.backups)
 	add(v.Types != nil, counted("Types", len(v.Types)), v.types)
