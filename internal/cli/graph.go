@@ -36,6 +36,7 @@ code. A large estate is folded, and --focus opens one part.`,
 	choiceFlag(cmd, &format, "format", "the diagram's `format`", "mermaid", "dot", "svg", "html", "json", "markdown")
 	flags := cmd.Flags()
 	flags.StringVarP(&s.file, "output", "o", "", "write the diagram to this `file`, not to standard output")
+	s.redactFlag(cmd)
 	flags.BoolVar(&s.Graph.Roots, "roots", false, "draw the roots and their remote-state links, not resources")
 	flags.BoolVar(&s.Graph.FromCode, "from-code", false, "draw from the code even where a state was read")
 	flags.StringVar(&s.Graph.Focus, "focus", "", "draw only the root, module, VPC or address of this `name`, and its neighbours")
@@ -62,10 +63,11 @@ func (a *app) printGraph(doc *result.Document, o *output, format string) error {
 	if len(doc.Gaps) > 0 {
 		a.status.Warn("the run had " + words.Count(len(doc.Gaps), "gap") + ", so the diagram may lack something: --format json lists them")
 	}
+	drawn := write(o.shared(doc).Graph)
 	if o.file != "" {
-		return o.save([]byte(write(doc.Graph)))
+		return o.save([]byte(drawn))
 	}
-	_, err := io.WriteString(a.Out, write(doc.Graph))
+	_, err := io.WriteString(a.Out, drawn)
 	return err
 }
 

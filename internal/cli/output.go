@@ -36,8 +36,12 @@ func (o *output) flags(cmd *cobra.Command) {
 	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.HTML, report.SARIF, report.CSV, report.Driftctl)
 	choiceFlag(cmd, &o.Table, "table", "the `list` that --format csv writes, if not the main one", sheet.Tables()...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
-	cmd.Flags().BoolVar(&o.redact, "redact", false, "replace names, IDs and free text with pseudonyms, for a copy to share")
+	o.redactFlag(cmd)
 	cmd.Flags().BoolVar(&o.All, "all", false, "show the rows that are otherwise only counted")
+}
+
+func (o *output) redactFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.redact, "redact", false, "replace names, IDs and free text with pseudonyms, for a copy to share")
 }
 
 // check refuses a format or a file that cannot be written before the work, not after it.
