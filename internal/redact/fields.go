@@ -33,6 +33,8 @@ var fields = func() map[string]treatment {
 		Change.Recommendation AttributeChange.Cause Actor.Kind Decision.Choice Plan.Outcome Pending.Action Type.Tested IncompletePolicy.Outcome
 		Measure.Name GraphGroup.Kind GraphGroup.Mark GraphNode.Kind GraphNode.Mark GraphEdge.Mark Module.Kind Module.Use ModuleCall.Pin`)
 	set(shaped(`[a-z0-9_-]+`), `Resource.Type Reference.Type Change.Type Import.Type Type.Type Backend.Type Lead.Service`)
+	set(shaped(`aws_[a-z0-9_]+`), `GraphNode.Detail`)
+	set(fixed("Map, with pseudonyms"), `Graph.Title`)
 	set(shaped(`[a-z]+\.[a-z-]+`), `Finding.Rule`)
 	set(shaped(`[A-Za-z0-9 -]+`), `Secret.Kind Actor.Event`)
 	set(shaped(`[A-Z][a-z, ]+`), `Batch.Title`)
