@@ -195,12 +195,14 @@ func TestNextCommand(t *testing.T) {
 
 func BenchmarkRender(b *testing.B) {
 	doc := largeEstate(b, 50_000)
-	for _, format := range []report.Format{report.Table, report.Markdown, report.JSON} {
-		b.Run(string(format), func(b *testing.B) {
-			for b.Loop() {
-				render(b, doc, report.Options{Format: format, Width: 120, All: true})
-			}
-		})
+	for _, format := range []report.Format{report.Table, report.Markdown, report.JSON, report.HTML, report.SARIF, report.CSV, report.Driftctl} {
+		for all, suffix := range []string{"", "-all"} {
+			b.Run(string(format)+suffix, func(b *testing.B) {
+				for b.Loop() {
+					render(b, doc, report.Options{Format: format, Width: 120, Color: true, All: all == 1, Table: "resources"})
+				}
+			})
+		}
 	}
 	b.Run("infra-state", func(b *testing.B) {
 		for b.Loop() {

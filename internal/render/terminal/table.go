@@ -16,6 +16,8 @@ const (
 	gutter = "  "
 	// narrowest is the least width into which a column is wrapped.
 	narrowest = 20
+	// longTable is the number of lines past which tablewriter takes too long.
+	longTable = 1000
 )
 
 // table keeps as many columns side by side as fit. The last of them wraps, and
@@ -135,6 +137,9 @@ func note(columns []page.Column, cells []page.Text) page.Text {
 
 // align pads the grid into columns, and returns one line for each of its rows.
 func align(columns []page.Column, grid [][]string) ([]string, error) {
+	if len(grid) > longTable {
+		return pad(columns, grid), nil
+	}
 	alignment := make(tw.Alignment, len(columns))
 	for c, column := range columns {
 		alignment[c] = tw.AlignLeft
@@ -162,4 +167,29 @@ func align(columns []page.Column, grid [][]string) ([]string, error) {
 		return nil, fmt.Errorf("laying out a table: %w", err)
 	}
 	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n"), nil
+}
+
+// pad lays out a grid as tablewriter does, measuring each cell once.
+func pad(columns []page.Column, grid [][]string) []string {
+	widest, widths := make([]int, len(columns)), make([]int, 0, len(grid)*len(columns))
+	for _, row := range grid {
+		for c, cell := range row {
+			w := columnsOf(cell)
+			widest[c], widths = max(widest[c], w), append(widths, w)
+		}
+	}
+	lines := make([]string, len(grid))
+	var line []byte
+	for r, row := range grid {
+		line = line[:0]
+		for c, cell := range row {
+			before, after := "", strings.Repeat(" ", widest[c]-widths[r*len(columns)+c])
+			if columns[c].Number {
+				before, after = after, before
+			}
+			line = append(append(append(append(line, before...), cell...), after...), gutter...)
+		}
+		lines[r] = string(line)
+	}
+	return lines
 }

@@ -25,6 +25,22 @@ func (s Screen) paint(text, color string) string {
 	return "\x1b[" + color + "m" + text + reset
 }
 
+// columnsOf counts the columns of painted text. Most is ASCII, which needs no tables.
+func columnsOf(text string) int {
+	columns, painting := 0, false
+	for _, b := range []byte(text) {
+		switch {
+		case b > '~':
+			return twwidth.Width(text)
+		case b == reset[0] || painting:
+			painting = b != 'm'
+		default:
+			columns++
+		}
+	}
+	return columns
+}
+
 // word is painted text that is never broken.
 type word struct {
 	text  string
@@ -52,7 +68,7 @@ func (s Screen) words(text page.Text) []word {
 			}
 			last := &words[len(words)-1]
 			last.text += s.paint(piece, colors[span.Tone])
-			last.width += twwidth.Width(piece)
+			last.width += columnsOf(piece)
 		}
 	}
 	return words
