@@ -15,6 +15,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awstest"
 	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/render/sheet"
 )
 
 // longPart is the length of the shortest piece of a secret that counts as a leak.
@@ -146,7 +147,7 @@ func deniedAccount(w http.ResponseWriter, r *http.Request) {
 		`<Arn>arn:aws:iam::111122223333:user/audit</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>`)
 }
 
-// leakRuns returns the arguments for each command that reads a repository, in each of its formats.
+// leakRuns returns the arguments for each command that reads a repository, in each of its formats, and for report.
 func leakRuns(dir, saved string) (runs [][]string) {
 	extra := map[string][]string{
 		"backup": {"--to", saved}, "inventory": {"--type", "aws_sqs_queue,aws_sns_topic"},
@@ -167,10 +168,18 @@ func leakRuns(dir, saved string) (runs [][]string) {
 		args = args[:len(args):len(args)]
 		runs = append(runs, append(args, "--output", filepath.Join(saved, name+".txt")))
 		if format != nil {
-			for word := range strings.SplitSeq(format.Usage[strings.LastIndex(format.Usage, ": ")+2:], ", ") {
+			for _, word := range formatsOf(name) {
 				runs = append(runs, append(args, "--format", word))
 			}
 		}
+	}
+	audited := filepath.Join(saved, "audit.json")
+	runs = append(runs, []string{"audit", dir, "--offline", "--no-write", "--format", "json", "--output", audited})
+	for _, format := range formatsOf("report") {
+		runs = append(runs, []string{"report", audited, "--all", "--format", format})
+	}
+	for _, table := range sheet.Tables() {
+		runs = append(runs, []string{"report", audited, "--format", "csv", "--table", table})
 	}
 	return runs
 }
@@ -189,7 +198,7 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 			}
 			masked[args[0]] = masked[args[0]] || strings.Contains(out.String(), "(secret)")
 		}
-		if !masked["secrets"] || !masked["audit"] || !masked["inventory"] {
+		if !masked["secrets"] || !masked["audit"] || !masked["inventory"] || !masked["report"] {
 			t.Errorf("seed %d: the planted names did not reach the output, so nothing was tested: %v", seed, masked)
 		}
 		for path, content := range filesUnder(t, dir, saved) {

@@ -17,7 +17,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"takeover": func() {
-		code := Run(context.Background(), os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
+		code := Run(context.Background(), os.Args[1:], Streams{os.Stdin, recordPrinted(), os.Stderr})
 		// Scripts can only tell zero from the rest.
 		if code != exitRan {
 			fmt.Fprintln(os.Stderr, "exit", code)
@@ -27,12 +27,14 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	printed := validatePrinted(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 			env.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
+			env.Setenv("PRINTED", printed)
 			env.Setenv("SECRET", rand.Text())
 			return nil
 		},

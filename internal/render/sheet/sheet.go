@@ -48,9 +48,9 @@ func Main(doc *result.Document) string {
 		name string
 		fits bool
 	}{
+		{"findings", doc.Findings != nil && (has(result.CheckBackend) || has(result.CheckPolicy))},
 		{"imports", doc.Imports != nil},
 		{"backups", doc.Backups != nil},
-		{"findings", doc.Findings != nil && (has(result.CheckBackend) || has(result.CheckPolicy))},
 		{"changes", doc.Changes != nil},
 		{"resources", doc.Resources != nil},
 		{"secrets", doc.Secrets != nil},
