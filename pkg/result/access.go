@@ -13,6 +13,17 @@ type Access struct {
 	// OIDCProviders are the issuers that the account trusts, without https://.
 	OIDCProviders []string   `json:"oidc_providers,omitzero"`
 	CI            []Pipeline `json:"ci"`
+	// Accounts takes the place of all but CI in a result that has [Scope.Accounts].
+	Accounts []AccountAccess `json:"accounts,omitempty"`
+}
+
+// AccountAccess is the part of [Access] that belongs to one of several accounts.
+type AccountAccess struct {
+	Account       string    `json:"account"`
+	Root          *RootUser `json:"root,omitempty"`
+	ReportedAt    time.Time `json:"reported_at,omitzero"`
+	Users         []User    `json:"users,omitzero"`
+	OIDCProviders []string  `json:"oidc_providers,omitzero"`
 }
 
 // RootUser is the account's root user.

@@ -43,10 +43,12 @@ type Document struct {
 type Scope struct {
 	// Repositories names the directories of a run over several, in the order given.
 	Repositories []string `json:"repositories,omitempty"`
-	// Account is the account of the credentials; empty when AWS was not read.
-	Account string   `json:"account,omitempty"`
-	Regions []string `json:"regions,omitempty"`
-	Offline bool     `json:"offline,omitempty"`
+	// Account is the account of the credentials; empty when AWS was not read, or when several accounts were.
+	Account string `json:"account,omitempty"`
+	// Accounts are those that were read, in order, if there were several.
+	Accounts []string `json:"accounts,omitempty"`
+	Regions  []string `json:"regions,omitempty"`
+	Offline  bool     `json:"offline,omitempty"`
 	// Redacted means that names and free text were replaced with pseudonyms.
 	Redacted bool `json:"redacted,omitempty"`
 	// Warning must be read before the rest, which it puts in doubt: for
