@@ -1,5 +1,5 @@
 // Package marker keeps generated parts up to date in a Markdown file that
-// people also write in. docs/report.md specifies the stored format.
+// people also write in. docs/compatibility.md specifies the stored format.
 package marker
 
 import (
