@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 
+	"github.com/takeover/takeover/internal/merge"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -38,7 +39,7 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 			f.Accepted = "each of its secrets is accepted"
 		}
 		for _, recorded := range r.configs {
-			f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID])
+			f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID], recorded.AcceptedFindings[merge.FindingID(f)])
 		}
 		if f.Accepted != "" {
 			f.Severity, f.Message = result.Low, f.Message+" Accepted: "+f.Accepted

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/takeover/takeover/internal/merge"
 	"github.com/takeover/takeover/internal/saved"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
@@ -15,19 +16,23 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	o := &output{inventory: true}
 	cmd := &cobra.Command{
-		Use:   "report file",
-		Short: "Render saved JSON in another format, offline",
+		Use:   "report file...",
+		Short: "Render or merge saved JSON, offline",
 		Long: `Renders what any command printed with --format json, from a file or, with -,
 from standard input. It reads no repository and uses no network, so one run can
-give a result in every format.`,
+give a result in every format.
+
+Several files, such as one from each account's CI job, are merged into the
+result that one run over those accounts would give.`,
 		Example: `  takeover audit --format json --output audit.json
   takeover report audit.json --all
   takeover report audit.json --format sarif --output takeover.sarif
   takeover report audit.json --format csv --table findings
+  takeover report prod.json staging.json --format html --output estate.html
   takeover report - --fail-on high < audit.json`,
 		Args: func(_ *cobra.Command, files []string) error {
-			if len(files) != 1 {
-				return errors.New(`report takes one file, or - for standard input; save one with "takeover audit --format json --output audit.json"`)
+			if len(files) == 0 {
+				return errors.New(`report takes one file or more, or - for standard input; save one with "takeover audit --format json --output audit.json"`)
 			}
 			return nil
 		},
@@ -47,7 +52,12 @@ func (a *app) runReport(files []string, o *output) error {
 	if err != nil {
 		return err
 	}
-	doc := docs[0]
+	doc, err := merge.Documents(docs)
+	if refused, ok := errors.AsType[*merge.Error](err); ok {
+		return fmt.Errorf("cannot merge %s: %s", files[refused.Index], refused.Reason)
+	} else if err != nil {
+		return err
+	}
 	if o.Format == report.Driftctl && doc.Resources != nil {
 		a.status.Warn("saved JSON lacks driftctl's own IDs, which differ for some types; for those, run inventory --format driftctl")
 	}

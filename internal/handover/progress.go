@@ -49,7 +49,7 @@ func Compare(now, then *result.Document) *result.Progress {
 		}
 	}
 	a, b := now.Scope, then.Scope
-	sameEstate := a.Account == b.Account && a.Offline == b.Offline && a.Warning == "" &&
+	sameEstate := a.Account == b.Account && slices.Equal(a.Accounts, b.Accounts) && a.Offline == b.Offline && a.Warning == "" &&
 		slices.Equal(a.Regions, b.Regions) && slices.Equal(a.Filters, b.Filters) && slices.Equal(a.Repositories, b.Repositories)
 	same := func(checks ...result.CheckName) bool {
 		return sameEstate && !slices.ContainsFunc(checks, func(name result.CheckName) bool { return !slices.Equal(reach(now, name), reach(then, name)) })
@@ -82,7 +82,7 @@ func reach(doc *result.Document, name result.CheckName) (marks []string) {
 	}
 	for _, gap := range doc.Gaps {
 		if gap.Check == name {
-			marks = append(marks, gap.Repository+" "+gap.Region+" "+gap.Scope)
+			marks = append(marks, gap.Repository+" "+gap.Account+" "+gap.Region+" "+gap.Scope)
 		}
 	}
 	slices.Sort(marks)

@@ -50,7 +50,7 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 		row.NoImport = by + ", so its next apply removes this one: add it there to keep it"
 	}
 	if owner := m.unreadOwner(e); owner != "" {
-		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; its owner may be among the unread "+owner, "; ")
+		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
 	}
 	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
 }

@@ -54,9 +54,9 @@ func (m *matcher) gaps() []result.Gap {
 	}
 	inState(m.blind.keyless, "identifiers", "%s lack the attributes that identify them, as after a create that failed",
 		"run terraform plan in its root to see whether they exist")
-	inState(m.blind.unplaced, "the account of resources", "%s not found here may be in another account, since the state names none",
+	inState(m.blind.unplaced, NoAccountScope, "%s not found here may be in another account, since the state names none",
 		"run terraform plan in its root to see whether they exist")
-	inState(m.blind.regionless, "the region of resources", "%s not found may be in another region, since the state names none",
+	inState(m.blind.regionless, NoRegionScope, "%s not found may be in another region, since the state names none",
 		"run without --region")
 	if m.blind.assumed > 0 {
 		gaps = append(gaps, result.Gap{Scope: "inline rules, routes and policies",

@@ -37,7 +37,7 @@ func (m *matcher) judgeHolding(h *cloud.Holding) {
 		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(h), m.Estate.Account
 	}
 	if h.Instance.Deposed != "" {
-		row.Reason = strings.TrimSuffix("deposed object "+h.Instance.Deposed+"; "+row.Reason, "; ")
+		row.Reason = strings.TrimSuffix(Deposed+h.Instance.Deposed+"; "+row.Reason, "; ")
 	}
 	m.verdict.Resources = append(m.verdict.Resources, row)
 }
@@ -118,7 +118,7 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 		return "takeover does not list this type"
 	case m.elsewhere(h):
 		m.blind.accounts[h.Account]++
-		return "in account " + h.Account + ", which was not listed"
+		return OtherAccount(h.Account)
 	case len(h.Claims) == 0:
 		m.blind.keyless[h.State.Location]++
 		return "its state does not record what identifies it"
@@ -126,7 +126,7 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 	global := m.Types[h.Claims[0].Type].Global
 	if !global && h.Region != "" && !slices.Contains(m.regions, h.Region) {
 		m.blind.regions[h.Region]++
-		return "region " + h.Region + " was not listed"
+		return OtherRegion(h.Region)
 	}
 	if reason := m.unread(h, h.Claims); reason != "" {
 		return reason
@@ -136,10 +136,10 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 		return "the credentials are for another account than the states'"
 	case !m.here(h):
 		m.blind.unplaced[h.State.Location]++
-		return "not in this account, and its state does not say which account it is in"
+		return NoAccount
 	case !global && h.Region == "" && !m.Estate.AllRegions:
 		m.blind.regionless[h.State.Location]++
-		return "not in the listed regions, and its state does not say which region it is in"
+		return NoRegion
 	}
 	return ""
 }

@@ -124,18 +124,34 @@ func (m *matcher) sortRows() {
 	}
 }
 
+// CompareUrgency orders rows by status, and then by severity.
+func CompareUrgency(a, b *result.Resource) int {
+	return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), b.Severity.Rank()-a.Severity.Rank())
+}
+
 func (m *matcher) count() {
-	c := &m.verdict.Coverage
+	others := m.verdict.Coverage.OtherProviders
+	m.verdict.Coverage = Count(m.verdict.Resources)
+	m.verdict.Coverage.OtherProviders = others
+}
+
+// Count gives the coverage of some rows. Other providers' instances have none, and are left out.
+func Count(rows []result.Resource) result.Coverage {
+	c := &result.Coverage{}
 	counters := map[result.Status]*int{
 		result.Managed: &c.Managed, result.Unmanaged: &c.Unmanaged, result.Missing: &c.Missing, result.Unchecked: &c.Unchecked,
 		result.Owned: &c.Owned, result.Default: &c.Default, result.Manual: &c.Manual,
 	}
-	for i := range m.verdict.Resources {
-		row := &m.verdict.Resources[i]
-		*counters[row.Status]++
+	for i := range rows {
+		row := &rows[i]
+		// A newer release's saved result may have more statuses.
+		if counter := counters[row.Status]; counter != nil {
+			*counter++
+		}
 		c.LowerBound = c.LowerBound || row.Uncertain && row.Status == result.Unmanaged
 	}
 	c.Percent = Percent(c)
+	return *c
 }
 
 // Percent is the managed share of the counted resources, rounded down so that 100 means all; 0 if there are none.

@@ -46,6 +46,7 @@ var fields = func() map[string]treatment {
 	set(pseudonym("root", "."), `Root Roots Root.Path`)
 	set(pseudonym("state"), `Location`)
 	set(pseudonym("repository"), `Repositories`)
+	set(pseudonym("account"), `Scope.Accounts`)
 	set(pseudonym("user"), `User.Name`)
 	set(pseudonym("attribute"), `AttributeChange.Path ReplacePaths`)
 	set(pseudonym("lock", "none", "lock file"), `State.Lock`)
@@ -102,7 +103,7 @@ func filter(r *redactor, text string) string {
 	return name + r.name("value", text[len(name):])
 }
 
-var countsOnly = regexp.MustCompile(`^((\d{1,7}|(root|file|state|type|region|bucket|table|commit|user|key|document|plan|workspace|version)s?|` +
+var countsOnly = regexp.MustCompile(`^((\d{1,7}|(account|root|file|state|type|region|bucket|table|commit|user|key|document|plan|workspace|version)s?|` +
 	`in|of|known|read|lock|and|access|CI|fully|partly|not|at|all|whole|for|the|code|only|no|was|run|given|--offline)([,:]? |,|$))+$`)
 
 // counts keeps a check's detail only if it is made of numbers and stock words.

@@ -26,6 +26,14 @@ type AccountAccess struct {
 	OIDCProviders []string  `json:"oidc_providers,omitzero"`
 }
 
+// ByAccount returns Accounts, or else the one account's part under the given ID.
+func (a *Access) ByAccount(only string) []AccountAccess {
+	if len(a.Accounts) > 0 {
+		return a.Accounts
+	}
+	return []AccountAccess{{Account: only, Root: a.Root, ReportedAt: a.ReportedAt, Users: a.Users, OIDCProviders: a.OIDCProviders}}
+}
+
 // RootUser is the account's root user.
 type RootUser struct {
 	MFA        bool `json:"mfa"`
