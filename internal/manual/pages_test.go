@@ -78,7 +78,7 @@ func permissionsPage(t *testing.T) string {
 	var page strings.Builder
 	page.WriteString("# Permissions\n\nThese are all the IAM actions that takeover can use, besides `sts:AssumeRole` for a role and `s3:GetObjectVersion` for `--state-versions`. " +
 		"One that is denied is a gap, and blinds only what depends on it. " +
-		"`takeover permissions` prints the [policy](driftctl.md#the-iam-policy) for one run.\n\n| Service | Actions |\n|---|---|\n")
+		"`takeover permissions` prints the [policy](iam-policy.md) for one run.\n\n| Service | Actions |\n|---|---|\n")
 	for _, service := range slices.Sorted(maps.Keys(services)) {
 		fmt.Fprintf(&page, "| `%s` | %s |\n", service, strings.Join(slices.Compact(slices.Sorted(slices.Values(services[service]))), ", "))
 	}
