@@ -36,6 +36,7 @@ var sections = []struct {
 	{"secrets", testSecrets},
 	{"access", testAccess},
 	{"report", testReport},
+	{"first-day", testFirstDay},
 	{"blocks", testBlocks},
 	{"imports", testImports},
 	{"imports-in-a-workspace", testImportsInAWorkspace},

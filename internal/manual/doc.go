@@ -1,3 +1,3 @@
-// Package manual holds the tests that keep the docs and the architecture true.
-// Run them with -update to rewrite the generated pages.
+// Package manual reads the docs' examples, and holds the tests that keep the
+// docs and the architecture true. The program does not link it.
 package manual
