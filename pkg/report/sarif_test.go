@@ -100,14 +100,19 @@ func TestSARIFFingerprintsSurviveMovedLines(t *testing.T) {
 	}
 }
 
-func TestSARIFSucceedsOnlyIfAllWasRead(t *testing.T) {
+func TestSARIFSucceedsAndNotesWhatWasNotRead(t *testing.T) {
 	for i, doc := range []*result.Document{
 		{}, {Gaps: []result.Gap{{Accepted: "known"}}},
-		{Gaps: []result.Gap{{Reason: "denied"}}}, {Scope: result.Scope{Warning: "another account"}},
+		{Gaps: []result.Gap{{Scope: "s3", Reason: "denied"}}}, {Scope: result.Scope{Warning: "another account"}},
 	} {
-		if got := sarifOf(t, doc).Invocations[0].ExecutionSuccessful; got != (i < 2) {
-			t.Errorf("%+v: executionSuccessful is %t", doc, got)
+		run, got := sarifOf(t, doc), ""
+		if !run.Invocations[0].ExecutionSuccessful {
+			t.Errorf("%+v: executionSuccessful is false", doc)
 		}
+		for _, r := range run.Results {
+			got += fmt.Sprintln(r.RuleID, r.Level, r.Locations[0].PhysicalLocation.ArtifactLocation.URI, r.Message.Text)
+		}
+		equal(t, []string{"", "", "gap note INFRA-STATE.md Not read: s3: denied\n", "gap note INFRA-STATE.md another account\n"}[i], got)
 	}
 }
 

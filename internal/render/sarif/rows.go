@@ -40,6 +40,11 @@ var (
 		Why: "The code and the cloud disagree, so the next apply does more than its author means it to.",
 		Fix: "Follow the result's steps, and record the choice with `takeover decide`.",
 	}
+	gapRule = rule.Rule{
+		ID: "gap", Fires: "Something could not be read, so the results may be incomplete.",
+		Why: "A fault in what was not read has no alert, and an earlier alert there is closed as if it were fixed.",
+		Fix: "Close the gap as the result says, or accept it in .takeover/config.hcl.",
+	}
 	resourceRules = map[result.Status]rule.Rule{
 		result.Unmanaged: {
 			ID: "unmanaged", Fires: "A resource is in AWS, and no state that was read holds it.",
@@ -72,6 +77,18 @@ func rowsOf(doc *result.Document) []*row {
 			r.id += "-" + strconv.Itoa(seen[r.id])
 		}
 		rows = append(rows, r)
+	}
+	// These come first, so that of the low rows they are the last to be left out.
+	if doc.Scope.Warning != "" {
+		add(&row{rule: gapRule, severity: result.Low, text: doc.Scope.Warning, place: at.first("")}, "scope")
+	}
+	for i := range doc.Gaps {
+		if g := &doc.Gaps[i]; g.Accepted == "" {
+			add(&row{
+				id: g.ID, rule: gapRule, severity: result.Low, text: lines(gapText(g), g.Fix),
+				place: at.first(g.Repository, at.state(g.Repository, g.State), at.root(g.Repository, g.Scope)),
+			}, "gap", g.Repository, g.Account, g.Region, g.Scope)
+		}
 	}
 	for i := range doc.Findings {
 		f := &doc.Findings[i]
@@ -115,6 +132,10 @@ func rowsOf(doc *result.Document) []*row {
 		add(next, string(r.Status), r.Repository, r.Account, r.Region, r.Type, r.ID, r.State, r.Address)
 	}
 	return rows
+}
+
+func gapText(g *result.Gap) string {
+	return "Not read: " + g.Scope + within(g.Account, g.Region, g.Repository) + ": " + g.Reason
 }
 
 func secretText(s *result.Secret) string {

@@ -75,19 +75,20 @@ func describe(rows []*row, manual []rule.Rule) (rules []descriptor, index map[st
 	return rules, index
 }
 
-// invocationOf calls a run successful only if a row's absence means that it is gone: a reader closes the alerts that it misses.
+// invocationOf calls every run that has a document successful, since GitHub rejects any other, and so
+// tells of no error, which in SARIF means a failed run. What was not read is among the results too.
 func invocationOf(doc *result.Document) invocation {
 	v := invocation{Successful: true, Notifications: []notification{}}
 	if doc.Scope.Warning != "" {
-		v.tell(levelError, doc.Scope.Warning)
+		v.tell(levelWarning, doc.Scope.Warning)
 	}
 	for i := range doc.Gaps {
 		gap := &doc.Gaps[i]
-		text := "Not read: " + gap.Scope + within(gap.Account, gap.Region, gap.Repository) + ": " + gap.Reason
+		text := gapText(gap)
 		if gap.Accepted != "" {
 			v.tell(levelNote, lines(text, "Accepted: "+gap.Accepted))
 		} else {
-			v.tell(levelError, lines(text, gap.Fix))
+			v.tell(levelWarning, lines(text, gap.Fix))
 		}
 	}
 	for _, check := range doc.Scope.Checks {
@@ -102,7 +103,6 @@ func invocationOf(doc *result.Document) invocation {
 }
 
 func (v *invocation) tell(l level, text string) {
-	v.Successful = v.Successful && l != levelError
 	v.Notifications = append(v.Notifications, notification{l, plain(text)})
 }
 
