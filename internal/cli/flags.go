@@ -88,6 +88,11 @@ func failOnFlag(cmd *cobra.Command, threshold *result.Severity) {
 	choiceFlag(cmd, threshold, "fail-on", "exit 2 if anything reaches this `severity`, and 3 on gaps", result.Low, result.Medium, result.High, result.Critical)
 }
 
+// allowGapsFlag is for a commit hook, which runs offline and so never reads a remote state.
+func allowGapsFlag(cmd *cobra.Command, o *output) {
+	cmd.Flags().BoolVar(&o.allowGaps, "allow-gaps", false, "with --fail-on, exit 0 and not 3 on gaps, which are still listed")
+}
+
 func deepFlag(cmd *cobra.Command, o *audit.Options) {
 	cmd.Flags().BoolVar(&o.Deep, "deep", false, "also list unmanaged resources' settings, which cost a call each")
 }

@@ -26,6 +26,8 @@ type output struct {
 	failOn result.Severity
 	// newOnly keeps the changes of the baseline from --fail-on.
 	newOnly bool
+	// allowGaps keeps gaps from the exit code.
+	allowGaps bool
 	// inventory is set for a command that prints one.
 	inventory bool
 	redact    bool
@@ -135,7 +137,7 @@ func (o *output) verdict(doc *result.Document) error {
 	switch {
 	case reached > 0:
 		return &exitError{exitReached, fmt.Sprintf("%s reached --fail-on %s", words.Count(reached, "row"), o.failOn)}
-	case gaps > 0:
+	case gaps > 0 && !o.allowGaps:
 		return &exitError{exitGaps, fmt.Sprintf("nothing reached --fail-on %s, but the run had %s", o.failOn, words.Count(gaps, "gap"))}
 	}
 	return nil

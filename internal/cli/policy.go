@@ -32,6 +32,7 @@ A comment on a finding's line, or on the line above, accepts it:
 	s := &survey{Options: audit.Options{Checks: []result.CheckName{result.CheckPolicy}}}
 	s.flags(cmd)
 	failOnFlag(cmd, &s.failOn)
+	allowGapsFlag(cmd, &s.output)
 	takesDirectory(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&s.Roots, "root", nil, "check only the root in this `directory`, and the modules it calls; repeatable")

@@ -134,7 +134,16 @@ Exit codes: 0 it ran; 1 it could not run; 2 something reached --fail-on;
 	return root
 }
 
+// Command returns the tree of commands, for writing completions and man pages. To run one, use [Run].
+func Command() *cobra.Command { return (&app{}).rootCommand() }
+
+// releaseVersion is set by the linker in a release archive; go install records the module's version instead.
+var releaseVersion string
+
 func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

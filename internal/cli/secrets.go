@@ -15,6 +15,8 @@ whether a leaked one still works. It prints where each is, and never a value.`,
 		Example: `  takeover secrets
   takeover secrets --offline --fail-on high`,
 	}
-	stateVersionsFlag(cmd, &a.surveyCommand(cmd, result.CheckSecrets).Options)
+	s := a.surveyCommand(cmd, result.CheckSecrets)
+	stateVersionsFlag(cmd, &s.Options)
+	allowGapsFlag(cmd, &s.output)
 	return cmd
 }

@@ -28,7 +28,7 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s could make a client without the read-only guard", name)
 			case strings.HasSuffix(imported, "/template"):
 				t.Errorf("%s imports %s, which makes the linker keep every SDK operation", name, imported)
-			case isOurs && name == "pkg/result", ours == "internal/cli" && name != "cmd/takeover":
+			case isOurs && name == "pkg/result", ours == "internal/cli" && name != "cmd/takeover" && name != "internal/extras":
 				t.Errorf("%s must not import %s", name, ours)
 			case slices.Contains(adapters, ours) && slices.Contains([]string{"internal/match", "internal/secrets", "internal/render"}, name):
 				t.Errorf("%s judges or renders, and imports the reader %s", name, ours)
