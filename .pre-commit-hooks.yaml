@@ -7,6 +7,7 @@
   args: [--fail-on, high]
   pass_filenames: false
   always_run: true
+  verbose: true # Else a pass would hide the gaps.
 
 - id: takeover-policy
   name: takeover policy
