@@ -69,7 +69,7 @@ func Advise(in Input) []result.Batch {
 		e.Stateful = holdsData(e)
 		v := a.judge(e)
 		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
-		if v.weakens || e.Stateful && destroys(e) {
+		if v.weakens || e.Stateful && e.Destroys() {
 			a.hazards = append(a.hazards, e)
 			// The configuration omits dynamic blocks, so an ID among the values counts as a dependency too.
 			a.graph.add(e.ReferredBy, e.Address)
@@ -77,10 +77,6 @@ func Advise(in Input) []result.Batch {
 		e.Reviewer = a.reviewer(e)
 	}
 	return a.batches()
-}
-
-func destroys(e *drift.Entry) bool {
-	return e.Action == result.ActionDelete || e.Action == result.ActionReplace
 }
 
 // Effort estimates the work in a sentence. It is empty without changes.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -81,11 +82,11 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	}
 	var hazards, unsettled []string
 	for _, e := range a.hazards {
-		hazards = append(hazards, unkeyed(e.Address))
+		hazards = append(hazards, tfstate.WithoutKeys(e.Address))
 	}
 	for i := range a.Entries {
 		if e := &a.Entries[i]; e.Recommendation != result.RecommendApply && e.Recommendation != result.RecommendRevert {
-			unsettled = append(unsettled, unkeyed(e.Address))
+			unsettled = append(unsettled, tfstate.WithoutKeys(e.Address))
 		}
 	}
 	// Only what the code still declares can be depended on.
@@ -97,7 +98,7 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	harmed, tied, viaLocal := a.graph.dependents(declared, false), a.graph.dependents(unsettled, false), a.graph.dependents(declared, true)
 	var held, causes, dragged []string
 	for _, e := range wanted {
-		block := unkeyed(e.Address)
+		block := tfstate.WithoutKeys(e.Address)
 		if cause := harmed[block]; cause != "" {
 			held, causes = append(held, e.Address), append(causes, cause)
 		} else if len(applied) < maxTargets {

@@ -9,11 +9,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/tfstate"
 )
 
 // keep is the step that lets go of a resource without deleting it.
 func (a *adviser) keep(e *drift.Entry) string {
-	block := unkeyed(e.Address)
+	block := tfstate.WithoutKeys(e.Address)
 	// A removed block names no instance, and may not name what the code still declares.
 	if a.graph.resources[block] || e.Planned != nil && instanceReasons[e.Planned.Reason] {
 		return "If it is still wanted, restore its key in the code. A `removed` block cannot name one instance, so to keep it outside Terraform, back up the state and run:\n" +
@@ -60,27 +61,4 @@ func traversal(address string) hcl.Traversal {
 		return hcl.Traversal{hcl.TraverseRoot{Name: "ADDRESS"}}
 	}
 	return parsed
-}
-
-// unkeyed drops an address's instance keys, which may hold brackets and quotes of their own.
-func unkeyed(address string) string {
-	if !strings.Contains(address, "[") {
-		return address
-	}
-	var kept []byte
-	var inKey, inText bool
-	for i := 0; i < len(address); i++ {
-		switch c := address[i]; {
-		case inText && c == '\\':
-			i++
-		case c == '"':
-			inText = !inText
-		case inText:
-		case c == '[' || c == ']':
-			inKey = c == '['
-		case !inKey:
-			kept = append(kept, c)
-		}
-	}
-	return string(kept)
 }

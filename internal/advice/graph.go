@@ -89,7 +89,7 @@ func (g *graph) scan(prefix, node string, v tfstate.Value) {
 func (g *graph) link(prefix, node string, references []string, whole bool) {
 	previous := ""
 	for _, reference := range references {
-		reference = unkeyed(reference)
+		reference = tfstate.WithoutKeys(reference)
 		// Terraform follows module.a.b with module.a, which is no reference of its own.
 		echo := !whole && strings.HasPrefix(previous, reference+".")
 		parts := strings.Split(reference, ".")
@@ -116,9 +116,9 @@ func (g *graph) link(prefix, node string, references []string, whole bool) {
 
 // add records that some instances use another.
 func (g *graph) add(users []string, used string) {
-	used = unkeyed(used)
+	used = tfstate.WithoutKeys(used)
 	for _, user := range users {
-		g.users[used] = append(g.users[used], unkeyed(user))
+		g.users[used] = append(g.users[used], tfstate.WithoutKeys(user))
 	}
 }
 

@@ -68,7 +68,7 @@ func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
 	default:
 		return v
 	}
-	if !destroys(e) {
+	if !e.Destroys() {
 		return s
 	}
 	// No weakness justifies destroying something unexamined.

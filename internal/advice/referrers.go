@@ -25,7 +25,7 @@ func (a *adviser) findReferrers() {
 	var doomed []*drift.Entry
 	for i := range a.Entries {
 		e := &a.Entries[i]
-		if e.ReferredBy = nil; !destroys(e) {
+		if e.ReferredBy = nil; !e.Destroys() {
 			continue
 		}
 		doomed = append(doomed, e)
@@ -52,13 +52,13 @@ func (a *adviser) findReferrers() {
 	}
 	inCode := map[string][]string{}
 	for _, e := range doomed {
-		block := unkeyed(e.Address)
+		block := tfstate.WithoutKeys(e.Address)
 		if _, known := inCode[block]; !known {
 			inCode[block] = a.graph.referrers(block)
 		}
 		listed := map[string]bool{}
 		for _, address := range e.ReferredBy {
-			listed[unkeyed(address)] = true
+			listed[tfstate.WithoutKeys(address)] = true
 		}
 		for _, address := range inCode[block] {
 			if len(e.ReferredBy) == maxReferrers || e.Deposed != "" {

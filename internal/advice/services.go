@@ -117,7 +117,7 @@ var services = map[string]service{
 
 func holdsData(e *drift.Entry) bool {
 	data := services[e.Type].data
-	gone := destroys(e) || e.Action == result.ActionCreate && e.Cause != result.CauseCode
+	gone := e.Destroys() || e.Action == result.ActionCreate && e.Cause != result.CauseCode
 	return data == always || data == whenDestroyed && gone
 }
 

@@ -41,7 +41,7 @@ func (p *Place) revert(entries []*drift.Entry) string {
 			if len(entry.Steps) > 0 {
 				text.WriteString("What is advised instead:\n" + bullets(entry.Steps) + "\n")
 			}
-		case destroys(entry):
+		case entry.Destroys():
 			fmt.Fprintf(&text, "\nWarning: this apply would %s %s.\n", entry.Action, entry.Address)
 		}
 	}
@@ -61,8 +61,4 @@ func (p *Place) revert(entries []*drift.Entry) string {
 	return text.String()
 }
 
-func destroys(entry *drift.Entry) bool {
-	return entry.Action == result.ActionReplace || entry.Action == result.ActionDelete
-}
-
-func losesData(entry *drift.Entry) bool { return entry.Stateful && destroys(entry) }
+func losesData(entry *drift.Entry) bool { return entry.Stateful && entry.Destroys() }

@@ -70,7 +70,7 @@ func (b *block) expression(path tfstate.Path) value {
 	}
 	at := b.expressions[path[0]]
 	for rest := path[1:]; at.IsList() && len(rest) >= 2; rest = rest[2:] {
-		at = nth(elements(at), 0).Get(rest[1])
+		at = nth(at.List(), 0).Get(rest[1])
 	}
 	return at
 }

@@ -89,7 +89,7 @@ func (c *comparison) object(at place, s sides) {
 		default:
 			inner.old = s.old.Get(p.name)
 		}
-		if len(at.path) > 0 && onlyOneHas(p.a, p.b) && isEmpty(p.a) && isEmpty(p.b) {
+		if len(at.path) > 0 && onlyOneHas(p.a, p.b) && p.a.IsEmpty() && p.b.IsEmpty() {
 			c.whole(at.field(p.name), inner)
 		} else {
 			c.value(at.field(p.name), inner)
@@ -102,7 +102,7 @@ func (c *comparison) value(at place, s sides) {
 		at.name = "value" // a secret's spelling is part of it
 	}
 	both := func(is func(value) bool) bool {
-		return (is(s.cloud) || isEmpty(s.cloud)) && (is(s.code) || isEmpty(s.code))
+		return (is(s.cloud) || s.cloud.IsEmpty()) && (is(s.code) || s.code.IsEmpty())
 	}
 	switch {
 	case !hasUnknown(s.unknown) && equal(at.name, s.cloud, s.code):
@@ -148,7 +148,7 @@ func causeOf(cloudStayed, codeStayed bool) string {
 }
 
 func (c *comparison) list(at place, s sides) {
-	old, cloud, code, unknown := elements(s.old), elements(s.cloud), elements(s.code), elements(s.unknown)
+	old, cloud, code, unknown := s.old.List(), s.cloud.List(), s.code.List(), s.unknown.List()
 	from := len(c.deltas)
 	if len(cloud) == 1 && len(code) == 1 && len(old) <= 1 && cloud[0].IsObject() && code[0].IsObject() && !sets[at.name] && !at.marks.whole() {
 		at.path = append(slices.Clip(at.path), "0")
@@ -170,12 +170,12 @@ func nth(list []value, i int) value {
 
 // documents compares two strings as JSON, and reports whether it could.
 func (c *comparison) documents(at place, s sides) bool {
-	old, _ := document(s.old)
-	cloud, cloudIs := document(s.cloud)
-	code, codeIs := document(s.code)
+	old, _ := s.old.Document()
+	cloud, cloudIs := s.cloud.Document()
+	code, codeIs := s.code.Document()
 	from := len(c.deltas)
 	switch {
-	case (isPolicy(cloud) || isEmpty(s.cloud)) && (isPolicy(code) || isEmpty(s.code)):
+	case (isPolicy(cloud) || s.cloud.IsEmpty()) && (isPolicy(code) || s.code.IsEmpty()):
 		c.elements(at, statements(old), statements(cloud), statements(code), nil, statementMeaning)
 		for _, key := range names(fields(cloud), fields(code)) {
 			if key != "Statement" && cloudIs && codeIs && !at.marks.whole() && !equal(key, cloud.Get(key), code.Get(key)) {
@@ -225,7 +225,7 @@ func parts(a, b value) (left, right map[string]value, ok bool) {
 	if !a.IsList() || !b.IsList() {
 		return nil, nil, false
 	}
-	x, y := elements(a), elements(b)
+	x, y := a.List(), b.List()
 	keyed := func(list []value, key func(int, value) string) map[string]value {
 		all := map[string]value{}
 		for i, element := range list {

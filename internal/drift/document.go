@@ -17,7 +17,7 @@ func statements(policy value) []value {
 	if one := policy.Get("Statement"); one.IsObject() {
 		return []value{one}
 	}
-	return elements(policy.Get("Statement"))
+	return policy.Get("Statement").List()
 }
 
 // meaning spells a JSON document, held by the named attribute, the same way however it was written.
@@ -27,7 +27,7 @@ func meaning(attribute string, doc value) string {
 	}
 	var parts []string
 	for key, field := range doc.Fields() {
-		if key != "Statement" && !isEmpty(field) {
+		if key != "Statement" && !field.IsEmpty() {
 			parts = append(parts, strconv.Quote(key)+":"+spell(field, "", false, 0))
 		}
 	}
@@ -52,7 +52,7 @@ func spell(v value, name string, containers bool, depth int) string {
 	switch {
 	case depth > maxDepth:
 		return v.JSON()
-	case containers && (v.IsNull() || v.IsList() && isEmpty(v)):
+	case containers && (v.IsNull() || v.IsList() && v.IsEmpty()):
 		return ""
 	case v.IsObject():
 		for key, field := range v.Fields() {
@@ -83,7 +83,7 @@ func statementMeaning(statement value) string {
 	}
 	var parts []string
 	for key, field := range statement.Fields() {
-		if key != "Sid" || !isEmpty(field) {
+		if key != "Sid" || !field.IsEmpty() {
 			parts = append(parts, strconv.Quote(key)+":"+clause(key, field, 0))
 		}
 	}

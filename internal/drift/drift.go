@@ -42,6 +42,11 @@ func (e *Entry) Values() tfstate.Value {
 	return tfstate.Value{}
 }
 
+// Destroys reports whether an apply would delete or replace the resource.
+func (e *Entry) Destroys() bool {
+	return e.Action == result.ActionDelete || e.Action == result.ActionReplace
+}
+
 // Input is one plan.
 type Input struct {
 	Plan *tfplan.Plan

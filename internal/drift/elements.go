@@ -96,7 +96,7 @@ func mayBecome(cloud, code, unknown value, depth int) bool {
 	case !hasUnknown(unknown) || depth > maxDepth:
 		return gist("", cloud, 0) == gist("", code, 0)
 	case unknown.IsList():
-		have, want, mirrors := elements(cloud), elements(code), elements(unknown)
+		have, want, mirrors := cloud.List(), code.List(), unknown.List()
 		for i := range want {
 			if !slices.ContainsFunc(have, func(v value) bool { return mayBecome(v, want[i], nth(mirrors, i), depth+1) }) {
 				return false

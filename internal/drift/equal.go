@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -37,8 +35,6 @@ var (
 )
 
 func fields(v value) map[string]value { return maps.Collect(v.Fields()) }
-
-func elements(v value) []value { return slices.Collect(v.Elements()) }
 
 // pair is a field of two objects.
 type pair struct {
@@ -97,27 +93,6 @@ func names(a, b map[string]value) []string {
 	return all
 }
 
-func isEmpty(v value) bool {
-	if raw := v.JSON(); v.IsList() || v.IsObject() {
-		return strings.TrimSpace(raw[1:len(raw)-1]) == ""
-	}
-	return v.IsNull() || v.JSON() == `""`
-}
-
-func isZero(v value) bool { return isEmpty(v) || v.JSON() == "false" || v.JSON() == "0" }
-
-// document returns the JSON object or list that a string holds.
-func document(v value) (value, bool) {
-	if !v.IsString() {
-		return value{}, false
-	}
-	text := strings.TrimSpace(v.Text())
-	if text == "" || text[0] != '{' && text[0] != '[' || !gjson.Valid(text) {
-		return value{}, false
-	}
-	return tfstate.ValueOf(text), true
-}
-
 // childName is the name by which a field is compared.
 func childName(parent, name string) string {
 	if freeForm[parent] {
@@ -131,7 +106,7 @@ func equal(name string, a, b value) bool { return equalAt(name, a, b, 0) }
 
 func equalAt(name string, a, b value, depth int) bool {
 	switch {
-	case a.JSON() == b.JSON(), isEmpty(a) && isEmpty(b):
+	case a.JSON() == b.JSON(), a.IsEmpty() && b.IsEmpty():
 		return true
 	case depth > maxDepth:
 		return false
@@ -143,7 +118,7 @@ func equalAt(name string, a, b value, depth int) bool {
 		}
 		return true
 	case a.IsList() && b.IsList():
-		left, right := elements(a), elements(b)
+		left, right := a.List(), b.List()
 		if sets[name] && len(left) == len(right) {
 			left, right = sortedByGist(left), sortedByGist(right)
 		}
@@ -152,8 +127,8 @@ func equalAt(name string, a, b value, depth int) bool {
 		if a.Text() == b.Text() {
 			return true
 		}
-		x, isOne := document(a)
-		y, isOneToo := document(b)
+		x, isOne := a.Document()
+		y, isOneToo := b.Document()
 		return isOne && isOneToo && !verbatim[name] && meaning(name, x) == meaning(name, y)
 	}
 	return scalar(a) == scalar(b)
@@ -183,7 +158,7 @@ func scalar(v value) string {
 func gist(name string, v value, depth int) string {
 	var parts []string
 	switch {
-	case isZero(v):
+	case v.IsZero():
 		return ""
 	case depth > maxDepth:
 		return v.JSON()
@@ -201,7 +176,7 @@ func gist(name string, v value, depth int) string {
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	}
-	if inner, ok := document(v); ok && !verbatim[name] {
+	if inner, ok := v.Document(); ok && !verbatim[name] {
 		return meaning(name, inner)
 	}
 	return scalar(v)

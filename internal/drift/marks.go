@@ -60,8 +60,8 @@ func markedTexts(all []string, v, mirror value, depth int) []string {
 				all = markedTexts(all, v.Get(name), field, depth+1)
 			}
 		}
-		mirrors := elements(mirror)
-		for i, element := range elements(v) {
+		mirrors := mirror.List()
+		for i, element := range v.List() {
 			all = markedTexts(all, element, nth(mirrors, i), depth+1)
 		}
 		return all

@@ -93,13 +93,13 @@ func (d *display) value(v, unknown value, secret *marks, trim bool, depth int) s
 		return quote(afterApply)
 	case v.IsNull():
 		return "null"
-	case isEmpty(v) && !hasUnknown(unknown):
+	case v.IsEmpty() && !hasUnknown(unknown):
 		return v.JSON()[:1] + v.JSON()[len(v.JSON())-1:]
 	case secret.whole(), depth > maxDepth:
 	case v.IsObject():
 		return d.object(v, unknown, secret, trim, depth)
 	case v.IsList():
-		list, mirrors := elements(v), elements(unknown)
+		list, mirrors := v.List(), unknown.List()
 		var parts []string
 		for i, element := range list {
 			if i == mostMembers || d.room < 0 {
@@ -147,7 +147,7 @@ func (d *display) object(v, unknown value, secret *marks, trim bool, depth int) 
 }
 
 // isBlank keeps false, which is the point of many a block, but for a rule's self.
-func isBlank(name string, v value) bool { return isEmpty(v) || name == "self" && isZero(v) }
+func isBlank(name string, v value) bool { return v.IsEmpty() || name == "self" && v.IsZero() }
 
 func cut(text string, from int) string {
 	if len(text) <= longestText {

@@ -107,7 +107,7 @@ func asTags(path tfstate.Path) tfstate.Path {
 func (x *explainer) silence(s *subject, d *delta) silence {
 	expression := s.block.expression(d.Path)
 	isSet := s.block.sets(d.Path)
-	if !d.Element && d.Within == nil && d.Code.IsNull() && isZero(d.Cloud) && !freeForm[d.Path[0]] {
+	if !d.Element && d.Within == nil && d.Code.IsNull() && d.Cloud.IsZero() && !freeForm[d.Path[0]] {
 		return harmless
 	}
 	if !isSet && (movesByItself(s.object.Type, d.Path[0]) || x.children.account(s, d)) {

@@ -139,7 +139,7 @@ func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Toke
 	if w.isSecret(m, value) {
 		return w.withhold(m, at, value)
 	}
-	if w.standIns[m.path] && isZero(value) {
+	if w.standIns[m.path] && value.IsZero() {
 		w.ignore(at, notReturned)
 		return quoted(placeholder)
 	}

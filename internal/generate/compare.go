@@ -79,7 +79,7 @@ func (diff difference) matters() bool {
 	return !diff.unknown && (diff.block != nil || slices.ContainsFunc(slices.Concat(diff.lost, diff.gained), isSet))
 }
 
-func isSet(value tfstate.Value) bool { return !isZero(value) }
+func isSet(value tfstate.Value) bool { return !value.IsZero() }
 
 // restore writes again what the plan proves necessary, and reports whether it changed anything.
 func (d *draft) restore(change *tfplan.Change, differences []difference) (changed bool) {
@@ -122,9 +122,9 @@ func (diff difference) gainsScalar() bool {
 func (d *draft) fallBack(differences []difference) (changed bool) {
 	for _, diff := range differences {
 		for _, value := range diff.lost {
-			switch {
+			switch _, isDocument := value.Document(); {
 			case diff.attribute == nil || diff.path == "tags_all" || value.IsNull():
-			case d.written[diff.path] && !d.verbatim[diff.path] && !document(value).IsNull():
+			case d.written[diff.path] && !d.verbatim[diff.path] && isDocument:
 				d.verbatim[diff.path], changed = true, true
 			case !d.written[diff.path] && d.written[parentOf(diff.path)]:
 				changed = d.keep(diff.setting(value)) || changed

@@ -6,6 +6,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -107,7 +108,7 @@ func (d *draft) drop(path string) {
 }
 
 func (d *draft) resource() Resource {
-	r := Resource{Import: d.Import, Service: serviceOf(d.Type)}
+	r := Resource{Import: d.Import, Service: cloud.ServiceOf(d.Type)}
 	if d.aside {
 		why := d.fault
 		if why == nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/tidwall/gjson"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/tfstate"
@@ -29,17 +28,8 @@ type expression struct {
 	key string
 }
 
-// document returns the JSON object or list that a string holds, or else null.
-func document(value tfstate.Value) tfstate.Value {
-	text := strings.TrimSpace(value.Text())
-	if !value.IsString() || text == "" || text[0] != '{' && text[0] != '[' || !gjson.Valid(text) {
-		return tfstate.Value{}
-	}
-	return tfstate.ValueOf(text)
-}
-
 func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
-	if content := document(value); !content.IsNull() && !e.verbatim[e.member.path] {
+	if content, ok := value.Document(); ok && !e.verbatim[e.member.path] {
 		e.nested, e.width = true, e.width+len("jsonencode()")
 		return hclwrite.TokensForFunctionCall("jsonencode", e.value(at.seal(), content))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -182,7 +183,7 @@ func nounFit(noun, fromType string, t target) int {
 		shared++
 	}
 	switch {
-	case shared > 0 && serviceOf(fromType) == serviceOf(t.Type):
+	case shared > 0 && cloud.ServiceOf(fromType) == cloud.ServiceOf(t.Type):
 		return 10 + shared
 	case shared > 1:
 		return shared

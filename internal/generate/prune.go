@@ -40,7 +40,7 @@ func (d *draft) wants(m member, value tfstate.Value) bool {
 		return false
 	case d.isBlind(m.path):
 		return isSet(value) || value.JSON() == "false"
-	case isZero(value):
+	case value.IsZero():
 		return false
 	case a.Computed:
 		return !d.isAssigned(m, value) && !d.isInline(m)
@@ -88,7 +88,7 @@ func (d *draft) wantsBlock(m member, body tfstate.Value) bool {
 	}
 	says := false
 	visit(m.block.Block, m.path, body, func(inner member, value tfstate.Value) {
-		says = says || inner.attribute != nil && !isZero(value) || inner.block != nil && len(members(inner.block.Block, "")) == 0
+		says = says || inner.attribute != nil && !value.IsZero() || inner.block != nil && len(members(inner.block.Block, "")) == 0
 	})
 	return says
 }

@@ -112,18 +112,6 @@ func (m member) deprecated() bool {
 	return m.attribute != nil && m.attribute.Deprecated || m.block != nil && m.block.Block.Deprecated
 }
 
-// isZero is true for null, false, 0 and what is empty.
-func isZero(value tfstate.Value) bool {
-	for range value.Elements() {
-		return false
-	}
-	for range value.Fields() {
-		return false
-	}
-	text := value.Text()
-	return text == "" || !value.IsString() && (text == "0" || text == "false")
-}
-
 // isStrict tells the plugin framework's types, which keep null and zero apart, from the
 // older SDK's, each of which has an optional id.
 func isStrict(schema *tfjson.SchemaBlock) bool {

@@ -17,13 +17,13 @@ func (d *draft) taints(path, text string) bool {
 
 // isSecret is true for an argument that is secret as a whole. Maps, lists and JSON are sifted part by part.
 func (d *draft) isSecret(m member, value tfstate.Value) bool {
-	if isZero(value) {
+	if value.IsZero() {
 		return false
 	}
 	if d.isMarked(m) {
 		return true
 	}
-	if !document(value).IsNull() && !d.verbatim[m.path] {
+	if _, ok := value.Document(); ok && !d.verbatim[m.path] {
 		return false
 	}
 	return d.taints(m.path, value.Text()) || d.verbatim[m.path] && d.batch.sieve.Holds(d.index, topOf(m.path))
@@ -76,7 +76,7 @@ func (d *draft) writeOnlyNotes() (notes []string) {
 		case !isWriteOnly || plain.attribute == nil || !d.isMarked(plain):
 		case isSet(d.values.Get(twin)):
 			notes = append(notes, "To keep "+twin+" out of the state, rotate it after the import, and give the new one to "+m.name+".")
-		case isZero(d.values.Get("master_user_secret")):
+		case d.values.Get("master_user_secret").IsZero():
 			notes = append(notes, "AWS does not return "+twin+", and an apply leaves it as it is. To manage it, use "+m.name+".")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -53,7 +54,7 @@ func (l level) cell(it *item) cell {
 	case l >= byModule && it.module != "":
 		c = cell{place: place{it.area, it.vpc, topCall(it.module)}, what: result.GraphModule}
 	case l >= byService:
-		c.kind, c.name, c.index, c.what = serviceOf(it.kind), "", "", result.GraphOther
+		c.kind, c.name, c.index, c.what = cloud.ServiceOf(it.kind), "", "", result.GraphOther
 	case l >= byType:
 		c.name, c.index = "", ""
 	case l == byBlock:

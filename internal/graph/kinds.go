@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/cloud"
 )
 
 // role is how a type appears.
@@ -32,8 +34,6 @@ var (
 	// ownerArguments name a part's owner where its type cannot, as in a rule between two groups.
 	ownerArguments = strings.Fields("security_group_id route_table_id role user group bucket function_name")
 	vpcCarriers    = strings.Fields("aws_lb aws_alb aws_rds_cluster aws_eks_cluster aws_network_interface aws_launch_template aws_launch_configuration")
-	ec2Types       = strings.Fields(`instance eip ebs ami key launch volume placement spot`)
-	networkTypes   = strings.Fields(`subnet route security network nat internet egress default flow vpn customer`)
 )
 
 func roleOf(kind string) role {
@@ -57,28 +57,11 @@ func carriesVPC(kind string) bool {
 
 // outsideVPCs reports whether a type may name a VPC or subnet without being in it.
 func outsideVPCs(kind string) bool {
-	switch serviceOf(kind) {
-	case "iam", "route53", "s3", "ssm", "cloudwatch", "cloudfront", "kms", "secretsmanager", "sns", "sqs", "cloudformation":
+	switch cloud.ServiceOf(kind) {
+	case "iam", "route53", "s3", "ssm", "cloudwatch", "logs", "eventbridge", "cloudfront", "kms", "secretsmanager", "sns", "sqs", "cloudformation":
 		return true
 	}
 	return !strings.HasPrefix(kind, "aws_") || strings.HasSuffix(kind, "transit_gateway")
-}
-
-func serviceOf(kind string) string {
-	word, _, _ := strings.Cut(strings.TrimPrefix(kind, "aws_"), "_")
-	switch {
-	case slices.Contains(ec2Types, word):
-		return "ec2"
-	case slices.Contains(networkTypes, word):
-		return "vpc"
-	case word == "db":
-		return "rds"
-	case word == "api" || word == "apigatewayv2":
-		return "apigateway"
-	case word == "lb" || word == "alb":
-		return "elb"
-	}
-	return word
 }
 
 // absorbParts leaves only what is drawn. A part that is marked and has no owner stays, so that no mark is lost.

@@ -100,7 +100,7 @@ func (a *adoption) attribute(entry *drift.Entry, name string, indexes []int) (ch
 func certain(path tfstate.Path, c *tfplan.Change) tfstate.Path {
 	code, cloud := c.After, c.Before
 	for n, name := range path {
-		x, y := elements(code), elements(cloud)
+		x, y := code.List(), cloud.List()
 		switch {
 		case len(x) == 1 && len(y) == 1:
 			code, cloud = x[0], y[0]

@@ -62,7 +62,7 @@ func ignorable(path tfstate.Path, c *tfplan.Change) (spelled string, names []str
 		if code.IsObject() || cloud.IsObject() {
 			return spelled + "[" + quoted(path[n]) + "]", path[:n+1]
 		}
-		x, y := elements(code), elements(cloud)
+		x, y := code.List(), cloud.List()
 		if len(x) != 1 || len(y) != 1 || n+1 == len(path) || !listBlock.MatchString(path[n-1]) || setBlock.MatchString(path[n-1]) {
 			return spelled, path[:n]
 		}

@@ -133,7 +133,7 @@ func blockFits(b block, v value, strictly bool) bool {
 			return false
 		}
 		for _, child := range inner {
-			if !slices.ContainsFunc(elements(field), func(e value) bool { return blockFits(child, e, strictly) }) {
+			if !slices.ContainsFunc(field.List(), func(e value) bool { return blockFits(child, e, strictly) }) {
 				return false
 			}
 		}

@@ -38,7 +38,7 @@ func (s sides) field(name string) sides {
 
 func (s sides) element(indexes [2]int) sides {
 	e := sides{path: append(slices.Clip(s.path), strconv.Itoa(indexes[1])), code: listed(s.code)[indexes[0]], cloud: listed(s.cloud)[indexes[1]], inDocument: s.inDocument}
-	if unknown := elements(s.unknown); indexes[0] < len(unknown) {
+	if unknown := s.unknown.List(); indexes[0] < len(unknown) {
 		e.unknown = unknown[indexes[0]]
 	}
 	return e
@@ -101,7 +101,7 @@ func arguments(b block) []*hclsyntax.Attribute {
 
 func (a *adoption) blocks(p place, b block, s sides) error {
 	name := s.path[len(s.path)-1]
-	blocks, code, cloud := nested(b.file, b.Body, name), elements(s.code), elements(s.cloud)
+	blocks, code, cloud := nested(b.file, b.Body, name), s.code.List(), s.cloud.List()
 	pairs, err := pair(mapped(blocks, blockCandidate), code, cloud)
 	if err != nil {
 		return p.refuse(err.Error())
@@ -146,8 +146,8 @@ func (a *adoption) expression(p place, s sides) error {
 	if err != nil {
 		return err
 	}
-	code, codeIsJSON := document(s.code)
-	cloud, cloudIsJSON := document(s.cloud)
+	code, codeIsJSON := s.code.Document()
+	cloud, cloudIsJSON := s.cloud.Document()
 	inner := sides{path: s.path, code: code, cloud: cloud, inDocument: true}
 	switch expr := p.expr.(type) {
 	case *hclsyntax.ObjectConsExpr:

@@ -37,8 +37,6 @@ func literal(expr hclsyntax.Expression) (value, bool) {
 	return tfstate.ValueOf(string(data)), err == nil
 }
 
-func elements(v value) []value { return slices.Collect(v.Elements()) }
-
 func keys(values ...value) (names []string) {
 	for _, v := range values {
 		for name := range v.Fields() {
@@ -49,7 +47,7 @@ func keys(values ...value) (names []string) {
 	return slices.Compact(names)
 }
 
-func empty(v value) bool { return v.Text() == "" && len(elements(v)) == 0 && len(keys(v)) == 0 }
+func empty(v value) bool { return v.Text() == "" && len(v.List()) == 0 && len(keys(v)) == 0 }
 
 // zero reports whether a provider gives this value to an argument that is not set.
 func zero(v value) bool { return empty(v) || v.JSON() == "false" || v.JSON() == "0" }
@@ -62,7 +60,7 @@ func same(a, b value) bool {
 	case a.IsObject() && b.IsObject():
 		return !slices.ContainsFunc(keys(a, b), func(k string) bool { return !same(a.Get(k), b.Get(k)) })
 	case a.IsList() && b.IsList():
-		return slices.EqualFunc(elements(a), elements(b), same)
+		return slices.EqualFunc(a.List(), b.List(), same)
 	}
 	return a.IsList() == b.IsList() && a.IsObject() == b.IsObject() && a.Text() == b.Text()
 }
@@ -81,7 +79,7 @@ func equivalent(a, b value) bool {
 
 func listed(v value) []value {
 	if v.IsList() || v.IsNull() {
-		return elements(v)
+		return v.List()
 	}
 	return []value{v}
 }
@@ -97,12 +95,6 @@ func without(a, b []value) (indexes []int) {
 		}
 	}
 	return indexes
-}
-
-// document returns the JSON within a string.
-func document(v value) (value, bool) {
-	inner := tfstate.ValueOf(v.Text())
-	return inner, v.IsString() && json.Valid([]byte(v.Text())) && (inner.IsObject() || inner.IsList())
 }
 
 func itemKey(item hclsyntax.ObjectConsItem) (string, bool) {
@@ -164,7 +156,7 @@ func (s spelling) of(v value) string {
 	case v.IsString():
 		return s.quote(v.Text())
 	case v.IsList():
-		return "[" + strings.Join(mapped(elements(v), s.of), ", ") + "]"
+		return "[" + strings.Join(mapped(v.List(), s.of), ", ") + "]"
 	case v.IsObject() && !empty(v):
 		separator := "\n"
 		if s.json {
@@ -177,7 +169,7 @@ func (s spelling) of(v value) string {
 
 // argumentText spells a new argument, a JSON document as a call of jsonencode.
 func argumentText(name string, v value) string {
-	if inner, ok := document(v); ok && strings.HasSuffix(name, "policy") {
+	if inner, ok := v.Document(); ok && strings.HasSuffix(name, "policy") {
 		return name + " = jsonencode(" + spelling{}.of(inner) + ")"
 	}
 	return name + " = " + spelling{}.of(v)
@@ -193,7 +185,7 @@ var (
 	}
 )
 
-func holdsBlocks(v value) bool { return slices.ContainsFunc(elements(v), value.IsObject) }
+func holdsBlocks(v value) bool { return slices.ContainsFunc(v.List(), value.IsObject) }
 
 // blockText spells a new block with the fields that matter, in the order of a sibling if there is one.
 func blockText(kind string, v value, order []string) string {
@@ -204,7 +196,7 @@ func blockText(kind string, v value, order []string) string {
 		case empty(field), slices.Contains(readOnlyFields, name):
 		case zero(field) && !slices.Contains(neededFields, name) && !slices.Contains(order, name):
 		case holdsBlocks(field):
-			blocks = append(blocks, mapped(elements(field), func(b value) string { return blockText(name, b, nil) })...)
+			blocks = append(blocks, mapped(field.List(), func(b value) string { return blockText(name, b, nil) })...)
 		default:
 			lines = append(lines, argumentText(name, field))
 		}

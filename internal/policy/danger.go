@@ -25,7 +25,7 @@ func (j *judge) dangers(s *Node) {
 	open := s.lacks("Condition")
 	if f, ok := s.has("NotPrincipal"); ok && exposes && j.Use != Trust {
 		p := j.report(ruleNotPrincipal, f.Key.At, "The statement has Allow with NotPrincipal.", "AWS allows everyone who is not listed, anonymous callers included.",
-			"List who is allowed instead:\n"+f.Key.At.Syntax.principal(examplePrincipal))
+			"List who is allowed instead:\n"+f.Key.At.Syntax.principal())
 		if !open {
 			p.Severity = result.Medium
 		}
@@ -64,7 +64,7 @@ func (j *judge) public(s *Node) {
 		severity, outcome = result.Medium, "AWS lets anyone who can reach the resource do what it lists."
 	}
 	j.report(rulePublic, star.At, "The statement allows everyone, with no condition.", outcome,
-		"Unless that is meant, add a condition such as aws:PrincipalOrgID or aws:SourceArn, or name who is allowed:\n"+star.At.Syntax.principal(examplePrincipal)).Severity = severity
+		"Unless that is meant, add a condition such as aws:PrincipalOrgID or aws:SourceArn, or name who is allowed:\n"+star.At.Syntax.principal()).Severity = severity
 }
 
 // fences reports whether a statement denies all but some callers.

@@ -63,7 +63,7 @@ func (n *Node) empty() bool {
 }
 
 // literal reports whether n is a string without holes.
-func (n *Node) literal() bool { return n != nil && n.Kind == String && !hasHole(n.Text) }
+func (n *Node) literal() bool { return n != nil && n.Kind == String && !HasHole(n.Text) }
 
 // each returns the items of a list, or else the value alone, as the grammar allows either.
 func (n *Node) each() []*Node {

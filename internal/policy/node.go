@@ -9,10 +9,6 @@ import (
 // NameHole is a hole known to hold a name without a slash, as in the ARN that aws_s3_bucket.x.arn gives.
 const NameHole = "\uFFFE"
 
-func hasHole(text string) bool {
-	return strings.Contains(text, Hole) || strings.Contains(text, NameHole)
-}
-
 // Extent is how much of a value is known.
 type Extent int
 
@@ -35,7 +31,7 @@ func (n *Node) Extent() Extent {
 }
 
 func (n *Node) whole() bool {
-	if n == nil || n.Kind == Unknown || n.Open || n.Maybe || hasHole(n.Text) {
+	if n == nil || n.Kind == Unknown || n.Open || n.Maybe || HasHole(n.Text) {
 		return false
 	}
 	return !slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.whole() }) &&
@@ -100,4 +96,9 @@ func quoteJSON(text string) string {
 	e.SetEscapeHTML(false)
 	_ = e.Encode(text) // A string always encodes.
 	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// HasHole reports whether some of a text is unknown.
+func HasHole(text string) bool {
+	return strings.Contains(text, Hole) || strings.Contains(text, NameHole)
 }

@@ -22,7 +22,7 @@ func ParseJSON(text string, place func(start, end int) Place) (*Node, *Place) {
 		return n, nil
 	}
 	unknown := &Node{At: place(0, 0)}
-	if p.tooDeep || hasHole(text) || text == "" {
+	if p.tooDeep || HasHole(text) || text == "" {
 		return unknown, nil
 	}
 	stop := min(p.pos, len(strings.TrimRight(text, whitespace)))
@@ -159,7 +159,7 @@ func (p *parser) word() *Node {
 	}
 	n := &Node{Kind: Number, Text: word}
 	switch {
-	case hasHole(word):
+	case HasHole(word):
 		n = &Node{}
 	case word == "true" || word == "false":
 		n.Kind = Bool

@@ -15,7 +15,7 @@ func (j *judge) principal(n *Node) {
 		return
 	}
 	if n.literal() && n.Text != "*" || n.mistyped(String, Object, List) {
-		j.reject(rulePrincipal, n.At, "The principal has no type.", "Put it under its type, as in:\n"+n.At.Syntax.principal(examplePrincipal))
+		j.reject(rulePrincipal, n.At, "The principal has no type.", "Put it under its type, as in:\n"+n.At.Syntax.principal())
 	}
 	for _, f := range n.Fields {
 		// The provider turns the type * into a bare star.
@@ -37,7 +37,7 @@ func (j *judge) principal(n *Node) {
 func (j *judge) principalFits(s *Node) {
 	syntax := s.At.Syntax
 	if j.Use.namesPrincipal() && s.lacks("Principal", "NotPrincipal") {
-		j.reject(rulePrincipalMissing, s.At, "The statement has no Principal.", "Say whom it applies to, as in:\n"+syntax.principal(examplePrincipal))
+		j.reject(rulePrincipalMissing, s.At, "The statement has no Principal.", "Say whom it applies to, as in:\n"+syntax.principal())
 	}
 	for _, name := range []string{"Principal", "NotPrincipal"} {
 		f, ok := s.has(name)
@@ -47,9 +47,9 @@ func (j *judge) principalFits(s *Node) {
 			j.reject(rulePrincipalInIdentity, f.Key.At, "The statement has a "+name+", but the policy applies to whoever it is attached to.",
 				"Remove "+syntax.name(name)+". If a resource or trust policy shares this document, give each its own.")
 		case j.Use == Trust && name == "NotPrincipal":
-			j.reject(rulePrincipal, f.Key.At, "A trust policy cannot have NotPrincipal.", "Name who may assume the role:\n"+syntax.principal(examplePrincipal))
+			j.reject(rulePrincipal, f.Key.At, "A trust policy cannot have NotPrincipal.", "Name who may assume the role:\n"+syntax.principal())
 		case j.Use == Trust && f.Value.Text == "*":
-			j.reject(rulePrincipal, f.Value.At, "A trust policy cannot have a bare * as its principal.", "Give it a type, and name who may assume the role:\n"+syntax.principal(examplePrincipal))
+			j.reject(rulePrincipal, f.Value.At, "A trust policy cannot have a bare * as its principal.", "Give it a type, and name who may assume the role:\n"+syntax.principal())
 		}
 	}
 }

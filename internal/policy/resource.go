@@ -28,7 +28,7 @@ func arnFault(text string, use Use) string {
 	switch {
 	case text == "*" && use == Bucket:
 		return "A bucket policy's resource must be the bucket or its objects, not *."
-	case withoutHoles(text) == "*", !whole && strings.HasPrefix("arn:", start):
+	case withoutHoles(text) == "*", !whole && start == "arn:"[:min(len(start), len("arn:"))]:
 		return ""
 	case !strings.HasPrefix(start, "arn:"):
 		return "A resource is neither an ARN nor *."

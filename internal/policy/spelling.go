@@ -118,9 +118,9 @@ func (s Syntax) principalType(name string) string {
 	return s.member(name, "...")
 }
 
-func (s Syntax) principal(identifier string) string {
+func (s Syntax) principal() string {
 	if s == Blocks {
-		return "principals {\n  type        = \"AWS\"\n  " + s.list("identifiers", identifier) + "\n}"
+		return "principals {\n  type        = \"AWS\"\n  " + s.list("identifiers", examplePrincipal) + "\n}"
 	}
-	return s.member("Principal", "{ "+s.text("AWS", identifier)+" }")
+	return s.member("Principal", "{ "+s.text("AWS", examplePrincipal)+" }")
 }

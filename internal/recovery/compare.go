@@ -76,7 +76,7 @@ func compare(in *instance, o *object, live attributes, vouched bool) fit {
 	var agreed, differing []string
 	for _, name := range in.set {
 		switch {
-		case name == "region" || name == "timeouts" || name == "tags" || isEmpty(in.After.Get(name)) && !slices.Contains(in.pending, name):
+		case name == "region" || name == "timeouts" || name == "tags" || in.After.Get(name).IsEmpty() && !slices.Contains(in.pending, name):
 		case !in.agrees(name, live):
 			differing = append(differing, name)
 		case slices.Contains(telling, name):
@@ -142,7 +142,7 @@ func (in *instance) agrees(name string, live attributes) bool {
 // within reports whether live has all that the code is known to say. Lists are taken as sets.
 func within(code, live attributes) bool {
 	switch {
-	case isEmpty(code):
+	case code.IsEmpty():
 		return true
 	case code.IsObject():
 		for name, value := range code.Fields() {
@@ -165,10 +165,6 @@ func within(code, live attributes) bool {
 func sameJSON(a, b string) bool {
 	var x, y any
 	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
-}
-
-func isEmpty(v attributes) bool {
-	return v.IsNull() || v.JSON() == `""` || v.JSON() == "[]" || v.JSON() == "{}"
 }
 
 // tagFit compares tags, the provider's default ones included.

@@ -2,7 +2,6 @@ package recovery
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,13 +43,13 @@ func (in *instance) open() bool { return in.match == nil && !in.final }
 
 func (s *search) newInstance(change tfplan.Change, code map[string]attributes) *instance {
 	in := &instance{Change: change, kind: s.Types[change.Type]}
-	declared := code[withoutKeys(change.Address)]
+	declared := code[tfstate.WithoutKeys(change.Address)]
 	for name := range declared.Get("expressions").Fields() {
 		in.set = append(in.set, name)
 	}
 	// A plan's configuration leaves out dynamic blocks.
 	for name, value := range change.After.Fields() {
-		if value.IsList() && !isEmpty(value) {
+		if value.IsList() && !value.IsEmpty() {
 			in.set = append(in.set, name)
 		}
 	}
@@ -121,7 +120,3 @@ func indexCode(root attributes) map[string]attributes {
 	add("", root)
 	return code
 }
-
-var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
-
-func withoutKeys(address string) string { return instanceKey.ReplaceAllString(address, "") }

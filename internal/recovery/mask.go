@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/takeover/takeover/internal/secrets"
@@ -18,7 +17,7 @@ import (
 func withSecretsOf(plan *tfplan.Plan, mask func(string) string) func(string) string {
 	state := &tfstate.State{Version: 4}
 	add := func(o tfplan.Object, values, sensitive attributes) {
-		state.Instances = append(state.Instances, tfstate.Instance{Type: o.Type, Name: o.Name, Attributes: values, Sensitive: marked(sensitive, nil)})
+		state.Instances = append(state.Instances, tfstate.Instance{Type: o.Type, Name: o.Name, Attributes: values, Sensitive: tfplan.Marked(sensitive)})
 	}
 	for _, change := range plan.Changes {
 		add(change.Object, change.After, change.AfterSensitive)
@@ -32,19 +31,6 @@ func withSecretsOf(plan *tfplan.Plan, mask func(string) string) func(string) str
 	}
 	found := secrets.Judge(secrets.Input{States: []tfstate.Stored{{Row: result.State{Status: result.StateRead}, State: state}}})
 	return func(text string) string { return found.Redact(mask(text)) }
-}
-
-func marked(sensitive attributes, at tfstate.Path) (paths []tfstate.Path) {
-	if sensitive.JSON() == "true" {
-		return []tfstate.Path{slices.Clone(at)}
-	}
-	for name, value := range sensitive.Fields() {
-		paths = append(paths, marked(value, append(at, name))...)
-	}
-	for i, value := range slices.Collect(sensitive.Elements()) {
-		paths = append(paths, marked(value, append(at, strconv.Itoa(i)))...)
-	}
-	return paths
 }
 
 // quoting is where a summary may repeat a value, which need not be one that the mask knows.

@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -60,7 +61,9 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 			continue
 		}
 		changes[change.Address] = change
-		if i := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool { return withoutKeys(b.Address) == withoutKeys(change.Address) }); i >= 0 && s.wanted[change.Address] == nil {
+		if i := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool {
+			return tfstate.WithoutKeys(b.Address) == tfstate.WithoutKeys(change.Address)
+		}); i >= 0 && s.wanted[change.Address] == nil {
 			block := s.Imports[i]
 			block.ID = change.Before.Get("id").Text()
 			if exact := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool { return b.Address == change.Address && b.ID != "" }); exact >= 0 {
@@ -126,7 +129,7 @@ func changed(change tfplan.Change) (names []string) {
 	}
 	if change.Action == tfplan.Update {
 		for name, after := range change.After.Fields() {
-			if before := change.Before.Get(name); before.JSON() != after.JSON() && (!isEmpty(before) || !isEmpty(after)) {
+			if before := change.Before.Get(name); before.JSON() != after.JSON() && (!before.IsEmpty() || !after.IsEmpty()) {
 				names = append(names, name)
 			}
 		}

@@ -87,7 +87,7 @@ func (w *world) Plan(context.Context, tfrun.PlanOptions) (tfrun.Planned, error) 
 		for name := range tfstate.ValueOf("{" + d.values + "}").Fields() {
 			expressions += fmt.Sprintf(",%q:{}", name)
 		}
-		resources = append(resources, fmt.Sprintf(`{"address":%q,"provider_config_key":"aws","expressions":{%s}}`, withoutKeys(d.address), expressions))
+		resources = append(resources, fmt.Sprintf(`{"address":%q,"provider_config_key":"aws","expressions":{%s}}`, tfstate.WithoutKeys(d.address), expressions))
 		plan.Changes = append(plan.Changes, c)
 	}
 	plan.Configuration = tfstate.ValueOf(`{"resources":[` + strings.Join(resources, ",") + `]}`)

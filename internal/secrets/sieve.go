@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -65,11 +63,10 @@ func (s *searcher) byAttribute(instance *tfstate.Instance) (own map[string][]hel
 }
 
 func spellsOut(value tfstate.Value, secret string) bool {
-	if text := strings.TrimSpace(value.Text()); text != "" {
-		if !value.IsString() || text[0] != '{' && text[0] != '[' || !gjson.Valid(text) {
-			return strings.Contains(value.Text(), secret)
-		}
-		value = tfstate.ValueOf(text)
+	if content, ok := value.Document(); ok {
+		value = content
+	} else if text := value.Text(); text != "" {
+		return strings.Contains(text, secret)
 	}
 	for key, field := range value.Fields() {
 		if strings.Contains(key, secret) || spellsOut(field, secret) {

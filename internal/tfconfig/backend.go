@@ -37,7 +37,7 @@ func (m *module) backend() (block, bool) {
 func (m *module) hiddenBackend() *hclfile.File {
 	b, declared := m.backend()
 	for _, file := range m.files {
-		couldWin := !declared || isOverride(file) && file != b.file
+		couldWin := !declared || IsOverride(file) && file != b.file
 		if file.Broken() && couldWin && (file.Source == nil || backendPattern.Match(file.Source)) {
 			return file
 		}
@@ -78,7 +78,7 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 		}
 	case declared && b.file.BrokenWithin(b.Range()):
 		backend.unresolved("the backend block has a syntax error, so some of its settings may be lost", "correct the syntax in "+b.file.Name)
-	case declared && !isOverride(b.file) && len(m.settings("backend", "cloud")) > 1:
+	case declared && !IsOverride(b.file) && len(m.settings("backend", "cloud")) > 1:
 		backend.unresolved("there are several backend blocks, which Terraform refuses, and only the last was used", "remove all but one, and give the others' states with --state")
 	}
 	switch kind {

@@ -93,7 +93,7 @@ func (m *module) requiredVersion() string {
 	var constraints []string
 	for _, b := range m.blocks["terraform"] {
 		if constraint := text(constant(b.argument("required_version"))); constraint != "" {
-			if isOverride(b.file) {
+			if IsOverride(b.file) {
 				constraints = nil
 			}
 			constraints = append(constraints, constraint)

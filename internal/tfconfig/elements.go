@@ -78,7 +78,7 @@ func (r *Repository) locate(root string, address Address) (*module, []block, Pre
 func (m *module) trusts(blocks []block) bool {
 	return len(blocks) > 0 &&
 		!slices.ContainsFunc(blocks, func(b block) bool { return b.file.Broken() }) &&
-		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && isOverride(f) })
+		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && IsOverride(f) })
 }
 
 // moves reports whether a moved block covers an address, which then lives on under another.

@@ -38,7 +38,8 @@ func isConfigFile(name string) bool {
 	return !strings.HasPrefix(name, ".") && (extension == ".tf" || extension == ".tofu")
 }
 
-func isOverride(file *hclfile.File) bool {
+// IsOverride reports whether a file's blocks are merged into those of the others.
+func IsOverride(file *hclfile.File) bool {
 	name := strings.TrimSuffix(path.Base(file.Name), ".json")
 	name = strings.TrimSuffix(name, path.Ext(name))
 	return name == "override" || strings.HasSuffix(name, "_override")
@@ -111,7 +112,7 @@ func newModule(dir string, files []*hclfile.File) *module {
 	m := &module{dir: dir, blocks: map[string][]block{}}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range files {
-			if isOverride(file) != overrides {
+			if IsOverride(file) != overrides {
 				continue
 			}
 			m.files = append(m.files, file)

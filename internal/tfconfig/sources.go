@@ -10,9 +10,6 @@ import (
 // Sources returns a directory's code in Terraform's order, overrides last. The files are shared, and must not be changed.
 func (r *Repository) Sources(dir string) []*hclfile.File { return slices.Clone(r.module(dir).files) }
 
-// IsOverride reports whether a file overrides the blocks of others.
-func IsOverride(file *hclfile.File) bool { return isOverride(file) }
-
 // Callee returns the directory of the module that a call in dir names, if its source is a path.
 func (r *Repository) Callee(dir, call string) (string, bool) {
 	return r.localDir(dir, r.module(dir).source(call))

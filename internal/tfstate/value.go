@@ -3,6 +3,7 @@ package tfstate
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -94,4 +95,30 @@ func (v Value) Texts() []string {
 		}
 	}
 	return texts
+}
+
+// List returns the elements of a list.
+func (v Value) List() []Value { return slices.Collect(v.Elements()) }
+
+// IsEmpty is true for null, and for an empty string, list or object.
+func (v Value) IsEmpty() bool {
+	if raw := v.JSON(); v.IsList() || v.IsObject() {
+		return strings.TrimSpace(raw[1:len(raw)-1]) == ""
+	}
+	return v.IsNull() || v.JSON() == `""`
+}
+
+// IsZero is also true for false and 0.
+func (v Value) IsZero() bool { return v.IsEmpty() || v.JSON() == "false" || v.JSON() == "0" }
+
+// Document returns the JSON object or list that a string holds, if it holds one.
+func (v Value) Document() (Value, bool) {
+	if !v.IsString() {
+		return Value{}, false
+	}
+	text := strings.TrimSpace(v.Text())
+	if text == "" || text[0] != '{' && text[0] != '[' || !gjson.Valid(text) {
+		return Value{}, false
+	}
+	return ValueOf(text), true
 }

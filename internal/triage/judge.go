@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/takeover/takeover/internal/advice"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
@@ -43,7 +40,7 @@ func (t *triage) explain(u *Unit) *Unit {
 	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
 		for i := range entries {
 			e := &entries[i]
-			at := declared[withoutKeys(e.Address)].Position
+			at := declared[tfstate.WithoutKeys(e.Address)].Position
 			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
 			e.Decision = recorded.Decided(&result.Change{Root: path, Workspace: e.Workspace, Address: e.Address, Action: e.Action, Attributes: e.Attributes})
 		}
@@ -56,29 +53,12 @@ func (t *triage) explain(u *Unit) *Unit {
 type declarations map[string]tfconfig.Declaration
 
 func (all declarations) ignores(address string, path tfstate.Path) (ignored, known bool) {
-	d, known := all[withoutKeys(address)]
+	d, known := all[tfstate.WithoutKeys(address)]
 	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
 	for name := range d.Ignored {
 		ignored = ignored || name == "" || strings.HasPrefix(dotted, name+".") || strings.HasPrefix(name, dotted)
 	}
 	return ignored, known
-}
-
-func withoutKeys(address string) string {
-	if !strings.Contains(address, "[") {
-		return address
-	}
-	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	var names []string
-	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
-	}
-	return strings.Join(names, ".")
 }
 
 func (t *triage) attribute(ctx context.Context, units []*Unit) []result.Gap {

@@ -206,7 +206,7 @@ func (b body) principals(statement *value, key, kind string) {
 		switch everyone := v.fields[i].value; {
 		case len(blocks) == 1 && everyone.text() == "*":
 			v = word("*", everyone.at)
-		case !v.settled() || !everyone.settled() && (!everyone.isScalar() || hasHole(everyone.text())):
+		case !v.settled() || !everyone.settled() && (!everyone.isScalar() || policy.HasHole(everyone.text())):
 			v = &value{at: at}
 		}
 	}

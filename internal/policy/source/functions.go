@@ -188,7 +188,7 @@ func format(layout *value, args []*value, at policy.Place) *value {
 			return joined(at, pieces...)
 		case strings.HasPrefix(after, "%"):
 			pieces = append(pieces, word("%", at))
-		case after != "" && strings.Contains("sdv", after[:1]) && len(args) > 0:
+		case after != "" && strings.ContainsAny(after[:1], "sdv") && len(args) > 0:
 			pieces, args = append(pieces, args[0]), args[1:]
 		default:
 			return unknown()

@@ -127,14 +127,10 @@ func (v *value) text() string {
 	return b.String()
 }
 
-func hasHole(text string) bool {
-	return strings.Contains(text, policy.Hole) || strings.Contains(text, policy.NameHole)
-}
-
 // known returns the text of a string, number or boolean that is certain.
 func (v *value) known() (string, bool) {
 	text := v.text()
-	return text, v.isScalar() && !v.maybe && !hasHole(text)
+	return text, v.isScalar() && !v.maybe && !policy.HasHole(text)
 }
 
 // truth reads a test. Terraform 0.11 wrote them as strings and numbers too.
@@ -152,7 +148,7 @@ func (v *value) settled() bool {
 }
 
 func (v *value) find(name string) int {
-	if hasHole(name) {
+	if policy.HasHole(name) {
 		return -1
 	}
 	return slices.IndexFunc(v.fields, func(f field) bool { return f.key.text() == name })

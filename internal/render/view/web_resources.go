@@ -3,8 +3,8 @@ package view
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/render/page"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -61,7 +61,7 @@ func (v view) addResources(w *Web) {
 		if r.Status == result.Unchecked {
 			none = "unknown"
 		}
-		w.Rows[i] = Row{Resource: r, Service: serviceOfType(r.Type), Where: cmp.Or(r.Region, none), Note: resourceNote(*r)}
+		w.Rows[i] = Row{Resource: r, Service: cmp.Or(cloud.ServiceOf(r.Type), "unknown"), Where: cmp.Or(r.Region, none), Note: resourceNote(*r)}
 	}
 	for _, c := range v.counts() {
 		w.Statuses = append(w.Statuses, StatusCount{c.status, number(c.n), c.meaning})
@@ -101,24 +101,4 @@ func (v view) partialListing() []page.Block {
 		return nil
 	}
 	return paragraphs(page.Words("AWS was only partly listed, so there may be more unmanaged resources. The gaps say what was not read.").In(page.Warn))
-}
-
-// serviceWords maps the first word of a type to its service, where the two differ.
-var serviceWords = func() map[string]string {
-	services := map[string]string{}
-	for service, names := range map[string]string{
-		"vpc": "customer default egress flow internet main nat network route security subnet vpn",
-		"ec2": "ami ebs eip instance key launch placement snapshot spot volume",
-		"elb": "alb lb", "rds": "db", "apigateway": "api apigatewayv2", "cloudmap": "service", "ses": "sesv2",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			services[name] = service
-		}
-	}
-	return services
-}()
-
-func serviceOfType(kind string) string {
-	word, _, _ := strings.Cut(strings.TrimPrefix(kind, "aws_"), "_")
-	return cmp.Or(serviceWords[word], word, "unknown")
 }

@@ -1,8 +1,8 @@
-package generate
+package cloud
 
 import "strings"
 
-// services name the file of the types whose first word does not. The first prefix that fits decides.
+// services name those of the types whose first word does not. The first prefix that fits decides.
 var services = []struct{ name, prefixes string }{
 	{"security_groups", "security_group vpc_security_group"},
 	{"transit_gateway", "ec2_transit_gateway"},
@@ -17,8 +17,9 @@ var services = []struct{ name, prefixes string }{
 	{"service_discovery", "service_discovery"},
 }
 
-func serviceOf(resourceType string) string {
-	name := strings.TrimPrefix(resourceType, "aws_") + "_"
+// ServiceOf returns the part of AWS that people file a resource type under.
+func ServiceOf(resourceType string) string {
+	name := strings.TrimPrefix(strings.TrimPrefix(resourceType, "aws_"), "default_") + "_"
 	for _, service := range services {
 		for prefix := range strings.FieldsSeq(service.prefixes) {
 			if strings.HasPrefix(name, prefix+"_") {
