@@ -53,8 +53,11 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	if err := r.read(ctx); err != nil {
 		return nil, err
 	}
-	options.Observer.Progress("Judging")
-	survey := &Survey{Document: r.judge(), Repository: r.repository, StatesUnread: r.statesUnread(), read: r}
+	doc, err := r.conclude(ctx)
+	if err != nil {
+		return nil, err
+	}
+	survey := &Survey{Document: doc, Repository: r.repository, StatesUnread: r.statesUnread(), read: r}
 	if r.graphErr != nil {
 		return nil, r.graphErr
 	}

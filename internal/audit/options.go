@@ -19,6 +19,7 @@ import (
 	"github.com/takeover/takeover/internal/graph"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/modules"
+	"github.com/takeover/takeover/internal/organization"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/policy/analyzer"
 	"github.com/takeover/takeover/internal/remotestate"
@@ -49,6 +50,13 @@ type Options struct {
 	Profile, RoleARN           string
 	Offline, Deep              bool
 	Timeout                    time.Duration
+
+	// OrgRole is the name of the role with which every account of the organization is read.
+	OrgRole string
+	// ConfiguredAccounts reads the accounts of the config's account blocks instead.
+	ConfiguredAccounts bool
+	// OnlyAccounts narrows either to these IDs.
+	OnlyAccounts []string
 
 	// AllowHosts are those of the hosts named in the repository that may be sent credentials.
 	AllowHosts []string
@@ -118,7 +126,7 @@ func (o *Options) validate() (cloud.Selection, error) {
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
 	}
-	if err := cmp.Or(o.validateRemote(), o.validatePolicy()); err != nil {
+	if err := cmp.Or(o.validateRemote(), o.validateAccounts(), o.validatePolicy()); err != nil {
 		return cloud.Selection{}, err
 	}
 	for _, location := range o.States {
@@ -137,6 +145,9 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 	var operations []awsclient.Operation
 	if !o.onlyCode() {
 		operations = slices.Clone(statestore.Operations)
+	}
+	if o.OrgRole != "" {
+		operations = append(operations, organization.Operations...)
 	}
 	if o.Validate {
 		operations = append(operations, analyzer.Operations...)

@@ -74,7 +74,12 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	if !r.onlyCode() {
 		addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
 	}
+	accountNotes, err := r.addAccounts(&needs)
+	if err != nil {
+		return nil, nil, err
+	}
 	policy, notes := permissions.Build(needs)
+	notes = append(notes, accountNotes...)
 	if len(needs.Buckets) > 0 && len(needs.Keys) == 0 {
 		notes = append(notes, "If a state bucket encrypts with a KMS key of your own, add kms:Decrypt on that key.")
 	}

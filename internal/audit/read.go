@@ -47,6 +47,9 @@ type readings struct {
 	signIns     signIns
 	policies    policyReadings
 	modules     moduleReadings
+	// accounts are those of a run over many, and unlisted says why there may be more.
+	accounts []account
+	unlisted *cloud.Fault
 	// graphErr is why the graph that was asked for cannot be drawn.
 	graphErr error
 	// redact masks the secrets that judge found.
@@ -118,6 +121,9 @@ func (r *readings) withoutTerraform() bool {
 // a resource that an apply made in between would be called missing.
 func (r *readings) readAWS(ctx context.Context) error {
 	r.connect(ctx)
+	if err := r.enterAccounts(ctx); err != nil {
+		return err
+	}
 	r.Observer.Progress("Reading states")
 	r.found = statestore.Read(ctx, r.withRemote(statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States}))
 	r.excuseNewRoots()
@@ -126,8 +132,8 @@ func (r *readings) readAWS(ctx context.Context) error {
 	}
 	r.Observer.Progress("Reading AWS")
 	parallel.Do(func() {
-		if r.wants(result.CheckInventory) {
-			r.listAccount(ctx)
+		if !r.manyAccounts() {
+			r.readAccount(ctx)
 		}
 	}, func() {
 		if r.StateVersions {
@@ -138,6 +144,16 @@ func (r *readings) readAWS(ctx context.Context) error {
 			r.backends = backend.Read(ctx, backend.Options{
 				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes})
 		}
+	})
+	return nil
+}
+
+// readAccount reads all that differs from one account to the next.
+func (r *readings) readAccount(ctx context.Context) {
+	parallel.Do(func() {
+		if r.wants(result.CheckInventory) {
+			r.listAccount(ctx)
+		}
 	}, func() {
 		if r.needsKeys() && r.session != nil {
 			r.keys = access.Read(ctx, r.session)
@@ -145,7 +161,6 @@ func (r *readings) readAWS(ctx context.Context) error {
 	}, func() {
 		r.readSignIns(ctx)
 	})
-	return nil
 }
 
 func (r *readings) connect(ctx context.Context) {
@@ -156,12 +171,19 @@ func (r *readings) connect(ctx context.Context) {
 	// The profile may ask for an MFA code.
 	r.Observer.Progress("")
 	r.session, r.noSession = awsclient.Connect(ctx, r.signInOptions())
-	if r.session != nil && r.wants(result.CheckCredentials) {
-		r.session = r.session.Sharing(access.SharedOperations...)
-	}
-	if r.noSession != nil && ctx.Err() == nil {
+	r.session = r.sharing(r.session)
+	// Configured accounts may each have a profile, and need no other credentials.
+	if r.noSession != nil && ctx.Err() == nil && !r.ConfiguredAccounts {
 		r.Observer.Warn(r.noSession.Error() + ". Going on with what the checkout alone shows.")
 	}
+}
+
+// sharing keeps two readers from asking IAM the same.
+func (r *readings) sharing(session *awsclient.Session) *awsclient.Session {
+	if session == nil || !r.wants(result.CheckCredentials) {
+		return session
+	}
+	return session.Sharing(access.SharedOperations...)
 }
 
 // likelyRegion picks the partition to sign in to, for a profile that names no region.

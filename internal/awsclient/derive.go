@@ -48,6 +48,15 @@ func Derive(ctx context.Context, run *Session, options Options, own Identity) (*
 	return &Session{Partition: "aws", config: cfg}, nil
 }
 
+// Enter assumes options.RoleARN from this session, to read another account. AWS keeps its
+// quotas by account, so the new session has budgets of its own. It shares no replies with this one.
+func (s *Session) Enter(ctx context.Context, options Options) (*Session, *cloud.Fault) {
+	cfg := s.config.Copy()
+	protect(&cfg, options)
+	assume(&cfg, options.RoleARN, "")
+	return verify(ctx, cfg, options)
+}
+
 // Adjusted returns a session whose clients have their options changed, as in aws.Config.ServiceOptions.
 func (s *Session) Adjusted(adjust func(serviceID string, options any)) *Session {
 	derived := *s

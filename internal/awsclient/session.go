@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
+	"github.com/aws/smithy-go/middleware"
 
 	"github.com/takeover/takeover/internal/cloud"
 )
@@ -73,14 +74,19 @@ func configure(ctx context.Context, options Options) (aws.Config, error) {
 	cfg.Logger = logging.Nop{}
 	cfg.RetryMaxAttempts = 0
 	cfg.Retryer = newRetryer
-	cfg.APIOptions = append(slices.Clip(cfg.APIOptions), newGuard(options).install)
-	if options.Transport == nil {
-		cfg.APIOptions = append(cfg.APIOptions, newPacer().install)
-	}
+	protect(&cfg, options)
 	if options.RoleARN != "" {
 		assume(&cfg, options.RoleARN, "")
 	}
 	return cfg, nil
+}
+
+// protect replaces a configuration's middleware with a guard and budgets of its own.
+func protect(cfg *aws.Config, options Options) {
+	cfg.APIOptions = []func(*middleware.Stack) error{newGuard(options).install}
+	if options.Transport == nil {
+		cfg.APIOptions = append(cfg.APIOptions, newPacer().install)
+	}
 }
 
 func assume(cfg *aws.Config, role, externalID string) {

@@ -51,6 +51,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 	stateFlags(cmd, &s.Options)
 	stateVersionsFlag(cmd, &s.Options)
 	fromFlag(cmd, &s.from)
+	accountFlags(cmd, &s.Options)
 	flags := cmd.Flags()
 	flags.StringVarP(&s.file, "output", "o", "", "write the result to this `file`, not to standard output")
 	flags.StringSliceVar(&s.Regions, "region", nil, "the `regions` that the run will be given, with commas")
@@ -69,6 +70,9 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 		}
 		if s.Validate && command != "policy" {
 			return fmt.Errorf("--validate is a flag of policy, not of %s: add --for policy", command)
+		}
+		if err := refuseAccounts(cmd, command); err != nil {
+			return err
 		}
 		s.Checks, s.Drift = checksOf[command], s.Drift || command == "drift" || command == "decide"
 		doc, notes, err := audit.Permissions(cmd.Context(), s.Options, *objectBuckets)

@@ -27,6 +27,7 @@ type survey struct {
 func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *survey {
 	s := &survey{Options: audit.Options{Checks: checks}}
 	surveyFlags(cmd, &s.Options)
+	offerAccounts(cmd, &s.Options)
 	s.flags(cmd)
 	if s.inventory = slices.Contains(checks, result.CheckInventory); s.inventory {
 		fromFlag(cmd, &s.from)

@@ -22,7 +22,7 @@ const Path = ".takeover/config.hcl"
 const (
 	manualForm = `manual "TYPE" "ID" { reason = "why" }`
 	acceptForm = `accept "gap" "ID" { reason = "why" }`
-	eitherForm = manualForm + ", " + acceptForm + " or " + backendForm + "; or as a root, review or decision block"
+	eitherForm = manualForm + ", " + acceptForm + " or " + backendForm + "; or as a root, review, decision or account block"
 )
 
 // Config holds a repository's recorded decisions.
@@ -40,6 +40,8 @@ type Config struct {
 	Roots     []Root
 	Reviews   []Review
 	Decisions []Decision
+	// Accounts redirect credentials, so they count only when the user asks for them.
+	Accounts []Account
 }
 
 // Manual is a resource that is left out of Terraform on purpose.
@@ -113,6 +115,8 @@ func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
 		return c.addBackend(block)
 	case "accept":
 		return c.addAccepted(block)
+	case "account":
+		return c.addAccount(block)
 	case "root":
 		return c.addRoot(block)
 	case "review":

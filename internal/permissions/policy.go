@@ -24,6 +24,8 @@ type Needs struct {
 	Tables, Keys []string
 	// ObjectBuckets are those in which objects that a state holds may be looked up.
 	ObjectBuckets []string
+	// Roles are the ARNs of those that the run assumes in other accounts.
+	Roles []string
 }
 
 const getObject = "s3:GetObject"
@@ -34,6 +36,7 @@ func Build(needs Needs) (result.Policy, []string) {
 	b.account()
 	b.apiGateway()
 	b.backends()
+	b.allow("EnterAccounts", []string{"sts:AssumeRole"}, b.Roles)
 	return b.policy, b.notes
 }
 

@@ -84,6 +84,11 @@ func (s signer) open(ctx context.Context, b *bucket) bool {
 			b.accesses = append(b.accesses, a)
 		}
 	}
+	if b.endpoint == nil {
+		for _, session := range s.Others {
+			b.others = append(b.others, b.withEndpoints(session, s.AllowHosts))
+		}
+	}
 	return len(b.accesses) > 0
 }
 

@@ -42,9 +42,11 @@ type bucket struct {
 	refusal *cloud.Fault
 	// accesses have a session, and failed do not.
 	accesses, failed []access
-	limits           limits
-	listings         map[string]listing
-	found            Bucket
+	// others are the sessions of further accounts, one of which may own the bucket.
+	others   []*awsclient.Session
+	limits   limits
+	listings map[string]listing
+	found    Bucket
 }
 
 func (b *bucket) url() string { return "s3://" + b.name }

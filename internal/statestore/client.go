@@ -30,7 +30,7 @@ func (b *bucket) locate(ctx context.Context, guess string) {
 		out, err = Client(ctx, a.session, b.found.Region).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
 		if region := regionOf(out, err); region != "" && region != b.found.Region {
 			b.found.Region = region
-			if err != nil && len(b.accesses) > 1 {
+			if err != nil && len(b.accesses)+len(b.others) > 1 {
 				// A redirect does not tell whether this identity is let in.
 				_, err = Client(ctx, a.session, region).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name})
 			}
@@ -39,6 +39,9 @@ func (b *bucket) locate(ctx context.Context, guess string) {
 			b.found.Session = a.session
 			break
 		}
+	}
+	if awsclient.Status(err) == http.StatusForbidden {
+		b.tryOtherAccounts(ctx)
 	}
 	for i, a := range b.accesses {
 		b.accesses[i].client = Client(ctx, a.session, b.found.Region)
@@ -50,6 +53,16 @@ func (b *bucket) locate(ctx context.Context, guess string) {
 			return err
 		})
 		b.found.Missing = awsclient.HasCode(err, "NoSuchBucket")
+	}
+}
+
+// tryOtherAccounts adds the first account that the bucket lets in. It costs a call for each account, not for each state.
+func (b *bucket) tryOtherAccounts(ctx context.Context) {
+	for _, session := range b.others {
+		if _, err := Client(ctx, session, b.found.Region).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &b.name}); err == nil {
+			b.found.Session, b.accesses = session, append(b.accesses, access{session: session})
+			return
+		}
 	}
 }
 

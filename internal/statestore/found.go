@@ -23,6 +23,8 @@ type Options struct {
 	// Session is nil when offline or without credentials, and NoSession says why.
 	Session   *awsclient.Session
 	NoSession *cloud.Fault
+	// Others are the sessions of further accounts, tried on a bucket that refuses the rest.
+	Others []*awsclient.Session
 	// Locations are the --state values: paths and globs, relative to the
 	// working directory, s3, http and https URLs, and - for Stdin.
 	Locations []string

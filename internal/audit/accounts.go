@@ -1,0 +1,191 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/organization"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/permissions"
+)
+
+// signInsAtOnce is how many roles are assumed side by side.
+const signInsAtOnce = 8
+
+// account is one of a run over many. Once it was tried, it has a session or a fault.
+type account struct {
+	config.Account
+	session *awsclient.Session
+	fault   *cloud.Fault
+}
+
+func (o *Options) manyAccounts() bool { return o.OrgRole != "" || o.ConfiguredAccounts }
+
+func (o *Options) validateAccounts() error {
+	switch {
+	case o.OrgRole != "" && o.ConfiguredAccounts:
+		return errors.New("--org and --accounts each say which accounts to read: leave one of them out")
+	case o.manyAccounts() && o.Offline:
+		return errors.New("--org and --accounts sign in to AWS, which --offline forbids: leave one of them out")
+	case !o.manyAccounts() && len(o.OnlyAccounts) > 0:
+		return errors.New("--account narrows --org or --accounts: add one of them, or choose one account with --profile or --role-arn")
+	case o.OrgRole != "" && cloud.AccountOfRole(cloud.RoleARN("aws", "111122223333", o.OrgRole)) == "":
+		return fmt.Errorf("--org %q is not a role's name: write it as in OrganizationAccountAccessRole, not as an ARN", o.OrgRole)
+	}
+	for _, id := range o.OnlyAccounts {
+		if !cloud.IsAccount(id) {
+			return fmt.Errorf("--account %q is not an account's ID: write its twelve digits", id)
+		}
+	}
+	return nil
+}
+
+// enterAccounts finds the accounts of a run over many, and signs in to each.
+func (r *readings) enterAccounts(ctx context.Context) (err error) {
+	var wanted []config.Account
+	if r.ConfiguredAccounts {
+		wanted, err = r.configuredAccounts()
+	} else if r.OrgRole != "" && r.session != nil {
+		wanted, err = r.organizationAccounts(ctx)
+	}
+	if err != nil || len(wanted) == 0 {
+		return err
+	}
+	atOnce := signInsAtOnce
+	if slices.ContainsFunc(wanted, func(a config.Account) bool { return a.Profile != "" }) {
+		atOnce = 1 // A profile may ask for an MFA code.
+	} else {
+		r.Observer.Progress("Signing in to the accounts")
+	}
+	r.accounts = parallel.Map(wanted, atOnce, func(a config.Account) account { return r.enter(ctx, a) })
+	for _, a := range r.accounts {
+		if a.fault != nil && ctx.Err() == nil {
+			r.Observer.Warn("account " + a.ID + " is not read, since " + a.fault.Error())
+		}
+		if r.session == nil && a.session != nil {
+			r.session, r.noSession = a.session, nil
+		}
+	}
+	return nil
+}
+
+func (r *readings) enter(ctx context.Context, wanted config.Account) account {
+	a, options := account{Account: wanted}, r.signInOptions()
+	options.RoleARN = a.RoleARN
+	switch {
+	case a.Profile != "":
+		options.Profile = a.Profile
+		if len(a.Regions) > 0 {
+			options.Region = a.Regions[0]
+		}
+		a.session, a.fault = awsclient.Connect(ctx, options)
+	case r.session == nil || a.RoleARN == "":
+		a.session, a.fault = r.session, r.noSession
+	default:
+		a.session, a.fault = r.session.Enter(ctx, options)
+	}
+	if a.session != nil && a.session.Account != a.ID {
+		a.fault = &cloud.Fault{Class: cloud.NoSession, Reason: "its credentials are for account " + a.session.Account,
+			Fix: "give its block in " + config.Path + " the right profile or role_arn"}
+		a.session = nil
+	}
+	if a.session != r.session {
+		a.session = r.sharing(a.session)
+	}
+	return a
+}
+
+// configuredAccounts joins the repositories' account blocks. On the same account, the first one's counts.
+func (r *readings) configuredAccounts() ([]config.Account, error) {
+	var all []config.Account
+	for _, tree := range r.repository.Trees() {
+		all = append(all, r.configs[tree.Name].Accounts...)
+	}
+	slices.SortStableFunc(all, func(a, b config.Account) int { return cmp.Compare(a.ID, b.ID) })
+	all = slices.CompactFunc(all, func(a, b config.Account) bool { return a.ID == b.ID })
+	if len(all) > 0 {
+		return r.narrowAccounts(all, "has no valid block in "+config.Path)
+	}
+	if len(r.configGaps) > 0 {
+		gap := r.configGaps[0]
+		return nil, fmt.Errorf("--accounts found no valid account block. %s: %s; %s", gap.Scope, gap.Reason, gap.Fix)
+	}
+	return nil, fmt.Errorf(`--accounts found no account block in %s: add one for each, as in account "111122223333" { profile = "prod" }`, config.Path)
+}
+
+func (r *readings) organizationAccounts(ctx context.Context) ([]config.Account, error) {
+	ids, fault := organization.Accounts(ctx, r.session)
+	switch {
+	case fault != nil && len(r.OnlyAccounts) > 0:
+		// The list would only have checked them, which signing in does too.
+		ids = slices.Clone(r.OnlyAccounts)
+	case fault != nil:
+		r.unlisted, ids = fault, append(ids, r.session.Account)
+		r.Observer.Warn("the organization's accounts could not be listed, since " + fault.Error())
+	}
+	slices.Sort(ids)
+	var all []config.Account
+	for _, id := range slices.Compact(ids) {
+		a := config.Account{ID: id}
+		// Organizations makes its role in every account but the management account.
+		if id != r.session.Account {
+			a.RoleARN = cloud.RoleARN(r.session.Partition, id, r.OrgRole)
+		}
+		all = append(all, a)
+	}
+	return r.narrowAccounts(all, "is not an active account of the organization")
+}
+
+// narrowAccounts keeps a mistyped --account from passing as a clean run.
+func (r *readings) narrowAccounts(all []config.Account, unknown string) ([]config.Account, error) {
+	for _, id := range r.OnlyAccounts {
+		if !slices.ContainsFunc(all, func(a config.Account) bool { return a.ID == id }) {
+			return nil, fmt.Errorf("--account %s %s: correct it, or leave it out", id, unknown)
+		}
+	}
+	return slices.DeleteFunc(all, func(a config.Account) bool {
+		return len(r.OnlyAccounts) > 0 && !slices.Contains(r.OnlyAccounts, a.ID)
+	}), nil
+}
+
+// otherSessions are those of the accounts besides the run's own.
+func (r *readings) otherSessions() (sessions []*awsclient.Session) {
+	for _, a := range r.accounts {
+		if a.session != nil && a.session != r.session {
+			sessions = append(sessions, a.session)
+		}
+	}
+	return sessions
+}
+
+// addAccounts adds what it takes to find and enter the accounts, and returns notes on that.
+func (r *readings) addAccounts(needs *permissions.Needs) (notes []string, err error) {
+	switch {
+	case r.ConfiguredAccounts:
+		accounts, err := r.configuredAccounts()
+		if err != nil {
+			return nil, err
+		}
+		for _, a := range accounts {
+			if a.RoleARN != "" {
+				needs.Roles = append(needs.Roles, a.RoleARN)
+			}
+		}
+	case r.OrgRole == "":
+		return nil, nil
+	case len(r.OnlyAccounts) == 0:
+		needs.Account, needs.Roles = slices.Concat(needs.Account, organization.Operations), []string{cloud.RoleARN(needs.Partition, "*", r.OrgRole)}
+	default:
+		for _, id := range r.OnlyAccounts {
+			needs.Roles = append(needs.Roles, cloud.RoleARN(needs.Partition, id, r.OrgRole))
+		}
+	}
+	return []string{"This policy is for the credentials that start the run. Each account's role or profile needs the one that is printed " +
+		"without --org, --accounts and --account, and each role must trust those credentials."}, nil
+}
