@@ -27,6 +27,11 @@ type account struct {
 
 func (o *Options) manyAccounts() bool { return o.OrgRole != "" || o.ConfiguredAccounts }
 
+// someAccounts holds for a run over many accounts that knowingly lacks others, where the states may all be.
+func (r *readings) someAccounts() bool {
+	return len(r.OnlyAccounts) > 0 || r.unlisted != nil || slices.ContainsFunc(r.accounts, func(a account) bool { return a.fault != nil })
+}
+
 func (o *Options) validateAccounts() error {
 	switch {
 	case o.OrgRole != "" && o.ConfiguredAccounts:

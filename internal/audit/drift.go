@@ -16,6 +16,14 @@ import (
 // Session is nil if the run did not sign in.
 func (s *Survey) Session() *awsclient.Session { return s.read.session }
 
+// SignedIn is the account of the run's own credentials, which plans use too, or "".
+func (s *Survey) SignedIn() string {
+	if s.read.session == nil {
+		return ""
+	}
+	return s.read.session.Account
+}
+
 // Roots are those that --root leaves.
 func (s *Survey) Roots() []*tfconfig.Root { return s.read.chosenRoots() }
 

@@ -125,7 +125,7 @@ func (r *readings) statesUnread() bool {
 func (r *readings) judgeInventory(doc *result.Document) {
 	verdict := match.Compare(match.Input{
 		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
-		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.statesUnread(), Manual: r.manualReasons(),
+		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.statesUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
 		Include: func(state *result.State) bool { return r.includes(state.Root, state.Workspace) },
 	})
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 		Example: `  takeover audit
   takeover audit ../infra --profile prod --region us-east-1,eu-west-1
   takeover audit infra platform ../dns
+  takeover audit --org OrganizationAccountAccessRole
   takeover audit --drift
   takeover audit --offline
   takeover audit --check
@@ -58,7 +60,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 // concludeAudit prints the result even if the report cannot be written, and the other way round.
 func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
 	doc := outcome.Document
-	s.Summary, s.Arguments = !s.All, append(s.sameEstate(), s.Arguments...)
+	s.Summary, s.Arguments = !s.All, slices.Concat(s.sameAccounts(), s.sameEstate(), s.Arguments)
 	// A directory with neither code nor state is most likely the wrong one.
 	write = write && (outcome.Repository.Files > 0 || len(outcome.States) > 0)
 	a.measure(outcome, write && !s.redact)

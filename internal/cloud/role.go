@@ -2,13 +2,10 @@ package cloud
 
 import "regexp"
 
-var (
-	wholeAccountID = regexp.MustCompile(`^\d{12}$`)
-	roleARN        = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):role/(?:[\w+=,.@-]+/)*[\w+=,.@-]{1,64}$`)
-)
+var roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):role/(?:[\w+=,.@-]+/)*[\w+=,.@-]{1,64}$`)
 
 // IsAccount reports whether text is an account's ID.
-func IsAccount(text string) bool { return wholeAccountID.MatchString(text) }
+func IsAccount(text string) bool { return accountID.MatchString(text) }
 
 // RoleARN spells the ARN of a role, whose name may start with its path.
 func RoleARN(partition, account, name string) string {

@@ -18,7 +18,7 @@ func (m *matcher) accountWarning() string {
 			accounts[h.Account] = true
 		}
 	}
-	if len(accounts) == 0 || accounts[m.Estate.Account] {
+	if m.AccountMeant || len(accounts) == 0 || accounts[m.Estate.Account] {
 		return ""
 	}
 	return fmt.Sprintf("The credentials are for account %s, but the states describe %s. Nothing is called missing, and what is "+

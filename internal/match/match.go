@@ -29,6 +29,8 @@ type Input struct {
 	NoSession *cloud.Fault
 	// StatesUnread means that some state may exist which is not among the holdings.
 	StatesUnread bool
+	// AccountMeant means that the account was picked from among others, so that it may well have no state.
+	AccountMeant bool
 	// Include says whose instances get a row; nil for all. The others still own their resources.
 	Include func(*result.State) bool
 	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.

@@ -18,7 +18,7 @@ import (
 
 func (t *triage) explain(u *Unit) *Unit {
 	if u.Plan != nil {
-		if reason := lookedElsewhere(u.Plan, t.survey.Document.Scope.Account); reason != "" {
+		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); reason != "" {
 			u.mask, u.Plan = drift.Explain(drift.Input{Plan: u.Plan, Redact: u.mask}).Redact, nil
 			t.fail(u, reason, "check the credentials and the provider's region; takeover inventory tells whether the resources are gone")
 		}

@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// Deny and Hang are regular expressions over [Call.Name]. A hung call gets no reply.
 	Deny, Hang string
+	// DenyAccount refuses to assume any role in the account of this ID.
+	DenyAccount string
 	// Throttle refuses every Nth call as too fast.
 	Throttle int
 	// Latency delays every call.
@@ -114,7 +116,8 @@ func (f *Front) serve(w http.ResponseWriter, raw *http.Request) {
 		case <-f.ended:
 		}
 		panic(http.ErrAbortHandler)
-	case f.deny != nil && f.deny.MatchString(name):
+	case f.deny != nil && f.deny.MatchString(name),
+		f.options.DenyAccount != "" && name == "sts:AssumeRole" && bytes.Contains(r.body, []byte(f.options.DenyAccount)):
 		answer = r.denied()
 	case f.options.Throttle > 0 && number%f.options.Throttle == 0:
 		answer = r.throttled()

@@ -11,6 +11,10 @@ import (
 
 func (v view) next(arguments []string) []page.Block {
 	why, command := v.nextStep()
+	if name, _, _ := strings.Cut(command, " "); slices.Contains([]string{"drift", "import", "roots"}, name) {
+		// These work on one account.
+		arguments = where(arguments, func(a string) bool { return !strings.HasPrefix(a, "--org=") && !strings.HasPrefix(a, "--account") })
+	}
 	if len(arguments) > 0 {
 		command += " " + shell.Command(arguments...)
 	}
