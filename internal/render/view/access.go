@@ -13,8 +13,18 @@ func (v view) access(level int) []page.Block {
 	if v.Access == nil {
 		return nil
 	}
+	var users []user
+	for _, a := range v.Access.ByAccount(v.Scope.Account) {
+		for _, u := range a.Users {
+			users = append(users, user{u, a.Account, !a.ReportedAt.IsZero()})
+		}
+	}
+	roots := v.signInsByAccount()
+	if roots == nil {
+		roots = []page.Block{v.rootUser()}
+	}
 	return slices.Concat(
-		section(level, counted("Users", len(v.Access.Users)), append([]page.Block{v.rootUser()}, v.users()...)),
+		section(level, counted("Users", len(users)), append(roots, v.users(users)...)),
 		section(level, "How CI signs in", v.pipelines()))
 }
 
@@ -23,16 +33,27 @@ func (v view) rootUser() page.Paragraph {
 	if root == nil {
 		return page.Paragraph(page.Words("The root user was not checked.").In(page.Warn))
 	}
+	return page.Paragraph(page.Join("", page.Labelled("The root user has", rootGuards(root)), page.Words(".")))
+}
+
+func rootGuards(root *result.RootUser) page.Text {
 	guard := either(when(root.MFA, page.Words("MFA")), page.Words("no MFA").In(page.Bad))
 	if root.Password != nil && !*root.Password {
 		guard = page.Words("no password")
 	}
 	keys := either(when(root.AccessKeys, page.Words("an access key").In(page.Bad)), page.Words("no access key"))
-	return page.Paragraph(page.Join("", page.Join(" ", page.Words("The root user has"), guard, page.Words("and"), keys), page.Words(".")))
+	return page.Join(" ", guard, page.Words("and"), keys)
 }
 
-func (v view) users() []page.Block {
-	if len(v.Access.Users) == 0 {
+// user is an IAM user with its account. reported means that the account's credential report was read.
+type user struct {
+	result.User
+	account  string
+	reported bool
+}
+
+func (v view) users(users []user) []page.Block {
+	if len(users) == 0 {
 		return v.none("IAM users", result.CheckCredentials)
 	}
 	unknown := page.Words("unknown").In(page.Warn)
@@ -40,8 +61,8 @@ func (v view) users() []page.Block {
 		result.PowerFull: page.Words("everything").In(page.Bad), result.PowerWrite: page.Words("yes"),
 		result.PowerNoWrite: page.Words("no"), result.PowerUnknown: unknown,
 	}
-	columns := []page.Column{{Name: "User"}, {Name: "Console"}, {Name: "Can write"}, {Name: "Through"}, {Name: "Notes"}}
-	blocks := table(v, v.Access.Users, v.limits.rows, columns, func(u result.User) []page.Text {
+	columns := []page.Column{{Name: "User"}, {Name: "Account"}, {Name: "Console"}, {Name: "Can write"}, {Name: "Through"}, {Name: "Notes"}}
+	blocks := table(v, users, v.limits.rows, columns, func(u user) []page.Text {
 		console := unknown
 		switch {
 		case u.Console == nil:
@@ -52,10 +73,10 @@ func (v view) users() []page.Block {
 		default:
 			console = either(when(*u.MFA, page.Words("with MFA")), page.Words("without MFA").In(page.Bad))
 		}
-		return []page.Text{page.Literal(u.Name), console, powers[u.Power], page.Words(strings.Join(u.Through, ", ")), page.Words(strings.Join(u.Notes, "; "))}
+		return []page.Text{page.Literal(u.Name), v.account(u.account), console, powers[u.Power], page.Words(strings.Join(u.Through, ", ")), page.Words(strings.Join(u.Notes, "; "))}
 	})
 	caveat := "People who sign in through a role, as with IAM Identity Center, are not listed."
-	if !v.Access.ReportedAt.IsZero() {
+	if slices.ContainsFunc(users, func(u user) bool { return u.reported }) {
 		caveat = "Passwords and MFA are from IAM's credential report, which may be four hours old. " + caveat
 	}
 	return append(blocks, page.Paragraph(page.Words(caveat).In(page.Faint)))
@@ -77,6 +98,8 @@ func (v view) pipelines() []page.Block {
 		issuers = append(issuers, page.Literal(issuer))
 	}
 	switch {
+	case len(v.Access.Accounts) > 0:
+		return blocks
 	case v.Access.OIDCProviders == nil:
 		return append(blocks, page.Paragraph(page.Words("The account's OIDC providers were not checked.").In(page.Warn)))
 	case len(issuers) == 0:

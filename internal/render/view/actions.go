@@ -159,7 +159,7 @@ func (v view) findingActions() (actions []action) {
 			command = v.command(r.command, "--all")
 		}
 		actions = append(actions, action{r.stage, worst(group, findingSeverity), r.title,
-			some(plural(len(group), "finding")+", on", group, func(f result.Finding) string { return f.Subject }), command})
+			some(plural(len(group), "finding")+", on", group, v.findingName), command})
 	}
 	return actions
 }

@@ -22,17 +22,17 @@ func (v view) findings(findings []result.Finding, checks ...result.CheckName) []
 	for _, group := range alikeFindings(findings) {
 		if len(group) <= v.limits.alike {
 			for _, f := range group {
-				blocks = append(blocks, finding(f))
+				blocks = append(blocks, v.finding(f))
 			}
 			continue
 		}
 		example, others := group[0], group[1:]
-		columns := []page.Column{{Name: "Subject"}, {Name: "File", Prose: true}, {Name: "Message", Prose: true}}
-		blocks = append(blocks, finding(example), page.Item{
+		columns := []page.Column{{Name: "Subject"}, {Name: "Account"}, {Name: "File", Prose: true}, {Name: "Message", Prose: true}}
+		blocks = append(blocks, v.finding(example), page.Item{
 			Title: page.Join(" ", severity(example.Severity), page.Literal(example.Rule),
 				page.Wordsf("on %s more; %s gives each in full", number(len(others)), v.limits.rest)),
 			Body: table(v, others, v.limits.folded, columns, func(f result.Finding) []page.Text {
-				return []page.Text{page.Literal(f.Subject), position(f.File, f.Line), when(!echoes(f.Message, example.Message), page.Words(f.Message))}
+				return []page.Text{page.Literal(f.Subject), v.findingAccount(f), position(f.File, f.Line), when(!echoes(f.Message, example.Message), page.Words(f.Message))}
 			}),
 		})
 	}
@@ -46,13 +46,13 @@ func echoes(message, example string) bool {
 	return 4*len(fresh) <= len(words)
 }
 
-func finding(f result.Finding) page.Item {
+func (v view) finding(f result.Finding) page.Item {
 	steps := advice("Fix:", f.Fix)
 	for _, step := range f.Steps {
 		steps = append(steps, advice("Next:", step)...)
 	}
 	return page.Item{
-		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", page.Literal(f.Subject).In(page.Strong))),
+		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", v.findingSubject(f))),
 		Body: append([]page.Block{
 			page.Paragraph(page.Join(", ", when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line)), attachment(f)).In(page.Faint)),
 			page.Paragraph(page.Words(f.Message)),

@@ -249,7 +249,7 @@ func (v view) takeover(since time.Time) []page.Block {
 	counts := table(v, v.counts(), every, columns, func(c count) []page.Text {
 		return []page.Text{page.Words(string(c.status)), figure(c.n), page.Words(c.meaning)}
 	})
-	return slices.Concat([]page.Block{facts}, counts,
+	return slices.Concat([]page.Block{facts}, counts, v.coverageByAccount(every),
 		v.findingSection("Other findings", topicOther),
 		section(3, counted("Gaps", len(v.Gaps))+": what could not be read", v.gaps()))
 }

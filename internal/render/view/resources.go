@@ -163,16 +163,20 @@ func (v view) coverageText() page.Text {
 		parts = append(parts, number(c.n)+" "+string(c.status))
 	}
 	headline := v.percentage()
-	if v.ran(result.CheckInventory) && slices.ContainsFunc(v.Scope.Filters, func(flag string) bool {
-		return strings.HasPrefix(flag, "--root ") || strings.HasPrefix(flag, "--workspace ")
-	}) {
+	if v.ran(result.CheckInventory) && v.narrowedToRoots() {
 		headline = page.Words("No percentage is given: the managed resources are a part's, and the unmanaged the whole account's.")
 	}
 	return page.Join(" ", headline, when(parts != nil, page.Wordsf("In all: %s.", strings.Join(parts, ", "))))
 }
 
+func (v view) narrowedToRoots() bool {
+	return slices.ContainsFunc(v.Scope.Filters, func(flag string) bool {
+		return strings.HasPrefix(flag, "--root ") || strings.HasPrefix(flag, "--workspace ")
+	})
+}
+
 func (v view) coverage() []page.Block {
-	return append([]page.Block{page.Paragraph(v.coverageText())}, v.otherProviders()...)
+	return slices.Concat([]page.Block{page.Paragraph(v.coverageText())}, v.coverageByAccount(every), v.otherProviders())
 }
 
 func (v view) otherProviders() []page.Block {

@@ -24,7 +24,7 @@ func (v view) warning() []page.Block {
 }
 
 func (v view) scope(everyRegion bool) page.Text {
-	s := v.Scope
+	s, accounts := v.Scope, v.accountNames(everyRegion)
 	regions := strings.Join(s.Regions, ", ")
 	if len(s.Regions) > namedRegions && !everyRegion {
 		regions = plural(len(s.Regions), "region")
@@ -33,10 +33,10 @@ func (v view) scope(everyRegion bool) page.Text {
 	switch {
 	case s.Offline:
 		sentences = append(sentences, page.Words("Offline: AWS was not read."))
-	case s.Account != "" && regions != "":
-		sentences = append(sentences, page.Wordsf("Account %s, in %s.", s.Account, regions))
-	case s.Account != "":
-		sentences = append(sentences, page.Wordsf("Account %s.", s.Account))
+	case accounts != "" && regions != "":
+		sentences = append(sentences, page.Wordsf("%s, in %s.", accounts, regions))
+	case accounts != "":
+		sentences = append(sentences, page.Wordsf("%s.", accounts))
 	}
 	sentences = append(sentences, when(s.Redacted, page.Words("Redacted: names are pseudonyms.")))
 	for _, filter := range s.Filters {

@@ -16,7 +16,7 @@ func Summary(doc *result.Document, arguments []string) []page.Block {
 	v := view{Document: Cited(doc), limits: usual}
 	checks := v.checks()
 	checks.MaxLines = 2
-	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.urgent(), v.next(arguments))
+	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.coverageByAccount(urgentRows), v.urgent(), v.next(arguments))
 }
 
 // concern is one row of the most urgent things.
@@ -44,7 +44,7 @@ func (v view) concerns() []concern {
 	var findings, secrets, missing, unmanaged []concern
 	for _, group := range alikeFindings(v.Findings) {
 		f := group[0]
-		subject := page.Join(" ", page.Literal(f.Subject).In(page.Strong), others(len(group)))
+		subject := page.Join(" ", v.findingSubject(f), others(len(group)))
 		findings = append(findings, concern{f.Severity, page.Join(": ", subject, page.Words(f.Message))})
 	}
 	for _, group := range groupBy(v.secretGroups(), func(copies []result.Secret) result.Severity { return copies[0].Severity }) {
