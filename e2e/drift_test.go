@@ -31,17 +31,19 @@ func testDrift(t *testing.T, c checkout) {
 		"aws_security_group.web":      "update cloud 1 revert contractor",
 		"aws_instance.web":            "update cloud 2 adopt oncall",
 		"aws_sqs_queue.jobs":          "update cloud 2 adopt",
-		"aws_iam_policy.uploader":     "create code 2 apply",
-		"aws_s3_bucket_policy.assets": "create code 2 apply",
+		"aws_iam_policy.uploader":     "create code 2 investigate",
+		"aws_s3_bucket_policy.assets": "create code 2 investigate",
 		"aws_db_instance.primary":     "replace code 4 defer",
 		"aws_s3_bucket.exports":       "delete code 4 investigate",
 		"aws_sns_topic.alerts":        "create cloud 4 investigate",
 	}, got)
 
-	// The policies that were never applied have faults of their own, which no plan shows.
+	// One faulty policy has a single right correction, and the other needs a person's.
+	c.run(t, "policy", "--fix")
 	uploads := c.path("envs/prod/uploads.tf")
 	principal := regexp.MustCompile(`principals \{\s+type += "AWS"[^}]+\}`)
-	lab.Write(t, uploads, principal.ReplaceAllString(strings.Replace(lab.Read(t, uploads), `"bool"`, `"Bool"`, 1), ""))
+	lab.Write(t, uploads, principal.ReplaceAllString(lab.Read(t, uploads), ""))
+	doc = c.json(t, "drift", "--root=envs/prod")
 
 	root := c.path("envs/prod")
 	c.lab.Terraform(t, root, "init")

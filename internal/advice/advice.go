@@ -32,6 +32,8 @@ type Input struct {
 	Versioned bool
 	// Code returns the files of the module that some calls lead to, or none if it was not read. It may be nil.
 	Code func(calls []string) []*hclfile.File
+	// Rejected names, by address, the rule for which AWS will refuse a change's policy.
+	Rejected map[string]string
 	// Today dates a deferral. Without it, the date is left for the user to fill in.
 	Today time.Time
 	// Reviewer returns the team that the configuration names for a type, or "". It may be nil.
@@ -68,6 +70,10 @@ func Advise(in Input) []result.Batch {
 		e := &in.Entries[i]
 		e.Stateful = holdsData(e)
 		v := a.judge(e)
+		if rule := in.Rejected[e.Address]; rule != "" && v.recommendation == result.RecommendApply {
+			v.recommendation, v.why = result.RecommendInvestigate, "An apply would fail halfway, since AWS will reject its policy ("+rule+")."
+			v.steps = []string{"Correct the policy, then plan again. This shows where:\n" + takeover([]string{"policy"}, in.Backup)}
+		}
 		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
 		if v.weakens || e.Stateful && e.Destroys() {
 			a.hazards = append(a.hazards, e)

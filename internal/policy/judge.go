@@ -15,6 +15,8 @@ type Problem struct {
 	At, Attached Place
 	// Replacement is the only right text for At, if there is one and At can be replaced.
 	Replacement string
+	// Rejected means that AWS is sure to refuse the policy.
+	Rejected bool
 
 	// fault is the message without what depends on the use.
 	fault string
@@ -95,7 +97,9 @@ func (j *judge) reject(r rule.Rule, at Place, fault, fix string) *Problem {
 	if j.Use == Unattached {
 		outcome = "AWS will reject this policy wherever it is attached."
 	}
-	return j.report(r, at, fault, outcome, fix)
+	p := j.report(r, at, fault, outcome, fix)
+	p.Rejected = true
+	return p
 }
 
 // iam reports whether IAM itself stores a policy of this use, and so applies its strict checks.

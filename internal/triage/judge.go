@@ -10,7 +10,10 @@ import (
 	"github.com/takeover/takeover/internal/advice"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/policy"
+	"github.com/takeover/takeover/internal/policy/planned"
 	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/trail"
 	"github.com/takeover/takeover/pkg/result"
@@ -123,7 +126,7 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 	u.Terraform = []string{cmp.Or(append(u.Terraform, "terraform")...)}
 	in := advice.Input{
 		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace, Backup: t.SameEstate,
-		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt,
+		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt, Rejected: rejected(u.Plan),
 	}
 	if u.Root != nil {
 		if u.Root.Terragrunt {
@@ -170,4 +173,16 @@ func moduleCode(repository *tfconfig.Repository, dir string, calls []string) []*
 		}
 	}
 	return repository.Sources(dir)
+}
+
+// rejected finds the changes whose policy passes a plan and fails an apply.
+func rejected(plan *tfplan.Plan) map[string]string {
+	policies, _ := planned.Read(plan, nil)
+	rules := map[string]string{}
+	for _, problem := range policy.Judge(policies) {
+		if problem.Rejected {
+			rules[problem.Subject] = problem.Rule
+		}
+	}
+	return rules
 }
