@@ -3,7 +3,6 @@ package planned
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,8 +31,6 @@ type attribute struct {
 	value, unknown, sensitive tfstate.Value
 }
 
-var instanceKeys = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
-
 // Read returns the policies that an apply would leave. Their places are labels, which keep the instances
 // of one block apart while they are judged, until [Origins.Place] puts files and lines in their stead.
 func Read(plan *tfplan.Plan, declared []tfconfig.Declaration) (policies []policy.Policy, _ *Origins) {
@@ -49,7 +46,7 @@ func Read(plan *tfplan.Plan, declared []tfconfig.Declaration) (policies []policy
 		if change.Type == "aws_organizations_policy" && !slices.Contains([]string{"", "SERVICE_CONTROL_POLICY"}, change.After.Get("type").Text()) {
 			continue
 		}
-		address := instanceKeys.ReplaceAllString(change.Address, "")
+		address := tfstate.WithoutKeys(change.Address)
 		block, config := blocks[address], configs[address]
 		for _, a := range attributes(attribute{"", change.Address, change.After, change.Unknown, change.AfterSensitive}) {
 			use, isPolicy := policy.UseOf(change.Type, a.path)
