@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,6 +64,7 @@ func buildOrganization(t *testing.T) organization {
 			resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": "aws_sns_topic", "name": %q, "provider": "provider[\"registry.terraform.io/hashicorp/aws\"]",
 				"instances": [{"attributes": {"name": %[1]q, "id": %[2]q, "arn": %[2]q}}]}`, topic, "arn:aws:sns:"+lab.Region+":"+id+":"+topic))
 		}
+		must(nil, os.Mkdir(filepath.Join(o.dir, name), 0o700))
 		lab.Write(t, filepath.Join(o.dir, name, "main.tf"), code)
 		lab.Write(t, filepath.Join(o.dir, name, "terraform.tfstate"),
 			fmt.Sprintf(`{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": %q, "resources": [%s]}`, name, strings.Join(resources, ",")))
@@ -70,6 +72,7 @@ func buildOrganization(t *testing.T) organization {
 	}
 	o.prod = member("prod", []string{"alerts", "extra"}, []string{"alerts", "extra", "jobs"})
 	o.staging = member("staging", []string{"alerts", "extra", "jobs"}, []string{"alerts", "jobs"})
+	must(nil, os.Mkdir(filepath.Join(o.dir, ".takeover"), 0o700))
 	o.lab.Git(t, o.dir, "init", "-q")
 	return o
 }
