@@ -19,6 +19,7 @@ var prefixes = map[string]string{
 	"Elastic Load Balancing v2":   "elasticloadbalancing",
 	"EventBridge":                 "events",
 	"OpenSearch":                  "es",
+	"Resource Explorer 2":         "resource-explorer-2",
 	"Resource Groups Tagging API": "tag",
 	"SESv2":                       "ses",
 	"SFN":                         "states",
@@ -41,6 +42,8 @@ var actions = map[Operation]string{
 	"s3:ListBuckets":                        "s3:ListAllMyBuckets",
 	"s3:ListObjectVersions":                 "s3:ListBucketVersions",
 	"s3:ListObjectsV2":                      "s3:ListBucket",
+	// Listing a view is allowed by the right to search it.
+	"resource-explorer-2:ListResources": "resource-explorer-2:Search",
 	// S3 Control shares S3's IAM prefix, and some of its operations' names.
 	"s3control:GetPublicAccessBlock": "s3:GetAccountPublicAccessBlock",
 }

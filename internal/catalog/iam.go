@@ -48,22 +48,9 @@ var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Caseless: true, R
 	inline("managed_policy_arns", "aws_iam_role_policy_attachment", "{name}/", "")}},
 	principals(types.EntityTypeRole, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.RoleDetail { return o.RoleDetailList }),
 	func(r types.RoleDetail) resource {
-		out := resource{Key: str(r.RoleName), Name: str(r.RoleName), ARN: str(r.Arn), Tags: iamTags(r.Tags)}
-		switch path := str(r.Path); {
-		case strings.HasPrefix(path, "/aws-service-role/"):
-			out.Default = serviceLinked
-		case strings.HasPrefix(path, "/aws-reserved/"):
-			out.Default = identityCenter
-		case out.Key == "OrganizationAccountAccessRole", out.Key == "AWSControlTowerExecution", strings.HasPrefix(out.Key, "stacksets-exec-"):
-			out.Default = "made by AWS Organizations"
-		}
-		return out
+		return resource{Key: str(r.RoleName), Name: str(r.RoleName), ARN: str(r.Arn), Tags: iamTags(r.Tags),
+			Default: cloud.StockRole(str(r.Path), str(r.RoleName))}
 	})
-
-const (
-	serviceLinked  = "a service-linked role"
-	identityCenter = "made by IAM Identity Center"
-)
 
 var iamUser = define(spec{Name: "aws_iam_user", Key: "{name}", Caseless: true, Stack: "AWS::IAM::User"},
 	principals(types.EntityTypeUser, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.UserDetail { return o.UserDetailList }),
@@ -111,7 +98,7 @@ func policiesOf[P any](noun, title string, principal *kind[P], policies func(P) 
 
 // stockPolicy says whether a default role's policy came with it. Only Organizations' roles can be given others.
 func stockPolicy(role resource, policy string) string {
-	return when(role.Default == serviceLinked || role.Default == identityCenter || policy == "AdministratorAccess", role.Default)
+	return when(role.Default == cloud.ServiceLinked || role.Default == cloud.IdentityCenter || policy == "AdministratorAccess", role.Default)
 }
 
 var principalNouns = []string{"role", "user", "group"}

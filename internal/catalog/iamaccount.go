@@ -65,7 +65,7 @@ var iamSAMLProvider = define(spec{Name: "aws_iam_saml_provider", Key: "{arn,id}"
 	func(p types.SAMLProviderListEntry) resource {
 		name := lastSegment(str(p.Arn))
 		return resource{Key: str(p.Arn), ARN: str(p.Arn), Name: name,
-			Default: when(strings.HasPrefix(name, "AWSSSO_") && strings.HasSuffix(name, "_DO_NOT_DELETE"), identityCenter)}
+			Default: when(strings.HasPrefix(name, "AWSSSO_") && strings.HasSuffix(name, "_DO_NOT_DELETE"), cloud.IdentityCenter)}
 	})
 
 var iamServerCertificate = define(spec{Name: "aws_iam_server_certificate", Key: "{name}", Fallback: "{id}", Caseless: true, Stack: "AWS::IAM::ServerCertificate",

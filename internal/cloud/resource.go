@@ -95,4 +95,6 @@ type Estate struct {
 	// AllRegions means that those are all the enabled ones.
 	AllRegions bool
 	Listings   []Listing
+	// Index names the index that was read instead of the services. What it lacks may exist all the same.
+	Index string
 }

@@ -72,7 +72,7 @@ func (a *application) wasListed(kind string, whole map[string]bool) (listed bool
 
 // wholeTypes returns the types that were listed without a fault, and under every parent.
 func (a *application) wholeTypes() map[string]bool {
-	if a.Estate == nil || a.Partial {
+	if a.Estate == nil || a.Estate.Index != "" || a.Partial {
 		return nil
 	}
 	byType := map[string][]cloud.Listing{}

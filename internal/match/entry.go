@@ -52,6 +52,9 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 	if owner := m.unreadOwner(e); owner != "" {
 		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
 	}
+	if m.Estate.Index != "" {
+		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; an index cannot tell whether AWS or a service made it", "; ")
+	}
 	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
 }
 

@@ -122,6 +122,8 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 	case len(h.Claims) == 0:
 		m.blind.keyless[h.State.Location]++
 		return "its state does not record what identifies it"
+	case m.Estate.Index != "":
+		return m.unread(h, h.Claims)
 	}
 	global := m.Types[h.Claims[0].Type].Global
 	if !global && h.Region != "" && !slices.Contains(m.regions, h.Region) {
@@ -146,6 +148,9 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 
 // unread says which listing, if any, is too incomplete to prove the claims absent.
 func (m *matcher) unread(h *cloud.Holding, claims []cloud.Claim) string {
+	if m.Estate.Index != "" {
+		return "not found in " + m.Estate.Index + ", which does not prove it gone"
+	}
 	for _, claim := range claims {
 		for _, listing := range m.listingsOf(claim.Type, h.Region) {
 			if listing == nil {

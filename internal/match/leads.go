@@ -13,7 +13,7 @@ import (
 // leads are the tagged resources of unlisted types that nothing accounts for.
 // The tagging API also returns deleted resources, so they count in no figure.
 func (m *matcher) leads() []result.Lead {
-	if m.Estate == nil || !m.Selection.Open() {
+	if m.Estate == nil || m.Estate.Index != "" || !m.Selection.Open() {
 		return nil
 	}
 	leads := []result.Lead{}

@@ -1,0 +1,128 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var accountID = regexp.MustCompile(`^\d{12}$`)
+
+// place is a listing within an account. The region is empty for a global type.
+type place struct{ kind, region string }
+
+// collector sorts an index's items into accounts as its pages arrive.
+type collector struct {
+	Options
+	source Source
+	// held holds the instances that stand for one resource, by its ARN.
+	held     map[string][]*cloud.Holding
+	accounts map[string]map[place][]cloud.Resource
+	regions  map[string]bool
+	// unmapped and unrecorded count items by the index's name for their type.
+	unmapped, unrecorded map[string]int
+	items                int
+	gaps                 []result.Gap
+}
+
+func newCollector(source Source, options Options) *collector {
+	c := &collector{
+		Options: options, source: source, held: map[string][]*cloud.Holding{}, accounts: map[string]map[place][]cloud.Resource{},
+		regions: map[string]bool{}, unmapped: map[string]int{}, unrecorded: map[string]int{},
+	}
+	for i := range options.Holdings {
+		if h := &options.Holdings[i]; h.Type != nil && !h.Type.ForeignARN && len(h.Claims) == 1 {
+			own := strings.TrimSuffix(cloud.Template("{arn,id}").Spell(h.Instance.Attributes), ":*")
+			c.held[own] = append(c.held[own], h)
+		}
+	}
+	return c
+}
+
+func (c *collector) gap(gap result.Gap) { c.gaps = append(c.gaps, gap) }
+
+func (c *collector) fail(scope string, err error) { c.gap(awsclient.Explain(err).Gap(scope)) }
+
+func (c *collector) progress() {
+	if c.Progress != nil {
+		c.Progress(c.items)
+	}
+}
+
+func (c *collector) add(it *item) {
+	c.items++
+	parsed, err := arn.Parse(it.arn)
+	var ref cloud.Ref
+	if err == nil && accountID.MatchString(it.account) {
+		ref = c.identify(it, parsed)
+	}
+	t := c.Types[ref.Type]
+	regional := cloud.IsRegion(it.region) && (t == nil || !t.Global)
+	switch {
+	case regional && len(c.Regions) > 0 && !slices.Contains(c.Regions, it.region):
+		return
+	case t == nil || !t.Global && !regional:
+		c.unmapped[cmp.Or(it.label, "no stated type")]++
+		return
+	case cloud.IsRegion(it.region):
+		c.regions[it.region] = true
+	}
+	if c.accounts[it.account] == nil {
+		c.accounts[it.account] = map[place][]cloud.Resource{}
+	}
+	r, at := describe(it, parsed, ref), place{ref.Type, when(regional, it.region)}
+	c.accounts[it.account][at] = append(c.accounts[it.account][at], r)
+}
+
+func (c *collector) finish(home string) ([]*cloud.Estate, []result.Gap) {
+	regions := slices.Compact(slices.Sorted(slices.Values(c.Regions)))
+	if len(regions) == 0 {
+		regions = slices.Sorted(maps.Keys(c.regions))
+	}
+	if len(c.accounts) == 0 {
+		c.accounts[home] = nil
+	}
+	var estates []*cloud.Estate
+	for _, account := range slices.Sorted(maps.Keys(c.accounts)) {
+		estate := &cloud.Estate{Account: account, Regions: regions, AllRegions: len(c.Regions) == 0, Index: c.source.String()}
+		for at, resources := range c.accounts[account] {
+			slices.SortStableFunc(resources, func(a, b cloud.Resource) int { return cmp.Compare(a.Key, b.Key) })
+			estate.Listings = append(estate.Listings, cloud.Listing{Type: at.kind, Region: at.region, Resources: resources})
+		}
+		slices.SortFunc(estate.Listings, func(a, b cloud.Listing) int {
+			return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Region, b.Region))
+		})
+		estates = append(estates, estate)
+	}
+	c.addBlindSpots()
+	slices.SortStableFunc(c.gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
+	return estates, c.gaps
+}
+
+func (c *collector) addBlindSpots() {
+	const fix = "run without --listing"
+	c.gap(result.Gap{Scope: "what " + c.source.String() + " lacks", Fix: fix,
+		Reason: "an index lags, and holds only the accounts, regions and types that it records: it may show what is gone, and proves nothing missing"})
+	left := func(counts map[string]int, scope, reason string) {
+		total := 0
+		for _, count := range counts {
+			total += count
+		}
+		if total > 0 {
+			c.gap(result.Gap{Scope: scope, Fix: fix, Reason: reason + ": " + words.Count(total, "item") + " of " + words.Some(slices.Sorted(maps.Keys(counts)), 6)})
+		}
+	}
+	if c.Selection.Open() {
+		left(c.unmapped, "types that are not read from an index", "their type or import ID cannot be told from "+c.source.String())
+	}
+	left(c.unrecorded, "types that Config does not record", "it no longer follows them, so they are left out")
+}

@@ -1,0 +1,114 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	explorer "github.com/aws/aws-sdk-go-v2/service/resourceexplorer2"
+	"github.com/aws/aws-sdk-go-v2/service/resourceexplorer2/types"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// explorerPage is one short of the most, at which ListResources gives no token for the next page.
+const explorerPage = 999
+
+func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session) {
+	region := c.explorerRegion(ctx, session)
+	client := explorer.NewFromConfig(session.Config(region))
+	in, view := &explorer.ListResourcesInput{MaxResults: aws.Int32(explorerPage)}, c.source.View
+	if view != "" {
+		in.ViewArn = aws.String(view)
+	}
+	pages := explorer.NewListResourcesPaginator(client, in, func(o *explorer.ListResourcesPaginatorOptions) { o.StopOnDuplicateToken = true })
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if awsclient.HasCode(err, "UnauthorizedException") {
+			c.gap(result.Gap{Scope: c.source.String(), Reason: "the view in " + region + " does not exist, or may not be used",
+				Fix: "name one with --listing explorer:VIEW_ARN, and allow resource-explorer-2:Search on it"})
+			return
+		}
+		if err != nil {
+			c.fail(c.source.String(), err)
+			return
+		}
+		view = cmp.Or(view, aws.ToString(page.ViewArn))
+		for i := range page.Resources {
+			c.add(explorerItem(&page.Resources[i]))
+		}
+		c.progress()
+	}
+	c.readView(ctx, client, view)
+}
+
+// explorerRegion is the view's region, else the aggregator index's, else the profile's.
+func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Session) string {
+	view, _ := arn.Parse(c.source.View)
+	region := cmp.Or(view.Region, session.HomeRegion())
+	var aggregator string
+	var indexed []string
+	pages := explorer.NewListIndexesPaginator(explorer.NewFromConfig(session.Config(region)), &explorer.ListIndexesInput{},
+		func(o *explorer.ListIndexesPaginatorOptions) { o.StopOnDuplicateToken = true })
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			c.fail("the regions that Resource Explorer covers", err)
+			return region
+		}
+		for _, index := range page.Indexes {
+			if indexed = append(indexed, aws.ToString(index.Region)); index.Type == types.IndexTypeAggregator {
+				aggregator = aws.ToString(index.Region)
+			}
+		}
+	}
+	if region = cmp.Or(view.Region, aggregator, region); region != aggregator {
+		c.gap(result.Gap{Scope: "regions other than " + region, Reason: "Resource Explorer has no aggregator index in " + region + ", so it sees that region alone",
+			Fix: "make one index the aggregator, and use a view in its region"})
+		return region
+	}
+	if len(c.Regions) == 0 || slices.ContainsFunc(c.Regions, func(wanted string) bool { return !slices.Contains(indexed, wanted) }) {
+		slices.Sort(indexed)
+		c.gap(result.Gap{Scope: "regions without an index", Reason: "this account has Resource Explorer indexes only in " + strings.Join(indexed, ", "),
+			Fix: "add one to each other region in use, or name the regions with --region"})
+	}
+	return region
+}
+
+func (c *collector) readView(ctx context.Context, client *explorer.Client, name string) {
+	const scope = "the Resource Explorer view"
+	reply, err := client.GetView(ctx, &explorer.GetViewInput{ViewArn: &name})
+	if err != nil {
+		c.fail("the filter of "+scope, err)
+		return
+	}
+	view := cmp.Or(reply.View, &types.View{})
+	if view.Filters != nil && aws.ToString(view.Filters.FilterString) != "" {
+		c.gap(result.Gap{Scope: scope, Reason: "it shows only what matches its filter, " + *view.Filters.FilterString,
+			Fix: "name a view that has no filter with --listing explorer:VIEW_ARN"})
+	}
+	if !slices.ContainsFunc(view.IncludedProperties, func(p types.IncludedProperty) bool { return aws.ToString(p.Name) == "tags" }) {
+		c.gap(result.Gap{Scope: scope, Reason: "it leaves out tags, so what stacks and Auto Scaling made looks unmanaged", Fix: "include tags in the view"})
+	}
+}
+
+func explorerItem(r *types.Resource) *item {
+	it := &item{
+		arn: aws.ToString(r.Arn), account: aws.ToString(r.OwningAccountId), region: aws.ToString(r.Region),
+		stackType: aws.ToString(r.CfnResourceType), label: aws.ToString(r.ResourceType),
+	}
+	for _, property := range r.Properties {
+		if aws.ToString(property.Name) != "tags" || property.Data == nil {
+			continue
+		}
+		if text, err := property.Data.MarshalSmithyDocument(); err == nil {
+			it.tags = tagsOf(tfstate.ValueOf(string(text)), "Key", "Value")
+		}
+	}
+	return it
+}

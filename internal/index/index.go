@@ -1,0 +1,79 @@
+// Package index reads the listing from an index that AWS already keeps, a Config
+// aggregator or Resource Explorer, instead of from each service.
+package index
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Source is an index. It is Resource Explorer unless it has an Aggregator.
+type Source struct {
+	// Aggregator is the name of a Config aggregator.
+	Aggregator string
+	// View is the ARN of a Resource Explorer view; empty for the default one.
+	View string
+}
+
+var aggregatorName = regexp.MustCompile(`^[\w-]{1,256}$`)
+
+// Parse reads the value of --listing.
+func Parse(text string) (Source, error) {
+	kind, name, named := strings.Cut(text, ":")
+	view, _ := arn.Parse(name)
+	switch {
+	case kind == "config" && aggregatorName.MatchString(name):
+		return Source{Aggregator: name}, nil
+	case kind == "explorer" && (!named || view.Service == "resource-explorer-2" && cloud.IsRegion(view.Region) && strings.HasPrefix(view.Resource, "view/")):
+		return Source{View: name}, nil
+	}
+	return Source{}, fmt.Errorf("--listing %q names no index: write config:AGGREGATOR_NAME, explorer or explorer:VIEW_ARN", text)
+}
+
+// String names the index in a sentence.
+func (s Source) String() string {
+	if s.Aggregator != "" {
+		return "Config aggregator " + s.Aggregator
+	}
+	return "Resource Explorer"
+}
+
+// Operations returns the calls that reading the index may make.
+func (s Source) Operations() []awsclient.Operation {
+	if s.Aggregator != "" {
+		return []awsclient.Operation{"config:DescribeConfigurationAggregatorSourcesStatus", "config:SelectAggregateResourceConfig"}
+	}
+	return []awsclient.Operation{"resource-explorer-2:GetView", "resource-explorer-2:ListIndexes", "resource-explorer-2:ListResources"}
+}
+
+// Options say what to keep of an index.
+type Options struct {
+	Types     cloud.Types
+	Selection cloud.Selection
+	// Regions defaults to all that the index holds.
+	Regions []string
+	// Holdings give a type and key to the ARNs that states hold.
+	Holdings []cloud.Holding
+	// Progress, which may be nil, is told after each page how many items have been read.
+	Progress func(items int)
+}
+
+// Read returns one estate for each account that the index holds, in the order of
+// their IDs; if it holds none, an empty one for the session's. What fails is a gap.
+func Read(ctx context.Context, session *awsclient.Session, source Source, options Options) ([]*cloud.Estate, []result.Gap) {
+	c := newCollector(source, options)
+	if source.Aggregator != "" {
+		c.readConfig(ctx, session)
+	} else {
+		c.readExplorer(ctx, session)
+	}
+	return c.finish(session.Account)
+}
