@@ -18,6 +18,9 @@ const accountsAtOnce = 4
 // conclude returns the run's document. Over many accounts it is the merger of
 // what a run on each would give, so that one run and one job for each agree.
 func (r *readings) conclude(ctx context.Context) (*result.Document, error) {
+	if r.indexed != nil {
+		return r.judgeIndexed(ctx)
+	}
 	if !r.manyAccounts() {
 		r.Observer.Progress("Judging")
 		return r.judge(), nil

@@ -43,10 +43,13 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 		skip(result.CheckInventory, r.noSession.Reason)
 	} else if r.wants(result.CheckInventory) {
 		detail := words.Count(len(catalog.Rows(r.selection)), "type") + " in " + words.Count(len(r.estate.Regions), "region")
+		if r.estate.Index != "" {
+			detail = "the listing of " + r.estate.Index + " in " + words.Count(len(r.estate.Regions), "region")
+		}
 		if doc.Coverage.Unchecked > 0 {
 			detail += "; " + words.Count(doc.Coverage.Unchecked, "resource") + " unchecked"
 		}
-		add(result.CheckInventory, statesPartial || doc.Coverage.Unchecked > 0, detail)
+		add(result.CheckInventory, statesPartial || doc.Coverage.Unchecked > 0 || r.estate.Index != "", detail)
 	}
 	if r.wants(result.CheckBackend) {
 		detail := words.Count(len(r.backends.Buckets), "bucket") + ", " + words.Count(len(r.backends.Tables), "lock table")

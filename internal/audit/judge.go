@@ -131,7 +131,7 @@ func (r *readings) judgeInventory(doc *result.Document) {
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
 	r.applyDriftignore(doc)
 	if r.estate != nil {
-		doc.Scope.Regions, doc.Leads = r.estate.Regions, verdict.Leads
+		doc.Scope.Account, doc.Scope.Regions, doc.Leads = r.estate.Account, r.estate.Regions, verdict.Leads
 	}
 	for i := range doc.Findings {
 		if f := &doc.Findings[i]; f.Rule == "state.orphan" && len(verdict.Lost[f.Subject]) > 0 {

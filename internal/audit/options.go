@@ -13,10 +13,10 @@ import (
 	"github.com/takeover/takeover/internal/access"
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/backend"
-	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/graph"
+	"github.com/takeover/takeover/internal/index"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/modules"
 	"github.com/takeover/takeover/internal/organization"
@@ -57,6 +57,9 @@ type Options struct {
 	ConfiguredAccounts bool
 	// OnlyAccounts narrows either to these IDs.
 	OnlyAccounts []string
+
+	// Index, if set, is listed instead of each service.
+	Index *index.Source
 
 	// AllowHosts are those of the hosts named in the repository that may be sent credentials.
 	AllowHosts []string
@@ -126,7 +129,7 @@ func (o *Options) validate() (cloud.Selection, error) {
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
 	}
-	if err := cmp.Or(o.validateRemote(), o.validateAccounts(), o.validatePolicy()); err != nil {
+	if err := cmp.Or(o.validateRemote(), o.validateAccounts(), o.validateIndex(), o.validatePolicy()); err != nil {
 		return cloud.Selection{}, err
 	}
 	for _, location := range o.States {
@@ -153,7 +156,7 @@ func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
 		operations = append(operations, analyzer.Operations...)
 	}
 	if o.wants(result.CheckInventory) {
-		operations = append(operations, catalog.Operations(selection)...)
+		operations = append(operations, o.listingOperations(selection)...)
 	}
 	if o.wants(result.CheckBackend) || o.Drift {
 		operations = append(operations, backend.Operations...)

@@ -47,7 +47,7 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 	needs := permissions.Needs{Partition: cloud.PartitionOf(r.likelyRegion()), Backend: statestore.Operations, ObjectBuckets: objectBuckets}
 	if r.wants(result.CheckInventory) {
 		doc.Types = catalog.Rows(selection)
-		needs.Account = slices.DeleteFunc(catalog.Operations(selection), func(op awsclient.Operation) bool {
+		needs.Account = slices.DeleteFunc(r.listingOperations(selection), func(op awsclient.Operation) bool {
 			return op == "ec2:DescribeRegions" && len(r.Regions) > 0
 		})
 	}

@@ -50,6 +50,8 @@ type readings struct {
 	// accounts are those of a run over many, and unlisted says why there may be more.
 	accounts []account
 	unlisted *cloud.Fault
+	// indexed holds each account of an index, which is then read instead of estate.
+	indexed []*cloud.Estate
 	// graphErr is why the graph that was asked for cannot be drawn.
 	graphErr error
 	// redact masks the secrets that judge found.
@@ -212,6 +214,10 @@ func (r *readings) readVersions(ctx context.Context) {
 func (r *readings) listAccount(ctx context.Context) {
 	r.holdings = catalog.Types().Holdings(r.found.States)
 	if r.session == nil {
+		return
+	}
+	if r.Index != nil {
+		r.readIndex(ctx)
 		return
 	}
 	r.estate, r.regionGaps = catalog.Scan(ctx, r.session, catalog.Options{

@@ -51,6 +51,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 	stateFlags(cmd, &s.Options)
 	stateVersionsFlag(cmd, &s.Options)
 	fromFlag(cmd, &s.from)
+	listingFlag(cmd, &s.Options)
 	accountFlags(cmd, &s.Options)
 	flags := cmd.Flags()
 	flags.StringVarP(&s.file, "output", "o", "", "write the result to this `file`, not to standard output")
@@ -67,6 +68,9 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 		}
 		if s.Drift && command != "audit" {
 			return fmt.Errorf("--drift is a flag of audit, not of %s: leave it out", command)
+		}
+		if s.Index != nil && command != "audit" && command != "inventory" {
+			return fmt.Errorf("--listing is a flag of audit and inventory, not of %s: leave it out", command)
 		}
 		if s.Validate && command != "policy" {
 			return fmt.Errorf("--validate is a flag of policy, not of %s: add --for policy", command)

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,6 @@ import (
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
-
-var accountID = regexp.MustCompile(`^\d{12}$`)
 
 // place is a listing within an account. The region is empty for a global type.
 type place struct{ kind, region string }
@@ -62,7 +59,7 @@ func (c *collector) add(it *item) {
 	c.items++
 	parsed, err := arn.Parse(it.arn)
 	var ref cloud.Ref
-	if err == nil && accountID.MatchString(it.account) {
+	if err == nil && cloud.IsAccount(it.account) {
 		ref = c.identify(it, parsed)
 	}
 	t := c.Types[ref.Type]
@@ -88,8 +85,8 @@ func (c *collector) finish(home string) ([]*cloud.Estate, []result.Gap) {
 	if len(regions) == 0 {
 		regions = slices.Sorted(maps.Keys(c.regions))
 	}
-	if len(c.accounts) == 0 {
-		c.accounts[home] = nil
+	if c.accounts[home] == nil {
+		c.accounts[home] = map[place][]cloud.Resource{}
 	}
 	var estates []*cloud.Estate
 	for _, account := range slices.Sorted(maps.Keys(c.accounts)) {

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/configservice/types"
 
 	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -91,7 +92,7 @@ func (c *collector) addSource(source *types.AggregatedSourceStatus) {
 	gap := result.Gap{Scope: "the organization in " + region, Region: region,
 		Reason: "what " + c.source.String() + " has from there is out of date",
 		Fix:    "check the recorder and the aggregator's authorization there, or run without --listing"}
-	if accountID.MatchString(id) {
+	if cloud.IsAccount(id) {
 		gap.Scope, gap.Account = "account "+id+" in "+region, id
 	}
 	if source.LastUpdateStatus != types.AggregatedSourceStatusTypeOutdated {

@@ -38,8 +38,8 @@ func when(condition bool, text string) string {
 
 // describe adds what an item's name and fields say of who made it. The matcher reads the tags.
 func describe(it *item, parsed arn.ARN, ref cloud.Ref) cloud.Resource {
-	f := it.fields
-	r := cloud.Resource{Key: ref.Key, ARN: it.arn, Tags: it.tags, Account: accountID.FindString(f.Get("ownerId").Text())}
+	f, owner := it.fields, it.fields.Get("ownerId").Text()
+	r := cloud.Resource{Key: ref.Key, ARN: it.arn, Tags: it.tags, Account: when(cloud.IsAccount(owner), owner)}
 	switch ref.Type {
 	case "aws_vpc":
 		r.Default = when(isTrue(f.Get("isDefault")), "the region's default VPC")

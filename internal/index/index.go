@@ -4,7 +4,7 @@ package index
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -35,7 +35,7 @@ func Parse(text string) (Source, error) {
 	case kind == "explorer" && (!named || view.Service == "resource-explorer-2" && cloud.IsRegion(view.Region) && strings.HasPrefix(view.Resource, "view/")):
 		return Source{View: name}, nil
 	}
-	return Source{}, fmt.Errorf("--listing %q names no index: write config:AGGREGATOR_NAME, explorer or explorer:VIEW_ARN", text)
+	return Source{}, errors.New("it names no index: write config:AGGREGATOR_NAME, explorer or explorer:VIEW_ARN")
 }
 
 // String names the index in a sentence.
@@ -66,8 +66,8 @@ type Options struct {
 	Progress func(items int)
 }
 
-// Read returns one estate for each account that the index holds, in the order of
-// their IDs; if it holds none, an empty one for the session's. What fails is a gap.
+// Read returns one estate for each account that the index holds, and for the
+// session's in any case, in the order of their IDs. What fails is a gap.
 func Read(ctx context.Context, session *awsclient.Session, source Source, options Options) ([]*cloud.Estate, []result.Gap) {
 	c := newCollector(source, options)
 	if source.Aggregator != "" {

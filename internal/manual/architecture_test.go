@@ -14,7 +14,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	adapters := []string{"internal/access", "internal/awsclient", "internal/backend", "internal/catalog", "internal/organization", "internal/policy/analyzer", "internal/statestore", "internal/trail"}
+	adapters := []string{"internal/access", "internal/awsclient", "internal/backend", "internal/catalog", "internal/index", "internal/organization", "internal/policy/analyzer", "internal/statestore", "internal/trail"}
 	for line := range strings.Lines(string(listed)) {
 		imports := strings.Fields(line)
 		name := strings.TrimPrefix(imports[0], module)

@@ -9,6 +9,9 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
+// UnknownMaker is in the reason of an unmanaged resource that was listed by an index.
+const UnknownMaker = "an index cannot tell whether AWS or a service made it"
+
 var unmanagedSeverity = map[cloud.Rank]result.Severity{
 	cloud.Foundation: result.High, cloud.DataStore: result.Medium, cloud.Ordinary: result.Low,
 }
@@ -53,7 +56,7 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
 	}
 	if m.Estate.Index != "" {
-		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; an index cannot tell whether AWS or a service made it", "; ")
+		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnknownMaker, "; ")
 	}
 	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
 }

@@ -17,7 +17,7 @@ type doubts struct {
 }
 
 func (d doubts) lifted(w word) bool {
-	return d.cleared[w.by] && !strings.Contains(w.row.Reason, match.UnreadOwner) &&
+	return d.cleared[w.by] && !strings.Contains(w.row.Reason, match.UnreadOwner) && !strings.Contains(w.row.Reason, match.UnknownMaker) &&
 		!slices.ContainsFunc(d.named[object{kind: w.row.Type, id: w.row.ID}], func(at place) bool { return w.by.settled[at] })
 }
 
