@@ -86,8 +86,6 @@ func TestAnIndexSpansAccountsAndProvesNothingMissing(t *testing.T) {
 	}
 	if _, table, _ := runAgainst(t, aws, "inventory", dir, "--listing=explorer"); !strings.Contains(table, "vpc-stray") || !strings.Contains(table, "Explorer") {
 		t.Errorf("the table lacks the stray VPC or the index:\n%s", table)
-	} else {
-		t.Log(table)
 	}
 	if page, err := os.ReadFile(filepath.Join(dir, "INFRA-STATE.md")); err != nil || !strings.Contains(string(page), "Config aggregator org") {
 		t.Errorf("the report does not name the index: %v", err)
