@@ -63,12 +63,12 @@ func (r *run) shows(at place) bool {
 
 func (m *merger) clears(r *run) bool {
 	switch {
-	case r.Scope.Warning != "" && !m.answersWarning(r), len(r.Scope.Filters) > 0:
+	case r.Scope.Warning != "" && !m.answersWarning(r):
 		return false
 	case r.check(result.CheckStates).Outcome == result.Complete:
 		return r.Scope.Warning != ""
 	}
-	return len(r.settled) > 0 && !slices.ContainsFunc(r.Gaps, func(g result.Gap) bool {
+	return len(r.Scope.Filters) == 0 && len(r.settled) > 0 && !slices.ContainsFunc(r.Gaps, func(g result.Gap) bool {
 		return g.Check == result.CheckRoots || g.Check == result.CheckStates && !r.settled[place{g.Repository, g.State}]
 	})
 }
