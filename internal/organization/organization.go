@@ -35,6 +35,10 @@ func Accounts(ctx context.Context, session *awsclient.Session) (ids []string, fa
 			}
 		}
 	}
+	if fault == nil && len(ids) == 0 {
+		// An organization holds at least the caller's account.
+		fault = &cloud.Fault{Class: cloud.Failed, Reason: "AWS listed no active account", Fix: "check with aws organizations list-accounts, or name each account with --account"}
+	}
 	slices.Sort(ids)
 	return slices.Compact(ids), fault
 }

@@ -39,3 +39,10 @@ func TestARefusalNamesTheWayOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListIsAFault(t *testing.T) {
+	empty := func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"Accounts": []}`) }
+	if _, fault := organization.Accounts(t.Context(), awstest.Session(t, organization.Operations, empty)); fault == nil {
+		t.Error("an empty list passed as the whole organization")
+	}
+}
