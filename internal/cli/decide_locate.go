@@ -43,7 +43,7 @@ func (d *deciding) look() (*audit.Survey, error) {
 
 // homes returns where a state holds the address, or the code declares it.
 func (d *deciding) homes(found *audit.Survey) (homes []home) {
-	block := decision.Block(d.address)
+	block := tfstate.WithoutKeys(d.address)
 	for _, root := range found.Roots() {
 		declared := slices.ContainsFunc(found.Repository.Declarations(root), func(r tfconfig.Declaration) bool { return r.Address == block })
 		located := false

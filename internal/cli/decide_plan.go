@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hcledit"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/triage"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -95,7 +96,7 @@ func (d *deciding) one(all []decision.Item, units []*triage.Unit) error {
 	for _, item := range all {
 		if item.Choice = d.choice; item.Entry.Address == d.address {
 			items, homes = append(items, item), append(homes, home{item.Entry.Root, item.Entry.Workspace})
-		} else if decision.Block(item.Entry.Address) == decision.Block(d.address) {
+		} else if tfstate.WithoutKeys(item.Entry.Address) == tfstate.WithoutKeys(d.address) {
 			instances = append(instances, item.Entry.Address)
 		}
 	}

@@ -61,9 +61,4 @@ func ParseManual(name string, literal bool) (config.Manual, bool) {
 	return config.Manual{Type: parts[1], ID: parts[2], Pattern: !literal && strings.Contains(name, "*")}, true
 }
 
-var instanceKey = regexp.MustCompile(`\[(\d+|"(?:[^"\\]|\\.)*")\]`)
-
-// Block returns the address of an instance's block, which has no instance keys.
-func Block(address string) string { return instanceKey.ReplaceAllString(address, "") }
-
 func sortedSet(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -46,7 +47,7 @@ func (d *Desk) Release(root, workspace, address, reason string) error {
 	if err := d.put(record); err != nil {
 		return err
 	}
-	parts := strings.Split(Block(address), ".")
+	parts := strings.Split(tfstate.WithoutKeys(address), ".")
 	d.Say(d.Redact(release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
 	return nil
 }
@@ -64,7 +65,7 @@ func (d *Desk) put(record config.Decision) error {
 }
 
 func release(address, resourceType string) string {
-	block := Block(address)
+	block := tfstate.WithoutKeys(address)
 	text := "\nTerraform manages " + address + " until it is told to forget it, and deleting its block alone would destroy it.\n" +
 		"Put this in the root, delete the resource's block and what refers to it, and apply (Terraform 1.7 or later):\n\n" +
 		"  removed {\n    from = " + block + "\n    lifecycle {\n      destroy = false\n    }\n  }\n\n"
@@ -117,7 +118,7 @@ func (d *Desk) hiding(deferral *config.Decision) (entries []string) {
 			continue
 		}
 		for _, declared := range d.Repository.Declarations(root) {
-			if declared.Address != Block(deferral.Address) {
+			if declared.Address != tfstate.WithoutKeys(deferral.Address) {
 				continue
 			}
 			for _, ignored := range slices.Sorted(maps.Keys(declared.Ignored)) {

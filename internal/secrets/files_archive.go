@@ -12,6 +12,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfstate"
 )
 
 var errUnpacked = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxPlanSize>>20)
@@ -71,8 +72,7 @@ const (
 )
 
 var (
-	instanceKeys = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
-	typeAndName  = regexp.MustCompile(`([^.]+)\.[^.]+$`)
+	typeAndName = regexp.MustCompile(`([^.]+)\.[^.]+$`)
 )
 
 func (f *fileSearch) changes(data []byte) {
@@ -80,7 +80,7 @@ func (f *fileSearch) changes(data []byte) {
 	for _, resource := range append(plan[planResources], plan[planDrift]...) {
 		fields := f.message(resource)
 		address, resourceType := string(fields.last(resourceAddress)), ""
-		if names := typeAndName.FindStringSubmatch(instanceKeys.ReplaceAllString(address, "")); names != nil {
+		if names := typeAndName.FindStringSubmatch(tfstate.WithoutKeys(address)); names != nil {
 			resourceType = names[1]
 		}
 		for _, value := range f.message(fields.last(resourceChange))[changeValues] {
