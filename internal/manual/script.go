@@ -36,7 +36,7 @@ func Calls(script string) (calls []Call) {
 		word := quoted.ReplaceAllString(raw, "$1$2")
 		switch {
 		case raw[0] == '#':
-		case strings.Contains("\n;|&()", raw):
+		case len(raw) == 1 && strings.ContainsAny(raw, "\n;|&()"):
 			if len(call.Args) > 0 && slices.Contains([]string{"takeover", "./takeover"}, call.Args[0]) {
 				calls = append(calls, Call{call.Args[1:], call.Stdin})
 			}
