@@ -118,7 +118,10 @@ func (d *draft) resource() Resource {
 		return r
 	}
 	r.Address, r.Block, r.Config = d.instance(), d.importBlock(false), d.config
-	r.Verified, r.Notes, r.SecretInState = len(d.gainsTags) == 0, d.notes, d.holdsSecret()
+	r.Verified, r.SecretInState = len(d.gainsTags) == 0, d.holdsSecret()
+	if len(d.notes) > 0 {
+		r.Review = &result.Review{Notes: d.notes}
+	}
 	if !r.Verified {
 		r.Attribute, r.Reason = "tags_all", d.batch.redact(gainsTags(d.gainsTags))
 	}

@@ -230,7 +230,7 @@ func TestAnIgnoredSetIsWrittenWhole(t *testing.T) {
 		live:  map[string]values{"aws_thing.x": {"origin": []values{{"header": "plain", "compress": false, "path": ""}, {"header": secret, "compress": false}}}},
 	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})["aws_thing.x"]
 	expect(t, got, `compress = false header = "plain"`, "ignore_changes = [origin]", "!path", "!"+secret)
-	if notes := strings.Join(got.Notes, "\n"); strings.Count(notes, "no plan compared") != 1 {
+	if notes := strings.Join(got.Notes(), "\n"); strings.Count(notes, "no plan compared") != 1 {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 }
@@ -259,7 +259,7 @@ func TestWhatNoSecretRuleKnows(t *testing.T) {
 	expect(t, got["aws_thing.hook"], "!"+word, `ignore_changes = [endpoint, variables["VENDOR"]]`)
 	expect(t, got["aws_thing.plain"], "!ignore_changes")
 	expect(t, got["aws_thing.packed"], "!user_data =", "# user_data: binary", "prevent_destroy")
-	if notes := got["aws_thing.plain"].Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], "value is written") || !got["aws_thing.hook"].SecretInState {
+	if notes := got["aws_thing.plain"].Notes(); len(notes) != 1 || !strings.HasPrefix(notes[0], "value is written") || !got["aws_thing.hook"].SecretInState {
 		t.Errorf("the notes are %q, and the hook is %+v", notes, got["aws_thing.hook"].Import)
 	}
 }

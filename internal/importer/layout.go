@@ -136,7 +136,7 @@ func (p *Proof) layOut(batch *Batch, crlf bool) error {
 				entry.File, blocks = importsPath, append(blocks, resource.Block)
 			}
 			if uncertain[keyOfImport(asked)] {
-				entry.Notes = append(slices.Clone(entry.Notes), "Something that was not read may already own this.")
+				entry.Review = &result.Review{Notes: append(slices.Clone(entry.Notes()), "Something that was not read may already own this.")}
 			}
 			written = append(written, entry)
 		}

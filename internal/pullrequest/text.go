@@ -155,7 +155,7 @@ func (d *description) checks() []page.Block {
 		if row.SecretInState {
 			urgent = append(urgent, []page.Text{address, page.Words("The import puts a secret in the state: check who can read that.")})
 		}
-		for _, note := range row.Notes {
+		for _, note := range row.Notes() {
 			rest = append(rest, []page.Text{address, page.Words(note)})
 		}
 	}

@@ -25,7 +25,7 @@ func TestText(t *testing.T) {
 	d := description{
 		imported: []result.Import{
 			{Address: "aws_vpc.legacy", Type: "aws_vpc", ID: "vpc-1@eu-west-1", Region: "eu-west-1", Verified: true},
-			{Address: "aws_iam_user.ops", Type: "aws_iam_user", ID: "@ops|x", Reason: "it gains default tags", SecretInState: true, Notes: []string{"Ask @ops about #1 <b>"}},
+			{Address: "aws_iam_user.ops", Type: "aws_iam_user", ID: "@ops|x", Reason: "it gains default tags", SecretInState: true, Review: &result.Review{Notes: []string{"Ask @ops about #1 <b>"}}},
 		},
 		aside: []result.Import{{Address: "aws_lb.old", ID: "old", Attribute: "subnets", Reason: "it would be replaced"}},
 		Proposal: Proposal{
@@ -72,7 +72,7 @@ func TestTextClaimsNoMoreThanWasPlanned(t *testing.T) {
 func TestALargeBatchFitsGitHub(t *testing.T) {
 	var d description
 	for i := range 3000 {
-		d.imported = append(d.imported, result.Import{Address: fmt.Sprint("aws_vpc.n", i), ID: strings.Repeat("é", 50), Notes: []string{"Check it."}})
+		d.imported = append(d.imported, result.Import{Address: fmt.Sprint("aws_vpc.n", i), ID: strings.Repeat("é", 50), Review: &result.Review{Notes: []string{"Check it."}}})
 	}
 	d.imported[2999].SecretInState = true
 	text := d.text()

@@ -78,7 +78,8 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 		if in.match == nil {
 			row.Address, row.Reason = s.mask(row.Address), s.mask(cmp.Or(in.reason, "the search ended at its limit of plans: run this again"))
 			for _, candidate := range in.candidates {
-				row.Candidates = append(row.Candidates, s.mask(candidate))
+				row.Review = cmp.Or(row.Review, &result.Review{})
+				row.Review.Candidates = append(row.Review.Candidates, s.mask(candidate))
 			}
 			out.Left = append(out.Left, row)
 			continue

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -154,7 +155,7 @@ func TestMatching(t *testing.T) {
 			for i, d := range c.code {
 				row := got[d.address]
 				if strings.Contains(c.want[i], " ") {
-					if row.ID != "" || !strings.Contains(fmt.Sprint(row.Reason, " ", row.Candidates), c.want[i]) {
+					if row.ID != "" || !strings.Contains(fmt.Sprint(row.Reason, " ", cmp.Or(row.Review, &result.Review{}).Candidates), c.want[i]) {
 						t.Errorf("want it left with %q, got %+v", c.want[i], row)
 					}
 				} else if row.ID != c.want[i] || !row.Verified {

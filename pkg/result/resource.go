@@ -104,14 +104,28 @@ type Import struct {
 	// Reason says why a plan did not verify it, and Attribute where. Without a File, it was set aside.
 	Reason    string `json:"reason,omitempty"`
 	Attribute string `json:"attribute,omitempty"`
-	// Notes are what a reviewer should check by hand.
-	Notes []string `json:"notes,omitempty"`
-	// Candidates are the live resources that a recovery could not choose among, or accept.
-	Candidates []string `json:"candidates,omitempty"`
+	// Review is nil if there is nothing to look at by hand. As a pointer, it keeps an Import comparable.
+	Review *Review `json:"review,omitempty"`
 	// SecretInState means that the import will put a secret in the state.
 	SecretInState bool `json:"secret_in_state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
+}
+
+// Review is what a plan cannot settle about an import.
+type Review struct {
+	// Notes are what a reviewer should check by hand.
+	Notes []string `json:"notes,omitempty"`
+	// Candidates are the live resources that a recovery could not choose among, or accept.
+	Candidates []string `json:"candidates,omitempty"`
+}
+
+// Notes returns those of the import's review, if it has one.
+func (i Import) Notes() []string {
+	if i.Review == nil {
+		return nil
+	}
+	return i.Review.Notes
 }
 
 // Type is a resource type that takeover can check.

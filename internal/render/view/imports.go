@@ -38,8 +38,8 @@ func (v view) unproven(title string, imports []result.Import) []page.Block {
 	}
 	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Attribute"}, {Name: "Reason"}}
 	return section(3, counted(title, len(imports)), table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
-		if len(i.Candidates) > 0 {
-			i.Reason += "; candidates: " + words.Some(i.Candidates, 5)
+		if i.Review != nil && len(i.Review.Candidates) > 0 {
+			i.Reason += "; candidates: " + words.Some(i.Review.Candidates, 5)
 		}
 		return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Attribute), page.Words(i.Reason)}
 	}))
@@ -48,7 +48,7 @@ func (v view) unproven(title string, imports []result.Import) []page.Block {
 func (v view) importNotes() (blocks []page.Block) {
 	var notes, secrets page.List
 	for _, i := range v.Imports {
-		for _, note := range i.Notes {
+		for _, note := range i.Notes() {
 			notes = append(notes, page.Join(": ", page.Literal(i.Address), page.Words(note)))
 		}
 		if i.SecretInState && !setAside(i) {
