@@ -258,6 +258,10 @@ func (d *description) coverage() []page.Block {
 		if i := slices.IndexFunc(keys, func(k key) bool { return imported[k] }); i >= 0 && row.Status == result.Unmanaged && row.Ignored == "" {
 			delete(imported, keys[i])
 			after.Managed, after.Unmanaged = after.Managed+1, after.Unmanaged-1
+		} else if i >= 0 && row.Status == result.Default {
+			// A group's own egress rule comes with the group.
+			delete(imported, keys[i])
+			after.Managed++
 		}
 	}
 	table := page.Table{Columns: []page.Column{{Name: "When"}}}

@@ -55,6 +55,9 @@ func TestText(t *testing.T) {
 		"takeover backup --root 'envs/my prod'", "workspace select blue", "import blocks can be deleted")
 	d.imported = []result.Import{{Type: "aws_vpc", ID: "vpc-1"}, {Type: "aws_vpc", ID: "vpc-2@eu-west-1"}}
 	wantParts(t, d.text(), "| Once applied | 3 | 0 | 0 | 100.0% |")
+	// What AWS made counts only once it is imported.
+	d.Survey.Resources[1].Status, d.Survey.Coverage.Unmanaged = result.Default, 1
+	wantParts(t, d.text(), "| Before | 1 | 1 | 0 | 50.0% |\n| Once applied | 3 | 0 | 0 | 100.0% |")
 	if d.Root = "@ops"; d.title() != "Import 2 resources" {
 		t.Error(d.title())
 	}

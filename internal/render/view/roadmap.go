@@ -108,7 +108,11 @@ func (v view) progress() []page.Block {
 		return say("The counts are those of the baseline of %s. Later audits show here what has changed.", date(p.Baseline))
 	}
 	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true}, {Name: "Change"}}
-	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.", date(p.Baseline)),
+	restart := ""
+	if slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable }) {
+		restart = " If the first saw less than this one, delete `.takeover/baseline.json` and audit again."
+	}
+	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.%s", date(p.Baseline), restart),
 		table(v, p.Measures, every, columns, func(m result.Measure) []page.Text {
 			change := page.Words("none")
 			switch {
