@@ -86,10 +86,7 @@ func (a *app) runImport(cmd *cobra.Command, args []string, r *importRun) error {
 	if err != nil {
 		return err
 	}
-	if err := safeToImport(found, r.choice.Force); err != nil {
-		return err
-	}
-	if err := r.branching.checkRoot(cmd.Context(), found.Repository, target.Root); err != nil {
+	if err := r.mayImportInto(cmd.Context(), target); err != nil {
 		return err
 	}
 	proof, err := a.prove(cmd.Context(), r, target)
@@ -139,18 +136,32 @@ func (r *importRun) target(found *audit.Survey) (*importer.Target, error) {
 	return importer.NewTarget(found, root, r.workspace())
 }
 
+// mayImportInto refuses, before Terraform starts, what would only be refused after it.
+func (r *importRun) mayImportInto(ctx context.Context, target *importer.Target) error {
+	if err := safeToImport(target.Survey, r.choice.Force); err != nil {
+		return err
+	}
+	return r.branching.checkRoot(ctx, target.Survey.Repository, target.Root)
+}
+
+// planner also notes the program's name, for the commands that are suggested.
+func (r *importRun) planner(ctx context.Context, target *importer.Target) (*planning.Planner, error) {
+	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
+	if err == nil && planner.Program.Tofu {
+		r.program = "tofu"
+	}
+	return planner, err
+}
+
 // prove chooses the batch, and returns its rows and files. It writes nothing.
 func (a *app) prove(ctx context.Context, r *importRun, target *importer.Target) (*importer.Proof, error) {
 	defer a.status.Progress("")
-	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
+	planner, err := r.planner(ctx, target)
 	if err != nil {
 		return nil, err
 	}
 	if err := planner.Suits(target.Root); err != nil {
 		return nil, err
-	}
-	if planner.Program.Tofu {
-		r.program = "tofu"
 	}
 	if !planner.Program.AtLeast("1.5.0") {
 		proof, batch, err := target.Script(&r.choice)

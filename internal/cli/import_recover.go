@@ -14,7 +14,6 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/pullrequest"
 	"github.com/takeover/takeover/internal/recovery"
 	"github.com/takeover/takeover/internal/words"
@@ -48,10 +47,7 @@ func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error 
 	if err != nil {
 		return err
 	}
-	if err := safeToImport(found, r.choice.Force); err != nil {
-		return err
-	}
-	if err := r.branching.checkRoot(cmd.Context(), found.Repository, target.Root); err != nil {
+	if err := r.mayImportInto(cmd.Context(), target); err != nil {
 		return err
 	}
 	outcome, err := a.searchLost(cmd.Context(), r, target)
@@ -79,12 +75,9 @@ func lostTarget(found *audit.Survey, roots []string, workspace string) (*importe
 
 func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Target) (*recovery.Outcome, error) {
 	defer a.status.Progress("")
-	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
+	planner, err := r.planner(ctx, target)
 	if err != nil {
 		return nil, err
-	}
-	if planner.Program.Tofu {
-		r.program = "tofu"
 	}
 	// Before 1.6, a plan that fails is not saved, and those that read candidates do fail.
 	needed := "1.6.0"
