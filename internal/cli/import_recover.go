@@ -94,7 +94,7 @@ func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Tar
 	}
 	defer scratch.Close()
 	job := recoveryJob(target)
-	job.Force, job.Progress = r.choice.Force, a.status.Progress
+	job.Force, job.Progress, job.Redact = r.choice.Force, a.status.Progress, planner.Redact
 	outcome, err := recovery.Run(ctx, scratch, job)
 	return outcome, planner.Explain(target.Root, err)
 }
@@ -103,7 +103,7 @@ func recoveryJob(target *importer.Target) recovery.Job {
 	found := target.Survey
 	job := recovery.Job{
 		Types: catalog.Types(), Estate: found.Estate, Rows: found.Document.Resources, Holdings: found.Holdings,
-		Providers: target.Contents.Providers, Imports: target.Contents.Imports, Redact: found.Redact,
+		Providers: target.Contents.Providers, Imports: target.Contents.Imports,
 	}
 	if target.Gated {
 		job.Workspace = target.Workspace
