@@ -21,9 +21,9 @@ func (e *evidence) addCopies() {
 	if len(wanted.spellings) == 0 {
 		return
 	}
-	copies := parallel.Map(e.today, runtime.GOMAXPROCS(0), func(state *searched) []find { return copiesIn(state, wanted) })
+	copies := parallel.Map(e.today, runtime.GOMAXPROCS(0), func(state *searched) []find { return e.copiesIn(state, wanted) })
 	for i, state := range e.today {
-		state.found = append(state.found, copies[i]...)
+		state.found = append(withoutCopied(state.found, copies[i]), copies[i]...)
 		for _, f := range copies[i] {
 			if s := e.secrets[f.value]; s.inState == "" {
 				s.inState = state.Row.Location
@@ -37,21 +37,50 @@ func isTraceable(text string, of *kind) bool {
 	return isRandom(text) || !words.MatchString(text) && of != sensitive || len(text) >= 20 && of.precision() > parameter.precision()
 }
 
-func copiesIn(state *searched, wanted *matcher) []find {
-	type holder struct{ address, value hidden }
-	listed := map[holder][]string{}
+// holder is a resource or output with a value that it holds.
+type holder struct{ address, value hidden }
+
+// places lists the attributes in which holders have their values.
+type places map[holder][]string
+
+func (p places) add(f find) {
+	p[holder{f.address, f.value}] = append(p[holder{f.address, f.value}], f.attribute.reveal())
+}
+
+// overlap reports whether the value of a find is listed at or within its attribute, or if asked, around it.
+func (p places) overlap(f find, around bool) bool {
+	return slices.ContainsFunc(p[holder{f.address, f.value}], func(listed string) bool {
+		return isWithin(listed, f.attribute.reveal()) || around && isWithin(f.attribute.reveal(), listed)
+	})
+}
+
+func isWithin(inner, outer string) bool {
+	rest, ok := strings.CutPrefix(inner, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// withoutCopied drops the loose finds that are listed as copies.
+func withoutCopied(found, copies []find) []find {
+	copied := places{}
+	for _, f := range copies {
+		copied.add(f)
+	}
+	return slices.DeleteFunc(found, func(f find) bool { return f.loose && copied.overlap(f, true) })
+}
+
+func (e *evidence) copiesIn(state *searched, wanted *matcher) []find {
+	listed, loose := places{}, places{}
 	for _, f := range state.found {
-		listed[holder{f.address, f.value}] = append(listed[holder{f.address, f.value}], f.attribute.reveal())
+		if !f.loose {
+			listed.add(f)
+		} else if !e.secrets[f.value].firm {
+			loose.add(f)
+		}
 	}
 	s := newSearcher()
 	s.wanted = wanted
 	found, _ := s.search(state.State) // the first search met the same limits
-	return slices.DeleteFunc(found, func(f find) bool {
-		return slices.ContainsFunc(listed[holder{f.address, f.value}], func(attribute string) bool {
-			rest, ok := strings.CutPrefix(attribute, f.attribute.reveal())
-			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-		})
-	})
+	return slices.DeleteFunc(found, func(f find) bool { return listed.overlap(f, false) || loose.overlap(f, true) })
 }
 
 // mayHoldCopy spares most resources the second walk. Escapes and gzip hide a value from a plain look.

@@ -50,8 +50,8 @@ func expand(sample, seed string) string {
 // TestCorpus prints its figures under -v.
 func TestCorpus(t *testing.T) {
 	var all struct{ planted, found, decoys, flagged int }
-	for _, half := range []string{"first", "second"} {
-		data, err := os.ReadFile("testdata/corpus/" + half + ".txt")
+	for _, part := range []string{"first", "second", "third"} {
+		data, err := os.ReadFile("testdata/corpus/" + part + ".txt")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +59,7 @@ func TestCorpus(t *testing.T) {
 		for n, line := range strings.Split(strings.TrimSpace(string(data)), "\n") {
 			fields := strings.SplitN(line, " ", 3)
 			resourceType, marks, _ := strings.Cut(fields[1], "!")
-			attributes := expand(fields[2], fmt.Sprint(half, n))
+			attributes := expand(fields[2], fmt.Sprint(part, n))
 			rows := judgeText(t, stateText("l", resource(resourceType+".x", attributes, strings.Fields(marks)...))).Secrets
 			planted, listed := fields[0] == "secret", len(rows) > 0
 			switch {
@@ -67,15 +67,15 @@ func TestCorpus(t *testing.T) {
 				all.planted, all.found = all.planted+1, all.found+1
 			case planted:
 				all.planted++
-				t.Logf("missed %s.txt:%d %s", half, n+1, resourceType)
+				t.Logf("missed %s.txt:%d %s", part, n+1, resourceType)
 			case listed:
 				all.decoys, all.flagged = all.decoys+1, all.flagged+1
-				t.Logf("flagged %s.txt:%d %s %s", half, n+1, resourceType, rows[0].Attribute)
+				t.Logf("flagged %s.txt:%d %s %s", part, n+1, resourceType, rows[0].Attribute)
 			default:
 				all.decoys++
 			}
 		}
-		t.Logf("%s half: found %d of %d secrets, flagged %d of %d decoys", half,
+		t.Logf("%s part: found %d of %d secrets, flagged %d of %d decoys", part,
 			all.found-before.found, all.planted-before.planted, all.flagged-before.flagged, all.decoys-before.decoys)
 	}
 	if all.found*100 < all.planted*97 || all.flagged*100 > all.decoys*2 {

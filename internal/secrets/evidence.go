@@ -38,6 +38,8 @@ type secret struct {
 	// inState is the location of a state of today that holds the value.
 	inState string
 	leaked  bool
+	// firm means that some copy was found by a rule that is not loose.
+	firm bool
 }
 
 // evidence is what today's states and IAM say of the values that were found.
@@ -86,6 +88,7 @@ func (e *evidence) note(f find) *secret {
 		s = &secret{kind: f.kind}
 		e.secrets[f.value] = s
 	}
+	s.firm = s.firm || !f.loose
 	if f.kind.precision() > s.kind.precision() {
 		s.kind = f.kind
 	}

@@ -130,7 +130,7 @@ func (c *codeSearch) named(prefix string, body *hclsyntax.Body, skipped int) {
 		l.expression(name, body.Attributes[name].Expr)
 		found := c.place(prefix+name, valueState(name, l.json.String(), false), l)
 		for _, one := range l.all {
-			listed := slices.ContainsFunc(found, func(f find) bool { return strings.Contains(one.text, f.value.reveal()) })
+			listed := slices.ContainsFunc(found, func(f find) bool { return !f.loose && strings.Contains(one.text, f.value.reveal()) })
 			if c.variables && !listed && len(one.text) < 4096 && isDistinctive(one.text) {
 				at := hide("value")
 				c.add(find{spot: spot{hide(prefix + name), at}, label: at, value: hide(one.text), kind: sensitive, line: one.line, unproven: true})

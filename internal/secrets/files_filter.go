@@ -59,12 +59,13 @@ func (s *searcher) mayHoldLiteral(code []byte) bool {
 		if i = to - 1; to-from > 200 {
 			continue
 		}
-		said := s.hint(string(bytes.TrimSuffix(code[from:to], []byte("_wo"))))
+		name := string(bytes.TrimSuffix(code[from:to], []byte("_wo")))
+		said := max(s.hint(name), s.looseHint(name))
 		if said >= opaque && namesLiteral(code, to) && (said >= token || hasRandomLiteral(code[to:min(len(code), to+256)])) {
 			return true
 		}
 	}
-	return byFormat(string(code)) != nil
+	return byFormat(string(code)) != nil || mayHoldLogin(string(code))
 }
 
 func clueAt(text []byte, candidates uint16) string {

@@ -47,6 +47,13 @@ var (
 	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[a-z]+\d*\.\w+\(|f['"]|[{\[(|>]$|\$|(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
 )
 
+// portMapping is what follows -p in docker run, whichever program the container is named after.
+var portMapping = regexp.MustCompile(`^(?:[\d.]+:)?\d{2,5}:\d{2,5}(?:/\w+)?$`)
+
+func mayBePassword(argument string) bool {
+	return !reference.MatchString(argument) && !portMapping.MatchString(argument)
+}
+
 func firstLine(text string) string {
 	const enough = 200
 	line, _, _ := strings.Cut(text[:min(len(text), enough)], "\n")
@@ -134,7 +141,7 @@ func (s *searcher) idioms(text string) {
 			if name == "" {
 				name = match[1]
 			}
-			if said := s.hint(name); !reference.MatchString(value) && isSecret(value, name, said, unknown) {
+			if said := s.hint(name); mayBePassword(value) && isSecret(value, name, said, unknown) {
 				s.addWithin(name, value, kindOf("", name, said))
 			}
 		}
@@ -156,12 +163,7 @@ func (s *searcher) logins(text string) {
 
 // addWithin adds a secret that is part of a text, unless another rule took it from that text already.
 func (s *searcher) addWithin(name, value string, of *kind) {
-	// The latest are enough, and a text with very many secrets stays linear.
-	const recent = 64
-	for _, f := range s.found[max(s.textFrom, len(s.found)-recent):] {
-		if known := f.value.reveal(); strings.Contains(value, known) || strings.Contains(known, value) && len(value) >= shortest || known == unescape(value) {
-			return
-		}
+	if !overlaps(s.found[s.textFrom:], value) {
+		s.addAt(step{name: name}, value, of)
 	}
-	s.addAt(step{name: name}, value, of)
 }

@@ -13,7 +13,7 @@ const maxDepth = 100
 
 // searcher walks states for secrets. One may be used for many states, by one goroutine.
 type searcher struct {
-	hints map[string]hint
+	hints, looseHints map[string]hint
 	// wanted, if set, makes this a search for copies of known secrets and for nothing else.
 	wanted *matcher
 
@@ -23,6 +23,8 @@ type searcher struct {
 	unpacked int
 	// textFrom is where the finds of the text being searched start.
 	textFrom int
+	// loose holds what the loose rules have found in the attribute being searched.
+	loose []find
 
 	// Of the resource or output being searched:
 	resourceType string
@@ -35,6 +37,8 @@ type surroundings struct {
 	// name is the nearest name above the value.
 	name  string
 	level trust
+	// member is what the name of the map around the value says of it.
+	member hint
 	// marks are the state's marks that lie at or below the value, less the steps already taken.
 	marks []tfstate.Path
 	// encoded is set within a string's content, which the schema does not describe.
@@ -47,7 +51,9 @@ type surroundings struct {
 	layers int
 }
 
-func newSearcher() *searcher { return &searcher{hints: map[string]hint{}} }
+func newSearcher() *searcher {
+	return &searcher{hints: map[string]hint{}, looseHints: map[string]hint{}}
+}
 
 // search returns a state's secrets in the state's own order, and whether it reached every value.
 func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
@@ -105,6 +111,7 @@ func (s *searcher) instance(instance *tfstate.Instance) {
 				s.descend(step{element: true, name: around.name, index: i}, element, around)
 			}
 			s.at = s.at[:0]
+			s.keepLoose()
 		default:
 			s.field(name, value, surroundings{marks: instance.Sensitive})
 		}
@@ -141,7 +148,7 @@ func (s *searcher) field(name string, value tfstate.Value, around surroundings) 
 	around = around.into(name)
 	// {"password": {"value": …}} is how outputs and many APIs wrap a value.
 	if name != "value" || around.name == "" {
-		around.name = name
+		around.name, around.member = name, s.memberHint(around.name, name)
 	}
 	if !around.encoded {
 		if level, ok := s.known.lookup(append(s.at, step{name: name})); ok {
@@ -164,7 +171,9 @@ func (s *searcher) descend(to step, value tfstate.Value, around surroundings) {
 	}
 	s.at = append(s.at, to)
 	s.value(value, around)
-	s.at = s.at[:len(s.at)-1]
+	if s.at = s.at[:len(s.at)-1]; len(s.at) == 0 {
+		s.keepLoose()
+	}
 }
 
 func (s *searcher) value(value tfstate.Value, around surroundings) {
@@ -183,12 +192,12 @@ func (s *searcher) value(value tfstate.Value, around surroundings) {
 // document searches something with named parts. If the whole is secret, not
 // every part is: the likely ones are taken, and only if there is none, the possible ones.
 func (s *searcher) document(around surroundings, search func(inside surroundings)) {
-	from, inside := len(s.found), around
+	from, looseFrom, inside := len(s.found), len(s.loose), around
 	inside.level = min(around.level, nearby)
 	search(inside)
 	if len(s.found) == from && around.level >= marked && s.wanted == nil {
 		inside.lastResort, inside.marks = true, nil
-		inside.inStore = around.level >= stored
+		inside.inStore, s.loose = around.level >= stored, s.loose[:looseFrom]
 		search(inside)
 	}
 }
@@ -211,7 +220,7 @@ func (s *searcher) object(object tfstate.Value, around surroundings) {
 }
 
 func (s *searcher) list(list tfstate.Value, around surroundings) {
-	from, index, flag := len(s.found), 0, ""
+	from, looseFrom, index, flag := len(s.found), len(s.loose), 0, ""
 	for element := range list.Elements() {
 		inside := around
 		if len(around.marks) > 0 {
@@ -232,6 +241,7 @@ func (s *searcher) list(list tfstate.Value, around surroundings) {
 		index++
 	}
 	pairWithKeyID(s.found[from:], list)
+	s.searchCommand(list, from, looseFrom)
 }
 
 // namedValue recognises {"name": "DB_PASSWORD", "value": …}, and returns that name and the value's field.
@@ -291,7 +301,11 @@ func (s *searcher) add(text string, of *kind) {
 }
 
 func (s *searcher) record(value hidden, of *kind) {
-	s.found = append(s.found, find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: value, kind: of})
+	s.found = append(s.found, s.newFind(value, of))
+}
+
+func (s *searcher) newFind(value hidden, of *kind) find {
+	return find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: value, kind: of}
 }
 
 func (s *searcher) addAt(to step, text string, of *kind) {

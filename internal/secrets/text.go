@@ -27,7 +27,7 @@ func (s *searcher) text(text string, around surroundings) {
 		s.value(tfstate.ValueOf(trimmed), around)
 		return
 	}
-	from := len(s.found)
+	from, looseFrom := len(s.found), len(s.loose)
 	if s.logins(trimmed); len(s.found) > from {
 		return
 	}
@@ -47,8 +47,13 @@ func (s *searcher) text(text string, around surroundings) {
 	}
 	s.embedded(trimmed, around)
 	if len(s.found) == from && s.wanted == nil && (around.level == certain || !isPlainURL(trimmed, around)) {
-		s.leaf(trimmed, around)
+		// What the loose rules found within a text is not listed beside the whole of it.
+		if s.leaf(trimmed, around); len(s.found) > from {
+			s.loose = s.loose[:looseFrom]
+			return
+		}
 	}
+	s.searchLoosely(trimmed, around, from)
 }
 
 // embedded finds the secrets that are part of a text.

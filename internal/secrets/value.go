@@ -36,6 +36,8 @@ type find struct {
 	line int
 	// unproven marks a literal that counts only if its value is a secret somewhere else.
 	unproven bool
+	// loose marks a find of the loose rules.
+	loose bool
 }
 
 // accessKey names the IAM key that a secret belongs to, as far as the state says.

@@ -1,0 +1,50 @@
+package secrets_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/secrets"
+)
+
+// Accept blocks name these paths, so a loose rule adds rows and changes none.
+func TestLooseRulesLeaveOtherRowsAlone(t *testing.T) {
+	a, b := generated("a"), generated("b")
+	dsn := "app:" + a + "@tcp(db:3306)/app"
+	function := func(variables string) string { return resource("aws_lambda_function.f", `{"variables":`+variables+`}`) }
+	payload := func(text string) string {
+		return resource("aws_secretsmanager_secret_version.v", `{"secret_string":`+quote(text)+`}`)
+	}
+	for want, resources := range map[string][]string{
+		"variables.DSN.password":                 {function(`{"DSN":"` + dsn + `"}`)},
+		"password variables.DSN":                 {database(a), function(`{"DSN":"` + dsn + `"}`)},
+		"secret_string":                          {payload(dsn)},
+		"secret_string.dsn secret_string.vendor": {payload(`{"dsn":"app:pw@tcp(db)/app","vendor":"swordfish"}`)},
+		"variables.API_KEYS variables.API_KEYS":  {function(`{"API_KEYS":"` + a + "," + b + `"}`)},
+		"variables.RUN.API_KEY_EU variables.RUN.TOKEN": {
+			function(`{"RUN":"env TOKEN=` + a + " API_KEY_EU=" + b + ` run"}`),
+		},
+	} {
+		verdict := judgeText(t, stateText("l", resources...))
+		if got := attributesOf(verdict); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLooseRulesReadCodeInHistory(t *testing.T) {
+	for _, code := range []string{
+		"locals {\n  api_key_stripe = \"VALUE\"\n}\n",
+		"locals {\n  user_passwords = {\n    alice = \"VALUE\"\n  }\n}\n",
+		"locals {\n  api_keys = {\n    billing = \"VALUE\"\n  }\n}\n",
+		"locals {\n  dsn = \"app:VALUE@tcp(db:3306)/app\"\n}\n",
+	} {
+		r := gittest.New(t)
+		r.Commit("main.tf", strings.Replace(code, "VALUE", generated("a"), 1))
+		verdict := secrets.Judge(secrets.Input{History: secrets.ScanHistory(t.Context(), r.Dir)})
+		if len(verdict.Secrets) != 1 || verdict.Redact(generated("a")) != "(secret)" {
+			t.Errorf("%s: %+v", code, verdict.Secrets)
+		}
+	}
+}
