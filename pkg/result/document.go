@@ -57,6 +57,24 @@ type Scope struct {
 	// Filters are the flags that narrowed the run, as they would be typed.
 	Filters []string `json:"filters,omitempty"`
 	Checks  []Check  `json:"checks,omitempty"`
+	// Arguments are those of the run that the commands in a report repeat. An older result has none.
+	Arguments []Argument `json:"arguments,omitempty"`
+}
+
+// Argument is a flag or a directory that a run was given.
+type Argument struct {
+	// Flag is empty for a repository's directory. A profile from the environment is given as --profile.
+	Flag string `json:"flag,omitempty"`
+	// Value is as it was typed, up to a part that may be secret.
+	Value string `json:"value,omitempty"`
+	// Variable names the environment variable from which commands take that part.
+	Variable string `json:"variable,omitempty"`
+	// Path is where the file or directory in Value is, from the repository or from the common parent of several.
+	Path string `json:"path,omitempty"`
+	// Account is set if the argument is for that account alone.
+	Account string `json:"account,omitempty"`
+	// Roots are those that a --backend-config completed.
+	Roots []string `json:"roots,omitempty"`
 }
 
 // Check is one part of the survey and how far it got.

@@ -1,0 +1,200 @@
+package shell
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Run is what a run was given, and the place from which its commands are pasted. The zero value was given nothing.
+type Run struct {
+	// flags are the arguments but for the directories, and names has the name of each directory among several.
+	flags, directories []result.Argument
+	names              []string
+	// accounts are those of a result that was merged from runs with different arguments.
+	accounts []string
+	// top is the Path of the directory in which commands are pasted.
+	top string
+	// typed means that they are pasted where the run was started instead.
+	typed bool
+}
+
+// Of returns the run of a result. Its commands start at the top of the first repository, as those in a result do.
+func Of(scope result.Scope) Run {
+	r := Run{names: scope.Repositories}
+	for _, a := range scope.Arguments {
+		if a.Flag == "" {
+			r.directories = append(r.directories, a)
+		} else {
+			r.flags = append(r.flags, a)
+		}
+	}
+	if len(r.directories) > 0 {
+		r.top = r.directories[0].Path
+	}
+	if !r.has("--org") && !r.has("--accounts") && slices.ContainsFunc(r.flags, ofOneAccount) {
+		r.accounts = scope.Accounts
+	}
+	return r
+}
+
+func ofOneAccount(a result.Argument) bool { return a.Account != "" }
+
+func (r Run) has(flag string) bool {
+	return slices.ContainsFunc(r.flags, func(a result.Argument) bool { return a.Flag == flag })
+}
+
+// Typed returns the run for takeover commands that are pasted where the run was started.
+func (r Run) Typed() Run {
+	r.typed = true
+	return r
+}
+
+// Within returns the run of one of its repositories alone, with commands that start at the top of that one.
+func (r Run) Within(repository string) Run {
+	if i := r.indexOf(repository); len(r.directories) > 1 {
+		r.directories, r.names, r.top = r.directories[i:i+1], nil, r.directories[i].Path
+		r = r.Without("--root")
+	}
+	return r
+}
+
+func (r Run) indexOf(repository string) int {
+	if i := slices.Index(r.names, repository); i >= 0 && i < len(r.directories) {
+		return i
+	}
+	return 0
+}
+
+// Without returns the run as if it had not been given some flags.
+func (r Run) Without(flags ...string) Run {
+	return r.keeping(func(a result.Argument) bool { return !slices.Contains(flags, a.Flag) })
+}
+
+func (r Run) keeping(keep func(result.Argument) bool) Run {
+	r.flags = slices.DeleteFunc(slices.Clone(r.flags), func(a result.Argument) bool { return !keep(a) })
+	return r
+}
+
+// OnRoot returns the run narrowed to one root, and to one workspace unless that is empty. Name is the value for
+// --root, and cited is the root's path as reports give it.
+func (r Run) OnRoot(name, cited, workspace string) Run {
+	r = r.keeping(func(a result.Argument) bool {
+		// With --root, backend settings would go to that root whichever they were for.
+		forOthers := a.Flag == "--backend-config" && !slices.Contains(a.Roots, cited)
+		return !forOthers && a.Flag != "--root" && (a.Flag != "--workspace" || workspace == "")
+	})
+	if workspace != "" {
+		r.flags = slices.Insert(r.flags, 0, result.Argument{Flag: "--workspace", Value: workspace})
+	}
+	r.flags = slices.Insert(r.flags, 0, result.Argument{Flag: "--root", Value: name})
+	return r
+}
+
+// OnPlan returns the run with only those of its saved plans that keep accepts, by the value of --plan.
+func (r Run) OnPlan(keep func(file string) bool) Run {
+	return r.keeping(func(a result.Argument) bool { return a.Flag != "--plan" || keep(a.Value) })
+}
+
+// ReadsSavedPlan reports whether the run's drift command reads a file, and makes no plan.
+func (r Run) ReadsSavedPlan() bool { return r.has("--plan") }
+
+// InAccount returns the run of one of its accounts alone, with that account's own profile and roles.
+func (r Run) InAccount(account string) Run {
+	if account == "" {
+		return r
+	}
+	own := func(a result.Argument) bool { return a.Account == account }
+	ownProfile := slices.ContainsFunc(r.flags, func(a result.Argument) bool { return own(a) && a.Flag == "--profile" })
+	r = r.Without("--org", "--accounts", "--account").keeping(func(a result.Argument) bool {
+		replaced := ownProfile && (a.Flag == "--profile" || a.Flag == "--role-arn")
+		return own(a) || a.Account == "" && !replaced
+	})
+	for i := range r.flags {
+		r.flags[i].Account = ""
+	}
+	r.accounts = nil
+	return r
+}
+
+// Credentials returns the run's own.
+func (r Run) Credentials() (c Credentials) {
+	for _, a := range r.flags {
+		switch {
+		case a.Account != "":
+		case a.Flag == "--profile":
+			c.Profile = a.Value
+		case a.Flag == "--role-arn":
+			c = c.Assuming(Role{ARN: a.Value})
+		}
+	}
+	return c
+}
+
+// Root returns how Terraform is run in a directory of the repository, with the run's credentials and program.
+func (r Run) Root(dir string) Root {
+	root := Root{Credentials: r.Credentials(), Dir: dir}
+	for _, a := range r.flags {
+		switch {
+		case a.Flag != "--terraform":
+		case a.Path != "":
+			root.Program = programPath(relative(r.top, a.Path))
+		default:
+			root.Program = a.Value
+		}
+	}
+	return root
+}
+
+// Placed returns lines that were made for the top of a repository, as they are pasted at the run's own place.
+// Lines that need no directory, such as HCL and the AWS CLI's, stay as they are.
+func (r Run) Placed(repository, text string) string {
+	if len(r.directories) == 0 {
+		return text
+	}
+	directory := r.directories[r.indexOf(repository)]
+	dir := directory.Value
+	if !r.typed {
+		dir = relative(r.top, directory.Path)
+	}
+	program := r.Within(repository).Root(".").program()
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if start := commandStart.FindStringSubmatch(line); start != nil && needsDirectory(start[2], program) {
+			lines[i] = start[1] + In(dir, line[len(start[1]):])
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// commandStart matches a line's indent, what signs in and selects, and then the program, unless the line is HCL.
+var commandStart = regexp.MustCompile(`^( *)\(?(?:set -- \$\(.*:\?\}" && )?\(?(?:` + withoutKeys + ` )?(?:[A-Z_]+=` + anyWord + ` )*` +
+	`(` + anyWord + `) [^{= ]`)
+
+func needsDirectory(program, terraform string) bool {
+	return slices.Contains([]string{"cd", "git", "mv", "printf", "takeover", "terraform", "terragrunt", "tofu", terraform}, program)
+}
+
+// IsBuilt reports whether a line is a command of the AWS CLI, Terraform or takeover, whose paths need no rewriting.
+func IsBuilt(line string) bool {
+	start := commandStart.FindStringSubmatch(line)
+	return start != nil && (slices.Contains([]string{"aws", "cd", "takeover", "terraform", "tofu"}, start[2]) ||
+		strings.Contains(line, " -chdir="))
+}
+
+// value returns an argument's value, with a file named from where the command is pasted.
+func (r Run) value(a result.Argument) Word {
+	if r.typed || a.Path == "" {
+		return Word{a.Value, a.Variable}
+	}
+	path := relative(r.top, a.Path)
+	if a.Flag == "--terraform" {
+		path = programPath(path)
+	} else if scheme, _, isURL := strings.Cut(a.Value, "://"); isURL {
+		path = scheme + "://" + path
+	}
+	return Word{Text: cmp.Or(path, ".")}
+}

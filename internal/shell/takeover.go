@@ -1,0 +1,72 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const (
+	surveys    = "access audit backend backup decide drift import inventory roots secrets"
+	planners   = "decide drift import"
+	accountful = "access audit backend backup inventory roots secrets"
+)
+
+// carriers has, for each flag that a run records, the commands that get it again. Those that need AWS do not get
+// --offline, and for decide --region would be part of a record.
+var carriers = map[string]string{
+	"--profile": surveys, "--role-arn": surveys, "--workspace": surveys, "--state": surveys, "--backend-config": surveys,
+	"--allow-host": surveys, "--pull": surveys, "--terraform": surveys, "--timeout": surveys,
+	"--root":   surveys + " policy",
+	"--region": "access audit backend backup drift import inventory roots secrets",
+	"--org":    accountful, "--accounts": accountful, "--account": accountful,
+	"--type": "audit import inventory", "--exclude-type": "audit import inventory", "--driftignore": "audit import inventory",
+	"--deep": "audit inventory", "--listing": "audit inventory",
+	"--state-versions": "audit secrets",
+	"--offline":        "backend policy secrets",
+	"--var-file":       planners, "--var": planners, "--plan": "decide drift",
+}
+
+// Carries reports whether a command is given a flag of the run's again.
+func Carries(command, flag string) bool {
+	return slices.Contains(strings.Fields(carriers[flag]), command)
+}
+
+// Takeover returns a takeover command that looks at what the run did. Where the results of runs with different
+// arguments were merged, it returns one for each account.
+func (r Run) Takeover(command string, words ...string) string {
+	if len(r.accounts) > 0 {
+		var each []string
+		for _, account := range r.accounts {
+			each = append(each, r.InAccount(account).Takeover(command, words...))
+		}
+		return strings.Join(slices.Compact(each), "; ")
+	}
+	plans := Carries(command, "--var") || slices.Contains(words, "--drift")
+	var before Credentials
+	// Terraform would not get the role of --role-arn, and the flag takes no chain.
+	if c := r.Credentials(); Carries(command, "--role-arn") && (len(c.Roles) > 1 || len(c.Roles) == 1 && plans) {
+		before, r = c, r.Without("--profile", "--role-arn")
+	}
+	line := []string{Command(append([]string{"takeover", command}, words...)...)}
+	for _, a := range r.flags {
+		carried := Carries(command, a.Flag) || slices.Contains(words, "--drift") && Carries("drift", a.Flag)
+		if carried && a.Account == "" {
+			line = append(line, r.flag(a))
+		}
+	}
+	for _, directory := range r.directories {
+		if dir := r.value(directory).Text; dir != "." || len(r.directories) > 1 {
+			line = append(line, Quote(notAFlag(dir)))
+		}
+	}
+	return before.assumed(join(line...))
+}
+
+func (r Run) flag(a result.Argument) string {
+	if a.Value == "" && a.Variable == "" {
+		return Quote(a.Flag)
+	}
+	return Quote(a.Flag) + " " + r.value(a).String()
+}

@@ -1,0 +1,169 @@
+package shell
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+)
+
+// Root says how Terraform is run on one state. [Run.Root] returns one with the run's credentials and program.
+type Root struct {
+	Credentials
+	// Program is the one that the user named. Without one it is terraform, or tofu if Tofu is set.
+	Program string
+	Tofu    bool
+	// Terragrunt is set for a unit, which Terragrunt runs and initialises.
+	Terragrunt bool
+	// Dir is the root's directory, from where the command is pasted.
+	Dir string
+	// Workspace is empty where none may be selected.
+	Workspace string
+	// Cloud is set for a cloud block, with which Terraform refuses -reconfigure.
+	Cloud bool
+	// Backend holds the values of -backend-config, with files named from Dir.
+	Backend []Word
+	// VarFiles, named from Dir, and Vars go to the commands that evaluate the code.
+	VarFiles []string
+	Vars     []Word
+}
+
+// Command returns a command on the state. A backend that init completes is initialised first, since the checkout
+// may have been initialised for another environment.
+func (r Root) Command(words ...string) string {
+	if len(r.Backend) == 0 {
+		return r.assumed(r.call(words))
+	}
+	return r.AfterInit(words...)
+}
+
+// AfterInit returns a command on the state that also works in a fresh clone.
+func (r Root) AfterInit(words ...string) string {
+	if r.Terragrunt {
+		return r.assumed(r.call(words))
+	}
+	return r.assumed(r.initialise(len(r.Backend) > 0) + " && " + r.call(words))
+}
+
+// Reconfigure returns the init that takes up a change to the backend's settings, and moves no state.
+func (r Root) Reconfigure() string { return r.assumed(r.initialise(true)) }
+
+// Migrate returns the init that copies the states to the backend that the code now names, from the one that the
+// checkout is initialised with.
+func (r Root) Migrate() string {
+	r.Workspace = ""
+	return r.assumed(r.call([]string{"init", "-migrate-state"}))
+}
+
+// Apply returns the command that applies a saved plan, which holds its own variables and backend settings.
+func (r Root) Apply(planFile string) string {
+	r.VarFiles, r.Vars = nil, nil
+	return r.assumed(r.call([]string{"apply", planFile}))
+}
+
+// Inside returns the root for commands that are run in its own directory.
+func (r Root) Inside() Root {
+	if strings.Contains(r.Program, "/") && !filepath.IsAbs(r.Program) {
+		r.Program = programPath(relative(r.Dir, r.Program))
+	}
+	r.Dir = "."
+	return r
+}
+
+// Function returns the lines of a script that make terraform, from there on, this root's program with its profile,
+// workspace and backend.
+func (r Root) Function() string {
+	lines := ""
+	if r.Workspace != "" {
+		lines = "export TF_WORKSPACE=" + Quote(r.Workspace) + "\n"
+	}
+	r.Workspace = ""
+	// Through env, the name is that of the program and not of the function.
+	lines += "terraform() { " + join(cmp.Or(r.environment(), "env"), r.program(), `"$@"`) + "; }\n"
+	if len(r.Backend) > 0 {
+		lines += Root{Backend: r.Backend, Cloud: r.Cloud}.Reconfigure() + "\n"
+	}
+	return lines
+}
+
+// ImportInScript returns the line that imports a resource, after [Root.Function], with the script's own arguments.
+func (r Root) ImportInScript(address, id string) string {
+	return join("terraform import", r.variables(), `"$@"`, Command(address, id))
+}
+
+func (r Root) initialise(reconfigure bool) string {
+	if reconfigure && !r.Cloud {
+		return r.call([]string{"init", "-reconfigure"})
+	}
+	return r.call([]string{"init"})
+}
+
+// call returns a command that runs once the roles are assumed.
+func (r Root) call(words []string) string {
+	workspace := ""
+	if r.Workspace != "" {
+		// Unlike workspace select, the variable leaves the checkout's own selection alone.
+		workspace = "TF_WORKSPACE=" + Quote(r.Workspace)
+	}
+	start := join(r.environment(), workspace, r.program(), Quote(words[0]))
+	rest := Command(words[1:]...)
+	switch words[0] {
+	case "init":
+		rest = join(rest, flags("-backend-config=", r.Backend))
+	case "apply", "import", "plan":
+		rest = join(r.variables(), rest)
+	}
+	if r.Terragrunt {
+		return In(r.Dir, join(start, rest))
+	}
+	return join(start, rest)
+}
+
+func (r Root) program() string {
+	name := "terraform"
+	switch {
+	case r.Terragrunt:
+		return "terragrunt"
+	case r.Program != "":
+		name = r.Program
+	case r.Tofu:
+		name = "tofu"
+	}
+	if r.Dir == "" || r.Dir == "." {
+		return Quote(name)
+	}
+	return Command(name, "-chdir="+r.Dir)
+}
+
+func (r Root) variables() string {
+	var files []Word
+	for _, file := range r.VarFiles {
+		files = append(files, Word{Text: file})
+	}
+	return join(flags("-var-file=", files), flags("-var=", r.Vars))
+}
+
+// flags spells one of Terraform's flags for each value.
+func flags(name string, values []Word) string {
+	var words []string
+	for _, value := range values {
+		words = append(words, Word{name + value.Text, value.Variable}.String())
+	}
+	return join(words...)
+}
+
+// programPath keeps the shell from looking a file up on PATH.
+func programPath(path string) string {
+	if strings.Contains(path, "/") {
+		return path
+	}
+	return "./" + path
+}
+
+// relative returns the way from a directory to a path that starts at the same place.
+func relative(dir, path string) string {
+	way, err := filepath.Rel(filepath.FromSlash(cmp.Or(dir, ".")), filepath.FromSlash(path))
+	if err != nil {
+		return path
+	}
+	return filepath.ToSlash(way)
+}
