@@ -1,13 +1,19 @@
 package hclfile
 
 import (
-	"github.com/hashicorp/hcl/v2"
+	"bytes"
+	"fmt"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // maxDepth bounds the height of a syntax tree. The parser and the evaluator
 // recurse without a limit, and a stack overflow cannot be recovered from.
 const maxDepth = 2000
+
+// maxNumber bounds the length of a number, which takes the square of that to parse.
+const maxNumber = 2000
 
 var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
 	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
@@ -25,25 +31,34 @@ type level struct {
 	// base is the depth just inside the bracket. Operators add to it until their expression ends.
 	base, operators int
 	endsAtNewline   bool
+	// empty is set until the bracket's first token.
+	empty bool
 }
 
-// tooDeep returns the line on which brackets and chained operators pass maxDepth, or 0.
-func tooDeep(source []byte) int {
-	if punctuation(source) <= maxDepth {
-		return 0 // Most files are spared a second scan.
+// pastLimit returns the first place where brackets and chained operators pass maxDepth, or a number maxNumber.
+func pastLimit(source []byte) *Problem {
+	s := &scanner{source: source}
+	problem := func(token []byte, reason, fix string) *Problem {
+		return &Problem{1 + bytes.Count(source[:s.at-len(token)], []byte("\n")), reason, fix}
 	}
-	tokens, _ := hclsyntax.LexConfig(source, "", hcl.InitialPos)
 	stack := []level{{closer: hclsyntax.TokenNil, endsAtNewline: true}}
-	for i, token := range tokens {
+	for kind, token := s.next(); kind != hclsyntax.TokenEOF; kind, token = s.next() {
 		top := &stack[len(stack)-1]
-		switch token.Type {
+		if top.empty && kind != hclsyntax.TokenNewline {
+			top.empty, top.endsAtNewline = false, top.endsAtNewline && string(token) != "for"
+		}
+		switch kind {
 		case top.closer:
 			stack = stack[:max(len(stack)-1, 1)]
 		case hclsyntax.TokenComma:
 			top.operators = 0
-		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
-			if top.endsAtNewline && token.Bytes[len(token.Bytes)-1] == '\n' {
+		case hclsyntax.TokenNewline:
+			if top.endsAtNewline {
 				top.operators = 0
+			}
+		case hclsyntax.TokenNumberLit:
+			if len(token) > maxNumber {
+				return problem(token, fmt.Sprintf("has a number of more than %d digits", maxNumber), "put it in quotes")
 			}
 		case hclsyntax.TokenOBrack, hclsyntax.TokenTemplateControl, hclsyntax.TokenDot, hclsyntax.TokenQuestion,
 			hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
@@ -53,32 +68,21 @@ func tooDeep(source []byte) int {
 		}
 		depth := top.base + top.operators
 		if depth > maxDepth {
-			return token.Range.Start.Line
+			reason := fmt.Sprintf("is nested deeper than the limit of %d", maxDepth)
+			return problem(token, reason, "split the expression into simpler ones")
 		}
-		if closer, opens := closers[token.Type]; opens {
-			isBody := token.Type == hclsyntax.TokenOBrace && !startsFor(tokens[i+1:])
-			stack = append(stack, level{closer: closer, base: depth + 1, endsAtNewline: isBody})
+		if closer, opens := closers[kind]; opens {
+			stack = append(stack, level{closer: closer, base: depth + 1, endsAtNewline: kind == hclsyntax.TokenOBrace, empty: true})
 		}
 	}
-	return 0
+	return nil
 }
 
-func startsFor(tokens hclsyntax.Tokens) bool {
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
-			return string(token.Bytes) == "for"
-		}
-	}
-	return false
-}
+// WithinLimits reports whether HCL's own lexer and parser can be given some code.
+func WithinLimits(source []byte) bool { return len(source) <= MaxSize && pastLimit(source) == nil }
 
-// punctuation counts the bytes that could deepen a tree.
-func punctuation(source []byte) (count int) {
-	for _, b := range source {
-		switch b {
-		case '(', '[', '{', '.', '?', '!', '-', '+', '*', '/', '%', '&', '|', '=', '<', '>':
-			count++
-		}
-	}
-	return count
+// templateWithinLimits is [WithinLimits] for the inside of a string.
+func templateWithinLimits(text string) bool {
+	const marker = "END_OF_TAKEOVER_TEMPLATE"
+	return !strings.Contains(text, marker) && WithinLimits([]byte("<<"+marker+"\n"+text))
 }

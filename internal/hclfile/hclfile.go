@@ -99,8 +99,8 @@ func Parse(source []byte, name string) *File {
 		// Otherwise a comment on the first line would swallow the file.
 		return Unread(name, nil, Problem{Reason: "ends its lines with CR alone, which HCL does not allow", Fix: "save it with LF or CRLF line endings"})
 	}
-	if line := tooDeep(source); line > 0 {
-		return Unread(name, source, Problem{line, fmt.Sprintf("is nested deeper than the limit of %d", maxDepth), "split the expression into simpler ones"})
+	if problem := pastLimit(source); problem != nil {
+		return Unread(name, source, *problem)
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 	file := &File{Name: name, Source: source, Body: parsed.Body.(*hclsyntax.Body)}

@@ -41,7 +41,11 @@ func ParseJSON(source []byte, name string, schema Schema) *File {
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(source, new(json.RawMessage))); ok {
 		// The source is left out: what is cut off or garbled may have been anything.
-		return Unread(name, nil, Problem{p.pos(max(int(syntax.Offset)-1, 0)).Line, "is not valid JSON", "correct the syntax at that line"})
+		fix := "correct the syntax at that line"
+		if strings.Contains(syntax.Error(), "exceeded max depth") {
+			fix = fmt.Sprintf("nest it no deeper than %d levels", maxDepth)
+		}
+		return Unread(name, nil, Problem{p.pos(max(int(syntax.Offset)-1, 0)).Line, "is not valid JSON", fix})
 	}
 	top := p.next(0)
 	if p.file.Broken() {
@@ -137,7 +141,7 @@ func (p *jsonParser) body(n *node, schema Schema) *hclsyntax.Body {
 			p.fail(property.key, "sets an argument twice")
 		}
 		expr := p.expression(property, slices.Contains(schema.Verbatim, name))
-		if address, ok := property.token.(string); ok && slices.Contains(schema.References, name) && punctuation([]byte(address)) < maxDepth {
+		if address, ok := property.token.(string); ok && slices.Contains(schema.References, name) && WithinLimits([]byte(address)) {
 			if parsed, diagnostics := hclsyntax.ParseExpression([]byte(address), p.file.Name, p.pos(property.span.Start.Byte+1)); !diagnostics.HasErrors() {
 				expr = parsed
 			}
@@ -196,7 +200,7 @@ func (p *jsonParser) expression(n *node, verbatim bool) hclsyntax.Expression {
 
 // template gives an unknown value for one that cannot be parsed: the file's structure is not in doubt.
 func (p *jsonParser) template(n *node, text string) hclsyntax.Expression {
-	if punctuation([]byte(text)) <= maxDepth {
+	if templateWithinLimits(text) {
 		if expr, diagnostics := hclsyntax.ParseTemplate([]byte(text), p.file.Name, p.pos(n.span.Start.Byte+1)); !diagnostics.HasErrors() {
 			return expr
 		}
