@@ -18,7 +18,7 @@ type pulled struct {
 }
 
 func (p *pulled) read(ctx context.Context) *shelf {
-	if refusal := p.refusal(); refusal != nil {
+	if refusal := p.refusal(ctx); refusal != nil {
 		p.workspace(defaultWorkspace).load(nil, refusal)
 		return &p.shelf
 	}
@@ -38,19 +38,24 @@ func (p *pulled) read(ctx context.Context) *shelf {
 	return &p.shelf
 }
 
-func (p *pulled) refusal() *cloud.Fault {
+func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
 	claim := p.claims[0]
+	byHand := readByHand(claim.Root, claim.Target.Other)
 	switch other := claim.Target.Other; {
 	case other.Refusal != "":
-		return &cloud.Fault{Reason: other.Refusal + ", so --pull does not use it", Fix: pullByHand(claim.Root)}
+		return &cloud.Fault{Reason: other.Refusal + ", so --pull does not use it", Fix: byHand}
 	case p.options.Terraform == "":
 		fault := &cloud.Fault{Reason: "only Terraform reads the workspaces of " + claim.Root.Backend.Type + " backends", Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
-		if p.options.Offline {
+		if !onlyReads(p.claims) {
+			fault.Fix = byHand
+		} else if p.options.Offline {
 			fault.Fix += ", without --offline"
 		}
 		return fault
 	case p.options.Offline:
 		return errOffline
+	case !onlyReads(p.claims) || !p.isNewEnough(ctx):
+		return &cloud.Fault{Reason: "terraform init could write to this backend, so --pull does not use it", Fix: byHand}
 	}
 	for _, address := range claim.Target.Other.Addresses {
 		if _, refusal := permitted(address, p.options.AllowHosts); refusal != nil {
@@ -58,6 +63,16 @@ func (p *pulled) refusal() *cloud.Fault {
 		}
 	}
 	return nil
+}
+
+// isNewEnough is false if the program is, or may be, a version that locks this backend merely to open it.
+func (p *pulled) isNewEnough(ctx context.Context) bool {
+	since := pullables[p.claims[0].Root.Backend.Type].since
+	if since == "" {
+		return true
+	}
+	program, err := tfrun.Identify(ctx, p.options.Terraform)
+	return err == nil && program.AtLeast(since)
 }
 
 // workspace names a state by its root, since any of the backend's settings may be a secret.

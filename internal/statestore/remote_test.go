@@ -141,9 +141,9 @@ func TestPull(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fake terraform is a shell script")
 	}
-	options := loaded(t, map[string]string{"app": `backend "gcs" {;bucket = "b";access_token = "written";}`})
-	const at = "gcs backend of app "
-	expect(t, Read(t.Context(), options), at+"(default) unread app default", "gap "+at+"(default): only Terraform reads the workspaces of gcs backends")
+	options := loaded(t, map[string]string{"app": `backend "oss" {;bucket = "b";security_token = "written";}`})
+	const at = "oss backend of app "
+	expect(t, Read(t.Context(), options), at+"(default) unread app default", "gap "+at+"(default): only Terraform reads the workspaces of oss backends")
 	options.Terraform = filepath.Join(t.TempDir(), "terraform")
 	script := `#!/bin/sh
 case "$1 $2" in

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -14,9 +15,8 @@ import (
 
 var workspacePattern = regexp.MustCompile(`^[\w.~-]+$`)
 
-// cachedSettings returns what the last terraform init recorded for an S3 backend. It returns
-// nil if the record is unusable or names another state than the block now does.
-func (r *Repository) cachedSettings(dir string, own settings) *layer {
+// lastInit returns what the last terraform init recorded, or nil if that is unusable or of another type of backend.
+func (r *Repository) lastInit(dir, kind string) *layer {
 	name := path.Join(dir, ".terraform", defaultStatePath)
 	var cache struct {
 		Backend struct {
@@ -25,18 +25,42 @@ func (r *Repository) cachedSettings(dir string, own settings) *layer {
 		}
 	}
 	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
-	if err != nil || json.Unmarshal(data, &cache) != nil || cache.Backend.Type != "s3" {
+	if err != nil || json.Unmarshal(data, &cache) != nil || cache.Backend.Type != kind {
 		return nil
 	}
 	values := settings{}
 	for setting, value := range cache.Backend.Config {
+		values[setting] = value.Value
+	}
+	return &layer{name, values}
+}
+
+// isInitialised reports whether the last terraform init was at a location.
+func (r *Repository) isInitialised(dir, kind string, at map[string]string) bool {
+	// Without one of these, the cluster is whichever the environment names at the time.
+	if kind == "kubernetes" && at["host"] == "" && at["config_context"] == "" {
+		return false
+	}
+	last := r.lastInit(dir, kind)
+	return last != nil && maps.Equal(last.values.location(), at)
+}
+
+// cachedSettings returns what the last terraform init recorded for an S3 backend. It returns
+// nil if the record is unusable or names another state than the block now does.
+func (r *Repository) cachedSettings(dir string, own settings) *layer {
+	last := r.lastInit(dir, "s3")
+	if last == nil {
+		return nil
+	}
+	values := settings{}
+	for setting, value := range last.values {
 		if written := own.get(setting); !value.IsNull() && (written.IsNull() || !written.IsWhollyKnown()) {
-			values[setting] = value.Value
-		} else if (setting == "bucket" || setting == "key") && text(written) != text(value.Value) {
+			values[setting] = value
+		} else if (setting == "bucket" || setting == "key") && text(written) != text(value) {
 			return nil
 		}
 	}
-	return &layer{name, values}
+	return &layer{last.source, values}
 }
 
 // selectedWorkspace returns the workspace last selected in a root, or "" for the default.

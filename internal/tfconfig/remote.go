@@ -61,6 +61,7 @@ func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, s
 	}
 	if target.HCP == nil && target.HTTP == nil {
 		target.Other = all.other(backend.Type, r.abs(dir))
+		target.Other.Initialised = r.isInitialised(dir, backend.Type, target.Other.Location)
 	}
 	backend.Targets = append(backend.Targets, target)
 }

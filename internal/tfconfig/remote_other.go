@@ -20,6 +20,35 @@ type Other struct {
 	Addresses []string
 	// Refusal says why Terraform must not be given the block, if it must not.
 	Refusal string
+	// Location holds the settings that say where the states are. None is a credential.
+	Location map[string]string
+	// Initialised means that the checkout's last terraform init was at that location.
+	Initialised bool
+}
+
+// placingSettings are those that say where the states are, in the backends that init can write to.
+var placingSettings = strings.Fields("bucket prefix path storage_custom_endpoint " +
+	"storage_account_name container_name key environment " +
+	"secret_suffix namespace host config_context config_path " +
+	"endpoints container state_name object_name")
+
+// location spells the placing settings that are set, a list with commas.
+func (s settings) location() map[string]string {
+	at := map[string]string{}
+	for _, name := range placingSettings {
+		var parts []string
+		for _, element := range spread(s.get(name)) {
+			if part := text(element); addressSetting.MatchString(name) {
+				parts = append(parts, withoutUser(part))
+			} else {
+				parts = append(parts, part)
+			}
+		}
+		if joined := strings.Join(parts, ","); joined != "" {
+			at[name] = joined
+		}
+	}
+	return at
 }
 
 var (
@@ -39,7 +68,7 @@ func (s settings) withoutCredentials() settings {
 }
 
 func (s settings) other(kind, dir string) *Other {
-	all, other := s.withoutCredentials(), &Other{}
+	all, other := s.withoutCredentials(), &Other{Location: s.location()}
 	if !all.get("exec").IsNull() {
 		other.Refusal = "the backend block runs a program to sign in"
 	}
@@ -48,9 +77,13 @@ func (s settings) other(kind, dir string) *Other {
 			all[name] = cty.StringVal(filepath.Join(dir, path))
 		}
 	}
-	if kind == "consul" {
-		// Otherwise Consul's backend locks a workspace merely to open it.
+	switch kind {
+	case "consul", "etcdv3":
+		// Otherwise these lock a workspace merely to open it.
 		all["lock"] = cty.False
+	case "pg":
+		// Otherwise init makes what the database lacks. Terraform before 0.14, which always does, refuses these.
+		all["skip_schema_creation"], all["skip_table_creation"], all["skip_index_creation"] = cty.True, cty.True, cty.True
 	}
 	file := hclwrite.NewEmptyFile()
 	other.write(file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("backend", []string{kind}).Body(), all)
