@@ -46,10 +46,17 @@ func (b *branching) check(cmd *cobra.Command, dirs []string) error {
 	return nil
 }
 
-// checkRoot does the same among several repositories, once the root says which one it is.
+// checkRoot does the same once the root is known, which among several repositories says which one it is.
 func (b *branching) checkRoot(ctx context.Context, repo *tfconfig.Repository, root *tfconfig.Root) error {
-	tree, _, _ := repo.TreeOf(root.Path)
-	return b.prepare(ctx, repo.TreeDir(tree))
+	tree, dir, _ := repo.TreeOf(root.Path)
+	if err := b.prepare(ctx, repo.TreeDir(tree)); err != nil || !b.wanted() {
+		return err
+	}
+	// The other files have no names yet, and are checked with the commit.
+	if err := b.branch.CheckFilters(ctx, path.Join(dir, "imports.tf")); err != nil {
+		return fmt.Errorf("--branch: %w", err)
+	}
+	return nil
 }
 
 func (b *branching) prepare(ctx context.Context, dir string) (err error) {

@@ -93,7 +93,7 @@ func plant(t *testing.T, r *gittest.Repo) (trace string) {
 	for _, name := range []string{"program", "pre-push", "pre-commit", "reference-transaction", "post-index-change"} {
 		script(t, filepath.Join(hooks, name), "touch '"+trace+"'")
 	}
-	r.Write(".git/info/attributes", "* filter=x\n")
+	r.Write(".git/info/attributes", "* filter=x\nimports.tf -filter\nvpc.tf -filter\n")
 	r.Git("config", "core.hooksPath", hooks)
 	for _, key := range []string{"filter.x.clean", "filter.x.smudge", "gpg.program", "core.fsmonitor"} {
 		r.Git("config", key, filepath.Join(hooks, "program"))

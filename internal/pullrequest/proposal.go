@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/textfile"
@@ -78,6 +80,9 @@ func (b *Branch) commit(ctx context.Context, p Proposal) (*description, error) {
 		if files[name], err = b.rebase(ctx, head, name, content); err != nil {
 			return nil, err
 		}
+	}
+	if err := b.CheckFilters(ctx, slices.Sorted(maps.Keys(files))...); err != nil {
+		return nil, err
 	}
 	d := &description{Proposal: p}
 	if d.uncommitted, err = b.uncommitted(ctx, head, p.Root, p.Roots); err != nil {
