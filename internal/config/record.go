@@ -91,12 +91,13 @@ func open(dir string) (raw []byte, file *hclfile.File, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, hclfile.Parse(nil, Path), nil
 	}
-	file = hclfile.Read(path, Path)
+	// It is read once, since another run may replace it at any time.
+	if raw, err = textfile.ReadRaw(path, hclfile.MaxSize); err != nil {
+		return nil, nil, fmt.Errorf("nothing was recorded: %s cannot be read: %s", Path, hclfile.Cause(err))
+	}
+	file = hclfile.Parse(textfile.Decode(raw), Path)
 	if _, gaps := decode(file); len(gaps) > 0 {
 		return nil, nil, fmt.Errorf("nothing was recorded: at %s, %s; %s", gaps[0].Scope, gaps[0].Reason, gaps[0].Fix)
-	}
-	if raw, err = os.ReadFile(path); err != nil {
-		return nil, nil, fmt.Errorf("nothing was recorded: reading %s: %s", Path, hclfile.Cause(err))
 	}
 	if same, err := textfile.EncodeLike(raw, file.Source); err != nil || !bytes.Equal(same, raw) {
 		return nil, nil, fmt.Errorf("nothing was recorded: %s cannot be written back as it is; save it as UTF-8", Path)
@@ -112,9 +113,14 @@ func Put(dir string, records ...Record) error { return rewrite(dir, records, fal
 func Remove(dir string, record Record) error { return rewrite(dir, []Record{record}, true) }
 
 func rewrite(dir string, records []Record, remove bool) error {
+	return textedit.Update(dir, func() ([]textedit.File, error) { return rewritten(dir, records, remove) })
+}
+
+// rewritten returns the config as it is now, with the records put in or removed.
+func rewritten(dir string, records []Record, remove bool) ([]textedit.File, error) {
 	raw, file, err := open(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	lineEnd := []byte("\n")
 	if bytes.Contains(file.Source, []byte("\r\n")) {
@@ -148,12 +154,12 @@ func rewrite(dir string, records []Record, remove bool) error {
 	}
 	after, err := textfile.EncodeLike(raw, text)
 	if _, gaps := decode(hclfile.Parse(text, Path)); err != nil || len(gaps) > 0 || len(after) > hclfile.MaxSize {
-		return fmt.Errorf("nothing was recorded: %s would be too large, or no longer valid; edit it by hand", Path)
+		return nil, fmt.Errorf("nothing was recorded: %s would be too large, or no longer valid; edit it by hand", Path)
 	}
 	if bytes.Equal(raw, after) {
-		return nil
+		return nil, nil
 	}
-	return textedit.Write(dir, []textedit.File{{Path: Path, Before: raw, After: after}})
+	return []textedit.File{{Path: Path, Before: raw, After: after}}, nil
 }
 
 // recordOn returns the index of the record that is on the same thing as a block, or -1.

@@ -265,7 +265,18 @@ func TestWriteIsAllOrNothing(t *testing.T) {
 	c := newCheckout(t, "")
 	c.write("z.tf", "# written meanwhile\n")
 	err := importer.Write(c.dir, map[string][]byte{"a/b/new.tf": {'#'}, "main.tf": []byte(provider + "# more\n"), "z.tf": {'#'}})
-	same(t, fmt.Sprint(err), "nothing was written: z.tf changed while takeover ran: run it again")
+	same(t, fmt.Sprint(err), "nothing was written: z.tf has changed since it was read; run the command again")
 	same(t, len(must(os.ReadDir(c.dir))), 2)
 	same(t, string(must(os.ReadFile(filepath.Join(c.dir, "main.tf")))), provider)
+}
+
+func TestWriteRefusesBlocksThatAnotherRunAdded(t *testing.T) {
+	const block = "import {\n  to = aws_vpc.main\n  id = \"vpc-1\"\n}\n"
+	c := newCheckout(t, "")
+	c.write("imports.tf", block)
+	err := importer.Write(c.dir, map[string][]byte{"imports.tf": []byte(block + "\n" + block)})
+	same(t, fmt.Sprint(err), "nothing was written: imports.tf has changed since it was read; run the command again")
+	if err := importer.Write(c.dir, map[string][]byte{"imports.tf": []byte(block + strings.ReplaceAll(block, "1", "2"))}); err != nil {
+		t.Error(err)
+	}
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,63 +10,48 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/textedit"
 )
 
 // Write puts files below dir: all of them, or none. A file that exists may only be added to.
-func Write(dir string, files map[string][]byte) (err error) {
-	var undo []func() error
-	defer func() {
-		if err == nil {
-			return
-		}
-		var failed error
-		for _, step := range slices.Backward(undo) {
-			failed = errors.Join(failed, step())
-		}
-		if failed == nil {
-			err = fmt.Errorf("nothing was written: %w", err)
-		} else {
-			err = fmt.Errorf("%w; and not all that was written could be taken back: %w", err, failed)
-		}
-	}()
+func Write(dir string, files map[string][]byte) error {
+	var edits []textedit.File
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path, content := filepath.Join(dir, filepath.FromSlash(name)), files[name]
-		before, err := os.ReadFile(path)
-		existed := !errors.Is(err, fs.ErrNotExist)
-		if existed && err != nil {
-			return err
+		before, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("nothing was written: %w", err)
 		}
-		if len(content) < len(before) || !slices.Equal(content[:len(before)], before) {
-			return fmt.Errorf("%s changed while takeover ran: run it again", name)
+		addition, extends := bytes.CutPrefix(files[name], before)
+		if !extends || repeatsImport(before, addition) {
+			return fmt.Errorf("nothing was written: %w", &textedit.ChangedError{Path: name})
 		}
-		for _, made := range missingDirs(filepath.Dir(path)) {
-			undo = append(undo, func() error { return remove(made) })
-		}
-		if err := textfile.Write(path, content, 0o644); err != nil {
-			return err
-		}
-		undo = append(undo, func() error {
-			if existed {
-				return textfile.Write(path, before, 0o644)
-			}
-			return remove(path)
-		})
+		edits = append(edits, textedit.File{Path: name, Before: before, After: files[name]})
 	}
-	return nil
+	return textedit.Write(dir, edits)
 }
 
-// missingDirs returns the directories that a write into dir will make, outermost first.
-func missingDirs(dir string) []string {
-	if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
-		return nil
+// repeatsImport reports whether a file has one of the import blocks to add, as when two runs overlap.
+func repeatsImport(file, addition []byte) bool {
+	existing := importBlocks(file)
+	if len(existing) == 0 {
+		return false
 	}
-	return append(missingDirs(filepath.Dir(dir)), dir)
+	for block := range importBlocks(addition) {
+		if existing[block] {
+			return true
+		}
+	}
+	return false
 }
 
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+// importBlocks returns the text of each import block.
+func importBlocks(code []byte) map[string]bool {
+	blocks := map[string]bool{}
+	for _, block := range hclfile.Parse(code, "").Body.Blocks {
+		if block.Type == "import" {
+			blocks[string(block.Range().SliceBytes(code))] = true
+		}
 	}
-	return nil
+	return blocks
 }

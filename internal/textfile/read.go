@@ -24,6 +24,12 @@ func (e *TooLargeError) Error() string {
 
 // Read returns a file of at most limit bytes as UTF-8.
 func Read(path string, limit int64) ([]byte, error) {
+	data, err := ReadRaw(path, limit)
+	return Decode(data), err
+}
+
+// ReadRaw returns a file of at most limit bytes, undecoded. An empty file gives an empty slice, not nil.
+func ReadRaw(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -36,8 +42,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := ReadAll(file, info.Size(), limit)
-	return Decode(data), err
+	return ReadAll(file, info.Size(), limit)
 }
 
 // ReadAll reads at most limit bytes, undecoded. A known size saves the buffer

@@ -82,7 +82,11 @@ func edited(repo *tfconfig.Repository, name string, edits []edit) (file textedit
 		return file, fmt.Errorf("%s: %s", name, hclfile.Cause(err))
 	}
 	source := textfile.Decode(raw)
-	if again, err := textfile.EncodeLike(raw, source); err != nil || !bytes.Equal(again, raw) || edits[len(edits)-1].end > len(source) {
+	// An edit only corrects a word's case. Other text in its place means that the file was saved meanwhile.
+	moved := slices.ContainsFunc(edits, func(e edit) bool {
+		return e.end > len(source) || !bytes.EqualFold(source[e.start:e.end], []byte(e.text))
+	})
+	if again, err := textfile.EncodeLike(raw, source); moved || err != nil || !bytes.Equal(again, raw) {
 		return file, errors.New(name + " has changed since it was read, or is not valid text")
 	}
 	var text []byte

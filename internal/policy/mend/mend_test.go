@@ -46,3 +46,14 @@ func TestEditsThatDisagreeAreDropped(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAFileSavedMeanwhileIsNotEdited(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "p.json"), []byte("\n{ \"bool\": {} }"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	problem := policy.Problem{At: policy.Place{File: "p.json", Start: 3, End: 7}, Replacement: "Bool"}
+	if edits := Plan(&tfconfig.Repository{Dir: dir}, []policy.Problem{problem}); edits.Count != 0 || len(edits.Refused) != 1 {
+		t.Errorf("%+v", edits)
+	}
+}
