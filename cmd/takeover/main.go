@@ -2,17 +2,15 @@
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/takeover/takeover/internal/cli"
+	"github.com/takeover/takeover/internal/interrupt"
+	"github.com/takeover/takeover/internal/scratch"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal winds the run down; a second one kills it.
-	context.AfterFunc(ctx, stop)
+	ctx := interrupt.Context()
+	scratch.Sweep(os.TempDir())
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/scratch"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -73,48 +74,53 @@ func Save(ctx context.Context, place Place, in Input) (Saved, error) {
 	failed := func(err error) (Saved, error) {
 		return Saved{}, fmt.Errorf("no backup was made: %w; name a directory that can take it with --to", err)
 	}
-	dir, err := reserve(place)
+	scratch.Sweep(place.Parent)
+	dir, work, err := reserve(place)
 	if err != nil {
 		return failed(err)
 	}
-	backups, err := fill(ctx, dir, &in)
+	draft := filepath.Join(work.Path, "backup")
+	backups, err := fill(ctx, draft, dir, &in)
 	if err == nil {
-		err = os.Rename(dir+partial, dir)
+		err = os.Rename(draft, dir)
 	}
-	if err != nil {
-		return failed(errors.Join(err, os.RemoveAll(dir+partial)))
+	if removal := work.Remove(); err != nil {
+		return failed(errors.Join(err, removal))
 	}
 	syncDir(place.Parent)
 	return Saved{dir, backups}, nil
 }
 
-const partial = ".partial"
-
-// reserve returns a name that no backup has, and that no other run can take, since its partial directory now exists.
-func reserve(place Place) (string, error) {
+// reserve returns a name that no backup has, and the partial directory that keeps other runs from taking it.
+func reserve(place Place) (string, *scratch.Dir, error) {
 	if err := os.MkdirAll(place.Parent, 0o700); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	for n := 1; ; n++ {
 		dir := filepath.Join(place.Parent, place.Name)
 		if n > 1 {
 			dir += fmt.Sprintf("-%d", n)
 		}
-		if err := os.Mkdir(dir+partial, 0o700); errors.Is(err, fs.ErrExist) {
+		work, err := scratch.Beside(dir)
+		if errors.Is(err, fs.ErrExist) {
 			continue
 		} else if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if _, err := os.Lstat(dir); err != nil {
-			return dir, nil //nolint:nilerr // A name that is not there is free.
+			return dir, work, nil //nolint:nilerr // A name that is not there is free.
 		}
-		if err := os.Remove(dir + partial); err != nil {
-			return "", err
+		if err := work.Remove(); err != nil {
+			return "", nil, err
 		}
 	}
 }
 
-func fill(ctx context.Context, dir string, in *Input) (backups []result.Backup, err error) {
+// fill writes into draft the backup that will be at dir.
+func fill(ctx context.Context, draft, dir string, in *Input) (backups []result.Backup, err error) {
+	if err := os.Mkdir(draft, 0o700); err != nil {
+		return nil, err
+	}
 	var sums strings.Builder
 	list := manifest{Created: in.Time, Complete: in.Complete, Gaps: append([]result.Gap{}, in.Gaps...)}
 	for n, stored := range in.States {
@@ -129,7 +135,7 @@ func fill(ctx context.Context, dir string, in *Input) (backups []result.Backup, 
 		// The number keeps names apart, and the ending keeps a copy from being found as an orphan.
 		name := fmt.Sprintf("%03d-%s.tfstate.backup", n+1, plainName(strings.TrimSuffix(b.State, ".tfstate")))
 		hash := sha256.New()
-		if b.Bytes, err = write(filepath.Join(dir+partial, name), io.TeeReader(in.original(stored), hash)); err != nil {
+		if b.Bytes, err = write(filepath.Join(draft, name), io.TeeReader(in.original(stored), hash)); err != nil {
 			return nil, err
 		}
 		b.File = filepath.Join(dir, name)
@@ -144,11 +150,11 @@ func fill(ctx context.Context, dir string, in *Input) (backups []result.Backup, 
 		return nil, err
 	}
 	for name, text := range map[string]string{"manifest.json": string(encoded) + "\n", "SHA256SUMS": sums.String(), "RESTORE.txt": instructions(backups, in.Complete)} {
-		if _, err := write(filepath.Join(dir+partial, name), strings.NewReader(text)); err != nil {
+		if _, err := write(filepath.Join(draft, name), strings.NewReader(text)); err != nil {
 			return nil, err
 		}
 	}
-	syncDir(dir + partial)
+	syncDir(draft)
 	return backups, ctx.Err()
 }
 

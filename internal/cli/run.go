@@ -51,6 +51,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 }
 
 func (a *app) run(ctx context.Context, args []string) (code int) {
+	a.Out = ignoreClosedPipe(a.Out)
 	a.status = newStatus(a.Err)
 	defer a.status.close()
 	defer func() {

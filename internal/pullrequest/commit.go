@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/scratch"
 )
 
 // entry is a file of a commit.
@@ -99,18 +101,15 @@ func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"
 
 // write makes the commit in a temporary index, and then the branch.
 func (b *Branch) write(ctx context.Context, head tree, files map[string][]byte, message string) error {
-	scratch, err := os.MkdirTemp("", "takeover-index-")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(scratch) }()
-		scratch, err = filepath.Abs(scratch)
-	}
+	dir, err := scratch.New()
 	if err != nil {
 		return err
 	}
+	defer func() { _ = dir.Remove() }()
 	// Each step does nothing once one has failed.
 	step := func(input []byte, args ...string) (output string) {
 		if err == nil {
-			output, err = b.line(ctx, call{args, []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}, input})
+			output, err = b.line(ctx, call{args, []string{"GIT_INDEX_FILE=" + filepath.Join(dir.Path, "index")}, input})
 		}
 		return output
 	}

@@ -15,6 +15,8 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/takeover/takeover/internal/scratch"
 )
 
 // Options say what to copy, and what to run it with.
@@ -45,7 +47,8 @@ type Copy struct {
 	Undeclared []string
 
 	program Program
-	// dir is the private directory, root the copied root in it, and source the real root.
+	scratch *scratch.Dir
+	// dir is the path of scratch, root the copied root in it, and source the real root.
 	dir, root, source string
 	tf                *tfexec.Terraform
 	env               map[string]string
@@ -56,11 +59,11 @@ type Copy struct {
 
 // Open copies a root and initialises it. If Terraform refuses, the error is an [*Error].
 func Open(ctx context.Context, options Options) (*Copy, error) {
-	dir, err := privateDir()
+	dir, err := scratch.New()
 	if err != nil {
-		return nil, err
+		return nil, errScratch
 	}
-	c := &Copy{program: options.Program, dir: dir, origins: map[string]string{}}
+	c := &Copy{program: options.Program, scratch: dir, dir: dir.Path, origins: map[string]string{}}
 	ready := false
 	defer func() {
 		if !ready {
@@ -90,7 +93,7 @@ func (c *Copy) prepare(ctx context.Context, options Options) (err error) {
 	c.env = environment(c.dir)
 	maps.Copy(c.env, options.Env)
 	// The data directory is relative because path.module, which states record, starts with it.
-	c.env["TF_DATA_DIR"], c.env["PWD"], c.env[markerVariable] = dataDir, c.root, c.dir
+	c.env["TF_DATA_DIR"], c.env["PWD"] = dataDir, c.root
 	// Nobody could answer a prompt for a module's repository.
 	c.env["GIT_TERMINAL_PROMPT"] = "0"
 	// Providers listen on sockets in TMPDIR, whose paths must be short.
@@ -111,10 +114,7 @@ func (c *Copy) prepare(ctx context.Context, options Options) (err error) {
 func (c *Copy) tree() string { return filepath.Join(c.dir, "tree") }
 
 // Close ends whatever Terraform left running, and removes the copy.
-func (c *Copy) Close() error {
-	endStragglers(c.dir)
-	return os.RemoveAll(c.dir)
-}
+func (c *Copy) Close() error { return c.scratch.Remove() }
 
 // Write puts a file into the root, or replaces it.
 func (c *Copy) Write(name string, content []byte) error {

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/takeover/takeover/internal/scratch"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 // Cache lets copies download each provider once. The zero value is ready for use.
 type Cache struct {
 	once sync.Once
-	dir  string
+	dir  *scratch.Dir
 }
 
 // NewCache returns an empty cache.
@@ -39,12 +41,20 @@ func (c *Cache) path() string {
 	if c == nil {
 		return ""
 	}
-	c.once.Do(func() { c.dir, _ = privateDir() })
-	return c.dir
+	c.once.Do(func() { c.dir, _ = scratch.New() })
+	if c.dir == nil {
+		return ""
+	}
+	return c.dir.Path
 }
 
 // Close removes the cache. The copies that use it must be closed first.
-func (c *Cache) Close() error { return os.RemoveAll(c.path()) }
+func (c *Cache) Close() error {
+	if c == nil || c.dir == nil {
+		return nil
+	}
+	return c.dir.Remove()
+}
 
 // installing admits one init at a time, since a plugin cache, be it the user's, is not safe for two.
 var installing = make(chan struct{}, 1)

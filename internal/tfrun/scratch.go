@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/takeover/takeover/internal/scratch"
 )
 
 // windDown is how long Terraform has to end after an interrupt, before it is killed.
@@ -31,33 +33,20 @@ func Find(program string) (string, error) {
 	return "", errors.New(problem)
 }
 
-// privateDir makes a directory that only this user can enter, and returns its real path.
-func privateDir() (string, error) {
-	base, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return "", errScratch
-	}
-	dir, err := os.MkdirTemp(realPath(base), "takeover-")
-	if err != nil {
-		return "", errScratch
-	}
-	return dir, nil
-}
-
 // inScratch runs work in a new directory that only this user can enter, and removes it however work ends.
 func inScratch(program string, work func(tf *tfexec.Terraform) error) error {
-	dir, err := privateDir()
+	dir, err := scratch.New()
 	if err != nil {
-		return err
+		return errScratch
 	}
-	defer os.RemoveAll(dir)
-	tf, err := tfexec.NewTerraform(dir, program)
+	defer func() { _ = dir.Remove() }()
+	tf, err := tfexec.NewTerraform(dir.Path, program)
 	if err != nil {
 		return errScratch
 	}
 	// It fails only on Windows, where Terraform is killed at once.
 	_ = tf.SetWaitDelay(windDown)
-	if err := tf.SetEnv(environment(dir)); err != nil {
+	if err := tf.SetEnv(environment(dir.Path)); err != nil {
 		return errScratch
 	}
 	return work(tf)
@@ -88,5 +77,23 @@ func environment(dir string) map[string]string {
 		}
 	}
 	env["TF_DATA_DIR"], env["CHECKPOINT_DISABLE"] = filepath.Join(dir, ".terraform"), "1"
+	env[scratch.Variable] = dir
 	return tfexec.CleanEnv(env)
+}
+
+// watch ends a directory's processes if a command outlasts an interrupt. terraform-exec
+// kills only Terraform, and then waits for any child that holds its output open.
+func watch(ctx context.Context, dir string) (stop func()) {
+	done := make(chan struct{})
+	unwatch := context.AfterFunc(ctx, func() {
+		select {
+		case <-done:
+		case <-time.After(windDown):
+			scratch.EndProcesses(dir)
+		}
+	})
+	return func() {
+		unwatch()
+		close(done)
+	}
 }
