@@ -4,7 +4,6 @@ package secrets
 
 import (
 	"cmp"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -22,6 +22,8 @@ type Input struct {
 	History  History
 	Worktree Worktree
 	Keys     iamkey.Listing
+	// Repository has the names that a mask must leave whole.
+	Repository *tfconfig.Repository
 	// Include narrows the rows and findings to some roots and workspaces, and nil
 	// keeps all. States that it leaves out still count as evidence.
 	Include func(root, workspace string) bool
@@ -34,8 +36,9 @@ type Verdict struct {
 	Findings []result.Finding
 	// Gaps includes those of the history, but not those of the keys or of unread states.
 	Gaps []result.Gap
-	// redact is a function so that printing a Verdict cannot reach the values.
-	redact func(string) string
+	// These are functions so that printing a Verdict cannot reach the values.
+	redact, maskNames func(string) string
+	isName            func(string) bool
 }
 
 // row is a secret's row with the value that decides its group.
@@ -58,7 +61,8 @@ func Judge(in Input) Verdict {
 	known.noteWorktree(in.Worktree)
 	known.addCopies()
 
-	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps), redact: newMatcher(maps.Keys(known.secrets)).redact}
+	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps)}
+	known.setMasks(&verdict, known.shownAnyway(in.Repository, in.States))
 	var rows []row
 	for _, state := range states {
 		if !include(state.Row.Root, state.Row.Workspace) {

@@ -122,7 +122,8 @@ func (m *matcher) maskKnown(text string) string {
 
 // Redact replaces each secret that was found, in any state or commit and
 // whatever Input.Include says, by "(secret)". It leaves values so short or
-// common that masking them would garble ordinary names. It is safe for concurrent use.
+// common that masking them would garble ordinary names, and weak ones that the
+// checkout shows in a name. It is safe for concurrent use.
 func (v Verdict) Redact(text string) string {
 	if v.redact == nil {
 		return text
