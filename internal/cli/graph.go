@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/graph"
 	"github.com/takeover/takeover/internal/render/diagram"
 	"github.com/takeover/takeover/internal/render/markdown"
@@ -63,7 +64,7 @@ func (a *app) printGraph(doc *result.Document, o *output, format string) error {
 	if len(doc.Gaps) > 0 {
 		a.status.Warn("the run had " + words.Count(len(doc.Gaps), "gap") + ", so the diagram may lack something: --format json lists them")
 	}
-	drawn := write(o.shared(doc).Graph)
+	drawn := iamkey.Shorten(write(o.shared(doc).Graph))
 	if o.file != "" {
 		return o.save([]byte(drawn))
 	}

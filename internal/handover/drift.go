@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/saved"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -59,6 +60,7 @@ func SaveFirstPlans(dir string, doc *result.Document) (int, error) {
 	if baseline == nil {
 		baseline = &result.Document{SchemaVersion: result.SchemaVersion, GeneratedAt: doc.GeneratedAt, Changes: []result.Change{}, Drift: &result.Drift{}}
 	}
+	respell(baseline, doc)
 	known, added := wholePlans(baseline), map[unit]bool{}
 	for _, plan := range doc.Drift.Plans {
 		if plan.Outcome == result.Complete && !known[unitOf(plan)] {
@@ -84,6 +86,7 @@ func SaveFirstPlans(dir string, doc *result.Document) (int, error) {
 // CompareDrift marks which of a document's changes are new, and lists those of the baseline that are
 // fixed. Only a whole plan shows that one is fixed, and one that is merely ignored now is not.
 func CompareDrift(doc, baseline *result.Document) {
+	respell(baseline, doc)
 	doc.Drift.Baseline = baseline.GeneratedAt
 	before, now := map[change]result.Change{}, map[change]bool{}
 	for _, c := range baseline.Changes {
@@ -113,12 +116,12 @@ func has(c result.Change, a result.AttributeChange) bool {
 	})
 }
 
-// compact undoes the spacing and escaping that saving a value gave it.
+// compact undoes the spacing, escaping and shortening that saving a value gave it.
 func compact(value json.RawMessage) string {
 	var plain, escaped bytes.Buffer
 	if json.Compact(&plain, value) != nil {
 		return "null"
 	}
 	json.HTMLEscape(&escaped, plain.Bytes())
-	return escaped.String()
+	return iamkey.Shorten(escaped.String())
 }

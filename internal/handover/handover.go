@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
@@ -113,5 +114,5 @@ func save(path string, doc *result.Document) error {
 	if err := report.Render(&saved, doc, report.Options{Format: report.JSON}); err != nil {
 		return err
 	}
-	return textfile.Write(path, saved.Bytes(), 0o644)
+	return textfile.Write(path, []byte(iamkey.Shorten(saved.String())), 0o644)
 }

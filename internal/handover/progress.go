@@ -30,6 +30,7 @@ func Measure(dir string, doc *result.Document, saving bool) error {
 	baseline, err := saved.Read(filepath.Join(dir, filepath.FromSlash(Baseline)))
 	switch {
 	case err == nil:
+		respell(baseline, doc)
 		doc.Progress = Compare(doc, baseline)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err

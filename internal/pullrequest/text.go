@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/page"
@@ -86,7 +87,7 @@ func (d *description) text() string {
 			section("Check by hand", d.checks()), section("Imported", d.imports()), section("Set aside", d.setAside()),
 			section("Plan", d.plan()), section("Coverage", d.coverage()), section("To apply", d.steps())))
 		if len(text) <= maxText || d.rows == 0 {
-			return text
+			return iamkey.Shorten(text)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/marker"
 	"github.com/takeover/takeover/internal/render/view"
@@ -43,7 +44,7 @@ func stateParts(doc *result.Document, since time.Time, keptPlan bool) (parts []m
 		for halvings := 1; len(body) > partBytes && halvings <= view.MaxHalvings; halvings++ {
 			body = markdown.Render(part.Blocks(halvings))
 		}
-		parts = append(parts, marker.Part{Name: part.Name, Body: body})
+		parts = append(parts, marker.Part{Name: part.Name, Body: iamkey.Shorten(body)})
 	}
 	return parts
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/render/html"
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/sheet"
@@ -61,6 +62,10 @@ func Render(w io.Writer, doc *result.Document, options Options) error {
 		return errNoDocument
 	}
 	text, err := render(doc, options)
+	// These are made to be committed, uploaded or posted.
+	if options.Format == Markdown || options.Format == HTML || options.Format == SARIF {
+		text = iamkey.Shorten(text)
+	}
 	if err == nil {
 		_, err = io.WriteString(w, text)
 	}

@@ -3,6 +3,8 @@
 package iamkey
 
 import (
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/takeover/takeover/pkg/result"
@@ -31,3 +33,21 @@ type Key struct {
 // Abbreviate returns the last four characters of a key's ID after an
 // ellipsis: enough to pick out one of a user's two keys.
 func Abbreviate(id string) string { return "…" + id[max(len(id)-4, 0):] }
+
+// idLength is that of every access key's ID.
+const idLength = 20
+
+var inText = regexp.MustCompile(`A[KS]IA[A-Z0-9]{16,}`)
+
+// Shorten abbreviates each access key's ID in a text that may be committed, where secret scanners refuse a whole one.
+func Shorten(text string) string {
+	if !strings.Contains(text, "AKIA") && !strings.Contains(text, "ASIA") {
+		return text
+	}
+	return inText.ReplaceAllStringFunc(text, func(id string) string {
+		if len(id) != idLength {
+			return id
+		}
+		return Abbreviate(id)
+	})
+}
