@@ -35,7 +35,7 @@ type Input struct {
 	Complete bool
 	Gaps     []result.Gap
 	Time     time.Time
-	// Redact masks secrets in everything but the copies.
+	// Redact masks secrets in what is printed, file names included. What the files hold is whole, as the copies are.
 	Redact func(string) string
 }
 
@@ -88,7 +88,22 @@ func Save(ctx context.Context, place Place, in Input) (Saved, error) {
 		return failed(errors.Join(err, removal))
 	}
 	syncDir(place.Parent)
+	for i := range backups {
+		in.mask(&backups[i])
+	}
 	return Saved{dir, backups}, nil
+}
+
+// mask makes a backup's row fit to print.
+func (in *Input) mask(b *result.Backup) {
+	b.State, b.Root, b.Workspace, b.Lineage = in.Redact(b.State), in.Redact(b.Root), in.Redact(b.Workspace), in.Redact(b.Lineage)
+	for i := range b.Restore {
+		way := &b.Restore[i]
+		way.When = in.Redact(way.When)
+		if slices.ContainsFunc(way.Commands, func(command string) bool { return in.Redact(command) != command }) {
+			way.When, way.Commands = way.When+" see RESTORE.txt beside the copy, since the commands hold a secret.", nil
+		}
+	}
 }
 
 // reserve returns a name that no backup has, and the partial directory that keeps other runs from taking it.
@@ -128,12 +143,9 @@ func fill(ctx context.Context, draft, dir string, in *Input) (backups []result.B
 			return nil, err
 		}
 		row := stored.Row
-		b := result.Backup{
-			State: in.Redact(row.Location), Root: in.Redact(row.Root), Workspace: in.Redact(row.Workspace),
-			Serial: row.Serial, Lineage: in.Redact(row.Lineage),
-		}
+		b := result.Backup{State: row.Location, Root: row.Root, Workspace: row.Workspace, Serial: row.Serial, Lineage: row.Lineage}
 		// The number keeps names apart, and the ending keeps a copy from being found as an orphan.
-		name := fmt.Sprintf("%03d-%s.tfstate.backup", n+1, plainName(strings.TrimSuffix(b.State, ".tfstate")))
+		name := fmt.Sprintf("%03d-%s.tfstate.backup", n+1, plainName(strings.TrimSuffix(in.Redact(b.State), ".tfstate")))
 		hash := sha256.New()
 		if b.Bytes, err = write(filepath.Join(draft, name), io.TeeReader(in.original(stored), hash)); err != nil {
 			return nil, err

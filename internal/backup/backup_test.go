@@ -65,9 +65,23 @@ func TestCopiesAreExactPrivateAndInside(t *testing.T) {
 	for _, file := range append(files, saved.Dir) {
 		info, err := os.Stat(file)
 		check(t, err)
-		if content, _ := os.ReadFile(file); runtime.GOOS != "windows" && info.Mode()&0o077 != 0 || strings.Contains(file+string(content), "CANARY") {
-			t.Errorf("%s, of mode %s: %s", file, info.Mode(), content)
+		if runtime.GOOS != "windows" && info.Mode()&0o077 != 0 || strings.Contains(file, "CANARY") {
+			t.Errorf("%s has mode %s", file, info.Mode())
 		}
+	}
+}
+
+func TestOnlyWhatIsPrintedIsMasked(t *testing.T) {
+	saved, err := Save(t.Context(), Place{t.TempDir(), "x"}, input(t, object("CANARY")))
+	check(t, err)
+	for _, name := range []string{"manifest.json", "RESTORE.txt"} {
+		if text, _ := os.ReadFile(filepath.Join(saved.Dir, name)); !strings.Contains(string(text), "s3://b/CANARY") || strings.Contains(string(text), "s3://b/masked") {
+			t.Errorf("%s: %s", name, text)
+		}
+	}
+	row := saved.Backups[0]
+	if strings.Contains(fmt.Sprint(row), "CANARY") || row.Restore[0].Commands != nil || !strings.Contains(row.Restore[0].When, "RESTORE.txt") {
+		t.Errorf("%+v", row)
 	}
 }
 

@@ -19,17 +19,6 @@ import (
 
 // restore returns the ways to put the copy in file back.
 func (in *Input) restore(stored tfstate.Stored, file string) []result.Restore {
-	ways := in.ways(stored, file)
-	for i := range ways {
-		ways[i].When = in.Redact(ways[i].When)
-		for n, command := range ways[i].Commands {
-			ways[i].Commands[n] = in.Redact(command)
-		}
-	}
-	return ways
-}
-
-func (in *Input) ways(stored tfstate.Stored, file string) []result.Restore {
 	row, claims := stored.Row, in.Details[stored.Row.Location].Claims
 	path, local := in.localFile(row)
 	switch {
