@@ -62,6 +62,9 @@ func Explain(err error) *cloud.Fault {
 	default:
 		fault.Reason, fault.Fix = strings.TrimPrefix(string(op)+" failed: ", " failed: ")+cause(err), "run again; if it persists, try the same call with the AWS CLI"
 	}
+	if errors.Is(err, errEmptyReply) || errors.Is(err, errForeignReply) || errors.Is(err, errRepeatedToken) {
+		fault.Garbled, fault.Fix = true, "check any proxy and AWS_ENDPOINT_URL, and run again"
+	}
 	return fault
 }
 
@@ -106,6 +109,8 @@ func cause(err error) string {
 	switch status := Status(err); {
 	case ok && errorCode.MatchString(reply.ErrorCode()) && reply.ErrorCode() != "UnknownError":
 		return reply.ErrorCode()
+	case errors.Is(err, errEmptyReply):
+		return errEmptyReply.Error()
 	case status == http.StatusOK:
 		return "the reply could not be decoded"
 	case status != 0:

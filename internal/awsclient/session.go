@@ -81,9 +81,9 @@ func configure(ctx context.Context, options Options) (aws.Config, error) {
 	return cfg, nil
 }
 
-// protect replaces a configuration's middleware with a guard and budgets of its own.
+// protect replaces a configuration's middleware with a guard, checks of the replies and budgets of its own.
 func protect(cfg *aws.Config, options Options) {
-	cfg.APIOptions = []func(*middleware.Stack) error{newGuard(options).install}
+	cfg.APIOptions = []func(*middleware.Stack) error{newGuard(options).install, newPageCounter().install, checkReplies}
 	if options.Transport == nil {
 		cfg.APIOptions = append(cfg.APIOptions, newPacer().install)
 	}

@@ -32,7 +32,7 @@ const (
 	denied       = "!AccessDenied"
 	noDefault    = "!ServerSideEncryptionConfigurationNotFoundError"
 	publicStatus = `<S><IsPublic>true</IsPublic></S>`
-	publicACL    = `<P><AccessControlList><Grant><Grantee><URI>http://acs.amazonaws.com/groups/global/AuthenticatedUsers</URI></Grantee></Grant></AccessControlList></P>`
+	publicACL    = `<AccessControlPolicy><AccessControlList><Grant><Grantee><URI>http://acs.amazonaws.com/groups/global/AuthenticatedUsers</URI></Grantee></Grant></AccessControlList></AccessControlPolicy>`
 )
 
 func defaultEncryption(algorithm string) string {
@@ -48,7 +48,7 @@ type replies map[string]string
 
 var sound = replies{
 	"GetObject": "AES256", "ListObjectsV2": "<R/>", "GetBucketVersioning": "<C><Status>Enabled</Status></C>",
-	"GetBucketEncryption": defaultEncryption("AES256"), "GetBucketPolicyStatus": "!NoSuchBucketPolicy", "GetBucketAcl": "<P/>",
+	"GetBucketEncryption": defaultEncryption("AES256"), "GetBucketPolicyStatus": "!NoSuchBucketPolicy", "GetBucketAcl": "<AccessControlPolicy/>",
 	"GetPublicAccessBlock": fullBlock, "account": fullBlock, "DescribeTable": table("LockID", "S"),
 	"GetBucketPolicy": policyOf(tlsOnly("arn:aws:s3:::states")), "GetBucketLifecycleConfiguration": "!NoSuchLifecycleConfiguration",
 	"lock file": "!NoSuchKey", "lock item": "{}", "digest item": "{}",

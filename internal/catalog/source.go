@@ -204,7 +204,7 @@ func tokens[Page, T any](call func(token *string) (*Page, error), pick func(*Pag
 		}
 		items, next := pick(page)
 		all = append(all, items...)
-		if str(next) == "" || str(next) == str(token) {
+		if str(next) == "" {
 			return all, nil
 		}
 		token = next

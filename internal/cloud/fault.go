@@ -36,6 +36,8 @@ type Fault struct {
 	// Action is the IAM action of the call that failed, if there was one.
 	Action      string
 	Reason, Fix string
+	// Garbled means that the endpoint reported success with a reply that cannot be true, so its others are in doubt.
+	Garbled bool
 }
 
 func (f *Fault) Error() string { return f.Reason + ": " + f.Fix }

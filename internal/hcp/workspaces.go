@@ -111,8 +111,14 @@ func (c *Client) list(ctx context.Context, organization, kind string, query url.
 		if err := c.get(ctx, c.endpoint(query, "organizations", organization, kind), &reply); err != nil {
 			return all, err
 		}
-		if all = append(all, reply.Data...); reply.Meta.Pagination.Next == 0 {
+		all = append(all, reply.Data...)
+		switch next := reply.Meta.Pagination.Next; {
+		case reply.Data == nil: // The API has an empty list where there is nothing.
+			return all, errNotAPI
+		case next == 0:
 			return all, nil
+		case next <= page:
+			return all, &cloud.Fault{Class: cloud.Failed, Reason: "the server repeats a page", Fix: "check any proxy, and run again"}
 		}
 	}
 	return all, &cloud.Fault{Class: cloud.Failed, Reason: fmt.Sprintf("only the first %d pages were listed", maxPages), Fix: "pass any other state with --state"}

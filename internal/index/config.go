@@ -28,7 +28,7 @@ func (c *collector) readConfig(ctx context.Context, session *awsclient.Session) 
 	client := configservice.NewFromConfig(session.Config(session.HomeRegion()))
 	pages := configservice.NewSelectAggregateResourceConfigPaginator(client, &configservice.SelectAggregateResourceConfigInput{
 		ConfigurationAggregatorName: &c.source.Aggregator, Expression: aws.String(configQuery), Limit: configPage,
-	}, func(o *configservice.SelectAggregateResourceConfigPaginatorOptions) { o.StopOnDuplicateToken = true })
+	})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "NoSuchConfigurationAggregatorException") {
@@ -68,10 +68,7 @@ func (c *collector) addConfigRow(row tfstate.Value) {
 
 func (c *collector) readSources(ctx context.Context, client *configservice.Client) {
 	pages := configservice.NewDescribeConfigurationAggregatorSourcesStatusPaginator(client,
-		&configservice.DescribeConfigurationAggregatorSourcesStatusInput{ConfigurationAggregatorName: &c.source.Aggregator},
-		func(o *configservice.DescribeConfigurationAggregatorSourcesStatusPaginatorOptions) {
-			o.StopOnDuplicateToken = true
-		})
+		&configservice.DescribeConfigurationAggregatorSourcesStatusInput{ConfigurationAggregatorName: &c.source.Aggregator})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -26,7 +26,7 @@ func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session
 	if view != "" {
 		in.ViewArn = aws.String(view)
 	}
-	pages := explorer.NewListResourcesPaginator(client, in, func(o *explorer.ListResourcesPaginatorOptions) { o.StopOnDuplicateToken = true })
+	pages := explorer.NewListResourcesPaginator(client, in)
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "UnauthorizedException") {
@@ -53,8 +53,7 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 	region := cmp.Or(view.Region, session.HomeRegion())
 	var aggregator string
 	var indexed []string
-	pages := explorer.NewListIndexesPaginator(explorer.NewFromConfig(session.Config(region)), &explorer.ListIndexesInput{},
-		func(o *explorer.ListIndexesPaginatorOptions) { o.StopOnDuplicateToken = true })
+	pages := explorer.NewListIndexesPaginator(explorer.NewFromConfig(session.Config(region)), &explorer.ListIndexesInput{})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -19,8 +19,7 @@ var Operations = []awsclient.Operation{"organizations:ListAccounts"}
 
 // Accounts returns the sorted IDs of the active accounts. With a fault, they are those listed before it.
 func Accounts(ctx context.Context, session *awsclient.Session) (ids []string, fault *cloud.Fault) {
-	pages := organizations.NewListAccountsPaginator(organizations.NewFromConfig(session.Config("")), nil,
-		func(o *organizations.ListAccountsPaginatorOptions) { o.StopOnDuplicateToken = true })
+	pages := organizations.NewListAccountsPaginator(organizations.NewFromConfig(session.Config("")), nil)
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -95,8 +95,8 @@ func TestAChangeWithNoAuthorSaysWhy(t *testing.T) {
 	for e := range wants {
 		entries = append(entries, e)
 	}
-	asked, gaps := run(t, func(name, _ string) string {
-		return map[string]string{"quiet": page(), "busy": `{"NextToken":"more"}`, "tagged": page(written("ana", "sqs", "TagQueue", "AWS::SQS::Queue", name, 1))}[name]
+	asked, gaps := run(t, func(name, token string) string {
+		return map[string]string{"quiet": page(), "busy": `{"NextToken":"more` + token + `"}`, "tagged": page(written("ana", "sqs", "TagQueue", "AWS::SQS::Queue", name, 1))}[name]
 	}, entries...)
 	for e, want := range wants {
 		if e.Trail != want || e.ChangedBy != nil {

@@ -102,7 +102,7 @@ func requestFor(p policy.Policy) (r request, ok bool) {
 func ask(ctx context.Context, client *accessanalyzer.Client, r request) (answer reply) {
 	pages := accessanalyzer.NewValidatePolicyPaginator(client, &accessanalyzer.ValidatePolicyInput{
 		PolicyDocument: &r.document, PolicyType: r.kind, ValidatePolicyResourceType: r.resource, Locale: types.LocaleEn,
-	}, func(o *accessanalyzer.ValidatePolicyPaginatorOptions) { o.StopOnDuplicateToken = true })
+	})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
