@@ -41,6 +41,9 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 		for _, recorded := range r.configs {
 			f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID], recorded.AcceptedFindings[merge.FindingID(f)])
 		}
+		if f.Accepted == "" {
+			f.Accepted = r.findingAcceptedAbove(f)
+		}
 		if f.Accepted != "" {
 			f.Severity, f.Message = result.Low, f.Message+" Accepted: "+f.Accepted
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/access"
+	"github.com/takeover/takeover/internal/checkout"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -32,7 +33,8 @@ func (r *readings) readSignIns(ctx context.Context) {
 	for _, tree := range r.repository.Trees() {
 		// CI's files sit at the top of a checkout, of which the code may be one directory.
 		home := r.repository.TreeDir(tree)
-		for _, dir := range []string{home, cloneOf(home)} {
+		top, _ := checkout.Top(home)
+		for _, dir := range []string{home, top} {
 			up, err := filepath.Rel(home, dir)
 			if err != nil || seen[dir] {
 				continue

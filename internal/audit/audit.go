@@ -19,7 +19,7 @@ type Survey struct {
 	Repository *tfconfig.Repository
 	// States are those of every root, whatever narrowed the run.
 	States []result.State
-	// StatesUnread means that some state may exist which was not read.
+	// StatesUnread means that something was not read which may own a resource: a state, code or the config.
 	StatesUnread bool
 	// Included are the states that --root and --workspace leave, with their content. Nothing in
 	// them or in Details is masked: pass what is shown of them through Redact.
@@ -57,7 +57,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey := &Survey{Document: doc, Repository: r.repository, StatesUnread: r.statesUnread(), read: r}
+	survey := &Survey{Document: doc, Repository: r.repository, StatesUnread: r.ownersUnread(), read: r}
 	if r.graphErr != nil {
 		return nil, r.graphErr
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -12,16 +13,11 @@ import (
 // checks says how far each check got, so that no empty list passes as a clean one.
 func (r *readings) checks(doc *result.Document) []result.Check {
 	states := r.includedStates()
-	read := 0
-	for _, state := range states {
-		if state.Status == result.StateRead || state.Status == result.StateStale {
-			read++
-		}
-	}
+	read, expected := tfstate.Count(states, doc.Gaps)
 	hasGap := func(name result.CheckName) bool {
 		return slices.ContainsFunc(doc.Gaps, func(gap result.Gap) bool { return gap.Check == name })
 	}
-	statesPartial := hasGap(result.CheckStates) || r.repository.MayHideStates || len(states) == 0
+	statesPartial := hasGap(result.CheckStates) || r.repository.MayHideStates || len(r.configGaps) > 0 || len(states) == 0
 
 	var checks []result.Check
 	add := func(name result.CheckName, partial bool, detail string) {
@@ -37,7 +33,11 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 
 	add(result.CheckRoots, false, words.Count(len(r.includedRoots()), "root")+" in "+words.Count(r.repository.Files, "file"))
 	if !r.onlyCode() {
-		add(result.CheckStates, statesPartial, fmt.Sprintf("%d of %s read", read, words.Count(len(states), "known state")))
+		detail := fmt.Sprintf("%d of %s read", read, words.Count(expected, "known state"))
+		if others, _ := tfstate.Count(rowsOf(r.found.Others), nil); others > 0 {
+			detail += fmt.Sprintf(", and %d in the rest of the checkout", others)
+		}
+		add(result.CheckStates, statesPartial, detail)
 	}
 	if r.wants(result.CheckInventory) && r.estate == nil {
 		skip(result.CheckInventory, r.noSession.Reason)
@@ -78,4 +78,11 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 		skip(result.CheckDrift, "no plan was run")
 	}
 	return checks
+}
+
+func rowsOf(states []tfstate.Stored) (rows []result.State) {
+	for _, state := range states {
+		rows = append(rows, state.Row)
+	}
+	return rows
 }

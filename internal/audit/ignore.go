@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,41 +9,51 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/driftignore"
 	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 // readDriftignore fails only for a file that the user named.
-func (r *readings) readDriftignore() error {
+func (r *readings) readDriftignore() (err error) {
 	if !r.wants(result.CheckInventory) {
 		return nil
 	}
 	trees := r.repository.Trees()
 	if r.Driftignore != "" {
-		trees = trees[:1]
+		return r.readDriftignoreAt(r.Driftignore, r.cite(r.Driftignore), result.Gap{Scope: r.cite(r.Driftignore)})
 	}
+	seen := map[string]bool{}
 	for _, tree := range trees {
-		if err := r.readDriftignoreOf(tree); err != nil {
-			return err
+		path := filepath.Join(r.repository.TreeDir(tree), driftignore.Name)
+		err = errors.Join(err, r.readDriftignoreAt(path, r.cite(path), result.Gap{Scope: driftignore.Name, Repository: tree.Name}))
+		for _, dir := range r.repository.Parents(tree) {
+			if name := dir + "/" + driftignore.Name; !seen[dir] {
+				err = errors.Join(err, r.readDriftignoreAt(filepath.Join(r.repository.Dir, name), name, result.Gap{Scope: name}))
+			}
+			seen[dir] = true
 		}
 	}
-	return nil
+	return err
 }
 
-func (r *readings) readDriftignoreOf(tree tfconfig.Tree) error {
-	path := cmp.Or(r.Driftignore, filepath.Join(r.repository.TreeDir(tree), driftignore.Name))
+// readDriftignoreAt reads one file, which rows cite by name. The gap says where a problem with it is reported.
+func (r *readings) readDriftignoreAt(path, name string, gap result.Gap) error {
 	text, err := textfile.Read(path, driftignore.MaxSize)
 	if problem, ok := errors.AsType[*fs.PathError](err); ok {
 		err = problem.Err
 	}
 	switch {
 	case err == nil:
-		r.ignores = append(r.ignores, driftignore.Parse(r.cite(path), text))
+		file := driftignore.Parse(name, text)
+		r.ignores = append(r.ignores, file)
+		if file.Conflicted {
+			gap.Reason, gap.Fix = "it has conflict markers, so it is not known which lines count", "finish the merge"
+			r.configGaps = append(r.configGaps, gap)
+		}
 	case r.Driftignore != "":
 		return fmt.Errorf("--driftignore %s: %w; name a readable file, relative to the working directory", path, err)
 	case !errors.Is(err, fs.ErrNotExist):
-		r.configGaps = append(r.configGaps, result.Gap{Scope: driftignore.Name, Reason: "it ignores nothing, since it cannot be read: " + err.Error(),
-			Fix: "make it a text file that this user can read", Repository: tree.Name})
+		gap.Reason, gap.Fix = "it ignores nothing, since it cannot be read: "+err.Error(), "make it a text file that this user can read"
+		r.configGaps = append(r.configGaps, gap)
 	}
 	return nil
 }
@@ -63,7 +72,7 @@ func (r *readings) cite(path string) string {
 func (r *readings) applyDriftignore(doc *result.Document) {
 	inventory := &driftignore.Inventory{
 		Rows: doc.Resources, Coverage: doc.Coverage, Types: catalog.Types(), Holdings: r.holdings, Estate: r.estate,
-		Selection: r.selection, Deep: r.Deep, Partial: len(r.Roots)+len(r.Workspaces) > 0 || doc.Scope.Warning != "",
+		Selection: r.selection, Deep: r.Deep, Partial: len(r.Roots)+len(r.Workspaces)+len(r.found.Others) > 0 || doc.Scope.Warning != "",
 	}
 	if r.DriftctlNames {
 		inventory.SetNames()

@@ -7,7 +7,6 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -40,26 +39,24 @@ func (r *readings) madeNothing(root *tfconfig.Root) bool {
 
 // freshStart reports an import into a repository in which no root can have made anything.
 func (r *readings) freshStart() bool {
-	return r.Importing && !slices.ContainsFunc(r.repository.Roots, func(root *tfconfig.Root) bool { return !r.madeNothing(root) })
+	return r.Importing && !slices.ContainsFunc(r.repository.AllRoots(), func(root *tfconfig.Root) bool { return !r.madeNothing(root) })
 }
 
-// excuseNewRoots drops, for an import, the gap of each local state that has had no reason to exist yet.
+// excuseNewRoots drops, for an import, the gap of each state that has had no reason to exist yet.
 func (r *readings) excuseNewRoots() {
 	if !r.Importing {
 		return
 	}
-	before := len(r.found.Gaps)
-	for _, root := range r.repository.Roots {
-		for _, state := range r.found.States {
-			if row := state.Row; row.Root == root.Path && row.Status == result.StateAbsent && root.Backend.Type == "local" && r.madeNothing(root) {
+	states := r.allStates()
+	for _, root := range r.repository.AllRoots() {
+		for _, state := range states {
+			if row := state.Row; row.Root == root.Path && row.Status == result.StateAbsent && r.madeNothing(root) {
 				r.found.Gaps = slices.DeleteFunc(r.found.Gaps, func(gap result.Gap) bool { return gap.State == row.Location })
 			}
 		}
 	}
-	if before > 0 && len(r.found.Gaps) == 0 {
-		r.found.Incomplete = r.repository.MayHideStates
-	}
-	if !r.statesUnread() && !slices.ContainsFunc(r.found.States, func(s tfstate.Stored) bool { return s.Row.Status == result.StateRead }) {
+	r.found.Incomplete = len(r.found.Gaps) > 0 || r.repository.MayHideStates
+	if !r.ownersUnread() && !r.readSomeState() {
 		r.Observer.Warn("there is no state here, so all of the account counts as unmanaged. If another repository manages some of it, name that too, or its states with --state.")
 	}
 }

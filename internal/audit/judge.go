@@ -10,7 +10,6 @@ import (
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -32,7 +31,7 @@ func (r *readings) judge() *result.Document {
 		r.judgeInventory(doc)
 	}
 	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secrets.JudgeWithVersions(secrets.Input{States: r.found.States, History: r.history, Worktree: r.worktree, Keys: r.keys, Include: r.includes}, r.versions)
+	found := secrets.JudgeWithVersions(secrets.Input{States: r.statesToMask(), History: r.history, Worktree: r.worktree, Keys: r.keys, Include: r.includes}, r.versions)
 	if r.wants(result.CheckSecrets) {
 		doc.Secrets = append([]result.Secret{}, found.Secrets...)
 		addFindings(doc, found.Findings)
@@ -114,19 +113,11 @@ func (r *readings) describeStates(doc *result.Document) {
 	addGaps(doc, result.CheckStates, slices.DeleteFunc(slices.Clone(r.found.Gaps), func(gap result.Gap) bool { return excluded[gap.State] })...)
 }
 
-// statesUnread also holds when no state was found, which is never proof that there is none.
-func (r *readings) statesUnread() bool {
-	if r.Recovering {
-		return r.otherStatesUnread()
-	}
-	return r.found.Incomplete || !slices.ContainsFunc(r.found.States, func(s tfstate.Stored) bool { return s.Row.Status == result.StateRead }) && !r.freshStart()
-}
-
 func (r *readings) judgeInventory(doc *result.Document) {
 	verdict := match.Compare(match.Input{
 		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
-		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.statesUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
-		Include: func(state *result.State) bool { return r.includes(state.Root, state.Workspace) },
+		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
+		Include: r.includesState(),
 	})
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
 	r.applyDriftignore(doc)
@@ -176,7 +167,7 @@ func (r *readings) judgeKeys(doc *result.Document) {
 	check, scope := result.CheckSecrets, "IAM access keys"
 	if r.wants(result.CheckCredentials) {
 		check, scope = result.CheckCredentials, "IAM access keys, users and roles"
-		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.found.States)...)
+		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.allStates())...)
 	}
 	addGaps(doc, check, r.keys.Gaps...)
 	if r.needsKeys() && r.session == nil {

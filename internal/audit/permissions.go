@@ -104,7 +104,7 @@ func (r *readings) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
 	if maps.DeleteFunc(needs.Buckets, func(name string, _ []string) bool { return !plainName.MatchString(name) }); len(needs.Buckets) < before {
 		gaps = append(gaps, result.Gap{Scope: "state buckets", Reason: "one has a name that no bucket can have", Fix: "correct it, or pass --backend-config bucket=NAME"})
 	}
-	for _, root := range r.repository.Roots {
+	for _, root := range r.repository.AllRoots() {
 		if b := root.Backend; b.Unresolved != "" {
 			gaps = append(gaps, result.Gap{Scope: root.Path, Reason: "the policy may not cover its states: " + b.Unresolved, Fix: cmp.Or(b.Fix, "name them with --state")})
 		}

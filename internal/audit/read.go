@@ -60,6 +60,8 @@ type readings struct {
 	// configs holds each repository's own config, and committedIn the repository whose history has a path.
 	configs     map[string]*config.Config
 	committedIn map[string]tfconfig.Tree
+	// parents are the configs of the directories above those given.
+	parents []parentConfig
 }
 
 func (r *readings) read(ctx context.Context) (err error) {
@@ -128,6 +130,9 @@ func (r *readings) readAWS(ctx context.Context) error {
 	}
 	r.Observer.Progress("Reading states")
 	r.found = statestore.Read(ctx, r.withRemote(statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States}))
+	if r.wants(result.CheckInventory) { // The rest of the checkout matters only for what it may own.
+		r.found.Gaps, r.found.OtherGaps = slices.Concat(r.found.Gaps, r.repository.Rest.Gaps, r.found.OtherGaps), nil
+	}
 	r.excuseNewRoots()
 	if err := r.checkWorkspaces(); err != nil {
 		return err
@@ -212,7 +217,7 @@ func (r *readings) readVersions(ctx context.Context) {
 }
 
 func (r *readings) listAccount(ctx context.Context) {
-	r.holdings = catalog.Types().Holdings(r.found.States)
+	r.holdings = catalog.Types().Holdings(r.allStates())
 	if r.session == nil {
 		return
 	}
@@ -228,7 +233,8 @@ func (r *readings) listAccount(ctx context.Context) {
 
 // includes reports whether --root and --workspace leave a state in the run.
 func (r *readings) includes(root, workspace string) bool {
-	return (len(r.narrowed) == 0 || slices.Contains(r.narrowed, root)) && (len(r.Workspaces) == 0 || slices.Contains(r.Workspaces, workspace))
+	return root != elsewhere && (len(r.narrowed) == 0 || slices.Contains(r.narrowed, root)) &&
+		(len(r.Workspaces) == 0 || slices.Contains(r.Workspaces, workspace))
 }
 
 // checkWorkspaces keeps a mistyped --workspace from passing as a clean run.

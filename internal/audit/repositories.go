@@ -2,10 +2,9 @@ package audit
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
+	"github.com/takeover/takeover/internal/checkout"
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/secrets"
@@ -22,6 +21,7 @@ func (r *readings) readConfigs() {
 	for i, tree := range r.repository.Trees() {
 		own, gaps := config.Load(r.repository.TreeDir(tree))
 		r.configGaps = append(r.configGaps, inRepository(tree, gaps)...)
+		r.inheritConfigs(tree, own)
 		r.configs[tree.Name] = own
 		if i == 0 {
 			r.config = own
@@ -61,7 +61,7 @@ func (r *readings) readHistories(ctx context.Context) {
 	for i, tree := range trees {
 		r.history.Add(tree.Path, scans[i])
 		r.history.Gaps = append(r.history.Gaps, inRepository(tree, scans[i].Gaps)...)
-		clone := cloneOf(r.repository.TreeDir(tree))
+		clone, _ := checkout.Top(r.repository.TreeDir(tree))
 		commits[clone] = max(commits[clone], scans[i].Commits)
 		for _, name := range r.history.Paths() {
 			if _, seen := r.committedIn[name]; !seen {
@@ -72,16 +72,6 @@ func (r *readings) readHistories(ctx context.Context) {
 	for _, n := range commits {
 		r.history.Commits += n
 	}
-}
-
-// cloneOf returns the top of the checkout that holds dir, which several directories may share.
-func cloneOf(dir string) string {
-	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-	}
-	return dir
 }
 
 // acceptGaps looks for a gap's ID in every config. Its own repository's may also
@@ -104,6 +94,9 @@ func (r *readings) acceptGaps(doc *result.Document) {
 			if g.Accepted == "" {
 				g.Accepted = r.configs[tree.Name].AcceptedGaps[g.ID]
 			}
+		}
+		if g.Accepted == "" {
+			g.Accepted = r.gapAcceptedAbove(*g)
 		}
 	}
 }

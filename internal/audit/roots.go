@@ -12,7 +12,7 @@ import (
 
 // describeRoots adds versions, providers and remote states to the roots' rows, and reports the states that are gone.
 func (r *readings) describeRoots(doc *result.Document) {
-	index := remotestate.NewIndex(r.repository.Roots, r.found.Listings)
+	index := remotestate.NewIndex(r.repository.AllRoots(), r.found.Listings)
 	for _, root := range r.repository.Roots {
 		if len(r.narrowed) > 0 && !slices.Contains(r.narrowed, root.Path) {
 			continue

@@ -137,9 +137,9 @@ func narrow(options Options) Facts {
 		}
 	}
 	facts.Unlocated = facts.Unlocated || options.Repository.MayHideStates
-	for _, root := range options.Repository.Roots {
+	for _, root := range options.Repository.AllRoots() {
 		facts.Unlocated = facts.Unlocated || unchecked(root) != ""
-		if included[root] || include(root.Path, "default") {
+		if !root.Outside && (included[root] || include(root.Path, "default")) {
 			facts.Roots = append(facts.Roots, root)
 		}
 	}

@@ -220,11 +220,15 @@ func safeToImport(outcome *audit.Survey, force bool) error {
 		return errors.New("nothing can be imported, since AWS was not read:" + gapsOf(result.CheckInventory))
 	case doc.Scope.Warning != "":
 		return errors.New("nothing was written. " + doc.Scope.Warning)
+	case outcome.Estate != nil && outcome.Estate.Garbled() && !force:
+		return errors.New("nothing was written, since some of AWS's replies cannot be true. Close these gaps, or pass --force:" +
+			gapsOf(result.CheckInventory))
 	case outcome.StatesUnread && !force && gapsOf(result.CheckRoots, result.CheckStates) == "":
 		return errors.New("nothing was written, since no state was found, and a lost one may own these resources. " +
 			"Name it with --state, or pass --force if the code was never applied")
 	case outcome.StatesUnread && !force:
-		return errors.New("nothing was written, since a state that was not read may own these resources. Close these gaps, or pass --force:" +
+		return errors.New("nothing was written, since a state or file that was not read may own these resources. " +
+			"Close these gaps, or pass --force:" +
 			gapsOf(result.CheckRoots, result.CheckStates))
 	}
 	return nil

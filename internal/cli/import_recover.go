@@ -113,7 +113,7 @@ func recoveryJob(target *importer.Target) recovery.Job {
 			job.State = row.Location
 		}
 	}
-	for _, other := range found.Repository.Roots {
+	for _, other := range found.Repository.AllRoots() {
 		if contents, err := found.Repository.Contents(other.Path); err == nil && other.Path != target.Root.Path {
 			job.Elsewhere = append(job.Elsewhere, contents.Imports...)
 		}

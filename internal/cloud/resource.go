@@ -98,3 +98,15 @@ type Estate struct {
 	// Index names the index that was read instead of the services. What it lacks may exist all the same.
 	Index string
 }
+
+// Garbled reports whether any listing got a reply that cannot be true.
+func (e *Estate) Garbled() bool {
+	for i := range e.Listings {
+		for _, blind := range e.Listings[i].Faults {
+			if blind.Fault.Garbled {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -35,6 +35,8 @@ type Decision struct {
 	// Values are its [Fingerprints] then. None stands for any.
 	Values []string
 	Line   int
+	// InheritedFrom is the file that holds it, if that is the config of a directory above.
+	InheritedFrom string
 }
 
 // Recorded returns the decision on a resource, or nil. One that names the workspace comes before one that names none.

@@ -2,6 +2,7 @@
 package decision
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -34,7 +35,7 @@ func Overdue(recorded *config.Config, today time.Time) (findings []result.Findin
 		finding := overdue.Finding(d.Address,
 			fmt.Sprintf("The change to %s in %s (%s) was deferred until %s: %s", d.Address, d.Root, where, d.Until, d.Reason),
 			"Adopt it, revert it or defer it again with takeover decide. If it was resolved, remove its ignore_changes entry, and clear the record:\n"+shell.Command(command...))
-		finding.File, finding.Line = config.Path, d.Line
+		finding.File, finding.Line = cmp.Or(d.InheritedFrom, config.Path), d.Line
 		findings = append(findings, finding)
 	}
 	return findings

@@ -4,6 +4,7 @@ package driftignore
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,6 +22,9 @@ const (
 
 // File is a parsed ignore file.
 type File struct {
+	// Conflicted is set if the file has the markers of a merge that was not finished.
+	Conflicted bool
+
 	name  string
 	lines []line
 	// malformed holds the numbers of the lines that are no pattern.
@@ -57,10 +61,16 @@ func Parse(name string, text []byte) *File {
 	}
 	f := &File{name: name, literal: map[string][]pattern{}, wild: map[string][]pattern{}}
 	for i, raw := range strings.Split(plain.Replace(string(text)), "\n") {
+		if conflictMarker.MatchString(raw) {
+			f.Conflicted = true
+			continue
+		}
 		f.add(i+1, raw)
 	}
 	return f
 }
+
+var conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})( |$)`)
 
 var plain = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "")
 

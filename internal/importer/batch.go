@@ -130,7 +130,7 @@ func stateStores(survey *audit.Survey) map[result.Reference]string {
 			stores[result.Reference{Type: kind, ID: name}] = "the " + noun + " " + name + " " + does + " this repository's states, and a destroy would take it along; to import it, pass --id " + name
 		}
 	}
-	for _, root := range survey.Repository.Roots {
+	for _, root := range survey.Repository.AllRoots() {
 		for _, target := range root.Backend.Targets {
 			if target.S3 != nil {
 				add("aws_s3_bucket", "bucket", target.S3.Bucket, "holds")

@@ -86,7 +86,7 @@ func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Reso
 // withoutOthersImports marks the rows that another root is about to import, since Terraform would let both.
 func withoutOthersImports(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource) []result.Resource {
 	files := map[result.Reference]string{}
-	for _, other := range repo.Roots {
+	for _, other := range repo.AllRoots() {
 		if contents, err := repo.Contents(other.Path); err == nil && other.Path != root.Path {
 			for _, block := range contents.Imports {
 				files[result.Reference{Type: block.Type, ID: block.ID}] = block.File

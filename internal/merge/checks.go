@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -74,13 +75,11 @@ func (m *merger) accountsThatRan(name result.CheckName) (accounts []string) {
 
 // detail recounts the figures that a merge changes.
 func (m *merger) detail(c *result.Check) string {
-	out, read := m.out, 0
-	for _, state := range out.States {
-		read += point(state.Status == result.StateRead || state.Status == result.StateStale)
-	}
+	out := m.out
+	read, expected := tfstate.Count(out.States, out.Gaps)
 	switch {
 	case c.Name == result.CheckStates && out.States != nil:
-		return fmt.Sprintf("%d of %s read", read, words.Count(len(out.States), "known state"))
+		return fmt.Sprintf("%d of %s read", read, words.Count(expected, "known state"))
 	case c.Name == result.CheckSecrets && out.States != nil:
 		if _, commits, found := strings.Cut(c.Detail, " and "); found {
 			return words.Count(read, "state") + " and " + commits

@@ -176,7 +176,7 @@ type unreachable []*bucket
 func (u unreachable) read(context.Context) *shelf {
 	s := &shelf{}
 	for _, b := range u {
-		s.suffix = b.suffix
+		s.suffix, s.outside = b.suffix, b.outside
 		if b.addNamed(s); b.refusal != nil {
 			b.addRefused(s, b.refusal)
 		}

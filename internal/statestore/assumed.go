@@ -1,8 +1,10 @@
 package statestore
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -13,6 +15,25 @@ func (e *entry) doubtAbsence() {
 			e.row.Status = result.StateUnread
 			e.fail("no state is here, but this location assumes that "+strings.Join(assumed, "; and that "),
 				"run takeover in the environment that Terragrunt gets, or give the real location with --root and --backend-config")
+		}
+	}
+}
+
+// doubtStateless makes a gap of each root that declares resources and whose every state is absent.
+// Its state may be lost, or kept under another key.
+func doubtStateless(roots []*tfconfig.Root, entries []*entry) {
+	byRoot := map[string][]*entry{}
+	for _, e := range entries {
+		byRoot[e.row.Root] = append(byRoot[e.row.Root], e)
+	}
+	for _, root := range roots {
+		states := byRoot[root.Path]
+		accountedFor := slices.ContainsFunc(states, func(e *entry) bool {
+			return e.row.Status != result.StateAbsent || e.gap != nil || e.explained
+		})
+		if root.Declares && len(states) > 0 && !accountedFor {
+			states[0].fail("its root declares resources, and has no state here or in another workspace",
+				"restore the state, or say where it is in a backend block of the config; if the root was never applied, accept this gap")
 		}
 	}
 }

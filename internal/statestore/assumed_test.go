@@ -13,7 +13,7 @@ func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
 		e := s.object("bucket", "key")
 		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})
 		e.row.Status = result.StateAbsent
-		found := collect([]*shelf{s})
+		found := newPlan(Options{Repository: &tfconfig.Repository{}}).collect([]*shelf{s})
 		if doubted := assumed != nil; found.Incomplete != doubted || (found.States[0].Row.Status == result.StateUnread) != doubted {
 			t.Errorf("assuming %v: got %+v", assumed, found)
 		}

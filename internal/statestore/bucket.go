@@ -74,7 +74,7 @@ func (b *bucket) read(ctx context.Context) *shelf {
 	b.locate(ctx, cmp.Or(region, b.accesses[0].session.HomeRegion()))
 	if b.found.Missing {
 		for _, e := range b.entries {
-			e.row.Status = result.StateAbsent
+			e.row.Status, e.explained = result.StateAbsent, true
 		}
 		b.gap(b.url(), "the bucket does not exist", "find where its states went, and pass --backend-config bucket=NAME or --state")
 		return &b.shelf

@@ -13,9 +13,12 @@ import (
 // addConfigured takes the states that the repository's config gives a root.
 func (p *plan) addConfigured(root *tfconfig.Root) {
 	for _, given := range root.Backend.Given {
-		if strings.HasPrefix(given.Location, "s3://") {
+		switch {
+		case strings.HasPrefix(given.Location, "s3://"):
 			p.addLocation(given.Location)
-		} else {
+		case root.Outside:
+			p.disk.otherGiven = append(p.disk.otherGiven, p.disk.path(given.Location))
+		default:
 			p.disk.given = append(p.disk.given, p.disk.path(given.Location))
 		}
 	}
@@ -25,22 +28,20 @@ func (p *plan) addConfigured(root *tfconfig.Root) {
 func (p *plan) addElsewhere(root *tfconfig.Root) {
 	for _, url := range root.Backend.Elsewhere {
 		e := p.unread.entry(url, url, url)
-		e.given, e.row.Root, e.row.Workspace = true, root.Path, defaultWorkspace
+		e.given, e.outside, e.row.Root, e.row.Workspace = true, root.Outside, root.Path, defaultWorkspace
 	}
 }
 
 // nameOwners puts the root on the row of each such state.
-func (p *plan) nameOwners(found *Found, roots []*tfconfig.Root) {
-	for _, root := range roots {
+func (p *plan) nameOwners(byLocation map[string]*entry) {
+	for _, root := range p.options.Repository.AllRoots() {
 		for _, given := range root.Backend.Given {
-			location := given.Location
-			if !strings.HasPrefix(location, "s3://") {
-				location = p.disk.location(p.disk.path(location))
+			e := byLocation[given.Location]
+			if !strings.HasPrefix(given.Location, "s3://") {
+				e = p.disk.entries[resolve(p.disk.path(given.Location))]
 			}
-			for i := range found.States {
-				if row := &found.States[i].Row; row.Location == location && row.Root == "" {
-					row.Root, row.Workspace = root.Path, given.Workspace
-				}
+			if e != nil && e.row.Root == "" {
+				e.row.Root, e.row.Workspace, e.outside = root.Path, given.Workspace, root.Outside
 			}
 		}
 	}

@@ -24,31 +24,45 @@ var caches = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
 type disk struct {
 	shelf
 	dir    string
-	trees  []tfconfig.Tree
+	repo   *tfconfig.Repository
 	claims []Claim
-	given  []string
+	// otherGiven are the files that the config gives the rest of the checkout.
+	given, otherGiven []string
+	// hasWorkspaces holds the default states whose root has a named workspace.
+	hasWorkspaces map[*entry]bool
 }
 
-func (d *disk) read(ctx context.Context) *shelf {
-	defaults := make([]*entry, len(d.claims))
-	for i, claim := range d.claims {
+// add adds the states of the directories given, or those of the rest of their checkouts.
+func (d *disk) add(outside bool, given []string) {
+	d.outside = outside
+	claims := slices.DeleteFunc(slices.Clone(d.claims), func(c Claim) bool { return c.Root.Outside != outside })
+	defaults := make([]*entry, len(claims))
+	for i, claim := range claims {
 		defaults[i] = d.file(d.path(claim.Target.Local.Path))
 		defaults[i].claim(claim)
 	}
-	hasWorkspaces := map[*entry]bool{}
-	for i, claim := range d.claims {
+	for i, claim := range claims {
 		if d.addWorkspaces(claim) {
-			hasWorkspaces[defaults[i]] = true
+			d.hasWorkspaces[defaults[i]] = true
 		}
 	}
-	for _, path := range d.given {
+	for _, path := range given {
 		if absolute, err := filepath.Abs(path); err == nil {
 			path = absolute
 		}
 		d.file(path).given = true
 	}
-	for _, tree := range d.trees {
+}
+
+func (d *disk) read(ctx context.Context) *shelf {
+	d.hasWorkspaces = map[*entry]bool{}
+	d.add(false, d.given)
+	for _, tree := range d.repo.Trees() {
 		d.addOrphans(ctx, tree.Path)
+	}
+	d.add(true, d.otherGiven)
+	for _, top := range d.repo.Rest.Dirs {
+		d.addOrphans(ctx, top)
 	}
 
 	parallel.Map(d.all(), readers, func(e *entry) struct{} {
@@ -56,7 +70,7 @@ func (d *disk) read(ctx context.Context) *shelf {
 		switch {
 		case !errors.Is(err, fs.ErrNotExist):
 			e.load(data, err)
-		case hasWorkspaces[e]: // the states are here, and the default workspace is not used
+		case d.hasWorkspaces[e]: // the states are here, and the default workspace is not used
 			e.row.Status = result.StateAbsent
 		default:
 			e.row.Status = result.StateAbsent
@@ -80,6 +94,9 @@ func (d *disk) location(path string) string {
 		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
 			return filepath.ToSlash(relative)
 		}
+	}
+	if relative, err := filepath.Rel(d.dir, path); err == nil && d.outside && d.repo.Holds(filepath.ToSlash(relative)) {
+		return filepath.ToSlash(relative)
 	}
 	return filepath.ToSlash(path)
 }
@@ -117,6 +134,7 @@ func (d *disk) addWorkspaces(claim Claim) (found bool) {
 }
 
 func (d *disk) addOrphans(ctx context.Context, top string) {
+	var links []string
 	// Errors become gaps, so the walk itself returns none.
 	_ = filepath.WalkDir(resolve(d.path(top)), func(path string, file fs.DirEntry, err error) error {
 		switch {
@@ -127,11 +145,18 @@ func (d *disk) addOrphans(ctx context.Context, top string) {
 			d.gap(d.location(path), "cannot be searched for states: "+fileProblem(err), "make it readable to this user")
 		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != top:
 			return fs.SkipDir
+		case d.outside && file.IsDir() && slices.ContainsFunc(d.repo.Trees(), func(t tfconfig.Tree) bool { return d.path(t.Path) == path }):
+			return fs.SkipDir
 		case file.Type().IsRegular() && mayBeState(path):
 			d.file(path)
+		case file.Type()&fs.ModeSymlink != 0 && namedAsState(file.Name()):
+			links = append(links, path)
 		}
 		return nil
 	})
+	for _, link := range links { // Last, so that a state which is reached both ways goes by its own name.
+		d.file(link)
+	}
 }
 
 // mayBeState goes by content where the name only hints, as in state.json.

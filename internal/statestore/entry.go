@@ -20,7 +20,10 @@ import (
 type shelf struct {
 	// entries is keyed by what makes a state the same one: its URL or real path.
 	entries map[string]*entry
-	gaps    []result.Gap
+	// otherGaps are those that concern only the rest of the checkout.
+	gaps, otherGaps []result.Gap
+	// outside is set if only the rest of the checkout uses the store.
+	outside bool
 	// suffix ends the location of each object.
 	suffix string
 }
@@ -37,10 +40,27 @@ type entry struct {
 	gap   *result.Gap
 	// other is set for content that is known not to be a state.
 	other bool
+	// outside is set for a state of the rest of the checkout.
+	outside bool
+	// explained is set for an absent state if its store has a gap that says why.
+	explained bool
 }
 
 func (s *shelf) gap(scope, reason, fix string) {
-	s.gaps = append(s.gaps, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+	s.addGap(s.outside, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+}
+
+// rootGap records a gap that concerns one root.
+func (s *shelf) rootGap(root *tfconfig.Root, scope, reason, fix string) {
+	s.addGap(root.Outside, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+}
+
+func (s *shelf) addGap(outside bool, gap result.Gap) {
+	if outside {
+		s.otherGaps = append(s.otherGaps, gap)
+	} else {
+		s.gaps = append(s.gaps, gap)
+	}
 }
 
 func (s *shelf) entry(identity, key, location string) *entry {
@@ -48,7 +68,7 @@ func (s *shelf) entry(identity, key, location string) *entry {
 		s.entries = map[string]*entry{}
 	}
 	if s.entries[identity] == nil {
-		s.entries[identity] = &entry{key: key, row: result.State{Location: location, Status: result.StateUnread}}
+		s.entries[identity] = &entry{key: key, outside: s.outside, row: result.State{Location: location, Status: result.StateUnread}}
 	}
 	return s.entries[identity]
 }
@@ -74,6 +94,9 @@ func (e *entry) claimed() bool { return len(e.detail.Claims) > 0 }
 
 func (e *entry) orphan() bool { return !e.claimed() && !e.given }
 
+// elsewhere reports whether only the rest of the checkout has to do with the state. One that --state names is the run's own.
+func (e *entry) elsewhere() bool { return e.outside && (!e.given || !e.claimed()) }
+
 // isDefault reports whether the state is that of a root's default workspace.
 func (e *entry) isDefault() bool {
 	return e.claimed() && e.detail.Claims[0].Workspace == defaultWorkspace
@@ -93,6 +116,7 @@ func (e *entry) standing() int {
 }
 
 func (e *entry) claim(claim Claim) {
+	e.outside = claim.Root.Outside && (e.outside || !e.claimed())
 	if !e.claimed() {
 		e.row.Root, e.row.Workspace, e.row.Lock = claim.Root.Path, claim.Workspace, lockOf(claim.Target)
 		if claim.Target.S3 != nil {

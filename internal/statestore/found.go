@@ -46,7 +46,10 @@ type Found struct {
 	States []tfstate.Stored
 	// Gaps does not repeat those of the repository.
 	Gaps []result.Gap
-	// Incomplete means that some state may exist which was not read.
+	// Others and OtherGaps are those of the rest of the checkout.
+	Others    []tfstate.Stored
+	OtherGaps []result.Gap
+	// Incomplete means that some state may exist which was not read, the rest of the checkout aside.
 	Incomplete bool
 	// Details has an entry for each state, by location.
 	Details map[string]Detail

@@ -33,11 +33,11 @@ type connection struct {
 
 func (h *hosted) read(ctx context.Context) *shelf {
 	h.hosts, h.downloads = map[string]connection{}, map[*entry]func() ([]byte, error){}
-	var ambient []string
+	var ambient []*tfconfig.Root
 	for _, claim := range h.claims {
 		settings := completed(claim)
 		if h.add(ctx, claim, settings); settings.Name != claim.Target.HCP.Name {
-			ambient = append(ambient, claim.Root.Path)
+			ambient = append(ambient, claim.Root)
 		}
 	}
 	h.sharedByEnvironment("TF_WORKSPACE", ambient)
@@ -73,7 +73,7 @@ func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 		if claim.Root.Backend.Type == "cloud" {
 			fix = "set TF_CLOUD_ORGANIZATION, TF_WORKSPACE or TF_CLOUD_HOSTNAME, as for terraform init"
 		}
-		h.gap(root, "the backend lacks an organization, its workspaces or a valid hostname", fix)
+		h.rootGap(claim.Root, root, "the backend lacks an organization, its workspaces or a valid hostname", fix)
 		return
 	}
 	var workspaces []hcp.Workspace
@@ -88,9 +88,9 @@ func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 	case err != nil && settings.Name != "":
 		h.workspace(claim, settings, settings.Name).load(nil, err)
 	case failed:
-		h.gap("workspaces of "+root, "not listed: "+fault.Reason, fault.Fix)
+		h.rootGap(claim.Root, "workspaces of "+root, "not listed: "+fault.Reason, fault.Fix)
 	case len(workspaces) == 0:
-		h.gap("workspaces of "+root, "none that the token can see has the backend's prefix or tags", "use a token that may read them; if nothing was ever applied, there is nothing to do")
+		h.rootGap(claim.Root, "workspaces of "+root, "none that the token can see has the backend's prefix or tags", "use a token that may read them; if nothing was ever applied, there is nothing to do")
 	}
 }
 

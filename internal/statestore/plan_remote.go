@@ -27,6 +27,7 @@ func (p *plan) addForeign(claim Claim) {
 	if i < 0 {
 		i = len(p.foreign)
 		p.foreign = append(p.foreign, &bucket{name: settings.Bucket, endpoint: endpoint, address: address, refusal: refusal})
+		p.foreign[i].outside = p.outside
 	}
 	p.foreign[i].claims = append(p.foreign[i].claims, claim)
 }

@@ -27,7 +27,7 @@ type store interface {
 func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
 
 func newPlan(options Options) *plan {
-	p := &plan{disk: &disk{dir: options.Repository.Dir, trees: options.Repository.Trees()}, buckets: map[string]*bucket{}}
+	p := &plan{disk: &disk{dir: options.Repository.Dir, repo: options.Repository}, buckets: map[string]*bucket{}}
 	p.options, p.web, p.hosted = options, &web{options: options}, &hosted{options: options}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
@@ -35,6 +35,12 @@ func newPlan(options Options) *plan {
 	}
 	for _, location := range options.Locations {
 		p.addLocation(location)
+	}
+	// These come last, so that a store or state which both use counts as the directory's own.
+	p.outside = true
+	for _, root := range options.Repository.Rest.Roots {
+		p.addRoot(root)
+		p.addConfigured(root)
 	}
 	p.tellApart()
 	return p
@@ -66,9 +72,8 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	stores = append(stores, closed)
 	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
 
-	found := collect(append(shelves, &p.unread))
+	found := p.collect(append(shelves, &p.unread))
 	found.Listings = listedKeys(buckets)
-	p.nameOwners(&found, options.Repository.Roots)
 	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
 	for _, b := range buckets {
 		if len(b.accesses) > 0 && b.suffix == "" {
@@ -91,11 +96,13 @@ type plan struct {
 	options Options
 	// unread takes what no store can read.
 	unread shelf
+	// outside is set while the rest of the checkout is added.
+	outside bool
 }
 
 func (p *plan) bucket(name string) *bucket {
 	if p.buckets[name] == nil {
-		p.buckets[name] = &bucket{name: name}
+		p.buckets[name] = &bucket{name: name, shelf: shelf{outside: p.outside}}
 	}
 	return p.buckets[name]
 }
@@ -126,24 +133,23 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 	}
 	switch {
 	case backend.Unresolved != "":
-		p.unread.gap(root.Path, backend.Unresolved, cmp.Or(backend.Fix, pull))
+		p.unread.rootGap(root, root.Path, backend.Unresolved, cmp.Or(backend.Fix, pull))
 	case unsupported:
 		p.addElsewhere(root)
-		p.unread.gap(root.Path, "states in a "+backend.Type+" backend are not read", pull)
+		p.unread.rootGap(root, root.Path, "states in a "+backend.Type+" backend are not read", pull)
 	}
 }
 
 // collect joins the shelves. Of two entries at one location, the earlier is kept.
-func collect(shelves []*shelf) Found {
+func (p *plan) collect(shelves []*shelf) Found {
 	found := Found{Details: map[string]Detail{}, Buckets: map[string]Bucket{}}
+	var all []*entry
 	byLocation := map[string]*entry{}
 	for _, s := range shelves {
-		found.Gaps = append(found.Gaps, s.gaps...)
+		found.Gaps, found.OtherGaps = append(found.Gaps, s.gaps...), append(found.OtherGaps, s.otherGaps...)
 		for _, e := range s.entries {
 			e.doubtAbsence()
-			if e.gap != nil {
-				found.Gaps = append(found.Gaps, *e.gap)
-			}
+			all = append(all, e)
 			if byLocation[e.row.Location] == nil {
 				byLocation[e.row.Location] = e
 			}
@@ -151,17 +157,37 @@ func collect(shelves []*shelf) Found {
 	}
 	entries := slices.SortedFunc(maps.Values(byLocation), func(a, b *entry) int { return cmp.Compare(a.row.Location, b.row.Location) })
 	markCopies(entries)
+	p.nameOwners(byLocation)
+	doubtStateless(p.options.Repository.AllRoots(), entries)
+	for _, e := range all {
+		switch {
+		case e.gap == nil:
+		case e.elsewhere():
+			found.OtherGaps = append(found.OtherGaps, *e.gap)
+		default:
+			found.Gaps = append(found.Gaps, *e.gap)
+		}
+	}
 	for _, e := range entries {
+		if e.elsewhere() {
+			found.Others = append(found.Others, e.stored())
+			continue
+		}
 		found.States = append(found.States, e.stored())
 		found.Details[e.row.Location] = e.detail
 	}
-	slices.SortFunc(found.Gaps, func(a, b result.Gap) int {
-		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix))
-	})
-	found.Gaps = slices.Compact(found.Gaps)
+	found.Gaps = distinctGaps(found.Gaps)
+	found.OtherGaps = slices.DeleteFunc(distinctGaps(found.OtherGaps), func(gap result.Gap) bool { return slices.Contains(found.Gaps, gap) })
 	// Every gap here is a place where a state may be.
 	found.Incomplete = len(found.Gaps) > 0
 	return found
+}
+
+func distinctGaps(gaps []result.Gap) []result.Gap {
+	slices.SortFunc(gaps, func(a, b result.Gap) int {
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix))
+	})
+	return slices.Compact(gaps)
 }
 
 // markCopies finds the unclaimed states that another of their lineage supersedes.

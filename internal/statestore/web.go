@@ -14,6 +14,7 @@ import (
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -31,12 +32,12 @@ func (s *shelf) distinct(identity, location string) *entry {
 }
 
 // sharedByEnvironment is for a variable that sends several roots to one state, and so hides the others' states.
-func (s *shelf) sharedByEnvironment(variable string, roots []string) {
+func (s *shelf) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
 	if len(roots) < 2 {
 		return
 	}
 	for _, root := range roots {
-		s.gap(root, variable+" names one state, and several roots rely on it", "save each root's state with terraform state pull, and pass the files with --state")
+		s.rootGap(root, root.Path, variable+" names one state, and several roots rely on it", "save each root's state with terraform state pull, and pass the files with --state")
 	}
 }
 
@@ -57,18 +58,18 @@ func (w *web) read(ctx context.Context) *shelf {
 		addresses[e], typed[e] = u, typed[e] || byUser
 		return e
 	}
-	var ambient []string
+	var ambient []*tfconfig.Root
 	for _, claim := range w.claims {
 		own := claim.Target.HTTP.Address
 		address := cmp.Or(own, os.Getenv("TF_HTTP_ADDRESS"))
 		u, err := statehttp.Parse(address)
 		if err != nil {
-			w.gap(claim.Root.Path, "the backend's address is not set, or is not a valid URL",
+			w.rootGap(claim.Root, claim.Root.Path, "the backend's address is not set, or is not a valid URL",
 				"set TF_HTTP_ADDRESS, or pass "+shell.Command("--root", claim.Root.Path, "--backend-config", "address=URL"))
 			continue
 		}
 		if add(u, own == "").claim(claim); own == "" {
-			ambient = append(ambient, claim.Root.Path)
+			ambient = append(ambient, claim.Root)
 		}
 	}
 	w.sharedByEnvironment("TF_HTTP_ADDRESS", ambient)

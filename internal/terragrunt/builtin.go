@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/checkout"
 )
 
 // builtin returns one of the functions that depend on where they are called, or nil.
@@ -70,10 +72,8 @@ func (c *config) includeDir(label string) (string, bool) {
 
 // gitRoot returns the top of the checkout, which may be above the directory that is audited.
 func (c *config) gitRoot() (string, cty.ValueMarks) {
-	for dir := c.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, nil
-		}
+	if top, found := checkout.Top(c.dir); found {
+		return top, nil
 	}
 	return c.Dir, cty.NewValueMarks(assumption("the audited directory is the top of its git repository"))
 }

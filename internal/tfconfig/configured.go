@@ -16,9 +16,13 @@ import (
 
 // complete applies the config's backend blocks, and tells each root that stays unresolved which would help.
 func (r *Repository) complete(t tree) {
-	for _, top := range r.tops() {
+	parents := r.allParents()
+	for _, top := range slices.Concat(r.tops(), r.innerConfigs, parents) {
 		recorded, _ := config.Load(r.abs(top)) // Whoever applies its other decisions reports its gaps.
 		for _, b := range recorded.Backends {
+			if slices.Contains(parents, top) && !r.inside(r.rootOf(top, b)) {
+				continue
+			}
 			if reason, fix := r.configure(top, b); reason != "" {
 				r.blindSpot(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line), "the config has a backend block "+reason+", which is ignored", fix)
 			}
@@ -43,9 +47,14 @@ func (r *Repository) complete(t tree) {
 	}
 }
 
+// rootOf returns the directory that a block in the config of top is for.
+func (r *Repository) rootOf(top string, b config.Backend) string {
+	return r.canonical(within(top, strings.ReplaceAll(b.Root, `\`, "/")))
+}
+
 // configure applies one block, or says why it cannot.
 func (r *Repository) configure(top string, b config.Backend) (reason, fix string) {
-	dir := r.canonical(within(top, strings.ReplaceAll(b.Root, `\`, "/")))
+	dir := r.rootOf(top, b)
 	i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == dir })
 	if i < 0 {
 		return "for a directory that is not a root", "give it a path that takeover roots prints"

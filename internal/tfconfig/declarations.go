@@ -42,9 +42,10 @@ func (r *Repository) Declarations(root *Root) (declared []Declaration) {
 	calls := 0
 	var visit func(m *module, prefix string, above []string)
 	visit = func(m *module, prefix string, above []string) {
-		if calls++; calls > maxCalls || slices.Contains(above, m.dir) {
+		if calls >= maxCalls || slices.Contains(above, m.dir) {
 			return
 		}
+		calls++
 		declared = append(declared, m.declarations(prefix)...)
 		for _, call := range slices.Compact(slices.Sorted(slices.Values(m.calls()))) {
 			if dir, ok := r.localDir(m.codeDir(), m.source(call)); ok && !isOff(m.find("module", call)) {

@@ -18,7 +18,7 @@ var credentialSettings = strings.Fields(`access_key access_token client_certific
 
 // describe adds what a root's code says of versions, providers, credentials and other states.
 func (r *Repository) describe(root *Root, m *module) {
-	root.RequiredVersion = m.requiredVersion()
+	root.RequiredVersion, root.Declares = m.requiredVersion(), m.declaresResources()
 	root.Requirements = m.requirements()
 	root.RemoteStates = r.remoteStates(m)
 	if b, declared := m.backend(); declared {

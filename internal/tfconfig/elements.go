@@ -22,6 +22,9 @@ import (
 // function is unknown, field by field. A null or absent argument gives nothing.
 // It is safe for concurrent use.
 func (r *Repository) Elements(root string, address Address, name string) ([]cty.Value, Presence) {
+	if origin, outside := r.origins[root]; outside {
+		return origin.whole.Elements(origin.path, address, name)
+	}
 	m, blocks, presence := r.locate(root, address)
 	if presence != Declared {
 		return nil, presence

@@ -23,40 +23,54 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	if err != nil {
 		return nil, err
 	}
-	tree := repo.walk(ctx)
-	modules := repo.readModules(ctx, tree)
-	if err := ctx.Err(); err != nil {
+	repo.findCheckouts(ctx)
+	if err := repo.discover(ctx, repo.walk(ctx), options); err != nil {
 		return nil, err
 	}
-	repo.strayVariables = sync.OnceValue(func() []variableFile { return repo.readStrayVariables(tree) })
-	called := repo.calledDirs(modules)
+	if err := repo.readRest(ctx); err != nil {
+		return nil, err
+	}
+	repo.MayHideStates = len(repo.blinding) > 0
+	return repo, ctx.Err()
+}
+
+// discover finds the roots in a tree, and resolves their backends.
+func (r *Repository) discover(ctx context.Context, tree tree, options Options) error {
+	modules := r.readModules(ctx, tree)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r.strayVariables = sync.OnceValue(func() []variableFile { return r.readStrayVariables(tree) })
+	called := r.calledDirs(modules)
 	var roots []*module
 	for _, m := range modules {
-		repo.dirs = append(repo.dirs, m.dir)
-		repo.noteProblems(m)
-		if repo.isRoot(m, tree[m.dir], called[m.dir]) {
+		r.dirs = append(r.dirs, m.dir)
+		r.Files += len(m.files)
+		r.noteProblems(m)
+		if r.isRoot(m, tree[m.dir], called[m.dir]) {
 			roots = append(roots, m)
-			repo.Roots = append(repo.Roots, &Root{Path: m.dir})
+			r.Roots = append(r.Roots, &Root{Path: m.dir})
 		}
 	}
-	roots = repo.withUnits(roots, tree)
-	flags, err := repo.assignBackendConfig(roots, options)
+	roots = r.withUnits(roots, tree)
+	flags, err := r.assignBackendConfig(roots, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	repo.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *module) *Root {
-		root := &Root{Path: m.dir, Backend: repo.resolveBackend(m, tree, flags[m.dir]), Providers: repo.providers(m)}
-		repo.describe(root, m)
-		root.ProviderMajor, root.ProviderMaxMajor = repo.providerVersion(m)
-		repo.describeUnit(root, m)
+	r.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *module) *Root {
+		root := &Root{Path: m.dir, Backend: r.resolveBackend(m, tree, flags[m.dir]), Providers: r.providers(m)}
+		r.describe(root, m)
+		root.ProviderMajor, root.ProviderMaxMajor = r.providerVersion(m)
+		r.describeUnit(root, m)
 		return root
 	})
-	if err := repo.checkDistinct(repo.Roots, flags, options); err != nil {
-		return nil, err
+	if err := r.checkDistinct(r.Roots, flags, options); err != nil {
+		return err
 	}
-	repo.complete(tree)
-	slices.SortStableFunc(repo.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
-	return repo, ctx.Err()
+	r.complete(tree)
+	r.followCalls(tree)
+	slices.SortStableFunc(r.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
+	return nil
 }
 
 func openDir(dir string) (string, error) {
@@ -113,19 +127,29 @@ func (r *Repository) canonical(path string) string {
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		absolute = resolved
 	}
+	return r.relative(absolute)
+}
+
+// relative turns an absolute path into one from the repository.
+func (r *Repository) relative(absolute string) string {
 	if relative, err := filepath.Rel(r.Dir, absolute); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	return filepath.ToSlash(absolute)
 }
 
+// noteProblems records a gap for each broken file. One that may hold the backend, or of which nothing was read, hides states.
 func (r *Repository) noteProblems(m *module) {
+	hidden := m.hiddenBackend()
 	for _, file := range m.files {
-		r.Files++
-		if file.Broken() {
-			problem := file.Problems[0]
-			r.Gaps = append(r.Gaps, result.Gap{Scope: file.Where(problem), Reason: "the file " + problem.Reason, Fix: problem.Fix})
+		if !file.Broken() {
+			continue
+		}
+		problem := file.Problems[0]
+		gap := result.Gap{Scope: file.Where(problem), Reason: "the file " + problem.Reason, Fix: problem.Fix}
+		r.Gaps = append(r.Gaps, gap)
+		if file == hidden || len(file.Body.Blocks) == 0 {
+			r.blinding = append(r.blinding, gap)
 		}
 	}
-	r.MayHideStates = r.MayHideStates || m.hiddenBackend() != nil
 }

@@ -97,7 +97,7 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 		{files{"a.tf": literal + "resource \"a\" \"b\" {\ntags {\n\"x\" = 1\n}\n}"}, "a.tf:9", 1, false},
 		{files{"a.tf": "x = [\n" + literal}, "a.tf:2", 0, true},
 		{files{"a.tf": provider, "b.tf": "\x00GITCRYPT"}, "b.tf", 0, true},
-		{files{"a.tf": literal, "b.tf": "\x00GITCRYPT"}, "b.tf", 1, false},
+		{files{"a.tf": literal, "b.tf": "\x00GITCRYPT"}, "b.tf", 1, true},
 		{files{"a.tf": literal, "override.tf": "\x00GITCRYPT"}, "override.tf", 1, true},
 		{files{"a.tf.json": `{"terraform": {"backend": {"s3": {}}}`}, "a.tf.json:1", 0, true},
 	} {

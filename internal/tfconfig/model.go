@@ -30,6 +30,16 @@ type Repository struct {
 	Gaps []result.Gap
 	// MayHideStates is set if one of those could hold a backend that was not seen.
 	MayHideStates bool
+	// Rest is empty unless a directory is only a part of its git checkout.
+	Rest Rest
+
+	// blinding are the gaps that may hide states.
+	blinding []result.Gap
+	// checkouts holds the absolute path of each tree's checkout, and origins where each root of Rest was read.
+	checkouts map[Tree]string
+	origins   map[string]origin
+	// innerConfigs are the directories below the top whose configs count too.
+	innerConfigs []string
 
 	// trees is empty unless there are several repositories.
 	trees []Tree
@@ -50,6 +60,10 @@ type Root struct {
 	// Path is "." for the repository itself.
 	Path    string
 	Backend Backend
+	// Outside is set for a root of the [Rest].
+	Outside bool
+	// Declares is set if it has resources or module calls, or code that could not be read.
+	Declares bool
 	// Terragrunt is set for a unit, in which Terraform cannot be run directly.
 	Terragrunt bool
 	// Module is the directory of a unit's code, if the repository holds it.

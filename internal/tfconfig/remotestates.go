@@ -10,11 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-const (
-	remoteStateType = "terraform_remote_state"
-	// maxCalls bounds the module calls followed from one root, which can form a cycle.
-	maxCalls = 500
-)
+const remoteStateType = "terraform_remote_state"
 
 // remoteStates returns what a root reads: in a plain plan, or else under each of its variable files.
 func (r *Repository) remoteStates(m *module) []RemoteState {
@@ -39,6 +35,8 @@ func (r *Repository) remoteStates(m *module) []RemoteState {
 }
 
 func (r *Repository) remoteStatesWith(root *module, variable func(string) cty.Value) (states []RemoteState) {
+	// above holds, for each scope in the queue, the directories of the calls that lead to it and its own.
+	above := [][]string{{root.dir}}
 	for i, queue := 0, []*scope{newScope(root, variable)}; i < len(queue); i++ {
 		s := queue[i]
 		seen := map[string]bool{}
@@ -52,8 +50,10 @@ func (r *Repository) remoteStatesWith(root *module, variable func(string) cty.Va
 		}
 		for _, call := range s.module.calls() {
 			blocks := s.module.find("module", call)
-			if dir, ok := r.localDir(s.module.dir, s.module.source(call)); ok && len(queue) < maxCalls && !s.switchedOff(blocks) {
+			dir, ok := r.localDir(s.module.dir, s.module.source(call))
+			if ok && len(queue) < maxCalls && !slices.Contains(above[i], dir) && !s.switchedOff(blocks) {
 				queue = append(queue, s.enter(r.module(dir), blocks))
+				above = append(above, append(slices.Clip(above[i]), dir))
 			}
 		}
 	}

@@ -59,9 +59,9 @@ func (r *Repository) readStrayVariables(t tree) (files []variableFile) {
 	return files
 }
 
-// ReadFile returns a text file and its one name. It follows no link out of the repository.
+// ReadFile returns a text file and its one name. It follows no link out of the checkout.
 func (r *Repository) ReadFile(name string, limit int64) (string, []byte, error) {
-	if name = r.canonical(name); !r.inside(name) {
+	if name = r.canonical(name); !r.Holds(name) {
 		return name, nil, ErrOutside
 	}
 	data, err := textfile.Read(r.abs(name), limit)

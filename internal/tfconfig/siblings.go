@@ -30,7 +30,7 @@ func (r *Repository) filesNear(dir string, depth int) (names []string) {
 		names = append(names, path.Join(dir, name))
 	}
 	for _, name := range l.dirs {
-		if child := path.Join(dir, name); depth > 0 && !slices.Contains(caches, name) && !r.holdsCode(child, 0) {
+		if child := path.Join(dir, name); depth > 0 && !slices.Contains(caches, name) && !r.holdsCode(child) {
 			names = append(names, r.filesNear(child, depth-1)...)
 		}
 	}

@@ -18,6 +18,9 @@ import (
 
 const terragruntFile = terragrunt.FileName
 
+// unevaluatedFiles are the other files that give Terragrunt units.
+var unevaluatedFiles = []string{terragruntFile + ".json", "terragrunt.stack.hcl"}
+
 // unit is what Terragrunt adds to the module that stands for one of its units.
 type unit struct {
 	// code is the directory that its code comes from, or "" if the repository does not hold it.
@@ -52,14 +55,14 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 			dirs[repository] = append(dirs[repository], dir)
 			r.Files++
 		}
-		for _, name := range []string{terragruntFile + ".json", "terragrunt.stack.hcl"} {
+		for _, name := range unevaluatedFiles {
 			if t[dir].has(name) {
 				r.blindSpot(path.Join(dir, name), "takeover does not evaluate this kind of Terragrunt file, so its units may be missed", "give their states with --state")
 			}
 		}
 	}
 	for _, repository := range r.Trees() {
-		options := terragrunt.Options{Dir: r.TreeDir(repository), Base: r.Dir, LookupEnv: os.LookupEnv, Functions: functions}
+		options := terragrunt.Options{Dir: r.checkoutOf(repository), Base: r.Dir, LookupEnv: os.LookupEnv, Functions: functions}
 		units = append(units, terragrunt.Read(dirs[repository], options)...)
 	}
 	return units

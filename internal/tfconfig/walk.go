@@ -7,7 +7,9 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/takeover/takeover/internal/checkout"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -58,6 +60,9 @@ func (r *Repository) walk(ctx context.Context) tree {
 			r.blindSpot(dir, "the directory cannot be listed: "+hclfile.Cause(err), "make it a directory that you can read")
 		}
 		found[dir] = l
+		if l.has(".git", ".gitmodules") || slices.Contains(r.tops(), dir) {
+			r.noteAbsent(dir, checkout.AbsentFrom(ctx, r.abs(dir)))
+		}
 		for _, name := range l.dirs {
 			child := path.Join(dir, name)
 			info, err := os.Lstat(r.abs(child))
@@ -65,7 +70,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 			case slices.Contains(caches, name):
 			case err != nil || info.Mode()&fs.ModeSymlink == 0:
 				queue = append(queue, child)
-			case !r.inside(r.canonical(child)) && !underModules(r.own(child)) && r.holdsCode(child, 2):
+			case !r.Holds(r.canonical(child)) && r.mayHoldRoots(child):
 				r.blindSpot(child, "the link leads to Terraform code outside the repository, which was not searched for roots",
 					"run takeover on a directory that holds both, or give that code's states with --state")
 			}
@@ -74,14 +79,60 @@ func (r *Repository) walk(ctx context.Context) tree {
 	return found
 }
 
-func (r *Repository) holdsCode(dir string, depth int) bool {
+// noteAbsent records what git has below dir and the disk lacks.
+func (r *Repository) noteAbsent(dir string, absent checkout.Absent) {
+	for _, name := range absent.Submodules {
+		r.blindSpot(path.Join(dir, name), "the submodule is not checked out, and may hold roots",
+			"run git submodule update --init --recursive; in GitHub Actions, check out with submodules: recursive")
+	}
+	for _, file := range absent.Sparse {
+		if first, _, _ := strings.Cut(file, "/"); isCode(path.Base(file)) {
+			r.blindSpot(path.Join(dir, first), "a sparse checkout leaves out Terraform code here", "run git sparse-checkout disable")
+		}
+	}
+}
+
+// maxLinkedDirs bounds the search behind a link, which may lead to a whole disk.
+const maxLinkedDirs = 2000
+
+// mayHoldRoots searches behind a link. Where modules are kept, only a backend or a state is a sign of a root.
+func (r *Repository) mayHoldRoots(link string) bool {
+	shelved, seen := underModules(r.own(link)), map[string]bool{}
+	for queue := []string{link}; len(queue) > 0; queue = queue[1:] {
+		dir := r.canonical(queue[0])
+		if seen[dir] || r.Holds(dir) {
+			continue
+		}
+		seen[dir] = true
+		l, _ := r.list(dir)
+		switch hasCode := slices.ContainsFunc(l.files, isCode); {
+		case len(seen) > maxLinkedDirs, hasLocalState(l), hasCode && !shelved:
+			return true
+		case hasCode && len(r.module(dir).settings("backend", "cloud")) > 0:
+			return true
+		}
+		for _, name := range l.dirs {
+			if !slices.Contains(caches, name) {
+				queue = append(queue, path.Join(dir, name))
+			}
+		}
+	}
+	return false
+}
+
+// isCode reports whether a file is Terraform's or Terragrunt's configuration.
+func isCode(name string) bool {
+	return isConfigFile(name) || name == terragruntFile || slices.Contains(unevaluatedFiles, name)
+}
+
+func (r *Repository) holdsCode(dir string) bool {
 	l, _ := r.list(dir)
-	return slices.ContainsFunc(l.files, isConfigFile) ||
-		depth > 0 && slices.ContainsFunc(l.dirs, func(name string) bool { return r.holdsCode(path.Join(dir, name), depth-1) })
+	return slices.ContainsFunc(l.files, isConfigFile)
 }
 
 // blindSpot records a gap behind which there could be a root.
 func (r *Repository) blindSpot(scope, reason, fix string) {
-	r.Gaps = append(r.Gaps, result.Gap{Scope: scope, Reason: reason, Fix: fix})
-	r.MayHideStates = true
+	if gap := (result.Gap{Scope: scope, Reason: reason, Fix: fix}); !slices.Contains(r.blinding, gap) {
+		r.Gaps, r.blinding = append(r.Gaps, gap), append(r.blinding, gap)
+	}
 }

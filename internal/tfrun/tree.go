@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/checkout"
 )
 
 // size is an amount of files, directories and links.
@@ -55,7 +57,8 @@ func copyTree(ctx context.Context, dir string, options Options) (string, error) 
 	if repository, err = filepath.EvalSymlinks(repository); err != nil {
 		return "", err
 	}
-	top, root := checkoutOf(repository), realPath(filepath.Join(repository, options.Root))
+	top, _ := checkout.Top(repository)
+	root := realPath(filepath.Join(repository, options.Root))
 	t := newTree(top, root, smallTree)
 	if t.add(ctx, top) != nil {
 		t = newTree(top, root, maxTree)
@@ -76,16 +79,6 @@ func copyTree(ctx context.Context, dir string, options Options) (string, error) 
 		}
 	}
 	return root, os.MkdirAll(mirrored(dir, root), 0o700)
-}
-
-// checkoutOf returns the git work tree that holds dir, or else dir.
-func checkoutOf(dir string) string {
-	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
-			return at
-		}
-	}
-	return dir
 }
 
 // realPath resolves the links in as much of a path as exists.

@@ -52,10 +52,8 @@ func (r *reader) module(dir string) *module {
 		}
 	}
 	for _, call := range m.calls {
-		if callee, ok := r.repo.Callee(dir, strings.TrimPrefix(call.address, "module.")); ok {
-			if _, _, inside := r.repo.TreeOf(callee); inside {
-				call.callee = callee
-			}
+		if callee, ok := r.repo.Callee(dir, strings.TrimPrefix(call.address, "module.")); ok && r.repo.Holds(callee) {
+			call.callee = callee
 		}
 	}
 	return m

@@ -1,0 +1,63 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/gitcmd"
+	"github.com/takeover/takeover/internal/textfile"
+)
+
+const (
+	submoduleMode  = "160000"
+	maxModulesFile = 1 << 20
+)
+
+var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?([^"\r\n]*[^"\s])`)
+
+// Absent is what a repository has below a directory, and the disk does not. Its paths are from that directory.
+type Absent struct {
+	// Submodules are those that are not checked out.
+	Submodules []string
+	// Sparse are the files that a sparse checkout leaves out.
+	Sparse []string
+}
+
+// AbsentFrom asks git's index. Where git cannot answer, as in an unpacked archive, it goes by .gitmodules.
+func AbsentFrom(ctx context.Context, dir string) (absent Absent) {
+	onDisk := func(name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
+	var index []byte
+	if _, found := Top(dir); found {
+		index, _ = gitcmd.Command(ctx, dir, "ls-files", "-z", "-t", "--stage").Output()
+	}
+	for entry := range strings.SplitSeq(string(index), "\x00") {
+		about, name, _ := strings.Cut(entry, "\t")
+		switch tag, rest, _ := strings.Cut(about, " "); {
+		case strings.HasPrefix(rest, submoduleMode):
+			absent.Submodules = append(absent.Submodules, name)
+		case tag == "S":
+			if _, err := os.Lstat(onDisk(name)); errors.Is(err, fs.ErrNotExist) {
+				absent.Sparse = append(absent.Sparse, name)
+			}
+		}
+	}
+	if len(index) == 0 {
+		declared, _ := textfile.Read(onDisk(".gitmodules"), maxModulesFile)
+		for _, match := range submodulePath.FindAllStringSubmatch(string(declared), -1) {
+			if filepath.IsLocal(match[1]) {
+				absent.Submodules = append(absent.Submodules, match[1])
+			}
+		}
+	}
+	absent.Submodules = slices.DeleteFunc(slices.Compact(absent.Submodules), func(name string) bool {
+		entries, _ := os.ReadDir(onDisk(name))
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" })
+	})
+	return absent
+}
