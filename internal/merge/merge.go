@@ -56,6 +56,7 @@ func (m *merger) scope() {
 	}
 	m.accounts, s.Regions = sortedSet(m.accounts), sortedSet(s.Regions)
 	s.Filters = union(m.runs, func(r *run) []string { return r.Scope.Filters }, itself, nil)
+	s.Arguments = m.arguments()
 	if len(m.accounts) == 1 {
 		s.Account = m.accounts[0]
 	} else {

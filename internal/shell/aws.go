@@ -31,17 +31,6 @@ func (c Credentials) Assuming(role Role) Credentials {
 	return c
 }
 
-// OfBackend returns the credentials of a backend that names its own profile or role, or neither.
-func (c Credentials) OfBackend(profile string, role Role) Credentials {
-	if profile != "" && profile != c.Profile {
-		c = Credentials{Profile: profile, Region: c.Region}
-	}
-	if n := len(c.Roles); n > 0 && c.Roles[n-1].ARN == role.ARN {
-		return c
-	}
-	return c.Assuming(role)
-}
-
 // AWS returns a command of the AWS CLI. The region is empty for a global service.
 func (c Credentials) AWS(region string, words ...string) string {
 	return c.assumed(c.call(region, words))

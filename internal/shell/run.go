@@ -35,16 +35,19 @@ func Of(scope result.Scope) Run {
 	if len(r.directories) > 0 {
 		r.top = r.directories[0].Path
 	}
-	if !r.has("--org") && !r.has("--accounts") && slices.ContainsFunc(r.flags, ofOneAccount) {
+	merged := slices.ContainsFunc(r.flags, func(a result.Argument) bool { return a.Account != "" })
+	if merged && !r.has("--org") && !r.has("--accounts") {
 		r.accounts = scope.Accounts
+		if scope.Account != "" {
+			r.accounts = []string{scope.Account}
+		}
 	}
 	return r
 }
 
-func ofOneAccount(a result.Argument) bool { return a.Account != "" }
-
+// has reports whether the whole run was given a flag.
 func (r Run) has(flag string) bool {
-	return slices.ContainsFunc(r.flags, func(a result.Argument) bool { return a.Flag == flag })
+	return slices.ContainsFunc(r.flags, func(a result.Argument) bool { return a.Flag == flag && a.Account == "" })
 }
 
 // Typed returns the run for takeover commands that are pasted where the run was started.
@@ -108,7 +111,9 @@ func (r Run) InAccount(account string) Run {
 		return r
 	}
 	own := func(a result.Argument) bool { return a.Account == account }
-	ownProfile := slices.ContainsFunc(r.flags, func(a result.Argument) bool { return own(a) && a.Flag == "--profile" })
+	// In a run over many accounts, a block's own profile replaces the run's credentials. A merged run adds to them.
+	ownProfile := slices.ContainsFunc(r.flags, func(a result.Argument) bool { return own(a) && a.Flag == "--profile" }) &&
+		len(r.accounts) == 0
 	r = r.Without("--org", "--accounts", "--account").keeping(func(a result.Argument) bool {
 		replaced := ownProfile && (a.Flag == "--profile" || a.Flag == "--role-arn")
 		return own(a) || a.Account == "" && !replaced
@@ -141,7 +146,7 @@ func (r Run) Root(dir string) Root {
 		switch {
 		case a.Flag != "--terraform":
 		case a.Path != "":
-			root.Program = programPath(relative(r.top, a.Path))
+			root.Program = programPath(Relative(r.top, a.Path))
 		default:
 			root.Program = a.Value
 		}
@@ -158,7 +163,7 @@ func (r Run) Placed(repository, text string) string {
 	directory := r.directories[r.indexOf(repository)]
 	dir := directory.Value
 	if !r.typed {
-		dir = relative(r.top, directory.Path)
+		dir = Relative(r.top, directory.Path)
 	}
 	program := r.Within(repository).Root(".").program()
 	lines := strings.Split(text, "\n")
@@ -190,7 +195,7 @@ func (r Run) value(a result.Argument) Word {
 	if r.typed || a.Path == "" {
 		return Word{a.Value, a.Variable}
 	}
-	path := relative(r.top, a.Path)
+	path := Relative(r.top, a.Path)
 	if a.Flag == "--terraform" {
 		path = programPath(path)
 	} else if scheme, _, isURL := strings.Cut(a.Value, "://"); isURL {

@@ -63,7 +63,7 @@ func (r Root) Apply(planFile string) string {
 // Inside returns the root for commands that are run in its own directory.
 func (r Root) Inside() Root {
 	if strings.Contains(r.Program, "/") && !filepath.IsAbs(r.Program) {
-		r.Program = programPath(relative(r.Dir, r.Program))
+		r.Program = programPath(Relative(r.Dir, r.Program))
 	}
 	r.Dir = "."
 	return r
@@ -159,8 +159,8 @@ func programPath(path string) string {
 	return "./" + path
 }
 
-// relative returns the way from a directory to a path that starts at the same place.
-func relative(dir, path string) string {
+// Relative returns the way from a directory to a path that starts at the same place.
+func Relative(dir, path string) string {
 	way, err := filepath.Rel(filepath.FromSlash(cmp.Or(dir, ".")), filepath.FromSlash(path))
 	if err != nil {
 		return path

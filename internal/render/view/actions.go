@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/render/page"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -37,17 +36,6 @@ func (v view) actions(keptPlan bool) []action {
 		warning = []action{{stageState, result.Critical, "Settle the warning at the top, and audit again", page.Words("It puts all the rest in doubt."), v.command("audit")}}
 	}
 	return slices.Concat(warning, v.secretActions(), v.planActions(keptPlan), v.stateActions(), v.findingActions(), v.resourceActions())
-}
-
-// command looks at what the audit did: offline if that was, and in its regions if they seem chosen.
-func (v view) command(name string, arguments ...string) string {
-	if n := len(v.Scope.Regions); n > 0 && n <= namedRegions && slices.Contains([]string{"audit", "inventory", "import"}, name) {
-		arguments = append(arguments, "--region", strings.Join(v.Scope.Regions, ","))
-	}
-	if v.Scope.Offline && slices.Contains([]string{"secrets", "backend", "policy"}, name) {
-		arguments = append(arguments, "--offline")
-	}
-	return shell.Command(append([]string{"takeover", name}, arguments...)...)
 }
 
 // some names the first few distinct rows as a sentence, and counts the others.
@@ -222,7 +210,7 @@ func (v view) resourceActions() (actions []action) {
 	if rows := where(unmanaged, importable); len(rows) > 0 {
 		actions = append(actions, action{stageImport, worst(rows, level), "Import " + plural(len(rows), "unmanaged resource"),
 			page.Join(" ", some("They include", rows, kind), page.Words("Each run takes about 20, foundations first. Change the root if they belong in another.")),
-			v.command("import", "--root", v.largestRoot(), "--limit", "20")})
+			v.importCommand(rows, "--limit", "20")})
 	}
 	if rows := where(unmanaged, func(r result.Resource) bool { return !importable(r) }); len(rows) > 0 {
 		actions = append(actions, action{stageImport, result.Low, "Review " + plural(len(rows), "unmanaged resource") + " not ready for import",

@@ -30,7 +30,7 @@ func (v view) change(c result.Change) page.Item {
 			paragraphs(page.Labelled("Still used by", page.Join(", ", users...)),
 				when(c.Recommendation != "", page.Join(" ", page.Wordsf("Advice: %s.", c.Recommendation).In(page.Strong), page.Words(c.Why))),
 				decided(c.Decision)),
-			numbered(c.Steps)),
+			v.numbered(c.Repository, c.Steps)),
 	}
 }
 

@@ -117,7 +117,7 @@ func (v view) batches(batches []result.Batch) []page.Block {
 			}
 			body = append(body, v.changeTable(group[len(shown):], v.limits.folded)...)
 			if len(b.Steps) > 0 {
-				body = append(body, page.Item{Title: page.Wordsf("To handle batch %d", c.Batch).In(page.Strong), Body: numbered(b.Steps)})
+				body = append(body, page.Item{Title: page.Wordsf("To handle batch %d", c.Batch).In(page.Strong), Body: v.numbered(b.Repository, b.Steps)})
 			}
 			blocks = append(blocks, section(3, counted(batchTitle(c, b.Title), len(group)), body)...)
 		}
@@ -140,10 +140,10 @@ func batchTitle(c result.Change, name string) string {
 	return title
 }
 
-func numbered(steps []string) []page.Block {
+func (v view) numbered(repository string, steps []string) []page.Block {
 	var blocks []page.Block
 	for i, step := range steps {
-		blocks = append(blocks, advice(fmt.Sprintf("Step %d:", i+1), step)...)
+		blocks = append(blocks, v.fix(fmt.Sprintf("Step %d:", i+1), repository, step)...)
 	}
 	return blocks
 }
@@ -196,11 +196,12 @@ func (v view) noise(changes []result.Change) []page.Block {
 
 // planPart is dated in its text, because a later audit without a plan keeps it.
 func (v view) planPart() []page.Block {
-	v.limits.rest = "`takeover drift --all`"
+	v.limits.rest = "`" + v.command("drift", "--all") + "`"
 	gaps := v
 	gaps.Document = &result.Document{Scope: v.Scope, Gaps: where(v.Gaps, func(g result.Gap) bool { return g.Check == result.CheckDrift })}
 	return section(2, "2a. Drift: what an apply would change", slices.Concat(
-		say("As planned on %s. Only `takeover audit --drift` rewrites this part; `takeover drift` shows today's plan.", date(v.GeneratedAt)),
+		say("As planned on %s. Only `%s` rewrites this part; `%s` shows today's plan.",
+			date(v.GeneratedAt), v.command("audit", "--drift"), v.command("drift")),
 		v.changes(), section(3, counted("Gaps in these plans", len(gaps.Gaps)), gaps.gaps())))
 }
 

@@ -47,9 +47,9 @@ func echoes(message, example string) bool {
 }
 
 func (v view) finding(f result.Finding) page.Item {
-	steps := advice("Fix:", f.Fix)
+	steps := v.fix("Fix:", f.Repository, f.Fix)
 	for _, step := range f.Steps {
-		steps = append(steps, advice("Next:", step)...)
+		steps = append(steps, v.fix("Next:", f.Repository, step)...)
 	}
 	return page.Item{
 		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", v.findingSubject(f))),
@@ -81,18 +81,20 @@ func (v view) gapGroup(group []result.Gap) page.Item {
 	item := page.Item{Body: append([]page.Block{page.Paragraph(page.Words(g.Reason))}, advice("Accepted:", g.Accepted)...)}
 	if len(group) == 1 {
 		item.Title = page.Join(" ", page.Join(": ", check, v.gapScope(g)), bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
-		item.Body = append(item.Body, advice("Fix:", g.Fix)...)
+		item.Body = append(item.Body, v.fix("Fix:", g.Repository, g.Fix)...)
 		return item
 	}
 	item.Title = page.Join(": ", check, page.Wordsf("%s with one cause", plural(len(group), "gap")))
-	oneFix := !slices.ContainsFunc(group, func(other result.Gap) bool { return other.Fix != g.Fix })
+	oneFix := !slices.ContainsFunc(group, func(other result.Gap) bool {
+		return other.Fix != g.Fix || other.Repository != g.Repository && strings.Contains(g.Fix, "\n")
+	})
 	if oneFix {
-		item.Body = append(item.Body, advice("Fix:", g.Fix)...)
+		item.Body = append(item.Body, v.fix("Fix:", g.Repository, g.Fix)...)
 	} else if slices.ContainsFunc(group, func(other result.Gap) bool { return len(advice("", other.Fix)) > 1 }) {
 		// Lines to paste do not survive a table cell.
 		for _, g := range first(group, v.limits.folded) {
 			title := page.Join(" ", v.gapScope(g), bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
-			item.Body = append(item.Body, page.Item{Title: title, Body: advice("Fix:", g.Fix)})
+			item.Body = append(item.Body, page.Item{Title: title, Body: v.fix("Fix:", g.Repository, g.Fix)})
 		}
 		item.Body = append(item.Body, v.more(len(group)-v.limits.folded)...)
 		return item

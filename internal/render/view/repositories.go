@@ -81,5 +81,7 @@ func (v view) repositories() page.Text {
 	if len(names) == 0 {
 		return nil
 	}
-	return page.Join("", page.Labelled("Repositories", page.Join(", ", names...)), page.Words("; run each fix in its own."))
+	// An older result does not say where each repository is, so its commands cannot go there.
+	end := either(when(v.Scope.Arguments == nil, page.Words("; run each fix in its own.")), page.Words("."))
+	return page.Join("", page.Labelled("Repositories", page.Join(", ", names...)), end)
 }

@@ -13,7 +13,7 @@ const urgentRows = 6
 
 // Summary is the screen that closes an audit.
 func Summary(doc *result.Document, arguments []string) []page.Block {
-	v := view{Document: Cited(doc), limits: usual}
+	v := view{Document: Cited(doc), limits: usual, typed: true}
 	checks := v.checks()
 	checks.MaxLines = 2
 	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.coverageByAccount(urgentRows), v.urgent(), v.next(arguments))

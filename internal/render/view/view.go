@@ -41,11 +41,13 @@ type view struct {
 	all    bool
 	// diffs sets attributes as a [page.Diff].
 	diffs bool
+	// typed means that commands are pasted where the run was started.
+	typed bool
 }
 
 // Report has a section for each list that the document fills.
 func Report(doc *result.Document, all bool) []page.Block {
-	v := view{Document: Cited(doc), limits: usual, all: all}
+	v := view{Document: Cited(doc), limits: usual, all: all, typed: true}
 	if all {
 		v.limits = unlimited
 	}
