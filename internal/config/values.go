@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 )
 
@@ -80,7 +81,7 @@ func (r *reader) texts(name string) (texts []string) {
 	return texts
 }
 
-// constant evaluates a value that is written out. Nothing that computes is run, as it could take any time.
+// constant evaluates a value that is written out.
 func constant(expr hclsyntax.Expression) (cty.Value, bool) {
 	written := true
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
@@ -96,8 +97,8 @@ func constant(expr hclsyntax.Expression) (cty.Value, bool) {
 	if !written {
 		return cty.NilVal, false
 	}
-	value, problems := expr.Value(nil)
-	return value, !problems.HasErrors() && value.IsWhollyKnown() && !value.IsNull()
+	value, err := eval.Literal(expr)
+	return value, err == nil && value.IsWhollyKnown() && !value.IsNull()
 }
 
 // Matches reports whether text fits a pattern in which * stands for anything, and all else for itself.

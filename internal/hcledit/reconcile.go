@@ -180,7 +180,11 @@ func heredocJSON(p place) hclsyntax.Expression {
 		return nil
 	}
 	start, end := lineEnd(source, r.Start.Byte), lineStart(source, r.End.Byte-1)
-	body, problems := hclsyntax.ParseExpression(source[start:max(start, end)], p.file.Name, hcl.Pos{Byte: start, Line: r.Start.Line + 1, Column: 1})
+	code := source[start:max(start, end)]
+	if !hclfile.WithinLimits(code) {
+		return nil
+	}
+	body, problems := hclsyntax.ParseExpression(code, p.file.Name, hcl.Pos{Byte: start, Line: r.Start.Line + 1, Column: 1})
 	if problems.HasErrors() {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -26,8 +27,8 @@ func text(v cty.Value) (string, bool) {
 
 // literal returns the value of an expression that refers to nothing.
 func literal(expr hclsyntax.Expression) (value, bool) {
-	v, problems := expr.Value(nil)
-	if problems.HasErrors() || !v.IsWhollyKnown() {
+	v, err := eval.Literal(expr)
+	if err != nil || !v.IsWhollyKnown() {
 		return value{}, false
 	}
 	if v.IsNull() {
@@ -98,7 +99,7 @@ func without(a, b []value) (indexes []int) {
 }
 
 func itemKey(item hclsyntax.ObjectConsItem) (string, bool) {
-	key, _ := item.KeyExpr.Value(nil)
+	key, _ := eval.Literal(item.KeyExpr)
 	return text(key)
 }
 

@@ -57,7 +57,8 @@ func (f *File) Broken() bool { return len(f.Problems) > 0 }
 
 // BrokenWithin reports whether a problem lies on the lines of a range.
 func (f *File) BrokenWithin(r hcl.Range) bool {
-	return slices.ContainsFunc(f.Problems, func(p Problem) bool { return r.Start.Line <= p.Line && p.Line <= r.End.Line })
+	i, _ := slices.BinarySearchFunc(f.Problems, r.Start.Line, func(p Problem, line int) int { return p.Line - line })
+	return i < len(f.Problems) && f.Problems[i].Line <= r.End.Line
 }
 
 // Read reads and parses the file at path.

@@ -8,16 +8,18 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
+
 	"github.com/takeover/takeover/internal/checkout"
 )
 
 // builtin returns one of the functions that depend on where they are called, or nil.
 // Messages name the call, at, and never its arguments, which may come from the environment.
-func (c *call) builtin(name, at string) implementation {
-	fixed := func(path string) implementation {
+func (c *call) builtin(name, at string) eval.Function {
+	fixed := func(path string) eval.Function {
 		return func([]cty.Value) (cty.Value, error) { return pathValue(path), nil }
 	}
-	ofInclude := func(impl func(parent string) string) implementation {
+	ofInclude := func(impl func(parent string) string) eval.Function {
 		return func(args []cty.Value) (cty.Value, error) {
 			if parent, ok := c.includeDir(text(nth(args, 0))); ok {
 				return pathValue(impl(parent)), nil

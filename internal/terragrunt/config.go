@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 )
 
@@ -21,6 +22,9 @@ type evaluation struct {
 	// read holds the results of read_terragrunt_config.
 	read         map[string]cty.Value
 	depth, steps int
+	budget       eval.Budget
+	// tooLarge is the first place that passed a limit.
+	tooLarge Place
 }
 
 // config is one file, as one unit sees it.

@@ -1,22 +1,18 @@
 package terragrunt
 
 import (
+	"errors"
 	"fmt"
-	"math"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/takeover/takeover/internal/eval"
 )
 
-// What passes these limits is unknown.
-const (
-	maxDepth       = 64
-	maxExpressions = 20_000
-	maxBytes       = 1 << 20
-	maxLoopSteps   = 1e7
-)
+// maxExpressions bounds the work on one unit, which evaluates a file again each time that it is included.
+const maxExpressions = 20_000
 
 // call is the evaluation of one expression.
 type call struct {
@@ -31,38 +27,40 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 	c.depth++
 	defer func() {
 		c.depth--
-		if recover() != nil { // cty panics on some ill-typed operands, and the tree of a broken file has holes.
+		if recover() != nil { // The tree of a broken file has holes.
 			value = failed
 		}
 	}()
 	place := c.place(expr)
 	failed = unknown(fmt.Sprintf("the expression at %s cannot be evaluated", place))
-	tooLarge := unknown(fmt.Sprintf("the expression at %s is too large to evaluate", place))
-	if c.steps++; c.steps > maxExpressions || c.depth > maxDepth {
-		return tooLarge
+	if c.steps++; c.steps > maxExpressions || c.depth > eval.MaxChain {
+		return c.refuse("expression", place)
 	}
 	if object, ok := c.evalFields(expr); ok {
 		return object
 	}
 	run := &call{config: c}
-	context, cost := run.context(expr)
-	if cost > maxLoopSteps {
-		return tooLarge
-	}
-	value, diagnostics := expr.Value(context)
-	if diagnostics.HasErrors() {
-		if len(run.absent) > 0 {
-			return unknown(run.absent[0])
-		}
+	value, err := c.budget.Value(expr, eval.Scope{Variables: c.variables(expr), Other: run.function})
+	switch {
+	case errors.Is(err, eval.ErrTooLarge):
+		return c.refuse("expression", place)
+	case err != nil && len(run.absent) > 0:
+		return unknown(run.absent[0])
+	case err != nil:
 		return failed
-	}
-	if _, bytes := measure(value); bytes > maxBytes {
-		return tooLarge
 	}
 	for _, absent := range run.absent { // try, or a condition, chose something else.
 		value = value.Mark(assumption(absent + ", so its fallback applies"))
 	}
 	return value
+}
+
+// refuse returns the unknown value of something that passes a limit, and keeps the unit's first such place.
+func (c *config) refuse(what string, place Place) cty.Value {
+	if c.tooLarge.File == "" {
+		c.tooLarge = place
+	}
+	return unknown(fmt.Sprintf("the %s at %s is too large to evaluate", what, place))
 }
 
 // evalFields evaluates an object field by field, so that one which fails spoils no other.
@@ -71,28 +69,27 @@ func (c *config) evalFields(expr hclsyntax.Expression) (cty.Value, bool) {
 	if !ok {
 		return cty.NilVal, false
 	}
-	values, total := map[string]cty.Value{}, 0
+	values := map[string]cty.Value{}
 	for _, item := range object.Items {
-		key, diagnostics := item.KeyExpr.Value(nil)
-		if diagnostics.HasErrors() || text(key) == "" {
+		key, _ := eval.Literal(item.KeyExpr)
+		if text(key) == "" {
 			return cty.NilVal, false
 		}
 		values[text(key)] = c.eval(item.ValueExpr)
-		_, bytes := measure(values[text(key)])
-		if total += bytes; total > maxBytes {
-			return unknown(fmt.Sprintf("the object at %s is too large to evaluate", c.place(expr))), true
-		}
+	}
+	if c.budget.Check(cty.ObjectVal(values)) != nil {
+		return c.refuse("object", c.place(expr)), true
 	}
 	return cty.ObjectVal(values), true
 }
 
-// context gives an expression the names that it uses, and estimates the steps of its loops.
-func (c *call) context(expr hclsyntax.Expression) (*hcl.EvalContext, float64) {
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{}}
+// variables gives an expression the names that it uses.
+func (c *config) variables(expr hclsyntax.Expression) map[string]cty.Value {
+	variables := map[string]cty.Value{}
 	locals := map[string]cty.Value{}
 	for _, traversal := range expr.Variables() {
 		root, place := traversal.RootName(), Place{c.file.Name, traversal.SourceRange().Start.Line}
-		if _, done := context.Variables[root]; done {
+		if _, done := variables[root]; done {
 			continue
 		}
 		switch root {
@@ -100,61 +97,18 @@ func (c *call) context(expr hclsyntax.Expression) (*hcl.EvalContext, float64) {
 			if step, ok := traversal[min(1, len(traversal)-1)].(hcl.TraverseAttr); ok {
 				locals[step.Name] = c.local(step.Name)
 			} else {
-				context.Variables[root] = c.allLocals()
+				variables[root] = c.allLocals()
 			}
 		case "include":
-			context.Variables[root] = c.exposedIncludes()
+			variables[root] = c.exposedIncludes()
 		case "dependency":
-			context.Variables[root] = unknown(fmt.Sprintf("the dependency output at %s is not read", place))
+			variables[root] = unknown(fmt.Sprintf("the dependency output at %s is not read", place))
 		default:
-			context.Variables[root] = unknown(fmt.Sprintf("the reference at %s is not evaluated", place))
+			variables[root] = unknown(fmt.Sprintf("the reference at %s is not evaluated", place))
 		}
 	}
-	if _, done := context.Variables["local"]; !done {
-		context.Variables["local"] = cty.ObjectVal(locals)
+	if _, done := variables["local"]; !done {
+		variables["local"] = cty.ObjectVal(locals)
 	}
-	var loops []hcl.Range
-	parts, _ := measure(cty.ObjectVal(context.Variables))
-	nesting := 0
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		parts++
-		switch node := node.(type) {
-		case *hclsyntax.FunctionCallExpr:
-			if _, done := context.Functions[node.Name]; !done {
-				context.Functions[node.Name] = c.function(node.Name, c.place(node))
-			}
-		case *hclsyntax.ForExpr:
-			for len(loops) > 0 && !loops[len(loops)-1].Overlaps(node.Range()) {
-				loops = loops[:len(loops)-1]
-			}
-			loops = append(loops, node.Range())
-			nesting = max(nesting, len(loops))
-		case *hclsyntax.LiteralValueExpr:
-			if hugeNumber(node.Val) {
-				nesting = math.MaxInt
-			}
-		}
-		return nil
-	})
-	return context, math.Pow(float64(parts), float64(nesting))
-}
-
-// hugeNumber reports whether a number would take long to write out.
-func hugeNumber(value cty.Value) bool {
-	return value.Type() == cty.Number && value.IsKnown() && !value.IsNull() && math.Abs(float64(value.AsBigFloat().MantExp(nil))) > 1024
-}
-
-// measure counts a value's parts and estimates its bytes. It stops soon after maxBytes.
-func measure(value cty.Value) (parts, bytes int) {
-	_ = cty.Walk(value, func(_ cty.Path, part cty.Value) (bool, error) {
-		parts++
-		bytes += 16
-		if part, _ = part.Unmark(); hugeNumber(part) {
-			bytes += maxBytes
-		} else if part.Type() == cty.String {
-			bytes += len(text(part))
-		}
-		return bytes <= maxBytes, nil
-	})
-	return parts, bytes
+	return variables
 }

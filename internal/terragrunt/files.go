@@ -1,15 +1,14 @@
 package terragrunt
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"path/filepath"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
-	"go.yaml.in/yaml/v3"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -73,7 +72,7 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 	case function == "read_tfvars_file" && filepath.Ext(name) != ".json":
 		return c.readVariables(name, at), nil
 	}
-	data, err := textfile.Read(name, maxBytes)
+	data, err := textfile.Read(name, eval.MaxSize)
 	if err != nil {
 		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	}
@@ -93,42 +92,4 @@ func (c *call) readVariables(name, at string) cty.Value {
 		}
 	}
 	return unknown(at + " names a file whose values are not constants")
-}
-
-func decodeJSON(data []byte) cty.Value {
-	var decoded ctyjson.SimpleJSONValue
-	if json.Unmarshal(data, &decoded) != nil {
-		return cty.DynamicVal
-	}
-	return decoded.Value
-}
-
-func decodeYAML(data []byte) cty.Value {
-	var document yaml.Node
-	if yaml.Unmarshal(data, &document) != nil || !keepSpelling(&document) {
-		return cty.DynamicVal
-	}
-	var decoded any
-	if document.Decode(&decoded) != nil {
-		return cty.DynamicVal
-	}
-	data, err := json.Marshal(decoded)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return decodeJSON(data)
-}
-
-// keepSpelling makes keys strings, as they are in HCL. It reports false for a document too large to decode.
-func keepSpelling(document *yaml.Node) bool {
-	nodes := []*yaml.Node{document}
-	for i := 0; i < len(nodes); i++ {
-		for j, child := range nodes[i].Content {
-			if nodes[i].Kind == yaml.MappingNode && j%2 == 0 && child.Kind == yaml.ScalarNode && child.Tag != "!!merge" {
-				child.Tag = "!!str"
-			}
-			nodes = append(nodes, child)
-		}
-	}
-	return len(nodes) <= maxBytes/16
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 )
 
@@ -93,8 +94,10 @@ type template struct {
 func (t *template) render(expr hclsyntax.Expression) {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		t.text.WriteString(text(expr.Val))
-		return
+		if expr.Val.Type() == cty.String {
+			t.text.WriteString(text(expr.Val))
+			return
+		}
 	case *hclsyntax.TemplateExpr:
 		for _, part := range expr.Parts {
 			t.render(part)
@@ -128,7 +131,7 @@ func (t *template) write(value cty.Value) {
 		t.Assumed = append(t.Assumed, piece.Assumed...)
 	}
 	all.Assumed = slices.Concat(all.Assumed, piece.Assumed)
-	if piece.Why != "" || t.text.Len() > maxBytes {
+	if piece.Why != "" || t.text.Len() > eval.MaxSize {
 		all.Why = piece.Why
 		t.text.WriteString(placeholder)
 	} else {

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/parallel"
@@ -30,8 +29,6 @@ type Options struct {
 	Base string
 	// LookupEnv reads the environment.
 	LookupEnv func(name string) (string, bool)
-	// Functions are pure functions of Terraform's, besides those that this package brings.
-	Functions map[string]function.Function
 }
 
 // Unit is a directory that Terragrunt runs Terraform in. Its paths are relative to [Options.Base].
@@ -52,6 +49,8 @@ type Unit struct {
 	Generated   []Generated
 	// Inputs is an object, or unknown.
 	Inputs cty.Value
+	// TooLarge is the first expression that was too large to evaluate, or the zero place.
+	TooLarge Place
 }
 
 // Place is a line of a file.
@@ -116,6 +115,7 @@ func (c *config) describe() Unit {
 		}
 	}
 	unit.Inputs, _ = c.inputs().UnmarkDeep()
+	unit.TooLarge = c.tooLarge
 	return unit
 }
 

@@ -17,6 +17,9 @@ type Contents struct {
 	Resources, Modules []string
 	Imports            []Import
 	Providers          []Provider
+	// ProviderSettings is the code of the default provider, less its region, for a new alias.
+	// If that cannot be copied, NoAlias says why.
+	ProviderSettings, NoAlias string
 }
 
 // Import is an import block, or one instance of a block with for_each.
@@ -24,15 +27,29 @@ type Import struct {
 	Address, Type string
 	// ID is empty if it cannot be told from the code.
 	ID string
+	// Identity holds the known values of an identity that gives no ID, each of which is a part of the ID.
+	Identity []string
 	// Provider is "aws.ALIAS", or empty for the default.
-	Provider string
-	File     string
+	Provider   string
+	Root, File string
 }
 
 // Resource is the address up to its first instance key.
 func (i Import) Resource() string {
 	address, _, _ := strings.Cut(i.Address, "[")
 	return address
+}
+
+// MayImport reports whether a block without an ID could be for the resource of its type that has one.
+func (i Import) MayImport(id string) bool {
+	return !slices.ContainsFunc(i.Identity, func(part string) bool {
+		return !strings.Contains(strings.ToLower(id), strings.ToLower(strings.TrimSuffix(part, ".")))
+	})
+}
+
+// Doubt is the reason to leave out a resource that a block without an ID may import.
+func (i Import) Doubt() string {
+	return fmt.Sprintf("the import block for %s in %s may be for it: apply or remove that block, or give it a constant id", i.Resource(), i.File)
 }
 
 // Contents reads a root afresh, so that it sees files written since Load. It
@@ -48,6 +65,7 @@ func (r *Repository) Contents(root string) (Contents, error) {
 		}
 	}
 	contents := Contents{Providers: r.providers(m)}
+	contents.ProviderSettings, contents.NoAlias = m.defaultSettings()
 	for _, b := range m.blocks["resource"] {
 		contents.Addresses = append(contents.Addresses, strings.Join(b.Labels, "."))
 	}
@@ -77,16 +95,45 @@ func (s *scope) imports(b block) (imports []Import) {
 	if len(address) < 2 {
 		return nil
 	}
-	entry := Import{Address: string(to.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], File: b.file.Name}
+	entry := Import{Address: string(to.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], Root: s.module.dir, File: b.file.Name}
 	provider := argument(append(s.module.find("resource", address...), b), "provider")
 	if names := addressSteps(provider); len(names) == 2 {
 		entry.Provider = strings.Join(names, ".")
 	}
 	for _, each := range s.instances(b.argument("for_each")) {
-		entry.ID = text(s.evalWith(b.argument("id"), map[string]cty.Value{"each": each}))
+		bound := map[string]cty.Value{"each": each}
+		entry.ID = text(s.evalWith(b.argument("id"), bound))
+		if identity := b.argument("identity"); identity != nil {
+			entry.ID, entry.Identity = identityID(s.evalWith(identity, bound))
+		}
 		imports = append(imports, entry)
 	}
 	return imports
+}
+
+// identityID returns the import ID of an identity that has one attribute beside its account and region.
+// The provider joins several in a way of its own for each type, so of those it returns the known values.
+func identityID(identity cty.Value) (id string, parts []string) {
+	if kind := identity.Type(); !identity.IsKnown() || identity.IsNull() || !kind.IsObjectType() && !kind.IsMapType() {
+		return "", nil
+	}
+	count := 0
+	for name, value := range identity.Elements() {
+		if name.AsString() == "account_id" || name.AsString() == "region" || value.IsNull() {
+			continue
+		}
+		if count++; text(value) != "" {
+			parts = append(parts, text(value))
+		}
+	}
+	region := field(identity, "region")
+	switch {
+	case count != 1 || len(parts) != 1 || !region.IsKnown():
+		return "", parts
+	case region.IsNull():
+		return parts[0], nil
+	}
+	return parts[0] + "@" + text(region), nil
 }
 
 // instances returns the values of each: a single unknown one if for_each is absent or unknown.

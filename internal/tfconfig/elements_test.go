@@ -111,7 +111,7 @@ func TestValuesTooLargeAreUnknown(t *testing.T) {
 	for i := 1; i <= 50; i++ {
 		code += fmt.Sprintf("s%d = \"${local.s%d}${local.s%[2]d}\"\nl%[1]d = [local.l%[2]d, local.l%[2]d]\n", i, i-1)
 	}
-	code += "}\nresource \"aws_security_group\" \"big\" {\ntext = local.s19\nlist = local.l17\nnumber = \"a${1e99999999}\"\n" +
+	code += "}\nresource \"aws_security_group\" \"big\" {\ntext = local.s20\nlist = local.l15\nnumber = \"a${1e99999999}\"\n" +
 		"loops = " + strings.Repeat("[for x in local.ten : ", 12) + "x" + strings.Repeat("]", 12) + "\n}"
 	repo := load(t, files{"main.tf": code})
 	for _, name := range []string{"text", "list", "number", "loops"} {

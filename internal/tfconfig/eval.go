@@ -1,22 +1,15 @@
 package tfconfig
 
 import (
+	"errors"
 	"maps"
-	"math"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-)
 
-// A few lines of locals or loops can describe more data than memory holds.
-// What passes these limits is unknown.
-const (
-	maxLocalChain = 64
-	maxValueSize  = 1 << 18
-	maxSteps      = 1e7
+	"github.com/takeover/takeover/internal/eval"
 )
 
 // scope evaluates a module's expressions as far as the code settles them.
@@ -28,6 +21,7 @@ type scope struct {
 	variable func(name string) cty.Value
 	locals   map[string]cty.Value
 	depth    int
+	budget   eval.Budget
 	// iterators are those of the dynamic blocks being expanded.
 	iterators map[string]cty.Value
 }
@@ -46,22 +40,22 @@ func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) 
 	if expr == nil {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
+	if s.module.refused.has(expr) {
+		return cty.DynamicVal
+	}
 	defer func() {
-		if recover() != nil { // cty panics on some ill-typed operands, and the tree of a broken file has holes.
+		if recover() != nil { // The tree of a broken file has holes.
 			value = cty.DynamicVal
 		}
 	}()
-	var shape shape
-	_ = hclsyntax.Walk(expr, &shape)
-	context := &hcl.EvalContext{Variables: s.references(expr), Functions: functionsFor(shape.calls)}
-	maps.Copy(context.Variables, bound)
-	inputs := size(cty.ObjectVal(context.Variables), false)
-	if shape.hugeNumber || math.Pow(float64(shape.nodes+inputs), float64(shape.maxLoops)) > maxSteps {
-		return cty.DynamicVal
-	}
-	value, diagnostics := expr.Value(context)
-	if diagnostics.HasErrors() || size(value, true) > maxValueSize {
-		return cty.DynamicVal
+	variables := s.references(expr)
+	maps.Copy(variables, bound)
+	value, err := s.budget.Value(expr, eval.Scope{Variables: variables})
+	if errors.Is(err, eval.ErrTooLarge) {
+		always := s.variable == nil && len(bound) == 0
+		if isNew := s.module.refused.add(expr, always); isNew && !always {
+			newScope(s.module, nil).eval(expr) // If it is too large without variables too, no other call of the module tries it.
+		}
 	}
 	return value
 }
@@ -73,6 +67,8 @@ func (s *scope) references(expr hclsyntax.Expression) map[string]cty.Value {
 	for _, traversal := range expr.Variables() {
 		names := append(steps(traversal), "")
 		switch {
+		case len(traversal) < 2 || !isAttribute(traversal[1]):
+			values[names[0]] = cty.DynamicVal
 		case names[0] == "local":
 			known["local"][names[1]] = s.local(names[1])
 		case names[0] == "var" && s.variable != nil:
@@ -82,7 +78,7 @@ func (s *scope) references(expr hclsyntax.Expression) map[string]cty.Value {
 		}
 	}
 	for root, attributes := range known {
-		if len(attributes) > 0 {
+		if _, isWhole := values[root]; !isWhole && len(attributes) > 0 {
 			values[root] = cty.ObjectVal(attributes)
 		}
 	}
@@ -94,17 +90,21 @@ func (s *scope) local(name string) cty.Value {
 		return value
 	}
 	s.locals[name] = cty.DynamicVal // Ends a cycle.
-	for _, b := range slices.Backward(s.module.blocks["locals"]) {
-		if attribute := b.Body.Attributes[name]; attribute != nil {
-			if s.depth < maxLocalChain && !b.file.BrokenWithin(attribute.SrcRange) {
-				s.depth++
-				s.locals[name] = s.eval(attribute.Expr)
-				s.depth--
-			}
-			break
-		}
+	switch expr := s.module.locals[name]; {
+	case expr == nil:
+	case s.depth >= eval.MaxChain:
+		s.module.refused.add(expr, false)
+	default:
+		s.depth++
+		s.locals[name] = s.evalWith(expr, nil)
+		s.depth--
 	}
 	return s.locals[name]
+}
+
+func isAttribute(step hcl.Traverser) bool {
+	_, is := step.(hcl.TraverseAttr)
+	return is
 }
 
 // steps returns the names in a reference, without its keys.
@@ -118,53 +118,6 @@ func steps(traversal hcl.Traversal) (names []string) {
 		}
 	}
 	return names
-}
-
-// shape is what must be known of an expression before it is evaluated.
-type shape struct {
-	calls                  []string
-	nodes, loops, maxLoops int
-	hugeNumber             bool
-}
-
-func (s *shape) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	s.nodes++
-	switch node := node.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		s.calls = append(s.calls, node.Name)
-	case *hclsyntax.ForExpr:
-		s.loops++
-		s.maxLoops = max(s.maxLoops, s.loops)
-	case *hclsyntax.LiteralValueExpr:
-		if node.Val.Type() == cty.Number && node.Val.IsKnown() {
-			exponent := node.Val.AsBigFloat().MantExp(nil)
-			s.hugeNumber = s.hugeNumber || max(exponent, -exponent) > 1024
-		}
-	}
-	return nil
-}
-
-func (s *shape) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if _, ok := node.(*hclsyntax.ForExpr); ok {
-		s.loops--
-	}
-	return nil
-}
-
-// size counts the parts of a value, and if asked the bytes of its strings. It stops soon after maxValueSize.
-func size(value cty.Value, withBytes bool) int {
-	total := 1
-	switch {
-	case !value.IsKnown() || value.IsNull():
-	case value.Type() == cty.String && withBytes:
-		total += len(value.AsString())
-	case value.CanIterateElements():
-		for it := value.ElementIterator(); total <= maxValueSize && it.Next(); {
-			_, element := it.Element()
-			total += size(element, withBytes)
-		}
-	}
-	return total
 }
 
 // text returns a value as a string, or "" if it is null, unknown or not a primitive.

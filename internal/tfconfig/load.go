@@ -69,6 +69,7 @@ func (r *Repository) discover(ctx context.Context, tree tree, options Options) e
 	}
 	r.complete(tree)
 	r.followCalls(tree)
+	r.noteRefusals(slices.Concat(modules, roots))
 	slices.SortStableFunc(r.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
 	return nil
 }

@@ -14,12 +14,17 @@ import (
 	"github.com/takeover/takeover/internal/parallel"
 )
 
-// module is the code in one directory. It does not change once it is built.
+// module is the code in one directory. Only its refusals change once it is built.
 type module struct {
 	dir string
 	// files and each list of blocks are in Terraform's order: by name, overrides last.
 	files  []*hclfile.File
 	blocks map[string][]block
+	// labelled holds the same blocks by their kind and labels.
+	labelled map[string][]block
+	// locals are nil where a syntax error may have changed them.
+	locals  map[string]hclsyntax.Expression
+	refused refusals
 	// unit is set if the module stands for a Terragrunt unit.
 	unit *unit
 }
@@ -109,7 +114,7 @@ func (r *Repository) readModule(dir string) *module {
 }
 
 func newModule(dir string, files []*hclfile.File) *module {
-	m := &module{dir: dir, blocks: map[string][]block{}}
+	m := &module{dir: dir, blocks: map[string][]block{}, labelled: map[string][]block{}, locals: map[string]hclsyntax.Expression{}}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range files {
 			if IsOverride(file) != overrides {
@@ -118,12 +123,30 @@ func newModule(dir string, files []*hclfile.File) *module {
 			m.files = append(m.files, file)
 			for _, b := range file.Body.Blocks {
 				if b.Body != nil {
-					m.blocks[b.Type] = append(m.blocks[b.Type], block{b, file})
+					m.add(block{b, file})
 				}
 			}
 		}
 	}
 	return m
+}
+
+func (m *module) add(b block) {
+	key := labelKey(b.Type, b.Labels)
+	m.blocks[b.Type], m.labelled[key] = append(m.blocks[b.Type], b), append(m.labelled[key], b)
+	if b.Type != "locals" {
+		return
+	}
+	for name, attribute := range b.Body.Attributes {
+		m.locals[name] = attribute.Expr
+		if b.file.BrokenWithin(attribute.SrcRange) {
+			m.locals[name] = nil
+		}
+	}
+}
+
+func labelKey(kind string, labels []string) string {
+	return strings.Join(append([]string{kind}, labels...), "\x00")
 }
 
 // whole reports whether all of the module was read, so that what is not in it does not exist.
@@ -132,13 +155,8 @@ func (m *module) whole() bool {
 }
 
 // find returns a block, followed by its overrides.
-func (m *module) find(kind string, labels ...string) (found []block) {
-	for _, b := range m.blocks[kind] {
-		if slices.Equal(b.Labels, labels) {
-			found = append(found, b)
-		}
-	}
-	return found
+func (m *module) find(kind string, labels ...string) []block {
+	return slices.Clip(m.labelled[labelKey(kind, labels)])
 }
 
 // settings returns the blocks of the given kinds inside the module's terraform blocks.

@@ -71,7 +71,7 @@ func (s *scope) enter(callee *module, call []block) *scope {
 		if _, done := values[name]; !done {
 			values[name] = callee.valueOf(name)
 			if expr := argument(call, name); expr != nil {
-				values[name] = s.eval(expr)
+				values[name] = callee.typed(name, s.eval(expr))
 			}
 		}
 		return values[name]

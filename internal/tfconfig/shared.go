@@ -6,29 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/takeover/takeover/internal/textfile"
-)
-
-// The limits of evaluation, for packages that evaluate code in their own way.
-const (
-	MaxLocalChain = maxLocalChain
-	MaxValueSize  = maxValueSize
 )
 
 // ErrOutside is returned for a path that leads out of the repository.
 var ErrOutside = errors.New("it is outside the repository")
-
-// Apply calls one of Terraform's pure functions. The result is unknown if the function is, or if it fails.
-func Apply(name string, arguments []cty.Value) cty.Value {
-	if f, ok := functions[name]; ok {
-		if value, err := f.Call(arguments); err == nil && size(value, true) <= maxValueSize {
-			return value
-		}
-	}
-	return cty.DynamicVal
-}
 
 // Dirs returns the directories that hold code, sorted.
 func (r *Repository) Dirs() []string { return slices.Clone(r.dirs) }
@@ -51,7 +33,7 @@ func (r *Repository) readStrayVariables(t tree) (files []variableFile) {
 			if path.Ext(strings.TrimSuffix(name, ".json")) != ".tfvars" {
 				continue
 			}
-			if file := r.readVariableFile(path.Join(dir, name)); file.gap == nil {
+			if file := r.readVariableFile(path.Join(dir, name)); file.values.IsKnown() {
 				files = append(files, file)
 			}
 		}

@@ -62,7 +62,7 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 		}
 	}
 	for _, repository := range r.Trees() {
-		options := terragrunt.Options{Dir: r.checkoutOf(repository), Base: r.Dir, LookupEnv: os.LookupEnv, Functions: functions}
+		options := terragrunt.Options{Dir: r.checkoutOf(repository), Base: r.Dir, LookupEnv: os.LookupEnv}
 		units = append(units, terragrunt.Read(dirs[repository], options)...)
 	}
 	return units
@@ -74,6 +74,9 @@ func (r *Repository) withUnits(roots []*module, t tree) []*module {
 	used, holdsModules := map[string]bool{}, map[string]bool{}
 	for _, u := range r.readUnits(t) {
 		units = append(units, r.unitModule(u))
+		if gap := tooLargeGap(u.TooLarge.String()); u.TooLarge.File != "" && !slices.Contains(r.Gaps, gap) {
+			r.Gaps = append(r.Gaps, gap)
+		}
 		for _, dir := range append(u.Alternatives, u.Module) {
 			used[dir] = used[dir] || !hasLocalState(t[dir])
 			holdsModules[path.Dir(dir)] = holdsModules[path.Dir(dir)] || dir != ""

@@ -1,28 +1,34 @@
 package tfconfig
 
 import (
-	"encoding/json"
+	"errors"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// variableFile is a .tfvars file as an object, which is unknown if there is a gap.
+// variableFile is a .tfvars file as an object. If there is a gap, all or a part of it is unknown.
 type variableFile struct {
 	name   string
 	values cty.Value
 	gap    *result.Gap
 }
 
-// variableFiles are those that Terraform loads unasked, in its order, and those that -var-file may name.
-type variableFiles struct{ loaded, optional []variableFile }
+// variableFiles are the sources of a root's variables.
+type variableFiles struct {
+	// loaded are those that Terraform loads unasked, in its order, and optional those that -var-file may name.
+	loaded, optional []variableFile
+	// inherited is the run's environment, which they win over, and given are its flags, which win over them.
+	inherited, given []variableFile
+}
 
 func (r *Repository) variableFiles(dir string) variableFiles {
 	read, _ := r.variables.LoadOrStore(dir, sync.OnceValue(func() (files variableFiles) {
@@ -46,14 +52,17 @@ func (r *Repository) variableFiles(dir string) variableFiles {
 	return read.(func() variableFiles)()
 }
 
-// inputs gives a root's variables the values that they have in a plain terraform plan.
+// inputs gives a root's variables the values that they have in a plain terraform plan, or that the run gives them.
 // One that another variable file sets otherwise is unknown, as that file may be the one in use.
 func (r *Repository) inputs(m *module) func(string) cty.Value {
 	return func(name string) cty.Value {
 		files := r.variableFiles(m.dir)
-		value := m.valueOf(name, files.loaded...)
+		value := m.valueOf(name, slices.Concat(files.inherited, files.loaded, files.given)...)
+		if slices.ContainsFunc(files.given, func(file variableFile) bool { return !field(file.values, name).IsNull() }) {
+			return value
+		}
 		for _, file := range files.optional {
-			if set := field(file.values, name); !set.IsNull() && !set.RawEquals(value) {
+			if set := field(file.values, name); !set.IsNull() && !m.typed(name, set).RawEquals(value) {
 				return cty.DynamicVal
 			}
 		}
@@ -84,12 +93,20 @@ func (r *Repository) environments(m *module) []environment {
 func (m *module) valueOf(name string, files ...variableFile) cty.Value {
 	value := cty.DynamicVal
 	if expr := argument(m.find("variable", name), "default"); expr != nil {
-		value = constant(expr)
+		value = newScope(m, nil).eval(expr)
 	}
 	for _, file := range files {
 		if set := field(file.values, name); !set.IsNull() {
 			value = set
 		}
+	}
+	return m.typed(name, value)
+}
+
+// typed adds to a variable's value the optional attributes of its type.
+func (m *module) typed(name string, value cty.Value) cty.Value {
+	if kind := argument(m.find("variable", name), "type"); kind != nil && value.IsKnown() && !value.Type().IsPrimitiveType() {
+		value, _ = new(eval.Budget).WithOptional(value, kind) // With an error it is unknown.
 	}
 	return value
 }
@@ -99,14 +116,19 @@ func (r *Repository) readVariableFile(name string) variableFile {
 		return variableFile{name, cty.DynamicVal, &result.Gap{Scope: scope, Reason: "the variable file " + reason, Fix: fix}}
 	}
 	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
-	var decoded ctyjson.SimpleJSONValue
-	isJSON := err == nil && json.Unmarshal(data, &decoded) == nil && decoded.Type().IsObjectType() // Package json refuses deep nesting first.
+	decoded := cty.DynamicVal
+	if err == nil {
+		decoded, err = eval.DecodeJSON(data)
+	}
+	isJSON := decoded.Type().IsObjectType()
 	switch {
 	case isJSON && decoded.Type().HasAttribute("sops"):
 		return unread(name, "is encrypted with SOPS", "decrypt it with sops")
 	case path.Ext(name) != ".json":
+	case errors.Is(err, eval.ErrTooLarge):
+		return unread(name, "is nested too deep, or has a number that is too large", "make its values simpler")
 	case isJSON:
-		return variableFile{name: name, values: decoded.Value}
+		return variableFile{name: name, values: decoded}
 	default:
 		return unread(name, "cannot be read as a JSON object", "decrypt it, or correct its syntax")
 	}
@@ -114,7 +136,12 @@ func (r *Repository) readVariableFile(name string) variableFile {
 	if file.Broken() {
 		return unread(file.Where(file.Problems[0]), file.Problems[0].Reason, file.Problems[0].Fix)
 	}
-	return variableFile{name: name, values: newScope(&module{}, nil).object(file.Body)}
+	s := newScope(&module{}, nil)
+	read := variableFile{name: name, values: s.object(file.Body)}
+	if gaps := s.module.refused.gaps(); len(gaps) > 0 {
+		read.gap = &gaps[0]
+	}
+	return read
 }
 
 // variableGaps returns a gap for each of a root's variable files that was not read.

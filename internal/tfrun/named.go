@@ -86,6 +86,9 @@ func (t *tree) addNamed(ctx context.Context, extra [][]byte) error {
 // pathsIn errs on the side of too much: a path may be relative to the module or to the root,
 // and of one that is partly computed the whole directory is taken.
 func (t *tree) pathsIn(content []byte, module string) (paths []string) {
+	if !hclfile.WithinLimits(content) {
+		return []string{t.top}
+	}
 	var code strings.Builder
 	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos)
 	for _, token := range tokens {

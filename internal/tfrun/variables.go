@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textfile"
 )
@@ -89,7 +90,7 @@ func (c *Copy) declaredVariables() map[string]bool {
 			parsed := declared[block.Labels[0]]
 			if kind, typed := block.Body.Attributes["type"]; typed {
 				keyword := hcl.ExprAsKeyword(kind.Expr)
-				if quoted, problems := kind.Expr.Value(nil); !problems.HasErrors() && quoted.Type() == cty.String {
+				if quoted, err := eval.Literal(kind.Expr); err == nil && quoted.Type() == cty.String {
 					keyword = quoted.AsString()
 				}
 				parsed = !slices.Contains([]string{"string", "number", "bool"}, keyword)
@@ -125,6 +126,6 @@ func constant(text string) (cty.Value, bool) {
 	if !found || file.Broken() {
 		return cty.NilVal, false
 	}
-	value, problems := attribute.Expr.Value(nil)
-	return value, !problems.HasErrors()
+	value, err := eval.Literal(attribute.Expr)
+	return value, err == nil
 }

@@ -65,7 +65,7 @@ func commentsIn(dir, file string) map[int]comment {
 		return nil
 	}
 	source, err := textfile.Read(filepath.Join(dir, filepath.FromSlash(file)), hclfile.MaxSize)
-	if err != nil || !bytes.Contains(source, []byte(marker)) {
+	if err != nil || !bytes.Contains(source, []byte(marker)) || !hclfile.WithinLimits(source) {
 		return nil
 	}
 	comments := map[int]comment{}

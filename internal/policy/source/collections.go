@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 // merge joins objects. If one of them is no object, the result is otherwise, if that is given.
@@ -32,8 +32,8 @@ func concat(lists []*value) *value {
 	for _, list := range lists {
 		v.items = append(v.items, list.items...)
 		v.open = v.open || list.open || list.kind != policy.List
-		if len(v.items) > tfconfig.MaxValueSize {
-			return unknown()
+		if len(v.items) > eval.MaxSize/eval.PartSize {
+			return tooLarge(v.at)
 		}
 	}
 	return v.sized()

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/policy"
 )
@@ -44,13 +45,17 @@ func (s *scope) eval(expr hclsyntax.Expression) *value {
 		return unknown()
 	}
 	at := s.place(expr.Range())
-	if s.depth >= maxDepth || !s.spend(1) {
+	if s.depth >= eval.MaxChain || !s.spend(1) {
 		return &value{at: at}
 	}
 	s.depth++
 	v := s.evalAt(expr, at).or(at)
 	s.depth--
 	s.spend(v.size / bytesPerStep)
+	if v.refused {
+		s.gap(where(at), "an expression that a policy needs is too large to evaluate", planFix)
+		return &value{at: at}
+	}
 	return v
 }
 

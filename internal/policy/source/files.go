@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 // A template is parsed as a heredoc, so that the guards on code hold for it too.
@@ -29,7 +29,7 @@ func (s *scope) readFile(argument *value, at policy.Place) *value {
 	if v := s.files[name]; v != nil {
 		return v
 	}
-	canonical, data, err := s.repo.ReadFile(name, tfconfig.MaxValueSize)
+	canonical, data, err := s.repo.ReadFile(name, eval.MaxSize)
 	if err != nil {
 		s.gap(where(at), "a file that a policy needs was not read: "+hclfile.Cause(err), planFix)
 		return unknown()

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
@@ -108,19 +109,23 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 			}).sized()
 		}
 	}
-	return apply(e.Name, args, at)
+	return s.apply(e.Name, args, at)
 }
 
 // apply calls a pure function whose arguments are wholly known.
-func apply(name string, args []*value, at policy.Place) *value {
+func (s *scope) apply(name string, args []*value, at policy.Place) *value {
 	known := make([]cty.Value, len(args))
 	for i, arg := range args {
 		var ok bool
-		if known[i], ok = arg.toCty(); !ok || arg.placeholder || name == "tonumber" || name == "join" {
+		if known[i], ok = arg.toCty(); !ok || arg.placeholder {
 			return unknown()
 		}
 	}
-	return fromCty(tfconfig.Apply(name, known), at)
+	result, err := s.budget.Call(name, known)
+	if errors.Is(err, eval.ErrTooLarge) {
+		return tooLarge(at)
+	}
+	return fromCty(result, at)
 }
 
 // oneOrNone is the element of a list that has at most one.

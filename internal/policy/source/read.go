@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -17,8 +18,6 @@ import (
 
 // What passes these limits is unknown.
 const (
-	// maxDepth counts nested expressions, through every reference.
-	maxDepth = 8 * tfconfig.MaxLocalChain
 	// maxRepeats bounds a loop, and the forms of one attachment that are kept.
 	maxRepeats = 256
 	// maxSteps bounds the work on one root with its modules.
@@ -51,6 +50,7 @@ type run struct {
 	top          string
 	isRoot       bool
 	steps, depth int
+	budget       eval.Budget
 	// managed holds each aws_iam_policy's documents, and boundaries the arguments that name one.
 	managed    map[string][]policy.Policy
 	boundaries []boundary

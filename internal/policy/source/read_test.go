@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -237,12 +238,25 @@ func TestInvalidJSON(t *testing.T) {
 func TestFilesThatAreNotRead(t *testing.T) {
 	outside := filepath.Join(write(t, files{"p.json": "{}"}), "p.json")
 	for _, name := range []string{"absent", "link", "large", filepath.ToSlash(outside)} {
-		dir := write(t, files{"a.tf": managed(`file("` + name + `")`), "large": strings.Repeat(" ", tfconfig.MaxValueSize+1)})
+		dir := write(t, files{"a.tf": managed(`file("` + name + `")`), "large": strings.Repeat(" ", eval.MaxSize+1)})
 		if err := os.Symlink(outside, filepath.Join(dir, "link")); err != nil {
 			t.Skip(err)
 		}
 		if policies, gaps := read(t, dir); len(gaps) != 1 || show(policies[0].Document) != "?" {
 			t.Errorf("%s gave %v and %v", name, policies, gaps)
+		}
+	}
+}
+
+func TestAValueThatIsTooLargeIsAGap(t *testing.T) {
+	doubling := "locals {\n l0 = \"ab\"\n"
+	for i := range 30 {
+		doubling += fmt.Sprintf("l%d = replace(local.l%d, \"\", local.l%[2]d)\n", i+1, i)
+	}
+	for _, expr := range []string{`tonumber("1e99999999")`, "local.l30"} {
+		_, gaps := read(t, write(t, files{"a.tf": managed("jsonencode("+expr+")") + doubling + "}"}))
+		if len(gaps) != 1 || !strings.HasPrefix(gaps[0].Scope, "a.tf:") {
+			t.Errorf("%s gave %v", expr, gaps)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 // maxEditedLine is the longest line that is searched for the bytes of a word.
@@ -76,8 +76,8 @@ func (p part) place(start, end int) policy.Place {
 func joined(at policy.Place, pieces ...*value) *value {
 	v, size := &value{kind: policy.String, at: at}, 0
 	for _, piece := range pieces {
-		if size += piece.size; size > tfconfig.MaxValueSize {
-			return &value{at: at}
+		if size += piece.size; size > eval.MaxSize {
+			return tooLarge(at)
 		}
 		if piece.isScalar() && !piece.maybe && !piece.placeholder {
 			v.parts = append(v.parts, piece.parts...)

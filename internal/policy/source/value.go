@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 // value is a Terraform value, of which any part may be unknown. It is never nil, and does not change once it is shared.
@@ -25,6 +25,8 @@ type value struct {
 	placeholder bool
 	// failed marks an unknown that is an error in Terraform, which try passes over.
 	failed bool
+	// refused marks an unknown that passed a limit, until its gap is made.
+	refused bool
 	// choices are the values that an unknown may have.
 	choices []*value
 	// every is what any index gives, in an unknown number of instances.
@@ -55,6 +57,8 @@ func unknown() *value { return &value{} }
 func failure() *value { return &value{failed: true} }
 func null() *value    { return &value{kind: policy.Null} }
 
+func tooLarge(at policy.Place) *value { return &value{at: at, refused: true} }
+
 func scalar(kind policy.Kind, text string, at policy.Place) *value {
 	return &value{kind: kind, parts: []part{{text: text, at: at}}, at: at, size: len(text)}
 }
@@ -67,25 +71,22 @@ func encode(v *value, at policy.Place) *value {
 	return (&value{kind: policy.String, parts: []part{{text: policy.Hole, at: at, encoded: v}}, at: at}).sized()
 }
 
-// memberSize is what a member adds to a size, as it costs more to copy than a byte does.
-const memberSize = 16
-
 // sized ends the building of a value, which is unknown if it is too large.
 func (v *value) sized() *value {
 	v.size = 0
 	for _, p := range v.parts {
-		if v.size += memberSize/4 + len(p.text); p.encoded != nil {
+		if v.size += eval.PartSize/4 + len(p.text); p.encoded != nil {
 			v.size += p.encoded.size
 		}
 	}
 	for _, item := range slices.Concat(v.items, v.choices) {
-		v.size += memberSize + item.size
+		v.size += eval.PartSize + item.size
 	}
 	for _, f := range v.fields {
-		v.size += memberSize + f.key.size + f.value.size
+		v.size += eval.PartSize + f.key.size + f.value.size
 	}
-	if v.size > tfconfig.MaxValueSize {
-		return &value{at: v.at}
+	if v.size > eval.MaxSize {
+		return tooLarge(v.at)
 	}
 	return v
 }
