@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/merge"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -12,10 +14,18 @@ import (
 func (r *readings) acceptSecrets(doc *result.Document) {
 	type file struct{ repository, path string }
 	settled := map[file]bool{}
+	type subject struct{ repository, address, in string }
+	records := map[subject][]config.AcceptedSecret{}
+	for repository, recorded := range r.configs {
+		for _, accepted := range recorded.AcceptedSecrets {
+			key := subject{repository, accepted.Address, accepted.In}
+			records[key] = append(records[key], accepted)
+		}
+	}
 	for i := range doc.Secrets {
 		s := &doc.Secrets[i]
-		for repository, recorded := range r.configs {
-			for _, accepted := range recorded.AcceptedSecrets {
+		for repository := range r.configs {
+			for _, accepted := range records[subject{repository, s.Address, cmp.Or(s.File, s.State)}] {
 				switch {
 				case s.Repository != "" && s.Repository != repository, !accepted.Covers(s):
 				case s.Live != nil && *s.Live && !accepted.EvenIfLive:

@@ -134,33 +134,13 @@ func (r *readings) judgeInventory(doc *result.Document) {
 }
 
 func (r *readings) manualReasons() func(*result.Resource) string {
-	type key struct{ kind, id, region string }
-	reasons := map[key]string{}
-	var patterns []config.Manual
-	for _, manual := range r.config.Manual {
-		kind := manual.Type
-		if t := catalog.Types()[kind]; t != nil {
-			kind = t.Name
-		}
-		reasons[key{kind, manual.ID, manual.Region}] = manual.Reason
-		if manual.Type = kind; manual.Pattern {
-			patterns = append(patterns, manual)
+	blocks := slices.Clone(r.config.Manual)
+	for i := range blocks {
+		if t := catalog.Types()[blocks[i].Type]; t != nil {
+			blocks[i].Type = t.Name
 		}
 	}
-	return func(row *result.Resource) string {
-		if reason := reasons[key{row.Type, row.ID, row.Region}]; reason != "" {
-			return reason
-		}
-		if reason := reasons[key{row.Type, row.ID, ""}]; reason != "" {
-			return reason
-		}
-		for _, pattern := range patterns {
-			if pattern.Covers(row) {
-				return pattern.Reason
-			}
-		}
-		return ""
-	}
+	return config.ManualReasons(blocks)
 }
 
 func (r *readings) judgeKeys(doc *result.Document) {

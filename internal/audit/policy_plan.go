@@ -24,7 +24,7 @@ func (r *readings) readPolicyPlan() error {
 		return fmt.Errorf("--plan %s: %w; %s", r.PolicyPlan, err, tfplan.ShowFix)
 	}
 	roots := r.chosenRoots()
-	root := plan.RootAmong(r.repository, roots)
+	root := tfplan.IndexRoots(r.repository, roots).Of(plan)
 	if len(roots) == 1 {
 		root = roots[0]
 	}

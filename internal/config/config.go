@@ -91,11 +91,12 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 			problems = append(problems, *invalid(attribute.SrcRange.Start.Line, "has an argument outside any block", eitherForm))
 		}
 	}
+	seen := newSubjects()
 	for _, block := range file.Body.Blocks {
 		if file.BrokenWithin(block.Range()) {
 			continue
 		}
-		if problem := config.add(block); problem != nil {
+		if problem := config.add(block, seen); problem != nil {
 			problems = append(problems, *problem)
 		}
 	}
@@ -107,10 +108,19 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 	return config, gaps
 }
 
-func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
+// subjects are what the blocks read so far are about, so that one which repeats is found at once.
+type subjects struct {
+	// manual holds blocks without their reasons, and decided a root, an address and a workspace.
+	manual  map[Manual]bool
+	decided map[[3]string]bool
+}
+
+func newSubjects() subjects { return subjects{map[Manual]bool{}, map[[3]string]bool{}} }
+
+func (c *Config) add(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
 	switch block.Type {
 	case "manual":
-		return c.addManual(block)
+		return c.addManual(block, seen)
 	case "backend":
 		return c.addBackend(block)
 	case "accept":
@@ -122,12 +132,12 @@ func (c *Config) add(block *hclsyntax.Block) *hclfile.Problem {
 	case "review":
 		return c.addReview(block)
 	case "decision":
-		return c.addDecision(block)
+		return c.addDecision(block, seen)
 	}
 	return invalid(block.TypeRange.Start.Line, "has a block of an unknown kind", eitherForm)
 }
 
-func (c *Config) addManual(block *hclsyntax.Block) *hclfile.Problem {
+func (c *Config) addManual(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
 	values, problem := arguments(block, manualForm, "reason", "region", "match")
 	if problem != nil {
 		return problem
@@ -139,10 +149,12 @@ func (c *Config) addManual(block *hclsyntax.Block) *hclfile.Problem {
 	if !strings.HasPrefix(manual.Type, "aws_") {
 		return invalid(block.TypeRange.Start.Line, "has a manual block whose first label is not a resource type such as aws_vpc", manualForm)
 	}
-	if slices.ContainsFunc(c.Manual, manual.same) {
+	subject := manual
+	subject.Reason = ""
+	if seen.manual[subject] {
 		return repeated(block)
 	}
-	c.Manual = append(c.Manual, manual)
+	c.Manual, seen.manual[subject] = append(c.Manual, manual), true
 	return nil
 }
 

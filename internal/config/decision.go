@@ -95,7 +95,7 @@ func Fingerprints(change *result.Change) (sums []string) {
 	return sums
 }
 
-func (c *Config) addDecision(block *hclsyntax.Block) *hclfile.Problem {
+func (c *Config) addDecision(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
 	r := read(block, decisionForm, 2, "choice", "reason", "workspace", "until", "date", "attributes", "values")
 	d := Decision{
 		Workspace: r.text("workspace"), Date: r.date("date"), Attributes: r.texts("attributes"), Values: r.texts("values"),
@@ -114,10 +114,11 @@ func (c *Config) addDecision(block *hclsyntax.Block) *hclfile.Problem {
 		return r.problem
 	}
 	d.Root, d.Address = path.Clean(block.Labels[0]), block.Labels[1]
-	if slices.ContainsFunc(c.Decisions, d.same) {
+	subject := [3]string{d.Root, d.Address, d.Workspace}
+	if seen.decided[subject] {
 		return repeated(block)
 	}
-	c.Decisions = append(c.Decisions, d)
+	c.Decisions, seen.decided[subject] = append(c.Decisions, d), true
 	return nil
 }
 

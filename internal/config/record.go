@@ -168,7 +168,7 @@ func recordOn(block *hclsyntax.Block, records []Record) int {
 		return -1
 	}
 	var alone Config
-	alone.add(block)
+	alone.add(block, newSubjects())
 	return slices.IndexFunc(records, func(r Record) bool { return r.in(&alone) })
 }
 

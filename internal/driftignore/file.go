@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/takeover/takeover/internal/wildcard"
 )
 
 const (
@@ -29,9 +31,11 @@ type File struct {
 	lines []line
 	// malformed holds the numbers of the lines that are no pattern.
 	malformed []int
-	// literal holds the patterns without a wildcard by their text, and wild the
-	// others by their type, which is empty where it has a wildcard too.
-	literal, wild map[string][]pattern
+	// literal holds the patterns without a wildcard by their text.
+	literal map[string][]pattern
+	// wild holds the others, which candidates numbers.
+	wild       []pattern
+	candidates wildcard.Index
 }
 
 type line struct {
@@ -49,6 +53,8 @@ type pattern struct {
 	line int
 	glob string
 	stem bool
+	// kind is its type, and is empty where that has a wildcard too.
+	kind string
 }
 
 // Parse reads a file's text, which is taken as Windows-1252 if it is not UTF-8.
@@ -59,7 +65,7 @@ func Parse(name string, text []byte) *File {
 	if !utf8.Valid(text) {
 		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
 	}
-	f := &File{name: name, literal: map[string][]pattern{}, wild: map[string][]pattern{}}
+	f := &File{name: name, literal: map[string][]pattern{}}
 	for i, raw := range strings.Split(plain.Replace(string(text)), "\n") {
 		if conflictMarker.MatchString(raw) {
 			f.Conflicted = true
@@ -103,16 +109,38 @@ func (f *File) add(number int, raw string) {
 
 func (f *File) index(text string, stem bool) {
 	p := pattern{line: len(f.lines) - 1, stem: stem}
-	if literal, ok := unescape(text); ok {
-		f.literal[literal] = append(f.literal[literal], p)
+	plain := pieces(text)
+	if len(plain) == 1 {
+		f.literal[plain[0]] = append(f.literal[plain[0]], p)
 		return
 	}
 	p.glob = flat(text)
-	kind := f.lines[p.line].kind
-	if strings.ContainsAny(kind, `*?[\`) {
-		kind = ""
+	if kind := f.lines[p.line].kind; !strings.ContainsAny(kind, `*?[\`) {
+		p.kind = kind
 	}
-	f.wild[kind] = append(f.wild[kind], p)
+	f.candidates.Add(len(f.wild), plain)
+	f.wild = append(f.wild, p)
+}
+
+// pieces returns the plain texts between a pattern's wildcards.
+func pieces(text string) (all []string) {
+	var piece []byte
+	inClass := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			if i++; !inClass {
+				piece = append(piece, text[i])
+			}
+		case inClass:
+			inClass = c != ']'
+		case c == '*', c == '?', c == '[':
+			all, piece, inClass = append(all, string(piece)), nil, c == '['
+		default:
+			piece = append(piece, c)
+		}
+	}
+	return append(all, string(piece))
 }
 
 // cutComment splits a line at a # that starts it or follows a space, and drops the unescaped spaces before that.
@@ -134,21 +162,6 @@ func cutComment(raw string) (text, comment string) {
 	return raw[:end], ""
 }
 
-// unescape returns the one text that a pattern matches, unless it has a wildcard.
-func unescape(text string) (string, bool) {
-	literal := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '*', c == '?', c == '[':
-			return "", false
-		case c == '\\' && i+1 < len(text):
-			i++
-		}
-		literal = append(literal, text[i])
-	}
-	return string(literal), true
-}
-
 // flat hides slashes from path.Match, so that wildcards cross them.
 func flat(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
 
@@ -163,16 +176,14 @@ func (f *File) each(n name, anyType bool, visit func(pattern)) {
 			}
 		}
 	}
-	try := func(patterns []pattern) {
-		for _, p := range patterns {
-			if glob(p.glob, flat(text)) || !p.stem && glob(p.glob+".*", flat(text)) {
-				visit(p)
-			}
+	for _, i := range f.candidates.Candidates(text) {
+		p := f.wild[i]
+		if p.kind != n.kind && (p.kind != "" || !anyType) {
+			continue
 		}
-	}
-	try(f.wild[n.kind])
-	if anyType {
-		try(f.wild[""])
+		if glob(p.glob, flat(text)) || !p.stem && glob(p.glob+".*", flat(text)) {
+			visit(p)
+		}
 	}
 }
 

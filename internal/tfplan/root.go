@@ -7,8 +7,29 @@ import (
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
-// RootAmong returns the one root that declares all of the plan's own resources and module calls, or nil.
-func (p *Plan) RootAmong(repo *tfconfig.Repository, roots []*tfconfig.Root) *tfconfig.Root {
+// Roots finds the root that a plan is of. It holds, by address or module call, the roots that declare it.
+type Roots map[string]map[*tfconfig.Root]bool
+
+// IndexRoots reads each root once, however many plans are looked up.
+func IndexRoots(repo *tfconfig.Repository, roots []*tfconfig.Root) Roots {
+	index := Roots{}
+	for _, root := range roots {
+		contents, err := repo.Contents(cmp.Or(root.Module, root.Path))
+		if err != nil {
+			continue
+		}
+		for _, name := range slices.Concat(contents.Addresses, contents.Modules) {
+			if index[name] == nil {
+				index[name] = map[*tfconfig.Root]bool{}
+			}
+			index[name][root] = true
+		}
+	}
+	return index
+}
+
+// Of returns the one root that declares all of a plan's own resources and module calls, or nil.
+func (index Roots) Of(p *Plan) (found *tfconfig.Root) {
 	var planned []string
 	for resource := range p.Configuration.Get("resources").Elements() {
 		if resource.Get("mode").Text() == "managed" {
@@ -18,13 +39,18 @@ func (p *Plan) RootAmong(repo *tfconfig.Repository, roots []*tfconfig.Root) *tfc
 	for call := range p.Configuration.Get("module_calls").Fields() {
 		planned = append(planned, call)
 	}
-	fitting := slices.DeleteFunc(slices.Clone(roots), func(root *tfconfig.Root) bool {
-		contents, err := repo.Contents(cmp.Or(root.Module, root.Path))
-		declared := slices.Concat(contents.Addresses, contents.Modules)
-		return err != nil || len(planned) == 0 || slices.ContainsFunc(planned, func(name string) bool { return !slices.Contains(declared, name) })
-	})
-	if len(fitting) != 1 {
+	if len(planned) == 0 {
 		return nil
 	}
-	return fitting[0]
+	rarest := slices.MinFunc(planned, func(a, b string) int { return len(index[a]) - len(index[b]) })
+	for root := range index[rarest] {
+		if slices.ContainsFunc(planned, func(name string) bool { return !index[name][root] }) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = root
+	}
+	return found
 }

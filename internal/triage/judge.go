@@ -137,16 +137,14 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 		in.Code = func(calls []string) []*hclfile.File { return moduleCode(t.survey.Repository, u.Root.Path, calls) }
 		in.Takeover = []string{"--root", t.survey.Repository.Cite(u.Root.Path)}
 	}
-	if u.Row.Workspace != "default" || slices.ContainsFunc(t.survey.States, func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }) {
+	if u.Row.Workspace != "default" || slices.ContainsFunc(t.states[u.Row.Root], func(s result.State) bool { return s.Workspace != "default" }) {
 		in.Takeover = append(in.Takeover, "--workspace", u.Row.Workspace)
 	}
 	for _, file := range t.Inputs.VarFiles {
 		in.Takeover = append(in.Takeover, "--var-file", file)
 	}
-	for _, file := range t.Saved {
-		if filepath.Base(file) == u.Row.Source {
-			in.Takeover = append(in.Takeover, "--plan", file)
-		}
+	if u.file != "" {
+		in.Takeover = append(in.Takeover, "--plan", u.file)
 	}
 	for _, file := range u.VarFiles {
 		relative, _ := filepath.Rel(filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(u.Row.Root)), file)

@@ -43,9 +43,8 @@ func (t *triage) planAll(ctx context.Context) ([]*Unit, error) {
 // unitsOf returns a root's workspaces. Those that cannot be planned have their gap.
 func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 	absent := false
-	for _, stored := range t.survey.Included {
-		row := stored.Row
-		if row.Root != root.Path || row.Status == result.StateStale {
+	for _, row := range t.included[root.Path] {
+		if row.Status == result.StateStale {
 			continue
 		}
 		absent = absent || row.Status == result.StateAbsent

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -18,22 +19,37 @@ import (
 // readSaved fails only if no file can be read: else a bad one is a gap.
 func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 	var failures []error
+	roots, planned := t.survey.Roots(), map[string]bool{}
+	byPath := map[string]*tfconfig.Root{}
+	for _, root := range roots {
+		byPath[filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(root.Path))] = root
+	}
+	index := sync.OnceValue(func() tfplan.Roots { return tfplan.IndexRoots(t.survey.Repository, roots) })
+	type workspace struct {
+		root *tfconfig.Root
+		name string
+	}
+	given := map[workspace]bool{}
 	for _, file := range t.Saved {
 		t.progress("Reading " + file)
-		root := t.rootHolding(file)
+		root := rootHolding(byPath, file)
+		if len(roots) == 1 && len(t.Saved) == 1 {
+			root = roots[0]
+		}
 		plan, err := t.readPlan(ctx, file, root)
 		if err == nil && root == nil {
-			root = plan.RootAmong(t.survey.Repository, t.survey.Roots())
+			root = index().Of(plan)
 		}
 		u := t.newUnit(root, t.stateOf(root, file))
-		u.Plan, u.Row.Source = plan, filepath.Base(file)
-		if err == nil && slices.ContainsFunc(units, func(other *Unit) bool { return other.Plan != nil && other.Row.Root == u.Row.Root }) {
+		u.Plan, u.Row.Source, u.file = plan, filepath.Base(file), file
+		if err == nil && planned[u.Row.Root] {
 			return nil, fmt.Errorf("--plan %s is a second plan of %s, and a plan does not name its workspace: read each by itself, with --workspace", file, u.Row.Root)
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, tfplan.ShowFix))
 			t.fail(u, u.Row.Source+": "+err.Error(), tfplan.ShowFix)
 		}
+		planned[u.Row.Root], given[workspace{root, u.Row.Workspace}] = planned[u.Row.Root] || err == nil, true
 		units = append(units, u)
 	}
 	if len(failures) == len(units) {
@@ -41,9 +57,9 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 	}
 	// An audit speaks of every root, and so must name those that it has no plan of.
 	if slices.Contains(t.Audit.Checks, result.CheckRoots) {
-		for _, root := range t.survey.Roots() {
+		for _, root := range roots {
 			for _, other := range t.unitsOf(root) {
-				if !slices.ContainsFunc(units, func(u *Unit) bool { return u.Root == root && u.Row.Workspace == other.Row.Workspace }) {
+				if !given[workspace{root, other.Row.Workspace}] {
 					if other.gaps == nil {
 						t.fail(other, "no plan was given for it", "add a --plan")
 					}
@@ -76,20 +92,13 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	return plan, err
 }
 
-// rootHolding returns the only root, or else the innermost that holds the file.
-func (t *triage) rootHolding(file string) (found *tfconfig.Root) {
-	roots := t.survey.Roots()
-	if len(roots) == 1 && len(t.Saved) == 1 {
-		return roots[0]
-	}
+// rootHolding returns the root whose directory, or whose Terragrunt cache, holds a file. Roots are by absolute path.
+func rootHolding(roots map[string]*tfconfig.Root, file string) *tfconfig.Root {
 	path, _ := filepath.Abs(file)
-	for _, root := range roots {
-		dir := filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(root.Path))
-		if filepath.Dir(path) == dir || strings.HasPrefix(path, filepath.Join(dir, ".terragrunt-cache")) {
-			found = root
-		}
+	if unit, _, cached := strings.Cut(path, string(filepath.Separator)+".terragrunt-cache"); cached {
+		return roots[unit]
 	}
-	return found
+	return roots[filepath.Dir(path)]
 }
 
 // stateOf returns what is known of a saved plan's state. A plan without a root goes by its file's name.
@@ -102,8 +111,8 @@ func (t *triage) stateOf(root *tfconfig.Root, file string) result.State {
 		return state
 	}
 	state.Root = root.Path
-	rows := slices.DeleteFunc(slices.Clone(t.survey.States), func(row result.State) bool {
-		return row.Root != root.Path || row.Workspace != state.Workspace || row.Status == result.StateStale
+	rows := slices.DeleteFunc(slices.Clone(t.states[root.Path]), func(row result.State) bool {
+		return row.Workspace != state.Workspace || row.Status == result.StateStale
 	})
 	if len(rows) == 1 {
 		return rows[0]

@@ -33,6 +33,8 @@ type Unit struct {
 	Advice advice.Input
 
 	state result.State
+	// file holds the plan, if it is a saved one.
+	file string
 	// vars are the --var values, of which only the names may be shown.
 	vars   []string
 	errors []tfrun.Diagnostic
@@ -56,7 +58,13 @@ type Options struct {
 
 // Run plans, and adds the changes to the survey's document. A root that cannot be planned is a gap.
 func Run(ctx context.Context, survey *audit.Survey, options Options) (units []*Unit, err error) {
-	t := &triage{Options: options, survey: survey}
+	t := &triage{Options: options, survey: survey, states: map[string][]result.State{}, included: map[string][]result.State{}}
+	for _, row := range survey.States {
+		t.states[row.Root] = append(t.states[row.Root], row)
+	}
+	for _, stored := range survey.Included {
+		t.included[stored.Row.Root] = append(t.included[stored.Row.Root], stored.Row)
+	}
 	defer t.progress("")
 	if len(options.Saved) > 0 {
 		units, err = t.readSaved(ctx)
@@ -75,6 +83,8 @@ func Run(ctx context.Context, survey *audit.Survey, options Options) (units []*U
 type triage struct {
 	Options
 	survey *audit.Survey
+	// states and included are the survey's, by root.
+	states, included map[string][]result.State
 }
 
 func (t *triage) progress(text string) {

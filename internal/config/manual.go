@@ -1,0 +1,35 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/takeover/takeover/internal/wildcard"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// ManualReasons returns a function that gives the reason of the block that covers a resource, or "".
+// A block that names the resource comes before a pattern, and one that names its region before one that names none.
+func ManualReasons(blocks []Manual) func(*result.Resource) string {
+	type key struct{ kind, id, region string }
+	reasons := map[key]string{}
+	var patterns wildcard.Index
+	for i, manual := range blocks {
+		reasons[key{manual.Type, manual.ID, manual.Region}] = manual.Reason
+		if manual.Pattern {
+			patterns.Add(i, strings.Split(manual.Type+"."+manual.ID, "*"))
+		}
+	}
+	return func(row *result.Resource) string {
+		for _, region := range []string{row.Region, ""} {
+			if reason := reasons[key{row.Type, row.ID, region}]; reason != "" {
+				return reason
+			}
+		}
+		for _, i := range patterns.Candidates(row.Type + "." + row.ID) {
+			if blocks[i].Covers(row) {
+				return blocks[i].Reason
+			}
+		}
+		return ""
+	}
+}
