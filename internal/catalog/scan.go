@@ -64,17 +64,30 @@ func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cl
 		}
 		return listing
 	})
+	if len(options.Regions) > 0 {
+		estate.OtherStacks = shared.otherStacks(ctx, estate, options.Selection)
+	}
 	return estate, gaps
+}
+
+// askRegions asks one region for the account's enabled regions.
+func askRegions(ctx context.Context, session *awsclient.Session, in string) ([]string, *cloud.Fault) {
+	reply, err := ec2.NewFromConfig(session.Config(in)).DescribeRegions(ctx, nil)
+	if err != nil {
+		return nil, awsclient.Explain(err)
+	}
+	enabled := slices.DeleteFunc(reply.Regions, func(r types.Region) bool { return str(r.OptInStatus) == "not-opted-in" })
+	if len(enabled) == 0 {
+		return nil, &cloud.Fault{Reason: "AWS named no region", Fix: "check AWS_ENDPOINT_URL"}
+	}
+	return wrap(enabled, func(r types.Region) string { return str(r.RegionName) }), nil
 }
 
 // enabledRegions falls back on the regions known to be in use if it may not ask.
 func enabledRegions(ctx context.Context, session *awsclient.Session, holdings []cloud.Holding) ([]string, []result.Gap) {
-	reply, err := ec2.NewFromConfig(session.Config(session.HomeRegion())).DescribeRegions(ctx, nil)
-	fault := &cloud.Fault{Reason: "AWS named no region", Fix: "check AWS_ENDPOINT_URL"}
-	if err != nil {
-		fault = awsclient.Explain(err)
-	} else if enabled := slices.DeleteFunc(reply.Regions, func(r types.Region) bool { return str(r.OptInStatus) == "not-opted-in" }); len(enabled) > 0 {
-		return wrap(enabled, func(r types.Region) string { return str(r.RegionName) }), nil
+	enabled, fault := askRegions(ctx, session, session.HomeRegion())
+	if fault == nil {
+		return enabled, nil
 	}
 	regions := []string{session.HomeRegion()}
 	for i := range holdings {

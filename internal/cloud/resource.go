@@ -95,6 +95,9 @@ type Estate struct {
 	// AllRegions means that those are all the enabled ones.
 	AllRegions bool
 	Listings   []Listing
+	// OtherStacks are the stack members of the enabled regions that were left out, which may own global resources.
+	// If those regions are not known, it is one listing without a region, which has the fault.
+	OtherStacks []Listing
 	// Index names the index that was read instead of the services. What it lacks may exist all the same.
 	Index string
 }

@@ -98,7 +98,19 @@ func (m *matcher) settle(e *entry) {
 		e.status, e.reason = result.Manual, m.manual(e)
 	case inherits(result.Owned), inherits(result.Manual):
 		e.status, e.reason, e.uncertain = parent.status, "part of "+parent.describe()+": "+parent.reason, parent.uncertain
+		if e.status == result.Owned && takesParts(parent, e.kind) {
+			// Only the stack's template, or the cluster, could tell.
+			e.reason, e.uncertain = e.reason+"; or added to it by hand", true
+		}
 	}
+}
+
+// takesParts reports whether people can add parts of a type to a parent that something else made.
+func takesParts(parent *entry, kind *cloud.Type) bool {
+	if parent.maker != nil && parent.maker.kind.Helper || ownerByTag(parent.Tags) != "" {
+		return true
+	}
+	return parent.maker != nil && slices.ContainsFunc(parent.kind.Inline, func(inline cloud.Inline) bool { return inline.Of == kind.Name })
 }
 
 func (m *matcher) isDefault(ref cloud.Ref, region string) bool {
@@ -124,12 +136,28 @@ func (m *matcher) unreadOwner(e *entry) string {
 					return name
 				}
 			}
+			if name == cloud.StackMembers && at.region() == "" && m.otherStacksUnread(at) {
+				return name
+			}
 		}
 	}
 	return ""
 }
 
 const maxDepth = 8
+
+// otherStacksUnread reports whether a global resource's owner may be in a region that was left out, and notes the gap.
+func (m *matcher) otherStacksUnread(e *entry) bool {
+	for _, listing := range m.Estate.OtherStacks {
+		for _, blind := range listing.Faults {
+			if listing.Region == "" || hidesOwner(blind.Fault, e) { // Without a region, it is the list of regions that failed.
+				m.blind.otherStacks = blind.Fault
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // hidesOwner is false where the owner's service cannot be used at all: a closed
 // region would otherwise put every global resource in doubt.

@@ -28,6 +28,7 @@ var types = cloud.Index(
 	&cloud.Type{Name: "aws_group_setting", As: []string{"aws_group"}, Touches: true},
 	&cloud.Type{Name: "aws_topic", Aliases: []string{"aws_old_topic"}, Stack: "AWS::SNS::Topic"},
 	&cloud.Type{Name: "aws_store", Rank: cloud.DataStore, Global: true},
+	&cloud.Type{Name: "aws_role", Global: true, Stack: "AWS::IAM::Role"},
 	&cloud.Type{Name: "aws_user", Global: true, Caseless: true, Fallback: "{serial}"},
 	&cloud.Type{Name: cloud.Tagged, Helper: true},
 	&cloud.Type{Name: cloud.StackMembers, Helper: true},

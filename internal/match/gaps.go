@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -16,6 +17,8 @@ type blindSpots struct {
 	// These three are by state.
 	keyless, unplaced, regionless map[string]int
 	assumed                       int
+	// otherStacks kept the stacks of a region that was left out from being read, and a row rests on them.
+	otherStacks *cloud.Fault
 }
 
 func newBlindSpots() blindSpots {
@@ -58,6 +61,11 @@ func (m *matcher) gaps() []result.Gap {
 		"run terraform plan in its root to see whether they exist")
 	inState(m.blind.regionless, NoRegionScope, "%s not found may be in another region, since the state names none",
 		"run without --region")
+	if fault := m.blind.otherStacks; fault != nil {
+		gap := fault.Gap("CloudFormation stacks in the regions that --region leaves out")
+		gap.Reason, gap.Account = "they may own global resources, and were not read: "+gap.Reason, m.Estate.Account
+		gaps = append(gaps, gap)
+	}
 	if m.blind.assumed > 0 {
 		gaps = append(gaps, result.Gap{Scope: "inline rules, routes and policies",
 			Reason: fmt.Sprintf("the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too", m.blind.assumed),

@@ -75,6 +75,11 @@ func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 			x.add(&entry{Resource: &listing.Resources[j], kind: types[listing.Type], listedIn: listing.Region})
 		}
 	}
+	for _, listing := range estate.OtherStacks {
+		for j := range listing.Resources {
+			x.add(&entry{Resource: &listing.Resources[j], kind: types[listing.Type], listedIn: listing.Region})
+		}
+	}
 	x.linkMakers()
 	return x
 }

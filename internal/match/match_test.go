@@ -89,6 +89,22 @@ func TestUnreadStateOrOwnerMakesUnmanagedUncertain(t *testing.T) {
 	}
 }
 
+func TestAStackInARegionThatWasLeftOutOwnsGlobalResourcesOnly(t *testing.T) {
+	w := newWorld()
+	w.has("aws_role", "", cloud.Resource{Key: "made"}, cloud.Resource{Key: "loose"})
+	w.has("aws_topic", east, cloud.Resource{Key: "t"})
+	owns := []cloud.Ref{{Type: "AWS::IAM::Role", Key: "made"}, {Type: "AWS::SNS::Topic", Key: "t"}}
+	w.Estate.OtherStacks = []cloud.Listing{
+		{Type: cloud.StackMembers, Region: "ap-south-1", Resources: []cloud.Resource{{Key: "m", Name: "a stack", Owns: owns}}},
+		{Type: cloud.StackMembers, Region: "sa-east-1", Faults: []cloud.Blind{{Fault: &cloud.Fault{Class: cloud.Blocked}}}},
+	}
+	if gaps := w.expect(t, "unmanaged loose", "unmanaged t", "owned made").Gaps; len(gaps) > 0 {
+		t.Errorf("a blocked region that was left out gave %v", gaps)
+	}
+	w.Estate.OtherStacks[1].Faults[0].Fault = denied
+	expectGap(t, w.expect(t, "unmanaged loose?", "unmanaged t", "owned made"), "--region leaves out")
+}
+
 func TestOffline(t *testing.T) {
 	w := newWorld()
 	w.Estate, w.NoSession = nil, &cloud.Fault{Reason: "offline"}
@@ -104,7 +120,7 @@ func TestOwnership(t *testing.T) {
 	w.has("aws_group", east, cloud.Resource{Key: "t"}, cloud.Resource{Key: "eks", Tags: map[string]string{"kubernetes.io/cluster/c": "owned"}},
 		cloud.Resource{Key: "used", Tags: map[string]string{"kubernetes.io/cluster/c": "shared"}})
 	w.has("aws_rule", east, cloud.Resource{Key: "r", Parent: "eks"})
-	w.expect(t, "unmanaged t", "unmanaged used", "unmanaged y", "unchecked x", "owned eks", "owned r", "owned cc", "owned t")
+	w.expect(t, "unmanaged t", "unmanaged used", "unmanaged y", "unchecked x", "owned eks", "owned r?", "owned cc", "owned t")
 }
 
 func TestPartsOfDefaultAndManagedParentsAreNeverHidden(t *testing.T) {

@@ -42,6 +42,10 @@ func nothing(c *call) reply {
 	if code, ok := notFound[c.operation]; ok {
 		return missing(c, code)
 	}
+	if c.operation == (operation{"ec2", "DescribeRegions"}) { // Every account has the region that answers.
+		const regions = "<DescribeRegionsResponse><regionInfo><item><regionName>%s</regionName></item></regionInfo></DescribeRegionsResponse>"
+		return written(http.StatusOK, "text/xml", regions, c.region)
+	}
 	switch c.protocol {
 	case query:
 		return written(http.StatusOK, "text/xml", "<%[1]sResponse><%[1]sResult/></%[1]sResponse>", c.name)
