@@ -38,13 +38,13 @@ func testRecover(t *testing.T, c checkout) {
 		}
 	}
 	slices.Sort(missed)
-	// The bucket is gone from the code, and the topic from AWS.
-	same(t, "not recovered", []string{"aws_s3_bucket.exports", "aws_sns_topic.alerts"}, missed)
+	// The database would be replaced. The bucket is gone from the code, and the topic from AWS.
+	same(t, "not recovered", []string{"aws_db_instance.primary", "aws_s3_bucket.exports", "aws_sns_topic.alerts"}, missed)
 	t.Logf("recovered %d of the state's %d instances, %d verified", len(written), len(lost), len(where(written, func(i result.Import) bool { return i.Verified })))
 
-	database := where(written, func(i result.Import) bool { return i.Address == "aws_db_instance.primary" })
-	if len(database) != 1 || database[0].Verified || !strings.Contains(database[0].Reason, "DESTROY") {
-		t.Errorf("the database's replacement must be warned of, got %+v", database)
+	database := where(rows, func(i result.Import) bool { return i.Address == "aws_db_instance.primary" })
+	if len(database) != 1 || database[0].File != "" || !strings.Contains(database[0].Reason, "DESTROY") {
+		t.Errorf("the database must be set aside, since apply would replace it, got %+v", database)
 	}
 	const file = "envs/prod/recovered.tf"
 	c.noSecret(t, file, lab.Read(t, c.path(file)))

@@ -15,6 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/generate"
 	"github.com/takeover/takeover/internal/importer"
 	"github.com/takeover/takeover/internal/planning"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -125,11 +126,20 @@ func (r *importRun) prepareImport(args []string) (err error) {
 // workspace is the one that the user named, if any.
 func (r *importRun) workspace() string { return cmp.Or(r.Workspaces...) }
 
+// findRoot returns the root to write into, whose code is read from then on with the run's variables.
+func (r *importRun) findRoot(found *audit.Survey) (*tfconfig.Root, error) {
+	root, err := importer.FindRoot(found.Repository, r.Roots)
+	if err != nil {
+		return nil, err
+	}
+	return root, r.inputs.GiveTo(found.Repository, root)
+}
+
 func (r *importRun) target(found *audit.Survey) (*importer.Target, error) {
 	if r.newRoot != "" {
 		return importer.NewRoot(found, r.newRoot)
 	}
-	root, err := importer.FindRoot(found.Repository, r.Roots)
+	root, err := r.findRoot(found)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,7 +13,7 @@ import (
 
 // writeBlocks is import --blocks-only.
 func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun) error {
-	root, err := importer.FindRoot(found.Repository, r.Roots)
+	root, err := r.findRoot(found)
 	if err != nil {
 		return err
 	}
@@ -20,7 +21,7 @@ func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun
 	if err != nil {
 		return err
 	}
-	if err := safeToImport(found, r.choice.Force); err != nil {
+	if err := cmp.Or(safeToImport(found, r.choice.Force), importer.CheckAccount(found, root, workspace)); err != nil {
 		return err
 	}
 	rows, left, err := importer.ChooseRows(found, root, &r.choice)

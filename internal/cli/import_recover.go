@@ -16,6 +16,7 @@ import (
 	"github.com/takeover/takeover/internal/importer"
 	"github.com/takeover/takeover/internal/pullrequest"
 	"github.com/takeover/takeover/internal/recovery"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -43,7 +44,7 @@ func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error 
 	if err != nil {
 		return err
 	}
-	target, err := lostTarget(found, r.Roots, workspace)
+	target, err := r.lostTarget(found, workspace)
 	if err != nil {
 		return err
 	}
@@ -57,8 +58,8 @@ func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error 
 	return a.deliverRecovered(cmd.Context(), r, target, outcome)
 }
 
-func lostTarget(found *audit.Survey, roots []string, workspace string) (*importer.Target, error) {
-	root, err := importer.FindRoot(found.Repository, roots)
+func (r *importRun) lostTarget(found *audit.Survey, workspace string) (*importer.Target, error) {
+	root, err := r.findRoot(found)
 	if err != nil {
 		return nil, err
 	}
@@ -113,11 +114,7 @@ func recoveryJob(target *importer.Target) recovery.Job {
 			job.State = row.Location
 		}
 	}
-	for _, other := range found.Repository.AllRoots() {
-		if contents, err := found.Repository.Contents(other.Path); err == nil && other.Path != target.Root.Path {
-			job.Elsewhere = append(job.Elsewhere, contents.Imports...)
-		}
-	}
+	job.Elsewhere = slices.DeleteFunc(importer.PendingBlocks(found), func(block tfconfig.Import) bool { return block.Root == target.Root.Path })
 	return job
 }
 

@@ -34,7 +34,7 @@ func (t *Target) Choose(choice *Choice) (*Batch, error) {
 	stores := stateStores(survey)
 	existing := existingBlocks(base)
 	p := &pool{
-		rows: withoutOthersImports(survey.Repository, t.Root, survey.Document.Resources), listed: indexEstate(survey.Estate),
+		rows: importable(survey, t.Root), listed: indexEstate(survey.Estate),
 		stock: func(row *result.Resource, listed *cloud.Resource) bool {
 			// A private zone cannot be written without its one VPC, and so declares it itself.
 			return listed.Stock != "" && row.Reason == listed.Stock && row.Type != "aws_route53_zone_association" &&
@@ -76,7 +76,7 @@ func ChooseRows(survey *audit.Survey, root *tfconfig.Root, choice *Choice) (rows
 	if err != nil {
 		return nil, 0, err
 	}
-	all := withoutOthersImports(survey.Repository, root, survey.Document.Resources)
+	all := importable(survey, root)
 	families, err := (&pool{rows: all, listed: indexEstate(survey.Estate)}).families(choice)
 	if err != nil {
 		return nil, 0, err

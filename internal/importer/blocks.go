@@ -2,11 +2,9 @@
 package importer
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/importgen"
@@ -27,7 +25,7 @@ type Outcome struct {
 // Skipped is an unmanaged resource that gets no block, and why.
 type Skipped = importgen.Skipped
 
-// WriteBlocks adds to a root an import block for each unmanaged row that has none.
+// WriteBlocks adds to a root an import block for each unmanaged row that has none. The rows are those of [ChooseRows].
 // It only ever appends. Give a workspace if the root has several states.
 func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, error) {
 	outcome, files, err := DraftBlocks(repo, root, rows, workspace)
@@ -43,7 +41,7 @@ func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 	if err != nil {
 		return Outcome{}, nil, err
 	}
-	output := importgen.Blocks(withoutOthersImports(repo, root, rows), options(root, contents, rows))
+	output := importgen.Blocks(rows, options(root, contents, rows))
 	outcome := Outcome{Imports: output.Imports, Skipped: output.Skipped, Added: output.Added}
 	dir := filepath.Join(repo.Dir, filepath.FromSlash(root.Path))
 	target, err := chooseFile(dir)
@@ -68,6 +66,7 @@ func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 
 func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Resource) importgen.Options {
 	options := importgen.Options{MaxProviderMajor: max(root.ProviderMajor, root.ProviderMaxMajor), Taken: contents.Addresses}
+	options.ProviderSettings, options.NoAlias = contents.ProviderSettings, contents.NoAlias
 	for _, p := range contents.Providers {
 		options.Providers = append(options.Providers, importgen.Provider{Alias: p.Alias, Region: p.Region, Avoid: p.OtherCredentials})
 	}
@@ -81,23 +80,4 @@ func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Reso
 		}
 	}
 	return options
-}
-
-// withoutOthersImports marks the rows that another root is about to import, since Terraform would let both.
-func withoutOthersImports(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource) []result.Resource {
-	files := map[result.Reference]string{}
-	for _, other := range repo.AllRoots() {
-		if contents, err := repo.Contents(other.Path); err == nil && other.Path != root.Path {
-			for _, block := range contents.Imports {
-				files[result.Reference{Type: block.Type, ID: block.ID}] = block.File
-			}
-		}
-	}
-	rows = slices.Clone(rows)
-	for i, row := range rows {
-		if file := cmp.Or(files[result.Reference{Type: row.Type, ID: row.ID}], files[result.Reference{Type: row.Type, ID: row.ID + "@" + row.Region}]); file != "" {
-			rows[i].NoImport = file + " already has an import block for it"
-		}
-	}
-	return rows
 }

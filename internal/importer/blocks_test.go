@@ -135,12 +135,3 @@ func TestNothingIsWritten(t *testing.T) {
 		t.Errorf("got %v", entries)
 	}
 }
-
-func TestAnotherRootsImportIsNotRepeated(t *testing.T) {
-	c := newCheckout(t, "")
-	if err := os.Mkdir(filepath.Join(c.dir, "other"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	c.write("other/main.tf", provider+"import {\n  to = aws_vpc.a\n  id = \"vpc-a\"\n}\n")
-	c.expect([]result.Resource{vpc("vpc-a", "a", "us-east-1"), vpc("vpc-b", "b", "us-east-1")}, 1, "imports.tf aws_vpc.b")
-}

@@ -105,6 +105,11 @@ func errWhichWorkspace(root string, states int, workspaces []string) error {
 		root, states, strings.Join(workspaces, ", "))
 }
 
+// CheckAccount refuses a root whose state or provider is for another account than the one that was listed.
+func CheckAccount(survey *audit.Survey, root *tfconfig.Root, workspace string) error {
+	return (&Target{Survey: survey, Root: root, Workspace: cmp.Or(workspace, "default")}).checkAccount()
+}
+
 // BlocksWorkspace returns the workspace that ungated blocks are for, or "" if the root has only one state.
 func BlocksWorkspace(survey *audit.Survey, root *tfconfig.Root, named string) (string, error) {
 	var workspaces []string

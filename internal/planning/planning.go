@@ -68,7 +68,7 @@ func New(ctx context.Context, survey *audit.Survey, options *audit.Options, inpu
 	p := &Planner{Program: program, survey: survey, options: options, inputs: inputs}
 	files := slices.Clone(inputs.VarFiles)
 	for _, root := range survey.Roots() {
-		paths, _ := p.varFiles(root) // Open reports a file that is missing.
+		paths, _ := p.inputs.varFiles(p.survey.Repository, root) // Open reports a file that is missing.
 		files = append(files, paths...)
 	}
 	slices.Sort(files)
@@ -85,7 +85,7 @@ func (p *Planner) With(own Inputs) *Planner {
 
 // Inputs are the variables of a root's plans, with absolute paths.
 func (p *Planner) Inputs(root *tfconfig.Root) (Inputs, error) {
-	paths, err := p.varFiles(root)
+	paths, err := p.inputs.varFiles(p.survey.Repository, root)
 	return Inputs{VarFiles: paths, Vars: p.inputs.Vars}, err
 }
 
@@ -105,7 +105,7 @@ func (p *Planner) Open(ctx context.Context, root *tfconfig.Root, workspace strin
 	}
 	var stateErr, filesErr error
 	options.State, stateErr = p.state(root, workspace)
-	options.VarFiles, filesErr = p.varFiles(root)
+	options.VarFiles, filesErr = p.inputs.varFiles(p.survey.Repository, root)
 	if err := cmp.Or(p.Suits(root), stateErr, filesErr); err != nil {
 		return nil, err
 	}
@@ -152,14 +152,21 @@ func profileEnv(profile string) map[string]string {
 	return env
 }
 
-func (p *Planner) varFiles(root *tfconfig.Root) (paths []string, err error) {
-	for _, name := range p.inputs.VarFiles {
-		path := filepath.Join(p.survey.Repository.Dir, filepath.FromSlash(root.Path), name)
+// GiveTo makes a repository read a root's code with the variables that a plan of it would have.
+func (in *Inputs) GiveTo(repo *tfconfig.Repository, root *tfconfig.Root) error {
+	paths, err := in.varFiles(repo, root)
+	repo.SetVariables(root.Path, tfconfig.Variables{Environment: os.Environ(), Files: paths, Assignments: in.Vars})
+	return err
+}
+
+func (in *Inputs) varFiles(repo *tfconfig.Repository, root *tfconfig.Root) (paths []string, err error) {
+	for _, name := range in.VarFiles {
+		path := filepath.Join(repo.Dir, filepath.FromSlash(root.Path), name)
 		if filepath.IsAbs(name) || !isFile(path) {
 			path, _ = filepath.Abs(name)
 		}
 		if !isFile(path) {
-			return nil, fmt.Errorf("--var-file %s is no file, from %s or from the working directory", name, p.survey.Repository.Cite(root.Path))
+			return nil, fmt.Errorf("--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
 		}
 		paths = append(paths, path)
 	}

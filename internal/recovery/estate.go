@@ -57,6 +57,14 @@ func newEstate(job Job) *estate {
 	e.applyRows(job)
 	e.applyHoldings(job)
 	for _, block := range job.Elsewhere {
+		if block.ID == "" {
+			for _, o := range e.byType[block.Type] {
+				if block.MayImport(o.ImportID()) {
+					o.barred = cmp.Or(o.barred, block.Doubt())
+				}
+			}
+			continue
+		}
 		id, region := block.ID, ""
 		if at := strings.LastIndexByte(id, '@'); at > 0 && cloud.IsRegion(id[at+1:]) {
 			id, region = id[:at], id[at+1:]

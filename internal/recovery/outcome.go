@@ -84,6 +84,10 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 			out.Left = append(out.Left, row)
 			continue
 		}
+		if change := changes[in.Address]; change.Action == tfplan.Replace {
+			s.withhold(out, row, in.match.id, change)
+			continue
+		}
 		row.ID, row.Account, row.Region = in.match.id, s.Estate.Account, in.match.objects[0].region
 		b := block{to: in.Address, id: row.ID, comments: []string{"Matched by " + in.match.evidence + "."}}
 		if reason := s.addImport(out, row, changes[in.Address]); reason != "" {
@@ -99,6 +103,27 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 	return out
 }
 
+// withhold sets aside a match that apply would replace. Without a block, apply cannot destroy the live resource.
+func (s *search) withhold(out *Outcome, row result.Import, id string, change tfplan.Change) {
+	row.Address, row.Attribute = s.mask(row.Address), strings.Join(changed(change), ", ")
+	row.Reason = "it exists, but gets no block, since apply would then " + destruction(change)
+	row.Review = &result.Review{Candidates: []string{s.mask(id)}}
+	s.warnOfReplacement(out, row)
+	out.Left = append(out.Left, row)
+}
+
+func destruction(change tfplan.Change) string {
+	return "DESTROY and replace it, for " + cmp.Or(words.Some(changed(change), 8), "a trigger in its code")
+}
+
+func (s *search) warnOfReplacement(out *Outcome, row result.Import) {
+	if kind := s.Types[row.Type]; kind != nil && kind.Rank == cloud.DataStore {
+		out.Warnings = append(out.Warnings, "DATA LOSS: "+row.Address+" holds data, and "+row.Reason)
+	} else {
+		out.Warnings = append(out.Warnings, "Replacement: "+row.Address+": "+row.Reason)
+	}
+}
+
 // addImport adds a row with the plan's verdict, and returns why it is not verified.
 func (s *search) addImport(out *Outcome, row result.Import, change tfplan.Change) string {
 	row.Address, row.ID = s.mask(row.Address), s.mask(row.ID)
@@ -110,12 +135,8 @@ func (s *search) addImport(out *Outcome, row result.Import, change tfplan.Change
 	case tfplan.Update:
 		row.Reason = "apply would update " + cmp.Or(list, "only which of its values are marked sensitive")
 	case tfplan.Replace:
-		row.Reason = "apply would DESTROY and replace it, for " + cmp.Or(list, "a trigger in its code")
-		if kind := s.Types[row.Type]; kind != nil && kind.Rank == cloud.DataStore {
-			out.Warnings = append(out.Warnings, "DATA LOSS: "+row.Address+" holds data, and "+row.Reason)
-		} else {
-			out.Warnings = append(out.Warnings, "Replacement: "+row.Address+": "+row.Reason)
-		}
+		row.Reason = "apply would " + destruction(change)
+		s.warnOfReplacement(out, row)
 	default:
 		row.Reason = "it was imported, but its plan failed, so what apply would do to it is not known"
 	}

@@ -166,11 +166,11 @@ func TestMatching(t *testing.T) {
 	}
 }
 
-func TestReplacementIsWrittenAndWarnedOf(t *testing.T) {
+func TestWhatApplyWouldReplaceGetsNoBlock(t *testing.T) {
 	outcome := recoverIn(t, []declared{{address: "aws_dynamodb_table.a", values: `"name":"carts"`, replace: "hash_key"}},
 		[]live{{kind: "aws_dynamodb_table", id: "carts", values: `"name":"carts"`}})
-	if len(outcome.Imports) != 1 || outcome.Imports[0].Verified || outcome.Imports[0].Attribute != "hash_key" ||
-		!strings.HasPrefix(strings.Join(outcome.Warnings, ""), "DATA LOSS") || !strings.Contains(string(outcome.HCL), "DESTROY") {
+	if len(outcome.Imports)+len(outcome.HCL) != 0 || len(outcome.Left) != 1 || outcome.Left[0].Attribute != "hash_key" ||
+		outcome.Left[0].Review.Candidates[0] != "carts" || !strings.HasPrefix(strings.Join(outcome.Warnings, ""), "DATA LOSS") {
 		t.Errorf("got %+v", outcome)
 	}
 }

@@ -23,6 +23,11 @@ var (
 type Options struct {
 	// Providers are the root's AWS provider configurations.
 	Providers []Provider
+	// ProviderSettings is HCL that goes into each provider block that is added: the
+	// default configuration's profile, assume_role and so on, without its region.
+	ProviderSettings string
+	// NoAlias says why no provider block may be added. A resource that needs one is then skipped.
+	NoAlias string
 	// MaxProviderMajor is the newest major version of the AWS provider that
 	// the root can use, or 0 if nothing limits it.
 	MaxProviderMajor int
@@ -78,12 +83,21 @@ func Blocks(rows []result.Resource, options Options) Output {
 	wanted, skipped := choose(rows)
 	output := Output{Skipped: skipped}
 	existing := indexExisting(options)
+	router := newRouter(options)
+	wanted = slices.DeleteFunc(wanted, func(row result.Resource) bool {
+		_, found := existing.find(row)
+		if found || options.NoAlias == "" || !router.needsAlias(row) {
+			return false
+		}
+		reason := "it needs a provider alias for " + row.Region + ", and " + options.NoAlias + ": add one with the same credentials"
+		output.Skipped = append(output.Skipped, Skipped{row, reason})
+		return true
+	})
 	fresh := slices.DeleteFunc(slices.Clone(wanted), func(row result.Resource) bool {
 		_, found := existing.find(row)
 		return found
 	})
 	addresses := assignAddresses(fresh, options)
-	router := newRouter(options)
 	var blocks []block
 	for _, row := range wanted {
 		entry, found := existing.find(row)
@@ -96,12 +110,12 @@ func Blocks(rows []result.Resource, options Options) Output {
 		output.Imports = append(output.Imports, entry)
 	}
 	output.Added = len(blocks)
-	output.HCL = render(router.added, blocks)
+	output.HCL = render(router.added, options.ProviderSettings, blocks)
 	for _, provider := range router.added {
 		if output.ProviderBlocks == nil {
 			output.ProviderBlocks = map[string][]byte{}
 		}
-		output.ProviderBlocks[provider.reference()] = render([]Provider{provider}, nil)
+		output.ProviderBlocks[provider.reference()] = render([]Provider{provider}, options.ProviderSettings, nil)
 	}
 	return output
 }

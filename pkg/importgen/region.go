@@ -31,13 +31,20 @@ func newRouter(options Options) *router {
 	return &router{providers: providers, takesSuffix: options.MaxProviderMajor == 0 || options.MaxProviderMajor >= regionSuffixMajor}
 }
 
+// needsAlias reports whether a row's region can only be reached by a provider that the root lacks.
+func (r *router) needsAlias(row result.Resource) bool {
+	return row.Region != "" && !r.takesSuffix && !slices.ContainsFunc(r.providers, func(p Provider) bool { return p.serves(row) })
+}
+
+func (p Provider) serves(row result.Resource) bool { return p.Region == row.Region && !p.Avoid }
+
 // route returns the id and provider arguments of a row's block; the provider is empty for the default.
 func (r *router) route(row result.Resource) (id, provider string) {
 	if row.Region == "" {
 		return row.ID, ""
 	}
 	for _, p := range slices.Concat(r.providers, r.added) {
-		if p.Region == row.Region && !p.Avoid {
+		if p.serves(row) {
 			return row.ID, p.reference()
 		}
 	}

@@ -19,16 +19,20 @@ type block struct {
 	row   result.Resource
 }
 
-func render(providers []Provider, blocks []block) []byte {
+func render(providers []Provider, settings string, blocks []block) []byte {
 	file := hclwrite.NewEmptyFile()
 	top := file.Body()
 	for _, provider := range providers {
 		top.AppendNewline()
 		comment(top, "This version of the provider needs a configuration for each region.")
-		comment(top, "Copy here any profile or assume_role that the default configuration has.")
+		comment(top, "Keep its other settings the same as those of the default configuration.")
 		body := top.AppendNewBlock("provider", []string{"aws"}).Body()
 		body.SetAttributeValue("alias", cty.StringVal(provider.Alias))
 		body.SetAttributeValue("region", cty.StringVal(provider.Region))
+		if settings != "" {
+			code := "\n" + strings.Trim(settings, "\n") + "\n" // Format lexes it again.
+			body.AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte(code)}})
+		}
 	}
 	for _, b := range blocks {
 		top.AppendNewline()
