@@ -20,7 +20,11 @@ import (
 const explorerPage = 999
 
 func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session) {
-	region := c.explorerRegion(ctx, session)
+	region, indexed := c.explorerRegion(ctx, session)
+	// A first search can make AWS create an index.
+	if !indexed {
+		return
+	}
 	client := explorer.NewFromConfig(session.Config(region))
 	in, view := &explorer.ListResourcesInput{MaxResults: aws.Int32(explorerPage)}, c.source.View
 	if view != "" {
@@ -48,7 +52,8 @@ func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session
 }
 
 // explorerRegion is the view's region, else the aggregator index's, else the profile's.
-func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Session) string {
+// Unless that is known to have an index, it adds a gap and returns false.
+func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Session) (string, bool) {
 	view, _ := arn.Parse(c.source.View)
 	region := cmp.Or(view.Region, session.HomeRegion())
 	var aggregator string
@@ -58,7 +63,7 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			c.fail("the regions that Resource Explorer covers", err)
-			return region
+			return region, false
 		}
 		for _, index := range page.Indexes {
 			if indexed = append(indexed, aws.ToString(index.Region)); index.Type == types.IndexTypeAggregator {
@@ -66,17 +71,23 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 			}
 		}
 	}
-	if region = cmp.Or(view.Region, aggregator, region); region != aggregator {
+	region = cmp.Or(view.Region, aggregator, region)
+	if !slices.Contains(indexed, region) {
+		c.gap(result.Gap{Scope: c.source.String(), Reason: "it has no index in " + region + ", and a search could create one",
+			Fix: "turn on Resource Explorer there, name a view in a region that has an index, or run without --listing"})
+		return region, false
+	}
+	if region != aggregator {
 		c.gap(result.Gap{Scope: "regions other than " + region, Reason: "Resource Explorer has no aggregator index in " + region + ", so it sees that region alone",
 			Fix: "make one index the aggregator, and use a view in its region"})
-		return region
+		return region, true
 	}
 	if len(c.Regions) == 0 || slices.ContainsFunc(c.Regions, func(wanted string) bool { return !slices.Contains(indexed, wanted) }) {
 		slices.Sort(indexed)
 		c.gap(result.Gap{Scope: "regions without an index", Reason: "this account has Resource Explorer indexes only in " + strings.Join(indexed, ", "),
 			Fix: "add one to each other region in use, or name the regions with --region"})
 	}
-	return region
+	return region, true
 }
 
 func (c *collector) readView(ctx context.Context, client *explorer.Client, name string) {

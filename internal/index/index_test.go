@@ -151,6 +151,26 @@ func TestExplorer(t *testing.T) {
 	}, gaps, "its filter, tag:team=ops", "leaves out tags", "1 item of rds:db")
 }
 
+func TestExplorerIsNotSearchedWithoutAnIndex(t *testing.T) {
+	for _, c := range []struct {
+		source      Source
+		status      int
+		reply, want string
+	}{
+		{Source{}, 200, `{"Indexes":[]}`, "has no index"},
+		{Source{View: view}, 200, `{"Indexes":[{"Region":"eu-west-1","Type":"AGGREGATOR"}]}`, "has no index in us-west-2"},
+		{Source{}, 403, `{"__type":"AccessDeniedException"}`, "resource-explorer-2:ListIndexes"},
+	} {
+		lines, gaps := read(t, c.source, Options{}, func(operation, _ string, _ tfstate.Value) (int, string) {
+			if operation != "ListIndexes" {
+				t.Errorf("called %s", operation)
+			}
+			return c.status, c.reply
+		})
+		expect(t, lines, nil, gaps, c.want)
+	}
+}
+
 func TestFailuresAreGaps(t *testing.T) {
 	for _, c := range []struct {
 		source Source
