@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -63,9 +64,11 @@ func (m Manual) Covers(row *result.Resource) bool {
 }
 
 func (m Manual) same(other Manual) bool {
-	other.Reason = m.Reason
-	return m == other
+	return sameName(m.ID, other.ID) && m.Type == other.Type && m.Region == other.Region && m.Pattern == other.Pattern
 }
+
+// sameName compares IDs, addresses or paths, of which one may have an access key's ID shortened.
+func sameName(a, b string) bool { return a == b || iamkey.Shorten(a) == b || a == iamkey.Shorten(b) }
 
 // Load reads the config of the repository in dir. An absent file is an empty
 // config. Each block that is not understood is a gap, and the others still count.

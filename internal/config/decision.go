@@ -45,7 +45,7 @@ func (c *Config) Recorded(root, workspace, address string) *Decision {
 	root = path.Clean(root)
 	for i := range c.Decisions {
 		switch d := &c.Decisions[i]; {
-		case d.Address != address || d.Root != root:
+		case d.Root != root || !sameName(d.Address, address):
 		case d.Workspace == orDefault(workspace):
 			return d
 		case d.Workspace == "":
@@ -74,7 +74,7 @@ func (c *Config) Decided(change *result.Change) *result.Decision {
 }
 
 func (d *Decision) omits(a result.AttributeChange) bool {
-	return !a.Unknown && !slices.Contains(d.Attributes, a.Path)
+	return !a.Unknown && !slices.ContainsFunc(d.Attributes, func(path string) bool { return sameName(path, a.Path) })
 }
 
 // Fingerprints tell one difference from another at the same path. They are of the values as shown, so after masking.
@@ -123,7 +123,7 @@ func (c *Config) addDecision(block *hclsyntax.Block, seen subjects) *hclfile.Pro
 }
 
 func (d Decision) same(other Decision) bool {
-	return d.Address == other.Address && d.Root == other.Root && d.Workspace == other.Workspace
+	return d.Root == other.Root && d.Workspace == other.Workspace && sameName(d.Address, other.Address)
 }
 
 func (r *reader) date(name string) string {

@@ -3,6 +3,7 @@ package config
 import (
 	"strings"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/wildcard"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,7 +20,7 @@ func ManualReasons(blocks []Manual) func(*result.Resource) string {
 			patterns.Add(i, strings.Split(manual.Type+"."+manual.ID, "*"))
 		}
 	}
-	return func(row *result.Resource) string {
+	lookUp := func(row *result.Resource) string {
 		for _, region := range []string{row.Region, ""} {
 			if reason := reasons[key{row.Type, row.ID, region}]; reason != "" {
 				return reason
@@ -31,5 +32,13 @@ func ManualReasons(blocks []Manual) func(*result.Resource) string {
 			}
 		}
 		return ""
+	}
+	return func(row *result.Resource) string {
+		reason := lookUp(row)
+		// A block may have an access key's ID shortened, as decide writes it.
+		if short := iamkey.Shorten(row.ID); reason == "" && short != row.ID {
+			return lookUp(&result.Resource{Type: row.Type, ID: short, Region: row.Region})
+		}
+		return reason
 	}
 }

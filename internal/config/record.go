@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textedit"
 	"github.com/takeover/takeover/internal/textfile"
@@ -48,7 +49,7 @@ func setTexts(body *hclwrite.Body, name string, texts []string) {
 	}
 	values := make([]cty.Value, len(texts))
 	for i, text := range texts {
-		values[i] = cty.StringVal(text)
+		values[i] = cty.StringVal(iamkey.Shorten(text))
 	}
 	body.SetAttributeValue(name, cty.ListVal(values))
 }
@@ -70,7 +71,7 @@ func setText(body *hclwrite.Body, name, text string) {
 		body.RemoveAttribute(name)
 		return
 	}
-	body.SetAttributeValue(name, cty.StringVal(text))
+	body.SetAttributeValue(name, cty.StringVal(iamkey.Shorten(text)))
 }
 
 // Open is [Load] for a config that is to be written. It refuses one that is not understood whole, or is behind a link.
@@ -195,6 +196,10 @@ func render(record Record, earlier, lineEnd []byte) []byte {
 		file = hclwrite.NewEmptyFile()
 		file.Body().AppendNewBlock(record.header())
 	}
-	record.fill(file.Body().Blocks()[0].Body())
+	block := file.Body().Blocks()[0]
+	if _, labels := record.header(); iamkey.Shorten(labels[1]) != labels[1] {
+		block.SetLabels([]string{labels[0], iamkey.Shorten(labels[1])})
+	}
+	record.fill(block.Body())
 	return bytes.ReplaceAll(bytes.TrimSpace(file.Bytes()), []byte("\n"), lineEnd)
 }
