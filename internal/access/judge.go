@@ -19,6 +19,8 @@ type Input struct {
 	KeysComplete bool
 	CI           []CIFile
 	Now          time.Time
+	// Credentials are those that read the account, for the commands in the fixes.
+	Credentials shell.Credentials
 }
 
 // keyDays is the age past which a key is old, or unused.
@@ -33,7 +35,7 @@ func Judge(in Input) (*result.Access, []result.Finding) {
 	for _, key := range in.Keys {
 		if key.Active {
 			hasKey[key.User] = true
-			findings = append(findings, judgeKey(key, in.Now)...)
+			findings = append(findings, judgeKey(key, in.Now, in.Credentials)...)
 		}
 	}
 	if a.Users != nil {
@@ -44,7 +46,7 @@ func Judge(in Input) (*result.Access, []result.Finding) {
 		can := a.abilityOf(user)
 		row := can.row(user)
 		access.Users = append(access.Users, row)
-		findings = slices.Concat(findings, judgeMFA(row, &can), judgePower(row, &can, hasKey[user.Name] || !in.KeysComplete))
+		findings = slices.Concat(findings, judgeMFA(row, &can, in.Credentials), judgePower(row, &can, hasKey[user.Name] || !in.KeysComplete))
 	}
 	for i := range findings {
 		findings[i].Account = a.ID
@@ -72,7 +74,7 @@ func (a *Account) judgeRoot() (findings []result.Finding) {
 	return findings
 }
 
-func judgeKey(key result.Credential, now time.Time) []result.Finding {
+func judgeKey(key result.Credential, now time.Time, cli shell.Credentials) []result.Finding {
 	// Calendar days, as in the table of keys.
 	since := func(t time.Time) int {
 		return int(now.Truncate(24*time.Hour).Sub(t.Truncate(24*time.Hour)).Hours() / 24)
@@ -81,13 +83,13 @@ func judgeKey(key result.Credential, now time.Time) []result.Finding {
 		return nil
 	}
 	subject, made := key.User+" "+key.Key, "This active key was made on "+day(key.Created)
-	held, steps := "", "\n"+shell.Command("aws", "iam", "list-access-keys", "--user-name", key.User)
+	held, steps := "", "\n"+cli.AWS("", "iam", "list-access-keys", "--user-name", key.User)
 	if key.Address != "" {
 		held = " Terraform holds it as " + key.Address + ", so make the change there."
 	}
 	if !key.LastUseUnknown && since(key.LastUsed) > keyDays {
 		if held == "" {
-			steps += "\n" + shell.Command("aws", "iam", "update-access-key", "--user-name", key.User, "--status", "Inactive", "--access-key-id", "KEY_ID")
+			steps += "\n" + cli.AWS("", "iam", "update-access-key", "--user-name", key.User, "--status", "Inactive", "--access-key-id", "KEY_ID")
 		}
 		return []result.Finding{ruleUnusedKey.Finding(subject, made+", and was "+lastUse(key.LastUsed)+".",
 			"Deactivate it, which can be undone, and delete it once nothing has broken."+held+" The listing gives its full ID:"+steps)}
@@ -99,12 +101,12 @@ func judgeKey(key result.Credential, now time.Time) []result.Finding {
 		"Move what uses it to a role, or else to a second key, and then deactivate this one."+held)}
 }
 
-func judgeMFA(user result.User, can *ability) []result.Finding {
+func judgeMFA(user result.User, can *ability, cli shell.Credentials) []result.Finding {
 	if !isTrue(user.Console) || !isFalse(user.MFA) {
 		return nil
 	}
 	finding := ruleNoMFA.Finding(user.Name, "This user has a console password and no MFA device.",
-		"Have them add a device. If nobody needs this sign-in, delete the password:\n"+shell.Command("aws", "iam", "delete-login-profile", "--user-name", user.Name))
+		"Have them add a device. If nobody needs this sign-in, delete the password:\n"+cli.AWS("", "iam", "delete-login-profile", "--user-name", user.Name))
 	if user.Power == result.PowerNoWrite && !can.assumes {
 		finding.Severity = result.Medium
 	}

@@ -55,8 +55,13 @@ func (r *readings) judgeSignIns(doc *result.Document) {
 		return
 	}
 	var findings []result.Finding
-	doc.Access, findings = access.Judge(access.Input{
-		Account: r.signIns.account, Keys: doc.Credentials, KeysComplete: r.keys.Complete, CI: r.signIns.ci, Now: r.signIns.readAt})
+	in := access.Input{
+		Account: r.signIns.account, Keys: doc.Credentials, KeysComplete: r.keys.Complete, CI: r.signIns.ci, Now: r.signIns.readAt,
+	}
+	if r.session != nil {
+		in.Credentials = r.session.Credentials
+	}
+	doc.Access, findings = access.Judge(in)
 	addFindings(doc, findings)
 	addGaps(doc, result.CheckCredentials, slices.Concat(r.signIns.account.Gaps, r.signIns.ciGaps)...)
 }

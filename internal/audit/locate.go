@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/rowpath"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -129,7 +130,7 @@ func (l *locator) citeAll(doc *result.Document) {
 	cite := func(text string) string {
 		lines := strings.Split(text, "\n")
 		for i, line := range lines {
-			if !strings.HasPrefix(line, "aws ") {
+			if i == 0 || !shell.IsBuilt(line) {
 				lines[i] = pattern.ReplaceAllStringFunc(line, func(match string) string {
 					parts := pattern.FindStringSubmatch(match)
 					return parts[1] + l.cited[parts[2]] + parts[3]
@@ -181,6 +182,9 @@ func (l *locator) finding(f *result.Finding) {
 	}
 	relate(f.Repository, &f.File, &f.AttachedFile, &f.State)
 	f.Fix = commandsIn(f.Repository, f.Fix)
+	for i, step := range f.Steps {
+		f.Steps[i] = commandsIn(f.Repository, step)
+	}
 }
 
 func (l *locator) gap(g *result.Gap) {
@@ -221,7 +225,7 @@ func commandsIn(name, fix string) string {
 	if name == "" {
 		return fix
 	}
-	return dropName(regexp.MustCompile(`(-chdir=| -- '?|backend ")`+regexp.QuoteMeta(name)+`(/|$|[\s'"])`), fix)
+	return dropName(regexp.MustCompile(`( -- '?|>> '?|backend ")`+regexp.QuoteMeta(name)+`(/|$|[\s'"])`), fix)
 }
 
 // dropName removes the name between a pattern's two groups.

@@ -82,7 +82,8 @@ type Options struct {
 	// StateVersions searches the older versions that buckets keep for secrets too.
 	StateVersions bool
 	// Drift plans the roots, and asks CloudTrail who made each change.
-	Drift bool
+	Drift     bool
+	PlanFlags PlanFlags
 
 	// PolicyPlan is a file with a plan's JSON, whose policies are checked instead of the code's.
 	PolicyPlan string

@@ -149,7 +149,9 @@ func (r *readings) readAWS(ctx context.Context) error {
 	}, func() {
 		if r.wants(result.CheckBackend) || r.Drift {
 			r.backends = backend.Read(ctx, backend.Options{
-				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes})
+				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes,
+				Run: r.commands().Run,
+			})
 		}
 	})
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
 )
 
 // Identity is how a backend signs in. It has no field for a key: one that is written in a repository is never used.
@@ -32,20 +33,21 @@ func Derive(ctx context.Context, run *Session, options Options, own Identity) (*
 		if err != nil {
 			return nil, signInFault(err, options)
 		}
-		run = &Session{config: cfg}
+		run = &Session{Credentials: options.credentials(), config: cfg}
 	}
-	cfg := run.config.Copy()
+	cfg, printed := run.config.Copy(), run.Credentials
 	if own.RoleARN != "" && own.RoleARN != options.RoleARN {
 		options.RoleARN = own.RoleARN
 		assume(&cfg, own.RoleARN, own.ExternalID)
+		printed = printed.Assuming(shell.Role{ARN: own.RoleARN, NeedsExternalID: own.ExternalID != ""})
 	}
 	if !own.Foreign {
-		return verify(ctx, cfg, options)
+		return verify(ctx, cfg, options, printed)
 	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, signInFault(err, options)
 	}
-	return &Session{Partition: "aws", config: cfg}, nil
+	return &Session{Partition: "aws", Credentials: printed, config: cfg}, nil
 }
 
 // Enter assumes options.RoleARN from this session, to read another account. AWS keeps its
@@ -54,7 +56,7 @@ func (s *Session) Enter(ctx context.Context, options Options) (*Session, *cloud.
 	cfg := s.config.Copy()
 	protect(&cfg, options)
 	assume(&cfg, options.RoleARN, "")
-	return verify(ctx, cfg, options)
+	return verify(ctx, cfg, options, s.Credentials.Assuming(shell.Role{ARN: options.RoleARN}))
 }
 
 // Adjusted returns a session whose clients have their options changed, as in aws.Config.ServiceOptions.

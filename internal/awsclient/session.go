@@ -19,6 +19,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
 )
 
 // DefaultTimeout is how long an endpoint may stay silent before it counts as hung.
@@ -44,7 +45,9 @@ type Session struct {
 	Partition string
 	// Caller is the ARN of the identity.
 	Caller string
-	config aws.Config
+	// Credentials say how a printed command signs in as the same identity.
+	Credentials shell.Credentials
+	config      aws.Config
 }
 
 // Operations are the calls that Connect itself may make.
@@ -59,7 +62,7 @@ func Connect(ctx context.Context, options Options) (*Session, *cloud.Fault) {
 	if err != nil {
 		return nil, signInFault(err, options)
 	}
-	return verify(ctx, cfg, options)
+	return verify(ctx, cfg, options, options.credentials())
 }
 
 // configure returns the guarded configuration, and sends nothing.
@@ -98,7 +101,7 @@ func assume(cfg *aws.Config, role, externalID string) {
 	}))
 }
 
-func verify(ctx context.Context, cfg aws.Config, options Options) (*Session, *cloud.Fault) {
+func verify(ctx context.Context, cfg aws.Config, options Options, printed shell.Credentials) (*Session, *cloud.Fault) {
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, signInFault(err, options)
 	}
@@ -110,7 +113,13 @@ func verify(ctx context.Context, cfg aws.Config, options Options) (*Session, *cl
 	if err != nil {
 		return nil, signInFault(errors.New("STS did not name the caller"), options)
 	}
-	return &Session{Account: aws.ToString(identity.Account), Partition: caller.Partition, Caller: caller.String(), config: cfg}, nil
+	if caller.Partition != "aws" {
+		printed.Region = cfg.Region
+	}
+	return &Session{
+		Account: aws.ToString(identity.Account), Partition: caller.Partition, Caller: caller.String(),
+		Credentials: printed, config: cfg,
+	}, nil
 }
 
 func load(ctx context.Context, options Options) (aws.Config, error) {

@@ -29,17 +29,30 @@ func askForMFACode() (string, error) {
 	return code, err
 }
 
+// ProfileInUse returns the profile that signs in: the one that is named, or the environment's unless keys there outrank it.
+func (o Options) ProfileInUse() string {
+	if o.Profile != "" || o.Transport != nil {
+		return o.Profile
+	}
+	env, err := config.NewEnvConfig()
+	if err != nil || env.Credentials.HasKeys() || env.WebIdentityTokenFilePath != "" {
+		return ""
+	}
+	return env.SharedConfigProfile
+}
+
+func (o Options) credentials() shell.Credentials {
+	return shell.Credentials{Profile: o.ProfileInUse()}.Assuming(shell.Role{ARN: o.RoleARN})
+}
+
 // signInFault words a failure to sign in. The SDK's own text is not passed on
 // where it can quote credentials, as it does for a credential process.
 func signInFault(err error, options Options) *cloud.Fault {
 	fault := func(reason, fix string) *cloud.Fault {
 		return &cloud.Fault{Class: cloud.NoSession, Reason: reason, Fix: fix}
 	}
-	profile := cmp.Or(options.Profile, os.Getenv("AWS_PROFILE"))
-	login := "run: aws sso login"
-	if profile != "" {
-		login += " --profile " + shell.Quote(profile)
-	}
+	cli := shell.Credentials{Profile: options.ProfileInUse()}
+	login := "run: " + cli.AWS("", "sso", "login")
 	var call smithy.OperationError
 	if found, ok := errors.AsType[*smithy.OperationError](err); ok {
 		call = *found
@@ -49,13 +62,14 @@ func signInFault(err error, options Options) *cloud.Fault {
 	absent, noProfile := errors.AsType[config.SharedConfigProfileNotExistError](err)
 	switch {
 	case noProfile:
-		return fault(fmt.Sprintf("the AWS profile %q does not exist", absent.Profile), "pass one that \"aws configure list-profiles\" shows to --profile")
+		return fault(fmt.Sprintf("the AWS profile %q does not exist", absent.Profile),
+			`pass one that "`+shell.Credentials{}.AWS("", "configure", "list-profiles")+`" shows to --profile`)
 	case badToken, strings.HasPrefix(call.ServiceID, "SSO"), strings.Contains(err.Error(), "SSO token"):
 		return fault("the AWS SSO login has expired or was never made", login)
 	case badProcess:
 		return fault("the profile's credential_process failed", "run that command by itself to see why")
 	case errors.Is(err, errNoTerminal):
-		return fault(errNoTerminal.Error(), "export temporary credentials: aws configure export-credentials --format env")
+		return fault(errNoTerminal.Error(), "export temporary credentials: "+cli.AWS("", "configure", "export-credentials", "--format", "env"))
 	case call.ServiceID == "ec2imds":
 		return fault("no AWS credentials were found", "pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
 	case HasCode(err, "ExpiredToken", "ExpiredTokenException", "RequestExpired"):
@@ -65,7 +79,8 @@ func signInFault(err error, options Options) *cloud.Fault {
 	}
 	switch cause := Explain(err); {
 	case cause.Class == cloud.Rejected:
-		return fault("AWS does not accept the credentials", "check them with \"aws sts get-caller-identity\"; for GovCloud or China, set AWS_REGION to a region there")
+		return fault("AWS does not accept the credentials",
+			`check them with "`+cli.AWS("", "sts", "get-caller-identity")+`"; for GovCloud or China, set AWS_REGION to a region there`)
 	case cause.Class == cloud.Denied && call.OperationName == "AssumeRole":
 		return fault("the credentials may not assume "+cmp.Or(options.RoleARN, "the profile's role"), "allow sts:AssumeRole, and check the role's trust policy")
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/history"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -29,6 +30,8 @@ type Facts struct {
 	GitGap    *result.Gap
 	// Now is when the locks were read.
 	Now time.Time
+	// Commands spells the commands in the fixes.
+	Commands statestore.Commands
 }
 
 // State is a state and what is known of its storage.
@@ -100,8 +103,8 @@ type Place struct {
 
 // Bucket is a bucket that holds states.
 type Bucket struct {
-	// ReadFrom is the account of the backend's own role or profile, if that is not the run's.
-	ReadFrom     string
+	// Credentials are those that read it.
+	Credentials  shell.Credentials
 	Name, Region string
 	Place
 	// Missing is set if the bucket does not exist; it then has no settings.
@@ -135,7 +138,9 @@ type Block struct {
 type Table struct {
 	Name, Region string
 	Place
-	Shape Setting[TableShape]
+	// Credentials are those that read it.
+	Credentials shell.Credentials
+	Shape       Setting[TableShape]
 	// States are the locations of the states that it locks.
 	States []string
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -61,15 +63,6 @@ func fix(sentence string, paste ...string) string {
 	return strings.Join(append([]string{sentence}, paste...), "\n")
 }
 
-// awsCLI is a command of the AWS CLI in a region.
-func awsCLI(region string, words ...string) string {
-	words = append([]string{"aws"}, words...)
-	if region != "" {
-		words = append(words, "--region", region)
-	}
-	return shell.Command(words...)
-}
-
 // argument is one line of HCL.
 func argument(name string, value cty.Value) string {
 	file := hclwrite.NewEmptyFile()
@@ -84,4 +77,33 @@ func some(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// terraform returns how Terraform is run on a state.
+func (j *judge) terraform(state State) shell.Root {
+	if len(state.Claims) == 0 {
+		return j.Commands.OnState(state.Row.Location, "")
+	}
+	root := j.Commands.Terraform(state.Claims[0])
+	root.Tofu = root.Tofu || state.State != nil && state.State.UsesTofu()
+	return root
+}
+
+// terraformIn returns how Terraform is run in a root, with one of its backend's configurations and in any workspace.
+func (j *judge) terraformIn(root *tfconfig.Root, target tfconfig.Target) shell.Root {
+	terraform := j.Commands.Terraform(statestore.Claim{Root: root, Target: target})
+	terraform.Tofu = programOf(root, j.statesOf(root)).tofu
+	return terraform
+}
+
+// reconfigure is the step after a change to a backend's settings, with a command for each configuration concerned.
+func (j *judge) reconfigure(root *tfconfig.Root, targets []tfconfig.Target) string {
+	return fix("Then have Terraform take up the change:", j.inits(root, targets)...)
+}
+
+func (j *judge) inits(root *tfconfig.Root, targets []tfconfig.Target) (commands []string) {
+	for _, target := range targets {
+		commands = append(commands, j.terraformIn(root, target).Reconfigure())
+	}
+	return slices.Compact(commands)
 }

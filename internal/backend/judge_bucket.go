@@ -7,6 +7,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -16,14 +17,15 @@ const defaultEncryptionRule = `{"Rules":[{"ApplyServerSideEncryptionByDefault":{
 func (b Bucket) url() string { return "s3://" + b.Name }
 
 func (b Bucket) command(name string, words ...string) string {
-	return awsCLI(b.Region, append([]string{"s3api", name, "--bucket", b.Name}, words...)...)
+	return b.Credentials.AWS(b.Region, b.call(name, words...)...)
+}
+
+func (b Bucket) call(name string, words ...string) []string {
+	return append([]string{"s3api", name, "--bucket", b.Name}, words...)
 }
 
 func (j *judge) reportOn(b Bucket, finding result.Finding) {
 	finding.Account, finding.Region = b.Account, b.Region
-	if b.ReadFrom != "" {
-		finding.Message += " Run the fix as the backend's own role or profile, in account " + b.ReadFrom + "."
-	}
 	j.report(finding, b.Place)
 }
 
@@ -92,7 +94,9 @@ func (j *judge) encryption(b Bucket) {
 	for _, state := range weaker {
 		finding := encryptionRule.Finding(state.Row.Location,
 			"The state is encrypted with S3's own key and not the bucket's KMS key, because the backend sets encrypt without kms_key_id.",
-			fix("Name the bucket's key in the backend and run `terraform init -reconfigure`:", argument("kms_key_id", cty.StringVal("YOUR-KEY-ARN"))))
+			fix("Name the bucket's key in the backend:", argument("kms_key_id", cty.StringVal("YOUR-KEY-ARN"))))
+		claim := state.Claims[0]
+		finding.Steps = []string{j.reconfigure(claim.Root, []tfconfig.Target{claim.Target})}
 		finding.Severity = result.Low
 		j.reportOnState(b, state, finding)
 	}
@@ -114,9 +118,9 @@ func (j *judge) reportOnState(b Bucket, state State, finding result.Finding) {
 func rewrite(b Bucket, state State) string {
 	if isKMS(b.Encryption.Value) {
 		// Naming KMS without a key would pick AWS's own; new metadata leaves it to the default.
-		return awsCLI(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--metadata-directive", "REPLACE")
+		return b.Credentials.AWS(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--metadata-directive", "REPLACE")
 	}
-	return awsCLI(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--sse", "AES256")
+	return b.Credentials.AWS(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--sse", "AES256")
 }
 
 func (j *judge) noDefaultEncryption(b Bucket, plain []State) {

@@ -29,7 +29,7 @@ func (j *judge) accountBlocks() {
 		finding := accountBlockRule.Finding("account "+b.Account,
 			"The account's public access block leaves "+strings.Join(off, ", ")+" off, so each bucket depends on its own.",
 			fix("This affects every bucket, so first check that none is public on purpose, such as a website's:",
-				awsCLI(b.Region, "s3control", "put-public-access-block", "--account-id", b.Account, "--public-access-block-configuration", wholeBlock)))
+				b.Credentials.AWS(b.Region, "s3control", "put-public-access-block", "--account-id", b.Account, "--public-access-block-configuration", wholeBlock)))
 		finding.Account = b.Account
 		j.report(finding, Place{})
 	}
@@ -56,10 +56,11 @@ func (j *judge) plainHTTP(b Bucket) {
 	finding := plainHTTPRule.Finding(b.url(), "The bucket has no policy, so it serves states over plain HTTP too.",
 		fix("Require TLS:", b.command("put-bucket-policy", "--policy", policyOf(tlsOnly(bucketARN)))))
 	if b.Policy.Value != "" {
-		edited := b.command("get-bucket-policy", "--query", "Policy", "--output", "text") + " | " +
-			shell.Command("jq", "--argjson", "deny", tlsOnly(bucketARN), ".Statement = ([.Statement, $deny] | flatten)")
+		edit := b.Credentials.AWSEdit(b.Region, b.call("get-bucket-policy", "--query", "Policy", "--output", "text"),
+			shell.Command("jq", "--argjson", "deny", tlsOnly(bucketARN), ".Statement = ([.Statement, $deny] | flatten)"),
+			b.call("put-bucket-policy"), "--policy")
 		finding.Message = "The bucket's policy does not deny plain HTTP to everyone for every state."
-		finding.Fix = fix("Require TLS; this keeps the other statements, and needs jq:", b.command("put-bucket-policy")+` --policy "$(`+edited+`)"`)
+		finding.Fix = fix("Require TLS; this keeps the other statements, and needs jq:", edit)
 	}
 	j.reportOn(b, finding)
 }

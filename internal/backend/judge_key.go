@@ -32,7 +32,7 @@ func (j *judge) keys(b Bucket) {
 }
 
 func keyFinding(b Bucket, key Key, states []string) result.Finding {
-	command := func(name string) string { return awsCLI(key.Region, "kms", name, "--key-id", key.ARN) }
+	command := func(name string) string { return b.Credentials.AWS(key.Region, "kms", name, "--key-id", key.ARN) }
 	finding := keyRule.Finding(key.ARN, "", "")
 	lost := false
 	switch key.Status {
@@ -73,7 +73,7 @@ func (j *judge) unappliedKey(b Bucket, state State) {
 	finding := encryptionRule.Finding(state.Row.Location,
 		"The state is not encrypted with the KMS key that its backend names, so that key's policy does not guard it.",
 		fix("While nobody runs Terraform, write it again with that key:",
-			awsCLI(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--sse", "aws:kms", "--sse-kms-key-id", named.ARN)))
+			b.Credentials.AWS(b.Region, "s3", "cp", state.Row.Location, state.Row.Location, "--sse", "aws:kms", "--sse-kms-key-id", named.ARN)))
 	finding.Severity = result.Low
 	j.reportOnState(b, state, finding)
 }

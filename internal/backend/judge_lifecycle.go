@@ -64,11 +64,11 @@ func expiryFinding(b Bucket, e Expiry, covered []State) result.Finding {
 		keys = append(keys, keyOf(state.Row))
 	}
 	// S3 replaces all rules at once, so the others are read and written back.
-	edited := b.command("get-bucket-lifecycle-configuration", "--output", "json") + " | " +
-		shell.Command("jq", "--arg", "id", e.ID, `{Rules: [.Rules[] | if .ID == $id then .Status = "Disabled" else . end]}`)
+	edit := b.Credentials.AWSEdit(b.Region, b.call("get-bucket-lifecycle-configuration", "--output", "json"),
+		shell.Command("jq", "--arg", "id", e.ID, `{Rules: [.Rules[] | if .ID == $id then .Status = "Disabled" else . end]}`),
+		b.call("put-bucket-lifecycle-configuration"), "--lifecycle-configuration")
 	finding := lifecycleRule.Finding(b.url(), fmt.Sprintf("The lifecycle rule %q deletes ", e.ID), fix(
-		"Narrow the rule to a prefix without states, or disable it; this keeps the other rules, and needs jq:",
-		b.command("put-bucket-lifecycle-configuration")+` --lifecycle-configuration "$(`+edited+`)"`))
+		"Narrow the rule to a prefix without states, or disable it; this keeps the other rules, and needs jq:", edit))
 	if !e.current() {
 		finding.Message += "earlier versions of " + some(keys) + " " + words.Count(e.HistoryDays, "day") + " after they are replaced"
 		if e.Kept > 0 {

@@ -31,7 +31,7 @@ func (j *judge) local(root *tfconfig.Root) {
 			here = append(here, state.Row.Location)
 		}
 	}
-	steps := migration(root, programOf(root, states))
+	steps := migration(root, programOf(root, states), j.terraformIn(root, tfconfig.Target{}))
 	finding := localRule.Finding(root.Path, "The state is a local file, which colleagues can neither share nor lock.", steps[0])
 	finding.Steps = steps[1:]
 	switch {
@@ -53,11 +53,11 @@ func (j *judge) local(root *tfconfig.Root) {
 }
 
 // migration is the steps that move a root to a sound S3 backend. Each is all shell or all HCL.
-func migration(root *tfconfig.Root, p program) []string {
+func migration(root *tfconfig.Root, p program, terraform shell.Root) []string {
 	lockfile, known := p.since(lockfileMinor)
-	b := Bucket{Name: yourBucket, Region: yourRegion}
+	b := Bucket{Name: yourBucket, Region: yourRegion, Credentials: terraform.Credentials}
 	commands := []string{
-		awsCLI(yourRegion, "s3", "mb", b.url()),
+		b.Credentials.AWS(yourRegion, "s3", "mb", b.url()),
 		b.command("put-bucket-versioning", "--versioning-configuration", "Status=Enabled"),
 		b.command("put-bucket-encryption", "--server-side-encryption-configuration", defaultEncryptionRule),
 		b.command("put-public-access-block", "--public-access-block-configuration", wholeBlock),
@@ -68,22 +68,15 @@ func migration(root *tfconfig.Root, p program) []string {
 	case !known:
 		lockfile, declare = true, declare+" (before Terraform 1.10, lock with dynamodb_table instead)"
 	case !lockfile:
-		commands = append(commands, createTable(yourRegion, yourTable))
+		commands = append(commands, createTable(Table{Name: yourTable, Region: yourRegion, Credentials: b.Credentials}))
 		declare += " (it locks with a table, as its Terraform is older than 1.10)"
 	}
 	return []string{
 		fix("Move it to S3. First make a sound bucket, unless you have one, filling in the words in capitals:", commands...),
 		fix(declare+":", s3Backend(path.Join(root.Path, "terraform.tfstate"), lockfile)),
 		fix("On the machine that has the state, copy it over, and keep the local file until the plan shows nothing new:",
-			shell.Command(p.name(), "-chdir="+root.Path, "init", "-migrate-state"), shell.Command(p.name(), "-chdir="+root.Path, "plan")),
+			terraform.Migrate(), terraform.Command("plan")),
 	}
-}
-
-func (p program) name() string {
-	if p.tofu {
-		return "tofu"
-	}
-	return "terraform"
 }
 
 func partitionOf(root *tfconfig.Root) string {

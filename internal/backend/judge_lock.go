@@ -28,7 +28,7 @@ func (j *judge) locks(b Bucket) {
 		inFile := j.longLock(b, state, "lock file", state.FileLock)
 		inTable := j.longLock(b, state, "lock item", state.TableLock)
 		if inFile != nil {
-			j.heldLock(b, state, inFile, awsCLI(b.Region, "s3", "rm", state.Row.Location+".tflock"))
+			j.heldLock(b, state, inFile, b.Credentials.AWS(b.Region, "s3", "rm", state.Row.Location+".tflock"))
 		}
 		// One run takes both under one ID, and one force-unlock frees both.
 		if inTable != nil && (inFile == nil || inFile.ID != inTable.ID || !lockIDShape.MatchString(inTable.ID)) {
@@ -56,7 +56,7 @@ func (j *judge) heldLock(b Bucket, state State, lock *Lock, remove string) {
 		holder = `"` + lock.Who + `"`
 	}
 	if lockIDShape.MatchString(lock.ID) {
-		remove = terraform(state, "force-unlock", lock.ID)
+		remove = j.terraform(state).Command("force-unlock", lock.ID)
 	}
 	j.reportOnState(b, state, heldLockRule.Finding(state.Row.Location,
 		"The state has been locked since "+lock.Created.Format("2006-01-02 15:04 UTC")+", by "+holder+operations[lock.Operation]+".",
@@ -65,7 +65,7 @@ func (j *judge) heldLock(b Bucket, state State, lock *Lock, remove string) {
 
 func deleteItem(table Table, id string) string {
 	key, _ := json.Marshal(map[string]map[string]string{"LockID": {"S": id}}) // strings always marshal
-	return awsCLI(table.Region, "dynamodb", "delete-item", "--table-name", table.Name, "--key", string(key))
+	return table.Credentials.AWS(table.Region, "dynamodb", "delete-item", "--table-name", table.Name, "--key", string(key))
 }
 
 func (j *judge) digest(b Bucket, state State) {

@@ -29,11 +29,11 @@ func (j *judge) orphan(state State) {
 	case row.Status == result.StateStale:
 		finding.Severity = result.Low
 		finding.Message = fmt.Sprintf("No root claims this state, a stale copy (serial %d) of %s, which supersedes it. It holds %s.", row.Serial, state.Relative, contents(state.State))
-		finding.Fix = fix("It owns nothing but may hold secrets: check that no other repository uses it, then move it to an archive:", archive(row))
+		finding.Fix = fix("It owns nothing but may hold secrets: check that no other repository uses it, then move it to an archive:", j.archive(row))
 	case row.Resources == 0:
 		finding.Severity = result.Low
 		finding.Message += "holds no resources."
-		finding.Fix = fix("Check that no other repository uses it or reads its outputs, then move it to an archive:", archive(row))
+		finding.Fix = fix("Check that no other repository uses it or reads its outputs, then move it to an archive:", j.archive(row))
 	default:
 		finding.Message += "holds " + contents(state.State) + "."
 	}
@@ -53,11 +53,11 @@ func (j *judge) orphan(state State) {
 
 func keyOf(row result.State) string { return strings.TrimPrefix(row.Location, "s3://"+row.Bucket+"/") }
 
-func archive(row result.State) string {
+func (j *judge) archive(row result.State) string {
 	if row.Bucket == "" {
 		return shell.Command("mv", "-i", "--", row.Location, "YOUR-ARCHIVE/")
 	}
-	return awsCLI(row.Region, "s3", "mv", row.Location, "s3://YOUR-ARCHIVE/"+keyOf(row))
+	return j.Commands.Credentials(row.Bucket).AWS(row.Region, "s3", "mv", row.Location, "s3://YOUR-ARCHIVE/"+keyOf(row))
 }
 
 // contents counts a state's resources by type, the commonest first.

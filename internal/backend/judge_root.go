@@ -7,7 +7,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -88,10 +87,12 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 		})
 	}
 	if len(unlocked) > 0 {
-		j.report(lockingRule.Finding(root.Path,
+		finding := lockingRule.Finding(root.Path,
 			"The backend"+completedBy(root, unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
-			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table) and run `terraform init -reconfigure`:",
-				argument("use_lockfile", cty.True))), placeOf(root))
+			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table):",
+				argument("use_lockfile", cty.True)))
+		finding.Steps = []string{j.reconfigure(root, unlocked)}
+		j.report(finding, placeOf(root))
 	}
 }
 
@@ -102,7 +103,8 @@ func (j *judge) unusedKey(root *tfconfig.Root) {
 	if len(unused) > 0 {
 		finding := encryptionRule.Finding(root.Path,
 			"The backend"+completedBy(root, unused)+" sets kms_key_id without encrypt, so Terraform does not use that key.",
-			fix("Add this to the backend and run `terraform init -reconfigure`:", argument("encrypt", cty.True)))
+			fix("Add this to the backend:", argument("encrypt", cty.True)))
+		finding.Steps = []string{j.reconfigure(root, unused)}
 		finding.Severity = result.Medium
 		j.report(finding, placeOf(root))
 	}
@@ -118,9 +120,11 @@ func (j *judge) deprecatedTable(root *tfconfig.Root) {
 		return
 	}
 	finding := deprecatedRule.Finding(root.Path, "The backend"+completedBy(root, tabled)+" sets dynamodb_table, which Terraform has deprecated since 1.11.",
-		fix("Add this beside it and run `terraform init -reconfigure`; remove dynamodb_table once everyone runs with both:", argument("use_lockfile", cty.True)))
+		fix("Add this beside it, and remove dynamodb_table once everyone runs with both:", argument("use_lockfile", cty.True)))
+	finding.Steps = []string{j.reconfigure(root, tabled)}
 	if !slices.ContainsFunc(tabled, func(t tfconfig.Target) bool { return !isTrue(t.S3.UseLockfile) }) {
-		finding.Fix = fix("Once everyone runs with use_lockfile, remove dynamodb_table and run:", shell.Command("terraform", "-chdir="+root.Path, "init", "-reconfigure"))
+		finding.Fix = fix("Once everyone runs with use_lockfile, remove dynamodb_table and run:", j.inits(root, tabled)...)
+		finding.Steps = nil
 	}
 	j.report(finding, placeOf(root))
 }
@@ -130,9 +134,17 @@ func (j *judge) credentials(root *tfconfig.Root) {
 	if len(written) == 0 {
 		return
 	}
-	commands := []string{shell.Command("terraform", "-chdir="+root.Path, "init", "-reconfigure")}
-	if root.Backend.Type == "s3" {
-		commands[0] = "AWS_PROFILE=YOUR-PROFILE " + commands[0]
+	targets := root.Backend.Targets
+	if len(targets) == 0 {
+		targets = []tfconfig.Target{{}}
+	}
+	var commands []string
+	for _, target := range targets {
+		terraform := j.terraformIn(root, target)
+		if root.Backend.Type == "s3" && terraform.Profile == "" && len(terraform.Roles) == 0 {
+			terraform.Profile = "YOUR-PROFILE"
+		}
+		commands = append(commands, terraform.Reconfigure())
 	}
 	finding := credentialsRule.Finding(root.Path, "The backend's credentials are written in the code: "+some(written)+".",
 		fix("Rotate them, as git's history keeps them; then delete those lines and sign in through the environment:", commands...))
@@ -146,8 +158,9 @@ func (j *judge) credentials(root *tfconfig.Root) {
 	j.report(finding, placeOf(root))
 }
 
-func createTable(region, name string) string {
-	return awsCLI(region, "dynamodb", "create-table", "--table-name", name, "--billing-mode", "PAY_PER_REQUEST",
+func createTable(table Table) string {
+	return table.Credentials.AWS(table.Region, "dynamodb", "create-table", "--table-name", path.Base(table.Name),
+		"--billing-mode", "PAY_PER_REQUEST",
 		"--attribute-definitions", "AttributeName=LockID,AttributeType=S", "--key-schema", "AttributeName=LockID,KeyType=HASH")
 }
 
@@ -160,8 +173,7 @@ func (j *judge) table(table Table) {
 		fix("A table's key cannot be changed: replace dynamodb_table in the backend with this (Terraform 1.10 or later):", argument("use_lockfile", cty.True)))
 	if table.Shape.Value == TableMissing {
 		finding.Message = "The lock table does not exist in " + table.Region + ", so Terraform runs only with -lock=false."
-		finding.Fix = fix("Create it, or replace dynamodb_table with use_lockfile = true:",
-			createTable(table.Region, path.Base(table.Name)))
+		finding.Fix = fix("Create it, or replace dynamodb_table with use_lockfile = true:", createTable(table))
 	}
 	finding.Region = table.Region
 	j.report(finding, table.Place)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -16,19 +17,6 @@ import (
 // isErrored reports whether this is the file that Terraform leaves when it cannot save a state.
 func (s State) isErrored() bool {
 	return len(s.Roots) == 0 && s.Row.Bucket == "" && path.Base(s.Row.Location) == "errored.tfstate" && s.Row.Status != result.StateAbsent
-}
-
-// terraform is a command on a state, to be run in the repository's directory.
-func terraform(state State, words ...string) string {
-	if len(state.Claims) == 0 {
-		return shell.Command(append([]string{"terraform", "-chdir=YOUR-ROOT"}, words...)...)
-	}
-	claim := state.Claims[0]
-	command := shell.Command(append([]string{programOf(claim.Root, []State{state}).name(), "-chdir=" + claim.Root.Path}, words...)...)
-	if claim.Workspace != "default" {
-		command = "TF_WORKSPACE=" + shell.Quote(claim.Workspace) + " " + command
-	}
-	return command
 }
 
 // state judges what a state shows without AWS.
@@ -68,7 +56,7 @@ func (j *judge) shared(state State) {
 		"The roots "+some(state.Roots)+" all use this state, so an apply in one destroys what only another declares.",
 		fix("Apply none of them yet. If one is an abandoned copy, delete its code. Otherwise give "+last.Root.Path+" a location of its own:", setting))
 	finding.Steps = []string{fix("Copy the state there; then, in each root, use `terraform state rm` on what the other manages until its plan destroys nothing:",
-		shell.Command("terraform", "-chdir="+last.Root.Path, "init", "-migrate-state"))}
+		j.terraformIn(last.Root, last.Target).Migrate())}
 	finding.State = state.Row.Location
 	j.report(finding, placeOf(last.Root))
 }
@@ -81,19 +69,34 @@ func (j *judge) unfinished(state State) {
 		case instance.Deposed != "":
 			j.reportIn(state, deposedRule.Finding(instance.Address(),
 				"A replacement did not finish, and left the old object (deposed as "+instance.Deposed+") for the next apply to destroy.",
-				fix("Check that nothing still uses the old object, which this shows, and then apply:", terraform(state, "plan", "-target="+instance.Address()))))
+				fix("Check that nothing still uses the old object, which this shows, and then apply:", j.terraform(state).Command("plan", "-target="+instance.Address()))))
 		case instance.Tainted:
 			j.reportIn(state, taintedRule.Finding(instance.Address(), "The object is tainted, so the next apply destroys and recreates it.",
-				fix("If it is sound and should stay, clear the mark:", terraform(state, "untaint", instance.Address()))))
+				fix("If it is sound and should stay, clear the mark:", j.terraform(state).Command("untaint", instance.Address()))))
 		}
 	}
+}
+
+// terraformBeside returns how Terraform is run on the state that an errored.tfstate failed to become.
+func (j *judge) terraformBeside(errored State) shell.Root {
+	if errored.Saved != nil {
+		return j.terraform(*errored.Saved)
+	}
+	dir := path.Dir(errored.Row.Location)
+	root := &tfconfig.Root{Path: dir}
+	if i := slices.IndexFunc(j.Roots, func(r *tfconfig.Root) bool { return r.Path == dir }); i >= 0 {
+		root = j.Roots[i]
+	}
+	terraform := j.Commands.OnWorkspace(root, "")
+	terraform.Workspace = "" // The apply that failed left its own selected.
+	return terraform
 }
 
 func (j *judge) errored(state State) {
 	row := state.Row
 	finding := erroredRule.Finding(row.Location, "An apply could not save its state and left this file",
 		fix("Keep the file, and compare it with the backend's state before anyone applies. This prints that state's addresses:",
-			shell.Command("terraform", "-chdir="+path.Dir(row.Location), "state", "list")))
+			j.terraformBeside(state).Command("state", "list")))
 	finding.State = row.Location
 	saved := state.Saved
 	switch {
@@ -109,15 +112,15 @@ func (j *judge) errored(state State) {
 		} else {
 			file = "YOUR-PATH-TO/errored.tfstate"
 		}
-		finding.Fix = fix("Before anyone applies, push it to the backend, then move the file to an archive:", terraform(*saved, "state", "push", file))
+		finding.Fix = fix("Before anyone applies, push it to the backend, then move the file to an archive:", j.terraform(*saved).Command("state", "push", file))
 	default:
 		finding.Message += ". " + saved.Row.Location + " has been written since"
 		if lost := onlyIn(state.State, saved.State); len(lost) > 0 {
 			finding.Message += ", but lacks " + some(lost) + ", which may still exist."
-			finding.Fix = fix("Do not push it over the later state. Import each of those objects that still exists:", terraform(*saved, "import", lost[0], "YOUR-RESOURCE-ID"))
+			finding.Fix = fix("Do not push it over the later state. Import each of those objects that still exists:", j.terraform(*saved).Command("import", lost[0], "YOUR-RESOURCE-ID"))
 		} else {
 			finding.Severity, finding.Message = result.Low, finding.Message+", and has all of its objects."
-			finding.Fix = fix("It may hold secrets, so move it to an archive:", archive(row))
+			finding.Fix = fix("It may hold secrets, so move it to an archive:", j.archive(row))
 		}
 	}
 	j.report(finding, Place{File: row.Location})

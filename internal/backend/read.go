@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -40,12 +41,18 @@ type Options struct {
 	// Include narrows the run; nil includes all. It is asked with empty strings
 	// about a state that no root claims.
 	Include func(root, workspace string) bool
+	// Run is repeated by the commands in the fixes.
+	Run shell.Run
 }
 
 // Read gathers the settings of the included states' buckets and lock tables.
 func Read(ctx context.Context, options Options) Facts {
 	facts := narrow(options)
+	facts.Commands = statestore.Commands{Run: options.Run, Repository: options.Repository, Found: options.Found}
 	facts.Buckets = bucketsOf(facts.States, options.Found)
+	for i := range facts.Buckets {
+		facts.Buckets[i].Credentials = facts.Commands.Credentials(facts.Buckets[i].Name)
+	}
 	facts.Exposures, facts.GitGap = history.Exposures(ctx, options.Repository.Dir, inWorkingTree(options.Repository.Dir, facts.States))
 	if options.Session == nil {
 		facts.NoSession = cmp.Or(options.NoSession, awsclient.Offline)
@@ -60,12 +67,7 @@ func Read(ctx context.Context, options Options) Facts {
 		}
 		by[b.Name] = bySession[session]
 	}
-	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket {
-		if session := options.Found.Buckets[b.Name].Session; session != nil && session.Account != options.Session.Account {
-			b.ReadFrom = session.Account
-		}
-		return by[b.Name].bucket(ctx, b)
-	})
+	facts.Buckets = parallel.Map(facts.Buckets, readers, func(b Bucket) Bucket { return by[b.Name].bucket(ctx, b) })
 	facts.Tables = parallel.Map(tablesOf(facts), readers, func(use tableUse) Table { return by[use.bucket].table(ctx, use) })
 	facts.States = parallel.Map(facts.States, readers, func(state State) State {
 		i := slices.IndexFunc(facts.Buckets, func(b Bucket) bool { return b.Name == state.Row.Bucket && !b.Missing })
@@ -199,6 +201,7 @@ func tablesOf(facts Facts) []tableUse {
 				}
 				settings := claim.Target.S3
 				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Place: placeOf(claim.Root)}
+				table.Credentials = bucket.Credentials
 				i := slices.IndexFunc(uses, func(u tableUse) bool {
 					return u.Name == table.Name && u.Region == table.Region && u.caller == bucket.caller
 				})

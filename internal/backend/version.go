@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
 )
 
 // The minor versions of Terraform 1 that brought use_lockfile and deprecated dynamodb_table.
@@ -36,7 +35,7 @@ func programOf(root *tfconfig.Root, states []State) program {
 		if v, err := version.NewVersion(state.State.TerraformVersion); err == nil && (p.last == nil || v.GreaterThan(p.last)) {
 			p.last = v
 		}
-		p.tofu = p.tofu || slices.ContainsFunc(state.State.Instances, func(i tfstate.Instance) bool { return strings.Contains(i.Provider, "registry.opentofu.org/") })
+		p.tofu = p.tofu || state.State.UsesTofu()
 	}
 	return p
 }

@@ -38,6 +38,14 @@ func Parse(text string) (Source, error) {
 	return Source{}, errors.New("it names no index: write config:AGGREGATOR_NAME, explorer or explorer:VIEW_ARN")
 }
 
+// Flag returns the value of --listing that names the index.
+func (s Source) Flag() string {
+	if s.Aggregator != "" {
+		return "config:" + s.Aggregator
+	}
+	return strings.TrimSuffix("explorer:"+s.View, ":")
+}
+
 // String names the index in a sentence.
 func (s Source) String() string {
 	if s.Aggregator != "" {

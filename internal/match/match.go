@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -35,6 +36,8 @@ type Input struct {
 	Include func(*result.State) bool
 	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
 	Manual func(*result.Resource) string
+	// Terraform returns how Terraform is run on the state at a location, from the repository of a root. It may be nil.
+	Terraform func(location, from string) shell.Root
 }
 
 // Verdict is the inventory.

@@ -48,10 +48,18 @@ func (m *matcher) doubleOwners() []result.Finding {
 		reported[owners] = true
 		first, last := holders[0], holders[len(holders)-1]
 		finding := doubleOwner.Finding(first.Instance.Address(), fmt.Sprintf("%s is held by %s.", e.describe(), owners),
-			"Keep one owner. To release the one in "+last.State.Location+", delete its code and run there:\n"+
-				shell.Command("terraform", "state", "rm", last.Instance.Address()))
+			"Keep one owner. To release the one in "+last.State.Location+", delete its code and run:\n"+
+				m.terraform(last.State, first.State).Command("state", "rm", last.Instance.Address()))
 		finding.Account, finding.Region, finding.State = m.Estate.Account, e.region(), first.State.Location
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// terraform returns how Terraform is run on a state, from the repository of the finding's own.
+func (m *matcher) terraform(state, own *result.State) shell.Root {
+	if m.Terraform == nil {
+		return shell.Root{Dir: state.Root, Workspace: state.Workspace}
+	}
+	return m.Terraform(state.Location, own.Root)
 }

@@ -63,7 +63,7 @@ func (m *module) backendSettings() (string, settings) {
 
 func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 	kind, own := m.backendSettings()
-	backend := Backend{Type: kind}
+	backend := Backend{Type: kind, Flagged: flags != nil}
 	b, declared := m.backend()
 	if declared {
 		backend.File, backend.Line = b.file.Name, b.TypeRange.Start.Line
@@ -119,7 +119,7 @@ func resolveLocal(backend *Backend, dir string, own settings, flags *layer) {
 		backend.unresolved("the backend's "+name+" is not a constant", completeFix(dir, name+"=PATH"))
 		return
 	}
-	backend.Targets = []Target{{Source: sourceOf(flags), Local: &Local{
+	backend.Targets = []Target{{Source: sourceOf(flags), Settings: givenBy(flags), Local: &Local{
 		Path:         within(dir, cmp.Or(all.text("path"), defaultStatePath)),
 		WorkspaceDir: within(dir, cmp.Or(all.text("workspace_dir"), defaultWorkspaceDir)),
 	}}}
@@ -135,23 +135,23 @@ func within(dir, name string) string {
 
 func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags *layer) {
 	damaged := backend.Unresolved != ""
-	add := func(all settings, source string) {
+	add := func(all settings, source string, layers ...*layer) {
 		target := all.s3()
 		target.Unevaluated = all.firstUnknown(slices.Collect(maps.Keys(all))...) != "" || damaged
 		target.Partial = own.s3Fault() != "" || target.Unevaluated || backend.Unresolved != ""
 		if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3.location() == target.location() }) {
-			backend.Targets = append(backend.Targets, Target{Source: source, S3: target})
+			backend.Targets = append(backend.Targets, Target{Source: source, Settings: givenBy(layers...), S3: target})
 		}
 	}
 	fault := own.with(flags).s3Fault()
 	if fault == "" {
-		add(own.with(flags), sourceOf(flags))
+		add(own.with(flags), sourceOf(flags), flags)
 		if flags != nil {
 			// The flags name one state. Those that other files name still own resources.
 			siblings, _ := r.siblings(m, own.s3Fault() == "")
 			for _, sibling := range siblings {
 				if all := own.with(&sibling); all.s3Fault() == "" && sibling.source != flags.source {
-					add(all, sibling.source)
+					add(all, sibling.source, &sibling)
 				}
 			}
 			return
@@ -166,12 +166,12 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 		if fault := all.s3Fault(); fault != "" {
 			backend.unresolved(fmt.Sprintf("with %s, the backend's %s", sibling.source, fault), completeFix(m.dir, "FILE"))
 		} else {
-			add(all, sibling.source)
+			add(all, sibling.source, &sibling, flags)
 		}
 	}
 	if cached := r.cachedSettings(m.dir, own); cached != nil && own.with(cached).s3Fault() == "" {
 		all := own.with(cached)
-		add(all, cached.source)
+		add(all, cached.source, cached)
 		i := slices.IndexFunc(backend.Targets, func(t Target) bool { return t.S3.location() == all.s3().location() })
 		backend.Targets[i].Workspace = r.selectedWorkspace(m.dir)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
@@ -42,7 +43,10 @@ func TestS3Settings(t *testing.T) {
 		t.Error(diff)
 	}
 	repo = load(t, files{"main.tf": backend("s3", `key = "k"`), "prod.hcl": `bucket = "b"`})
-	partial := []tfconfig.Target{{Source: "prod.hcl", S3: &tfconfig.S3{Bucket: "b", Key: "k", WorkspacePrefix: "env:", Partial: true}}}
+	partial := []tfconfig.Target{{
+		Source: "prod.hcl", Settings: []shell.Word{{Text: "prod.hcl"}},
+		S3: &tfconfig.S3{Bucket: "b", Key: "k", WorkspacePrefix: "env:", Partial: true},
+	}}
 	if diff := cmp.Diff(partial, repo.Roots[0].Backend.Targets); diff != "" {
 		t.Error(diff)
 	}

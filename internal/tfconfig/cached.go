@@ -32,7 +32,7 @@ func (r *Repository) lastInit(dir, kind string) *layer {
 	for setting, value := range cache.Backend.Config {
 		values[setting] = value.Value
 	}
-	return &layer{name, values}
+	return &layer{source: name, values: values}
 }
 
 // isInitialised reports whether the last terraform init was at a location.
@@ -60,7 +60,7 @@ func (r *Repository) cachedSettings(dir string, own settings) *layer {
 			return nil
 		}
 	}
-	return &layer{last.source, values}
+	return &layer{last.source, values, values.spelled()}
 }
 
 // selectedWorkspace returns the workspace last selected in a root, or "" for the default.
@@ -84,7 +84,7 @@ func (r *Repository) variableLayers(m *module, own settings) (layers []layer) {
 			e.source = "the variables' defaults"
 		}
 		if i > 0 || values.s3Fault() == "" {
-			layers = append(layers, layer{e.source, values})
+			layers = append(layers, layer{e.source, values, values.spelled()})
 		}
 	}
 	return layers

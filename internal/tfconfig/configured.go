@@ -72,10 +72,11 @@ func (r *Repository) configure(top string, b config.Backend) (reason, fix string
 	if backend.Type != "s3" {
 		return "with S3 settings for a root whose backend is not S3", `write state = "PATH" or state = "s3://BUCKET/KEY" instead`
 	}
-	all := r.writtenSettings(r.Roots[i])
+	own := settings{}
 	for name, value := range b.Settings {
-		all[name] = cty.StringVal(value)
+		own[name] = cty.StringVal(value)
 	}
+	all := r.writtenSettings(r.Roots[i]).with(&layer{values: own})
 	if fault := all.s3Fault(); fault != "" {
 		return "with which the " + fault, "set it in that block"
 	}
@@ -83,7 +84,7 @@ func (r *Repository) configure(top string, b config.Backend) (reason, fix string
 	// The block need not repeat all that terraform init gets, so what it lacks may be set all the same.
 	s3.Partial, s3.Unevaluated = true, true
 	if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3 != nil && t.S3.location() == s3.location() }) {
-		backend.Targets = append(backend.Targets, Target{Source: path.Join(top, config.Path), S3: s3})
+		backend.Targets = append(backend.Targets, Target{Source: path.Join(top, config.Path), Settings: own.spelled(), S3: s3})
 	}
 	backend.Unresolved, backend.Fix = "", ""
 	return "", ""

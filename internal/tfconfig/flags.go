@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/shell"
 )
 
 const backendFlag = "--backend-config"
@@ -108,6 +109,7 @@ func (r *Repository) readBackendConfig(m *module, values []string) (*layer, erro
 				return nil, fmt.Errorf("%s number %d does not name a setting of the %s backend; write it like bucket=NAME or key=PATH", backendFlag, i+1, kind)
 			}
 			merged.values[key] = flagValue(setting)
+			merged.given = append(merged.given, shell.BackendSetting(key, setting))
 			continue
 		}
 		name, ok := r.findFile(value, m.dir)
@@ -127,7 +129,7 @@ func (r *Repository) readBackendConfig(m *module, values []string) (*layer, erro
 			return nil, fmt.Errorf(`%s: %s holds no settings; it needs lines like bucket = "NAME", outside any block`, backendFlag, name)
 		}
 		maps.Copy(merged.values, settingsOf(newScope(&module{}, nil).object(file.Body)))
-		merged.source = name
+		merged.source, merged.given = name, append(merged.given, givenFile(m.dir, name))
 	}
 	return merged, nil
 }

@@ -5,6 +5,7 @@ package tfconfig
 import (
 	"sync"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -127,6 +128,8 @@ type Backend struct {
 	// Targets are the complete configurations: one for a literal block, one a
 	// file for a partial one. Each has its own workspaces.
 	Targets []Target
+	// Flagged is set if --backend-config was applied to the block.
+	Flagged bool
 	// Unresolved says why some state cannot be located, and Fix what would resolve it.
 	Unresolved, Fix string
 	// Assumed is what was taken for granted to locate the states.
@@ -154,6 +157,8 @@ type GivenState struct {
 type Target struct {
 	// Source is the file or flag that completed a partial block.
 	Source string
+	// Settings are the values of -backend-config with which init completes the block, with files named from the root.
+	Settings []shell.Word
 	// Workspace is the one that the checkout last selected with these settings, unless that is the default.
 	Workspace string
 	S3        *S3

@@ -33,21 +33,20 @@ var locationSettings = map[string]string{"azurerm": "key", "cos": "bucket", "gcs
 func (r *Repository) resolveOther(backend *Backend, m *module, own settings, flags *layer) {
 	setting, known := locationSettings[backend.Type]
 	if !known || !own.with(flags).get(setting).IsNull() {
-		r.resolveRemote(backend, m.dir, own.with(flags), sourceOf(flags))
+		r.resolveRemote(backend, m.dir, own.with(flags), Target{Source: sourceOf(flags), Settings: givenBy(flags)})
 		return
 	}
 	siblings, _ := r.siblings(m, true)
 	for _, sibling := range siblings {
-		r.resolveRemote(backend, m.dir, own.with(&sibling).with(flags), sibling.source)
+		r.resolveRemote(backend, m.dir, own.with(&sibling).with(flags), Target{Source: sibling.source, Settings: givenBy(&sibling, flags)})
 	}
 	if len(backend.Targets) == 0 {
 		backend.unresolved("the backend's "+setting+" is not set, and no file beside it completes it", completeFix(m.dir, "FILE"))
 	}
 }
 
-// resolveRemote gives a backend that is neither local nor S3 its target.
-func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, source string) {
-	target := Target{Source: source}
+// resolveRemote completes the target of a backend that is neither local nor S3, and adds it.
+func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, target Target) {
 	needed := slices.Sorted(maps.Keys(all.withoutCredentials()))
 	switch backend.Type {
 	case "cloud", "remote":

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/shell"
 )
 
 // s3Settings are the arguments of the S3 backend, past and present.
@@ -34,6 +36,8 @@ type settings map[string]cty.Value
 type layer struct {
 	source string
 	values settings
+	// given are the values of -backend-config that make init add the same.
+	given []shell.Word
 }
 
 func settingsOf(object cty.Value) settings {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -60,7 +61,7 @@ func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken
 				broken = append(broken, file)
 			}
 		case setsLocation && len(file.Body.Blocks) == 0 && (meant || m.isBackendFile(values)):
-			layers = append(layers, layer{name, values})
+			layers = append(layers, layer{name, values, []shell.Word{givenFile(m.dir, name)}})
 		}
 	}
 	return layers, broken

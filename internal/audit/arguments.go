@@ -1,0 +1,208 @@
+package audit
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// PlanFlags are the values of --var-file, --var and --plan. A survey only repeats them in its commands.
+type PlanFlags struct{ VarFiles, Vars, Saved []string }
+
+// Commands spells the commands on the survey's states.
+func (s *Survey) Commands() statestore.Commands { return s.read.commands() }
+
+func (r *readings) commands() statestore.Commands {
+	scope := result.Scope{Arguments: r.arguments()}
+	for _, tree := range r.repository.Trees() {
+		scope.Repositories = append(scope.Repositories, tree.Name)
+	}
+	return statestore.Commands{Run: shell.Of(scope), Repository: r.repository, Found: r.found}
+}
+
+// argumentList collects a run's arguments.
+type argumentList []result.Argument
+
+func (l *argumentList) add(flag string, values ...string) {
+	for _, value := range values {
+		if value != "" {
+			*l = append(*l, result.Argument{Flag: flag, Value: value})
+		}
+	}
+}
+
+func (l *argumentList) addSwitch(flag string, on bool) {
+	if on {
+		*l = append(*l, result.Argument{Flag: flag})
+	}
+}
+
+func (l *argumentList) addWord(flag string, word shell.Word) {
+	*l = append(*l, result.Argument{Flag: flag, Value: word.Text, Variable: word.Variable})
+}
+
+// arguments returns what another command needs to look at the same estate. They hold no secret.
+func (r *readings) arguments() []result.Argument {
+	var list argumentList
+	list.add("--profile", r.signInOptions().ProfileInUse())
+	list.add("--role-arn", r.RoleARN)
+	list.add("--org", r.OrgRole)
+	list.addSwitch("--accounts", r.ConfiguredAccounts)
+	list.add("--account", strings.Join(r.OnlyAccounts, ","))
+	list.add("--region", strings.Join(r.Regions, ","))
+	for _, root := range r.narrowed {
+		list.add("--root", r.repository.Cite(root))
+	}
+	list.add("--workspace", r.Workspaces...)
+	list.add("--type", strings.Join(r.Types, ","))
+	list.add("--exclude-type", strings.Join(r.ExcludeTypes, ","))
+	list.addSwitch("--deep", r.Deep)
+	list.addSwitch("--state-versions", r.StateVersions)
+	if r.Index != nil {
+		list.add("--listing", r.Index.Flag())
+	}
+	if r.Driftignore != "" {
+		list = append(list, r.fileArgument("--driftignore", r.Driftignore))
+	}
+	list = slices.Concat(list, r.stateArguments(), r.backendArguments(), r.planArguments())
+	list.add("--allow-host", r.AllowHosts...)
+	list.addSwitch("--pull", r.Pull)
+	list.addSwitch("--offline", r.Offline)
+	if r.Timeout > 0 && r.Timeout != awsclient.DefaultTimeout {
+		list.add("--timeout", r.Timeout.String())
+	}
+	typed := append([]string{r.Dir}, r.OtherDirs...)
+	for i, tree := range r.repository.Trees() {
+		list = append(list, result.Argument{Value: filepath.ToSlash(typed[i]), Path: tree.Path})
+	}
+	return append(list, r.accountArguments()...)
+}
+
+// accountArguments returns how each account of a run over many is signed in to.
+func (r *readings) accountArguments() (all []result.Argument) {
+	for _, a := range r.accounts {
+		var own argumentList
+		own.add("--profile", a.Profile)
+		own.add("--role-arn", a.RoleARN)
+		if len(r.Regions) == 0 {
+			own.add("--region", strings.Join(a.Regions, ","))
+		}
+		for _, argument := range own {
+			argument.Account = a.ID
+			all = append(all, argument)
+		}
+	}
+	return all
+}
+
+func (r *readings) stateArguments() (list argumentList) {
+	withheld := 0
+	for _, location := range r.States {
+		scheme, name, isURL := strings.Cut(location, "://")
+		switch {
+		case isURL && scheme == "tfstate":
+			argument := r.fileArgument("--state", name)
+			argument.Value = location
+			list = append(list, argument)
+		case location == "-", isURL && !statestore.IsFrom(location) && shell.HoldsCredential(location):
+			withheld++
+			list.addWord("--state", shell.Word{Variable: "STATE_" + strconv.Itoa(withheld)})
+		case isURL:
+			list.add("--state", location)
+		default:
+			list = append(list, r.fileArgument("--state", location))
+		}
+	}
+	return list
+}
+
+func (r *readings) backendArguments() (list argumentList) {
+	var completed []string
+	for _, root := range r.repository.Roots {
+		if root.Backend.Flagged {
+			completed = append(completed, r.repository.Cite(root.Path))
+		}
+	}
+	// takeover never signs in with a backend's own keys, so only Terraform, under --pull, needs them again.
+	unused := []string{"access_key", "secret_key"}
+	if slices.ContainsFunc(r.BackendConfig, func(value string) bool { return strings.HasPrefix(value, "secret_key=") }) {
+		unused = append(unused, "token")
+	}
+	for _, value := range r.BackendConfig {
+		name, setting, isPair := strings.Cut(value, "=")
+		name = strings.TrimSpace(name)
+		switch {
+		case !isPair:
+			list = append(list, r.rootFileArgument("--backend-config", value))
+		case r.Pull || !slices.Contains(unused, name):
+			list.addWord("--backend-config", shell.BackendSetting(name, setting))
+		}
+	}
+	for i := range list {
+		list[i].Roots = completed
+	}
+	return list
+}
+
+func (r *readings) planArguments() (list argumentList) {
+	for _, file := range r.PlanFlags.VarFiles {
+		list = append(list, r.rootFileArgument("--var-file", file))
+	}
+	for _, assignment := range r.PlanFlags.Vars {
+		list.addWord("--var", shell.Variable(assignment))
+	}
+	for _, file := range r.PlanFlags.Saved {
+		list = append(list, r.fileArgument("--plan", file))
+	}
+	if name := filepath.Base(r.Terraform); name == r.Terraform || isOnPath(name, r.Terraform) {
+		list.add("--terraform", name)
+	} else if r.Terraform != "" {
+		list = append(list, r.fileArgument("--terraform", r.Terraform))
+	}
+	return list
+}
+
+// isOnPath reports whether the shell finds a file by a name alone.
+func isOnPath(name, file string) bool {
+	found, err := exec.LookPath(name)
+	return err == nil && found == file
+}
+
+// rootFileArgument is for a file that is looked for in the roots first, and can then be named as it was from anywhere.
+func (r *readings) rootFileArgument(flag, name string) result.Argument {
+	exists := func(file string) bool {
+		_, err := os.Stat(file)
+		return err == nil
+	}
+	inRoot := func(root *tfconfig.Root) bool { return exists(filepath.Join(r.repository.Dir, root.Path, name)) }
+	if !filepath.IsAbs(name) && (slices.ContainsFunc(r.chosenRoots(), inRoot) || !exists(name)) {
+		return result.Argument{Flag: flag, Value: filepath.ToSlash(name)}
+	}
+	return r.fileArgument(flag, name)
+}
+
+// fileArgument is for a file or pattern that is named from the working directory.
+func (r *readings) fileArgument(flag, name string) result.Argument {
+	argument := result.Argument{Flag: flag, Value: filepath.ToSlash(name)}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return argument
+	}
+	// The repository's own path has its links resolved. A link to a program keeps its name, which the program may read.
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
+		absolute = filepath.Join(dir, filepath.Base(absolute))
+	}
+	if fromTop, err := filepath.Rel(r.repository.Dir, absolute); err == nil {
+		argument.Path = filepath.ToSlash(fromTop)
+	}
+	return argument
+}
