@@ -3,7 +3,6 @@ package hclfile
 import (
 	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -11,6 +10,10 @@ import (
 // maxDepth bounds the height of a syntax tree. The parser and the evaluator
 // recurse without a limit, and a stack overflow cannot be recovered from.
 const maxDepth = 2000
+
+var tooDeep = fmt.Sprintf("is nested deeper than the limit of %d", maxDepth)
+
+const tooDeepFix = "split the expression into simpler ones"
 
 // maxNumber bounds the length of a number, which takes the square of that to parse.
 const maxNumber = 2000
@@ -36,10 +39,11 @@ type level struct {
 }
 
 // pastLimit returns the first place where brackets and chained operators pass maxDepth, or a number maxNumber.
-func pastLimit(source []byte) *Problem {
-	s := &scanner{source: source}
+func pastLimit(source []byte) *Problem { return (&scanner{source: source}).pastLimit() }
+
+func (s *scanner) pastLimit() *Problem {
 	problem := func(token []byte, reason, fix string) *Problem {
-		return &Problem{1 + bytes.Count(source[:s.at-len(token)], []byte("\n")), reason, fix}
+		return &Problem{1 + bytes.Count(s.source[:s.at-len(token)], []byte("\n")), reason, fix}
 	}
 	stack := []level{{closer: hclsyntax.TokenNil, endsAtNewline: true}}
 	for kind, token := s.next(); kind != hclsyntax.TokenEOF; kind, token = s.next() {
@@ -68,8 +72,7 @@ func pastLimit(source []byte) *Problem {
 		}
 		depth := top.base + top.operators
 		if depth > maxDepth {
-			reason := fmt.Sprintf("is nested deeper than the limit of %d", maxDepth)
-			return problem(token, reason, "split the expression into simpler ones")
+			return problem(token, tooDeep, tooDeepFix)
 		}
 		if closer, opens := closers[kind]; opens {
 			stack = append(stack, level{closer: closer, base: depth + 1, endsAtNewline: kind == hclsyntax.TokenOBrace, empty: true})
@@ -81,8 +84,32 @@ func pastLimit(source []byte) *Problem {
 // WithinLimits reports whether HCL's own lexer and parser can be given some code.
 func WithinLimits(source []byte) bool { return len(source) <= MaxSize && pastLimit(source) == nil }
 
-// templateWithinLimits is [WithinLimits] for the inside of a string.
-func templateWithinLimits(text string) bool {
-	const marker = "END_OF_TAKEOVER_TEMPLATE"
-	return !strings.Contains(text, marker) && WithinLimits([]byte("<<"+marker+"\n"+text))
+// templatePastLimit is [pastLimit] for the inside of a string, which it reads as a heredoc that no line ends.
+func templatePastLimit(text string) *Problem {
+	s := &scanner{source: []byte("\n" + text), at: 1}
+	s.enter(hclsyntax.TokenOHeredoc, []byte("\n"))
+	return s.pastLimit()
+}
+
+// tooDeepInJSON returns the offset of the first value inside more than maxDepth brackets, or -1.
+func tooDeepInJSON(valid []byte) int {
+	depth, inString := 0, false
+	for i := 0; i < len(valid); i++ {
+		switch c := valid[i]; {
+		case inString && c == '\\':
+			i++
+		case inString:
+			inString = c != '"'
+		case c <= ' ':
+		case c == ']' || c == '}':
+			depth--
+		case depth > maxDepth:
+			return i
+		case c == '[' || c == '{':
+			depth++
+		case c == '"':
+			inString = true
+		}
+	}
+	return -1
 }

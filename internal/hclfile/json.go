@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,15 +42,14 @@ func ParseJSON(source []byte, name string, schema Schema) *File {
 		// The source is left out: what is cut off or garbled may have been anything.
 		fix := "correct the syntax at that line"
 		if strings.Contains(syntax.Error(), "exceeded max depth") {
-			fix = fmt.Sprintf("nest it no deeper than %d levels", maxDepth)
+			fix = tooDeepFix
 		}
 		return Unread(name, nil, Problem{p.pos(max(int(syntax.Offset)-1, 0)).Line, "is not valid JSON", fix})
 	}
-	top := p.next(0)
-	if p.file.Broken() {
-		return Unread(name, source, p.file.Problems[0])
+	if offset := tooDeepInJSON(source); offset >= 0 {
+		return Unread(name, source, Problem{p.pos(offset).Line, tooDeep, tooDeepFix})
 	}
-	p.file.Body = p.body(top, schema)
+	p.file.Body = p.body(p.next(), schema)
 	slices.SortStableFunc(p.file.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	return p.file
 }
@@ -83,20 +81,17 @@ func (p *jsonParser) fail(n *node, reason string) {
 }
 
 // next reads one value of text that is known to be valid.
-func (p *jsonParser) next(depth int) *node {
+func (p *jsonParser) next() *node {
 	rest := bytes.TrimLeft(p.file.Source[p.decoder.InputOffset():], " \t\r\n,:")
 	n := &node{span: hcl.Range{Filename: p.file.Name, Start: p.pos(len(p.file.Source) - len(rest))}}
 	n.token, _ = p.decoder.Token()
-	if depth > maxDepth {
-		p.fail(n, fmt.Sprintf("is nested deeper than the limit of %d", maxDepth))
-	}
 	if delimiter, opens := n.token.(json.Delim); opens {
-		for !p.file.Broken() && p.decoder.More() {
+		for p.decoder.More() {
 			var key *node
 			if delimiter == '{' {
-				key = p.next(depth)
+				key = p.next()
 			}
-			child := p.next(depth + 1)
+			child := p.next()
 			child.key = key
 			n.children = append(n.children, child)
 		}
@@ -200,10 +195,11 @@ func (p *jsonParser) expression(n *node, verbatim bool) hclsyntax.Expression {
 
 // template gives an unknown value for one that cannot be parsed: the file's structure is not in doubt.
 func (p *jsonParser) template(n *node, text string) hclsyntax.Expression {
-	if templateWithinLimits(text) {
-		if expr, diagnostics := hclsyntax.ParseTemplate([]byte(text), p.file.Name, p.pos(n.span.Start.Byte+1)); !diagnostics.HasErrors() {
-			return expr
-		}
+	if problem := templatePastLimit(text); problem != nil {
+		problem.Line = n.span.Start.Line
+		p.file.Problems = append(p.file.Problems, *problem)
+	} else if expr, diagnostics := hclsyntax.ParseTemplate([]byte(text), p.file.Name, p.pos(n.span.Start.Byte+1)); !diagnostics.HasErrors() {
+		return expr
 	}
 	return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: n.span}
 }

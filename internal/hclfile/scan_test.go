@@ -64,6 +64,16 @@ func TestLongNumberIsRefused(t *testing.T) {
 	}
 }
 
+func TestDeepJSONIsRefused(t *testing.T) {
+	deep := strings.Repeat("[", 3000) + strings.Repeat("]", 3000)
+	for value, refused := range map[string]bool{deep: true, `"${` + deep + `}"`: true, `"\"` + deep + `${a}"`: false} {
+		file := ParseJSON([]byte("{\n\"a\": "+value+"}"), "a.tf.json", Schema{})
+		if file.Broken() != refused || refused && file.Problems[0] != (Problem{2, tooDeep, tooDeepFix}) {
+			t.Errorf("%.5s: got %v", value, file.Problems)
+		}
+	}
+}
+
 // BenchmarkRefusal refuses 2 MB of code whose last line nests too deep.
 func BenchmarkRefusal(b *testing.B) {
 	source := []byte("a = [" + strings.Repeat("1,", 1<<20) + "]\nb = " + strings.Repeat("[", 5000))

@@ -73,6 +73,9 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 		return c.readVariables(name, at), nil
 	}
 	data, err := textfile.Read(name, eval.MaxSize)
+	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok && c.tooLarge.File == "" {
+		c.tooLarge = Place{c.relative(name), 1}
+	}
 	if err != nil {
 		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	}

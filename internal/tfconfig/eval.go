@@ -22,12 +22,14 @@ type scope struct {
 	locals   map[string]cty.Value
 	depth    int
 	budget   eval.Budget
+	// spoiled holds the locals that are too large, or are made from one that is. Else each would start to grow anew.
+	spoiled map[string]bool
 	// iterators are those of the dynamic blocks being expanded.
 	iterators map[string]cty.Value
 }
 
 func newScope(m *module, variable func(string) cty.Value) *scope {
-	return &scope{module: m, variable: variable, locals: map[string]cty.Value{}}
+	return &scope{module: m, variable: variable, locals: map[string]cty.Value{}, spoiled: map[string]bool{}}
 }
 
 // constant evaluates an expression that stands outside any module.
@@ -36,19 +38,25 @@ func constant(expr hclsyntax.Expression) cty.Value { return newScope(&module{}, 
 // eval returns null for a nil expression, and an unknown value for one that fails.
 func (s *scope) eval(expr hclsyntax.Expression) cty.Value { return s.evalWith(expr, s.iterators) }
 
-func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value) {
+func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) cty.Value {
 	if expr == nil {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
+	value, _ := s.evalOrRefuse(expr, bound)
+	return value
+}
+
+// evalOrRefuse also reports whether the expression is too large, or uses a local that is.
+func (s *scope) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value, refused bool) {
 	if s.module.refused.has(expr) {
-		return cty.DynamicVal
+		return cty.DynamicVal, true
 	}
 	defer func() {
 		if recover() != nil { // The tree of a broken file has holes.
 			value = cty.DynamicVal
 		}
 	}()
-	variables := s.references(expr)
+	variables, usesSpoiled := s.references(expr)
 	maps.Copy(variables, bound)
 	value, err := s.budget.Value(expr, eval.Scope{Variables: variables})
 	if errors.Is(err, eval.ErrTooLarge) {
@@ -56,13 +64,14 @@ func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) 
 		if isNew := s.module.refused.add(expr, always); isNew && !always {
 			newScope(s.module, nil).eval(expr) // If it is too large without variables too, no other call of the module tries it.
 		}
+		return value, true
 	}
-	return value
+	return value, usesSpoiled
 }
 
 // references gives a value to each name that an expression uses.
-func (s *scope) references(expr hclsyntax.Expression) map[string]cty.Value {
-	values := map[string]cty.Value{}
+func (s *scope) references(expr hclsyntax.Expression) (values map[string]cty.Value, usesSpoiled bool) {
+	values = map[string]cty.Value{}
 	known := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
 		names := append(steps(traversal), "")
@@ -71,6 +80,7 @@ func (s *scope) references(expr hclsyntax.Expression) map[string]cty.Value {
 			values[names[0]] = cty.DynamicVal
 		case names[0] == "local":
 			known["local"][names[1]] = s.local(names[1])
+			usesSpoiled = usesSpoiled || s.spoiled[names[1]]
 		case names[0] == "var" && s.variable != nil:
 			known["var"][names[1]] = s.variable(names[1])
 		default:
@@ -82,7 +92,7 @@ func (s *scope) references(expr hclsyntax.Expression) map[string]cty.Value {
 			values[root] = cty.ObjectVal(attributes)
 		}
 	}
-	return values
+	return values, usesSpoiled
 }
 
 func (s *scope) local(name string) cty.Value {
@@ -96,8 +106,13 @@ func (s *scope) local(name string) cty.Value {
 		s.module.refused.add(expr, false)
 	default:
 		s.depth++
-		s.locals[name] = s.evalWith(expr, nil)
+		value, refused := s.evalOrRefuse(expr, nil)
 		s.depth--
+		if refused {
+			s.spoiled[name] = true
+		} else {
+			s.locals[name] = value
+		}
 	}
 	return s.locals[name]
 }

@@ -53,8 +53,7 @@ func (s *scope) eval(expr hclsyntax.Expression) *value {
 	s.depth--
 	s.spend(v.size / bytesPerStep)
 	if v.refused {
-		s.gap(where(at), "an expression that a policy needs is too large to evaluate", planFix)
-		return &value{at: at}
+		s.gap(where(v.at), "an expression that a policy needs is too large to evaluate", planFix)
 	}
 	return v
 }

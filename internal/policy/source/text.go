@@ -76,6 +76,9 @@ func (p part) place(start, end int) policy.Place {
 func joined(at policy.Place, pieces ...*value) *value {
 	v, size := &value{kind: policy.String, at: at}, 0
 	for _, piece := range pieces {
+		if piece.refused {
+			return tooLarge(piece.at)
+		}
 		if size += piece.size; size > eval.MaxSize {
 			return tooLarge(at)
 		}

@@ -25,7 +25,7 @@ type value struct {
 	placeholder bool
 	// failed marks an unknown that is an error in Terraform, which try passes over.
 	failed bool
-	// refused marks an unknown that passed a limit, until its gap is made.
+	// refused marks an unknown that passed a limit, or is made from one that did.
 	refused bool
 	// choices are the values that an unknown may have.
 	choices []*value
@@ -75,14 +75,20 @@ func encode(v *value, at policy.Place) *value {
 func (v *value) sized() *value {
 	v.size = 0
 	for _, p := range v.parts {
-		if v.size += eval.PartSize/4 + len(p.text); p.encoded != nil {
+		if v.size += eval.PartSize + len(p.text); p.encoded != nil {
 			v.size += p.encoded.size
 		}
 	}
 	for _, item := range slices.Concat(v.items, v.choices) {
+		if item.refused {
+			return tooLarge(item.at)
+		}
 		v.size += eval.PartSize + item.size
 	}
 	for _, f := range v.fields {
+		if f.value.refused {
+			return tooLarge(f.value.at)
+		}
 		v.size += eval.PartSize + f.key.size + f.value.size
 	}
 	if v.size > eval.MaxSize {
