@@ -31,6 +31,8 @@ type Input struct {
 	// States are saved, but for those that were not read.
 	States  []tfstate.Stored
 	Details map[string]statestore.Detail
+	// Commands spells those that restore a state.
+	Commands statestore.Commands
 	// Complete means that no other state can exist; otherwise Gaps say what was not read.
 	Complete bool
 	Gaps     []result.Gap

@@ -15,6 +15,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -121,6 +123,9 @@ func TestWorkTrees(t *testing.T) {
 func TestRestoreCommands(t *testing.T) {
 	in := input(t, object("env:/a b/k"), object("orphan"))
 	in.Repository = "/repo"
+	run := shell.Of(result.Scope{Arguments: []result.Argument{{Flag: "--terraform", Value: "tofu"}}})
+	in.Commands = statestore.Commands{Run: run, Repository: &tfconfig.Repository{Dir: "/repo"}}
+	in.Commands.Found.Buckets = map[string]statestore.Bucket{"b": {Session: &awsclient.Session{Credentials: shell.Credentials{Region: "cn-north-1"}}}}
 	in.Details = map[string]statestore.Detail{"s3://b/env:/a b/k": {Claims: []statestore.Claim{{
 		Root: &tfconfig.Root{Path: "app"}, Workspace: "a b",
 		Target: tfconfig.Target{Source: "prod.hcl", S3: &tfconfig.S3{Bucket: "b", Key: "k", LockTable: "locks"}},
@@ -132,11 +137,11 @@ func TestRestoreCommands(t *testing.T) {
 		}
 	}
 	want := []string{
-		`TF_WORKSPACE='a b' terraform -chdir=/repo/app init -reconfigure -backend-config=bucket=b -backend-config=key=k -backend-config=dynamodb_table=locks`,
-		`TF_WORKSPACE='a b' terraform -chdir=/repo/app state push /copy`,
-		`aws s3 cp /copy 's3://b/env:/a b/k'`,
-		`aws dynamodb delete-item --table-name locks --key '{"LockID":{"S":"b/env:/a b/k-md5"}}'`,
-		`aws s3 cp /copy s3://b/orphan`,
+		`TF_WORKSPACE='a b' tofu -chdir=/repo/app init -reconfigure -backend-config=bucket=b -backend-config=key=k -backend-config=dynamodb_table=locks && ` +
+			`TF_WORKSPACE='a b' tofu -chdir=/repo/app state push /copy`,
+		`aws s3 cp /copy 's3://b/env:/a b/k' --region cn-north-1`,
+		`aws dynamodb delete-item --table-name locks --key '{"LockID":{"S":"b/env:/a b/k-md5"}}' --region cn-north-1`,
+		`aws s3 cp /copy s3://b/orphan --region cn-north-1`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

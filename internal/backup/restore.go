@@ -1,9 +1,9 @@
 package backup
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,7 +31,7 @@ func (in *Input) restore(stored tfstate.Stored, file string) []result.Restore {
 	case len(claims) == 0 && row.Bucket != "":
 		return []result.Restore{{
 			When:     "No root claims this state, so copy the object back. If a lock table holds its digest, the item whose LockID ends in -md5, delete that too:",
-			Commands: upload(row, &tfconfig.S3{}, file),
+			Commands: in.upload(row, &tfconfig.S3{}, file),
 		}}
 	case len(claims) == 0:
 		return []result.Restore{{When: "No root claims this state. Run `terraform state push` with the copy, in the root and workspace that it came from."}}
@@ -40,7 +40,7 @@ func (in *Input) restore(stored tfstate.Stored, file string) []result.Restore {
 	if s3 := claims[0].Target.S3; s3 != nil && row.Bucket != "" {
 		ways = append(ways, result.Restore{
 			When:     "If Terraform cannot read the stored state (it is damaged or deleted, or its digest differs), copy the object back. This takes no lock:",
-			Commands: upload(row, s3, file),
+			Commands: in.upload(row, s3, file),
 		})
 	}
 	return ways
@@ -51,38 +51,19 @@ func (in *Input) push(claim statestore.Claim, state *tfstate.State, file string)
 	if state.Version < 4 {
 		when += ". Use Terraform 0.11 or older, from the root's directory and without -chdir, since a newer one upgrades the state"
 	}
-	dir := filepath.Join(in.Repository, filepath.FromSlash(claim.Root.Path))
-	// The variable leaves the selected workspace alone. A cloud block that names its workspace refuses "default".
-	selecting := func(workspace string) string {
-		if workspace == "" || workspace == "default" && claim.Root.Backend.Type == "cloud" {
-			return ""
-		}
-		return "TF_WORKSPACE=" + shell.Quote(workspace) + " "
+	// The commands work from any directory, as a backup is kept outside the repository.
+	terraform := in.Commands.Terraform(claim).Under(in.Commands.Top(claim.Root.Path))
+	terraform.Tofu = terraform.Tofu || state.UsesTofu()
+	if s3 := claim.Target.S3; s3 != nil && !terraform.Terragrunt && (claim.Target.Source != "" || s3.Partial) {
+		terraform.Backend = backendConfig(s3, terraform.Backend)
+		when += ". Give init any role or endpoint that only a file of settings names"
 	}
-	if _, err := os.Stat(filepath.Join(dir, "terragrunt.hcl")); err == nil {
-		return result.Restore{When: when + ":", Commands: []string{
-			"(" + shell.Command("cd", dir) + " && " + selecting(claim.Workspace) + shell.Command("terragrunt", "state", "push", file) + ")",
-		}}
-	}
-	initialise := []string{"terraform", "-chdir=" + dir, "init", "-reconfigure"}
-	switch target := claim.Target; {
-	case claim.Root.Backend.Type == "cloud":
-		// Terraform refuses -reconfigure with a cloud block.
-		initialise = initialise[:len(initialise)-1]
-	case target.S3 != nil && (target.Source != "" || target.S3.Partial):
-		initialise = append(initialise, backendConfig(target.S3)...)
-		when += ". Give init any role or endpoint that the backend block leaves out"
-	case target.Source != "":
-		when += ". Give init the settings that the backend block leaves out"
-	}
-	return result.Restore{When: when + ":", Commands: []string{
-		selecting(claim.Workspace) + shell.Command(initialise...),
-		selecting(claim.Workspace) + shell.Command("terraform", "-chdir="+dir, "state", "push", file),
-	}}
+	return result.Restore{When: when + ":", Commands: []string{terraform.AfterInit("state", "push", file)}}
 }
 
 // backendConfig spells the settings out. What completed the block may be gone by the time of a restore, or hold a key.
-func backendConfig(s3 *tfconfig.S3) (flags []string) {
+// Of the values that the run gave init, it keeps the other settings that are no secret.
+func backendConfig(s3 *tfconfig.S3, given []shell.Word) (settings []shell.Word) {
 	optional := func(b *bool) string {
 		if b == nil {
 			return ""
@@ -95,22 +76,22 @@ func backendConfig(s3 *tfconfig.S3) (flags []string) {
 		{"encrypt", optional(s3.Encrypt)}, {"kms_key_id", s3.KMSKeyID}, {"profile", s3.Profile},
 	} {
 		if setting[1] != "" {
-			flags = append(flags, "-backend-config="+setting[0]+"="+setting[1])
+			settings = append(settings, shell.BackendSetting(setting[0], setting[1]))
 		}
 	}
-	return flags
+	for _, word := range given {
+		if strings.Contains(word.Text, "=") && word.Variable == "" && !slices.Contains(settings, word) {
+			settings = append(settings, word)
+		}
+	}
+	return settings
 }
 
 // upload bypasses Terraform. It removes the digest, since Terraform refuses an
 // object that differs from it, and records a new one at its next write.
-func upload(row result.State, s3 *tfconfig.S3, file string) []string {
-	var common, encryption []string
-	if row.Region != "" {
-		common = append(common, "--region", row.Region)
-	}
-	if s3.Profile != "" {
-		common = append(common, "--profile", s3.Profile)
-	}
+func (in *Input) upload(row result.State, s3 *tfconfig.S3, file string) []string {
+	cli := in.Commands.Credentials(row.Bucket)
+	var encryption []string
 	switch {
 	case s3.KMSKeyID != "":
 		encryption = []string{"--sse", "aws:kms", "--sse-kms-key-id", s3.KMSKeyID}
@@ -120,10 +101,14 @@ func upload(row result.State, s3 *tfconfig.S3, file string) []string {
 	if s3.Endpoint != "" {
 		encryption = append(encryption, "--endpoint-url", s3.Endpoint)
 	}
-	commands := []string{shell.Command(slices.Concat([]string{"aws", "s3", "cp", file, row.Location}, encryption, common)...)}
+	commands := []string{cli.AWS(row.Region, append([]string{"s3", "cp", file, row.Location}, encryption...)...)}
 	if s3.LockTable != "" {
 		key, _ := json.Marshal(map[string]map[string]string{"LockID": {"S": strings.TrimPrefix(row.Location, "s3://") + "-md5"}})
-		commands = append(commands, shell.Command(slices.Concat([]string{"aws", "dynamodb", "delete-item", "--table-name", s3.LockTable, "--key", string(key)}, common)...))
+		remove := []string{"dynamodb", "delete-item", "--table-name", s3.LockTable, "--key", string(key)}
+		if s3.DynamoDBEndpoint != "" && !shell.HoldsCredential(s3.DynamoDBEndpoint) {
+			remove = append(remove, "--endpoint-url", s3.DynamoDBEndpoint)
+		}
+		commands = append(commands, cli.AWS(cmp.Or(s3.Region, row.Region), remove...))
 	}
 	return commands
 }

@@ -66,7 +66,7 @@ the states' secrets in clear.`,
 func backupInput(outcome *audit.Survey) backup.Input {
 	doc := outcome.Document
 	return backup.Input{
-		Repository: outcome.Repository.Dir, States: outcome.Included, Details: outcome.Details,
+		Repository: outcome.Repository.Dir, States: outcome.Included, Details: outcome.Details, Commands: outcome.Commands(),
 		Gaps: doc.Gaps, Time: doc.GeneratedAt, Redact: outcome.Redact,
 		Complete: slices.ContainsFunc(doc.Scope.Checks, func(c result.Check) bool {
 			return c.Name == result.CheckStates && c.Outcome == result.Complete

@@ -2,9 +2,7 @@ package shell_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -12,69 +10,21 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/shell/shelltest"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// standIn records, for each call: as whom it would act, its directory, its workspace and its arguments.
-// It signs in as the real programs do: --profile, then keys in the environment, then AWS_PROFILE.
-const standIn = `#!/bin/sh
-who=${AWS_ACCESS_KEY_ID:-${AWS_PROFILE:-default}}
-role= previous=
-for word; do
-  case $previous in --profile) who=$word ;; --role-arn) role=${word##*/} ;; esac
-  previous=$word
-done
-if [ "$2" = assume-role ]; then
-  [ "$role" != refused ] || exit 254
-  printf '%s>%s\tsecret\ttoken\n' "$who" "$role"
-  exit
-fi
-line="as $who in ${PWD##*/}${TF_WORKSPACE:+ on $TF_WORKSPACE}: ${0##*/}"
-for word; do line="$line|$word"; done
-printf '%s\n' "$line" >>"$CALLS"
-echo read
-`
-
 // paste runs a command in a directory named here, beside infra and dns, and returns the calls that it made.
-// The environment holds the keys of one other account, and the profile of a second.
-func paste(t *testing.T, command string, env ...string) (calls []string) {
+func paste(t *testing.T, command string, env ...string) []string {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the commands are for a POSIX shell")
-	}
 	top := t.TempDir()
 	for _, dir := range []string{"bin", "here", "infra/live", "dns"} {
 		if err := os.MkdirAll(filepath.Join(top, dir), 0o755); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for _, name := range []string{"aws", "terraform", "tofu", "terragrunt", "takeover", "tf15"} {
-		if err := os.WriteFile(filepath.Join(top, "bin", name), []byte(standIn), 0o755); err != nil {
-			t.Fatal(err)
-		}
-	}
-	log := filepath.Join(top, "calls")
-	for i, program := range []string{"sh", "bash", "zsh"} {
-		if _, err := exec.LookPath(program); err != nil {
-			continue
-		}
-		_ = os.Remove(log)
-		// The last line shows that the command left the user's shell as it was.
-		cmd := exec.CommandContext(t.Context(), program, "-c", "( "+command+"\naws after)")
-		cmd.Dir = filepath.Join(top, "here")
-		cmd.Env = append(env, "PATH="+filepath.Join(top, "bin")+":"+os.Getenv("PATH"), "CALLS="+log,
-			"AWS_ACCESS_KEY_ID=ambient", "AWS_PROFILE=other")
-		_ = cmd.Run() // A command that must not run fails.
-		written, _ := os.ReadFile(log)
-		got := slices.DeleteFunc(strings.Split(string(written), "\n"), func(line string) bool {
-			return line == "" || line == "as ambient in here: aws|after"
-		})
-		if i > 0 && !slices.Equal(got, calls) {
-			t.Errorf("%s made %q, and sh %q", program, got, calls)
-		}
-		calls = got
-	}
-	return calls
+	shelltest.Install(t, filepath.Join(top, "bin"))
+	return shelltest.Paste(t, filepath.Join(top, "bin"), filepath.Join(top, "here"), command, env...)
 }
 
 func role(name string) shell.Role { return shell.Role{ARN: "arn:aws:iam::111122223333:role/" + name} }

@@ -69,6 +69,15 @@ func (r Root) Inside() Root {
 	return r
 }
 
+// Under returns the root for commands that work from any directory, given the absolute path of its repository.
+func (r Root) Under(top string) Root {
+	if strings.Contains(r.Program, "/") && !filepath.IsAbs(r.Program) {
+		r.Program = filepath.Join(top, r.Program)
+	}
+	r.Dir = filepath.Join(top, r.Dir)
+	return r
+}
+
 // Function returns the lines of a script that make terraform, from there on, this root's program with its profile,
 // workspace and backend.
 func (r Root) Function() string {

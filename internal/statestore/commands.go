@@ -30,6 +30,12 @@ func (c Commands) Takeover(root, workspace string) shell.Run {
 	return c.Run.Within(tree.Name).OnRoot(cmp.Or(dir, "."), c.Repository.Cite(root), workspace)
 }
 
+// Top returns the absolute path at which the commands on a root start.
+func (c Commands) Top(root string) string {
+	tree, _, _ := c.Repository.TreeOf(root)
+	return c.Repository.TreeDir(tree)
+}
+
 // Terraform returns how Terraform is run on a claim's state.
 func (c Commands) Terraform(claim Claim) shell.Root { return c.terraformFrom(claim.Root.Path, claim) }
 
