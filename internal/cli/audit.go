@@ -2,15 +2,12 @@ package cli
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/handover"
-	"github.com/takeover/takeover/internal/words"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -58,53 +55,26 @@ updates the generated parts of that file and keeps what people wrote.`,
 	return cmd
 }
 
-// concludeAudit prints the result even if the report cannot be written, and the other way round.
+// concludeAudit prints the result even if the report cannot be written. It writes first, since a pager can hold up the rest.
 func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
 	doc := outcome.Document
 	s.Summary, s.Arguments = !s.All, slices.Concat(s.sameAccounts(), s.sameEstate(), s.Arguments)
 	// A directory with neither code nor state is most likely the wrong one.
 	write = write && (outcome.Repository.Files > 0 || len(outcome.States) > 0)
-	a.measure(outcome, write && !s.redact)
-	err := a.print(doc, &s.output)
+	a.measure(outcome)
+	var messages []string
+	var err error
 	if write && s.redact {
-		err = errors.Join(err, a.writeRedacted(outcome, s))
+		messages, err = writeRedacted(outcome, s)
 	} else if write {
-		err = errors.Join(err, a.writeReport(outcome, s), a.saveFirstPlans(outcome, s))
+		messages, err = writeHandover(outcome, s)
+	}
+	err = errors.Join(a.print(doc, &s.output), err)
+	if len(messages) > 0 {
+		a.status.say("\n" + strings.Join(messages, "\n"))
 	}
 	if err != nil {
 		return err
 	}
 	return s.verdict(doc)
-}
-
-func (a *app) writeReport(outcome *audit.Survey, s *survey) error {
-	dir := s.Dir
-	if _, err := os.Lstat(filepath.Join(dir, handover.Report)); err == nil && len(s.Roots)+len(s.Workspaces) > 0 {
-		a.status.say("\n" + filepath.Join(dir, handover.Report) + " is unchanged: it describes every root, and this run did not.")
-		return nil
-	}
-	written, err := handover.Write(outcome.Home(), outcome.Document)
-	if err != nil {
-		return err
-	}
-	message := "\nUpdated " + filepath.Join(dir, handover.Report)
-	if written.FirstReport {
-		message = "\nWrote " + filepath.Join(dir, handover.Report)
-	}
-	if written.Baseline {
-		message += "\nSaved this first audit as " + filepath.Join(dir, handover.Baseline)
-	}
-	if written.FirstReport || written.Baseline {
-		message += "\nThis maps the estate's weak points: commit it only to a private repository."
-	}
-	a.status.say(message)
-	return nil
-}
-
-func (a *app) saveFirstPlans(outcome *audit.Survey, s *survey) error {
-	saved, err := handover.SaveFirstPlans(outcome.Home(), outcome.Document)
-	if saved > 0 {
-		a.status.say("Saved " + words.Count(saved, "first plan") + " in " + filepath.Join(s.Dir, handover.DriftBaseline))
-	}
-	return err
 }

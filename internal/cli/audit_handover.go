@@ -3,12 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/handover"
 	"github.com/takeover/takeover/internal/redact"
+	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -20,18 +22,46 @@ func (o *output) shared(doc *result.Document) *result.Document {
 	return redact.Document(doc, audit.Rules())
 }
 
-func (a *app) measure(outcome *audit.Survey, saving bool) {
-	if err := handover.Measure(outcome.Home(), outcome.Document, saving); err != nil {
+func (a *app) measure(outcome *audit.Survey) {
+	if err := handover.Measure(outcome.Home(), outcome.Document); err != nil {
 		a.status.Warn(fmt.Sprintf("%s is not used, since %v: restore it from git, or delete it to start again", handover.Baseline, err))
 	}
 }
 
-func (a *app) writeRedacted(outcome *audit.Survey, s *survey) error {
-	if err := handover.WriteRedacted(outcome.Home(), s.shared(outcome.Document)); err != nil {
-		return err
+// writeHandover writes the report and the baselines, and returns the lines that say so.
+func writeHandover(outcome *audit.Survey, s *survey) (messages []string, err error) {
+	home, doc := outcome.Home(), outcome.Document
+	say := func(applies bool, format string, arguments ...any) {
+		if applies {
+			messages = append(messages, fmt.Sprintf(format, arguments...))
+		}
 	}
-	a.status.say("\nWrote " + filepath.Join(s.Dir, handover.Redacted) + ", without people's notes. " + handover.Report + " and the baseline are unchanged.")
-	return nil
+	report, baseline := filepath.Join(s.Dir, handover.Report), filepath.Join(s.Dir, handover.Baseline)
+	handover.MarkFirstPlans(doc)
+	// The baseline comes first, since the report shows progress against it.
+	saved, baselineErr := handover.SaveBaseline(home, doc)
+	var written handover.Written
+	if _, absent := os.Lstat(report); absent == nil && len(s.Roots)+len(s.Workspaces) > 0 {
+		say(true, "%s is unchanged: it describes every root, and this run did not.", report)
+	} else if written, err = handover.WriteReport(home, doc, outcome.Redact); err == nil {
+		say(written.First, "Wrote %s", report)
+		say(!written.First, "Updated %s", report)
+		say(len(written.Kept) > 0, "It keeps %s, dated, from when more was read.", words.Count(len(written.Kept), "earlier part"))
+	}
+	say(saved == handover.SavedFirst, "Saved this first audit as %s", baseline)
+	say(saved == handover.SavedLater, "Added this audit to %s, since it read more than those before it.", baseline)
+	say(written.First || saved == handover.SavedFirst, "This maps the estate's weak points: commit it only to a private repository.")
+	plans, plansErr := handover.SaveFirstPlans(home, doc)
+	say(plans > 0, "Saved %s in %s", words.Count(plans, "first plan"), filepath.Join(s.Dir, handover.DriftBaseline))
+	return messages, errors.Join(err, baselineErr, plansErr)
+}
+
+func writeRedacted(outcome *audit.Survey, s *survey) (messages []string, err error) {
+	if err := handover.WriteRedacted(outcome.Home(), s.shared(outcome.Document)); err != nil {
+		return nil, err
+	}
+	return []string{fmt.Sprintf("Wrote %s, without people's notes. %s and the baseline are unchanged.",
+		filepath.Join(s.Dir, handover.Redacted), handover.Report)}, nil
 }
 
 // refuseWithCheck keeps --check from ignoring a flag in silence.
@@ -45,7 +75,7 @@ func refuseWithCheck(changed func(flag string) bool) error {
 }
 
 func (a *app) checkReport(outcome *audit.Survey, s *survey) error {
-	a.measure(outcome, false)
+	a.measure(outcome)
 	path := filepath.Join(s.Dir, handover.Report)
 	parts, err := handover.Outdated(outcome.Home(), outcome.Document)
 	switch {

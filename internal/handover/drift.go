@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/takeover/takeover/internal/access/iamkey"
-	"github.com/takeover/takeover/internal/saved"
+	"github.com/takeover/takeover/internal/textedit"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -38,25 +38,57 @@ func wholePlans(doc *result.Document) map[unit]bool {
 
 // ReadDriftBaseline returns nil if there is none.
 func ReadDriftBaseline(dir string) (*result.Document, error) {
-	baseline, err := saved.Read(filepath.Join(dir, filepath.FromSlash(DriftBaseline)))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err == nil && baseline.Drift == nil:
-		return nil, errors.New("it holds no plans")
-	}
+	_, baseline, err := readDriftBaseline(dir)
 	return baseline, err
 }
 
+func readDriftBaseline(dir string) (raw []byte, baseline *result.Document, err error) {
+	raw, baseline, err = readSaved(dir, DriftBaseline)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, nil
+	case err == nil && baseline.Drift == nil:
+		return nil, nil, errors.New("it holds no plans")
+	}
+	return raw, baseline, err
+}
+
+// MarkFirstPlans compares the plans that are about to start the baseline with
+// themselves, so that their report equals that of a rerun.
+func MarkFirstPlans(doc *result.Document) {
+	if doc.Drift == nil || !doc.Drift.Baseline.IsZero() {
+		return
+	}
+	whole := wholePlans(doc)
+	if slices.Contains(slices.Collect(maps.Values(whole)), true) {
+		first := slices.DeleteFunc(slices.Clone(doc.Changes), func(c result.Change) bool { return !whole[keyOf(c).unit] })
+		CompareDrift(doc, &result.Document{GeneratedAt: doc.GeneratedAt, Changes: first})
+	}
+}
+
 // SaveFirstPlans adds to the baseline the whole plans that it lacks, and counts them. What it has stays as it is.
-func SaveFirstPlans(dir string, doc *result.Document) (int, error) {
+func SaveFirstPlans(dir string, doc *result.Document) (added int, err error) {
 	if doc.Drift == nil {
 		return 0, nil
 	}
-	baseline, err := ReadDriftBaseline(dir)
+	err = textedit.Update(dir, func() ([]textedit.File, error) {
+		before, baseline, err := readDriftBaseline(dir)
+		if err != nil {
+			return nil, fmt.Errorf("%s is unchanged, since %w; restore it from git, or delete it to start again", DriftBaseline, err)
+		}
+		if baseline, added = withFirstPlans(baseline, doc); added == 0 {
+			return nil, nil
+		}
+		after, err := encode(baseline)
+		return []textedit.File{{Path: DriftBaseline, Before: before, After: after}}, err
+	})
 	if err != nil {
-		return 0, fmt.Errorf("%s is unchanged, since %w; restore it from git, or delete it to start again", DriftBaseline, err)
+		return 0, err
 	}
+	return added, nil
+}
+
+func withFirstPlans(baseline, doc *result.Document) (*result.Document, int) {
 	if baseline == nil {
 		baseline = &result.Document{SchemaVersion: result.SchemaVersion, GeneratedAt: doc.GeneratedAt, Changes: []result.Change{}, Drift: &result.Drift{}}
 	}
@@ -68,19 +100,13 @@ func SaveFirstPlans(dir string, doc *result.Document) (int, error) {
 			baseline.Drift.Plans = append(baseline.Drift.Plans, plan)
 		}
 	}
-	if len(added) == 0 {
-		return 0, nil
-	}
 	for _, c := range doc.Changes {
 		if added[keyOf(c).unit] {
 			c.New, c.Steps, c.Decision = nil, nil, nil
 			baseline.Changes = append(baseline.Changes, c)
 		}
 	}
-	if err := save(filepath.Join(dir, filepath.FromSlash(DriftBaseline)), baseline); err != nil {
-		return 0, err
-	}
-	return len(added), nil
+	return baseline, len(added)
 }
 
 // CompareDrift marks which of a document's changes are new, and lists those of the baseline that are

@@ -10,6 +10,10 @@ import (
 	"path/filepath"
 
 	"github.com/takeover/takeover/internal/access/iamkey"
+	"github.com/takeover/takeover/internal/render/infrastate"
+	"github.com/takeover/takeover/internal/render/view"
+	"github.com/takeover/takeover/internal/saved"
+	"github.com/takeover/takeover/internal/textedit"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
@@ -27,28 +31,58 @@ const (
 
 const maxReport = 64 << 20
 
-// Written says which files are new.
-type Written struct{ FirstReport, Baseline bool }
+// Written says what [WriteReport] did.
+type Written struct {
+	First bool
+	// Kept are the parts in the file from audits that read more.
+	Kept []view.Kept
+}
 
-// Write updates the report, and saves the baseline if this is the first audit to measure the whole estate.
-func Write(dir string, doc *result.Document) (Written, error) {
+// WriteReport updates the report. What it keeps of earlier audits passes through mask.
+func WriteReport(dir string, doc *result.Document, mask func(string) string) (written Written, err error) {
 	path := filepath.Join(dir, Report)
-	existing, err := readReport(path)
-	if err != nil {
-		return Written{}, fmt.Errorf("reading %s: %w; move it out of the way, or pass --no-write", path, err)
-	}
-	page, err := report.InfraState(doc, existing)
-	if err != nil {
-		return Written{}, fmt.Errorf("%s is unchanged: %w", path, err)
-	}
-	if err := textfile.Write(path, page, 0o644); err != nil {
-		return Written{}, err
-	}
-	written := Written{FirstReport: len(existing) == 0}
-	if canBeBaseline(doc) {
-		written.Baseline, err = writeBaseline(filepath.Join(dir, filepath.FromSlash(Baseline)), doc)
-	}
+	err = textedit.Update(dir, func() ([]textedit.File, error) {
+		existing, err := readReport(path)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w; move it out of the way, or pass --no-write", path, err)
+		}
+		page, kept, err := infrastate.Update(doc, existing, mask)
+		if err != nil {
+			return nil, fmt.Errorf("%s is unchanged: %w", path, err)
+		}
+		written = Written{First: len(existing) == 0, Kept: kept}
+		return []textedit.File{{Path: Report, Before: existing, After: page}}, nil
+	})
 	return written, err
+}
+
+// Saved says what [SaveBaseline] made of an audit.
+type Saved int
+
+// An audit is no baseline, the first, or a later one that read more.
+const (
+	NotSaved Saved = iota
+	SavedFirst
+	SavedLater
+)
+
+// SaveBaseline saves doc if it is the first audit to measure the whole estate, or read
+// more than those before it. It sets doc's progress against the baseline as it is then.
+func SaveBaseline(dir string, doc *result.Document) (Saved, error) {
+	var files []textedit.File
+	err := textedit.Update(dir, func() (_ []textedit.File, err error) {
+		files, err = nextBaseline(dir, doc)
+		return files, err
+	})
+	switch {
+	case err != nil:
+		return NotSaved, fmt.Errorf("saving %s: %w", Baseline, err)
+	case len(files) == 0:
+		return NotSaved, nil
+	case files[0].Before == nil:
+		return SavedFirst, nil
+	}
+	return SavedLater, nil
 }
 
 // WriteRedacted replaces the copy to share with one of doc, which must be redacted already.
@@ -96,23 +130,13 @@ func readReport(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func writeBaseline(path string, doc *result.Document) (bool, error) {
-	if _, err := os.Lstat(path); err == nil {
-		return false, nil
-	}
-	first := *doc
-	first.Progress = nil
-	err := save(path, &first)
-	return err == nil, err
+// readSaved returns a baseline's bytes and its document, with the errors of [saved.Read].
+func readSaved(dir, name string) ([]byte, *result.Document, error) {
+	return saved.Read(filepath.Join(dir, filepath.FromSlash(name)))
 }
 
-func save(path string, doc *result.Document) error {
-	if info, err := os.Lstat(filepath.Dir(path)); err == nil && !info.IsDir() {
-		return fmt.Errorf("writing %s: %s is a link or a file; move it out of the way", path, filepath.Dir(path))
-	}
-	var saved bytes.Buffer
-	if err := report.Render(&saved, doc, report.Options{Format: report.JSON}); err != nil {
-		return err
-	}
-	return textfile.Write(path, []byte(iamkey.Shorten(saved.String())), 0o644)
+func encode(doc *result.Document) ([]byte, error) {
+	var text bytes.Buffer
+	err := report.Render(&text, doc, report.Options{Format: report.JSON})
+	return []byte(iamkey.Shorten(text.String())), err
 }

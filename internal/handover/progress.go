@@ -3,12 +3,11 @@ package handover
 import (
 	"errors"
 	"io/fs"
-	"maps"
-	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/takeover/takeover/internal/saved"
+	"github.com/takeover/takeover/internal/reach"
+	"github.com/takeover/takeover/internal/textedit"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -17,77 +16,140 @@ func canBeBaseline(doc *result.Document) bool {
 	return len(doc.Scope.Regions) > 0 && doc.Scope.Warning == "" && len(doc.Scope.Filters) == 0
 }
 
-// Measure sets doc's progress against the baseline. With saving, an audit that is about to
-// become a baseline is measured against itself, so that its report equals that of a rerun.
-func Measure(dir string, doc *result.Document, saving bool) error {
-	if saving && doc.Drift != nil && doc.Drift.Baseline.IsZero() {
-		whole := wholePlans(doc)
-		if slices.Contains(slices.Collect(maps.Values(whole)), true) {
-			first := slices.DeleteFunc(slices.Clone(doc.Changes), func(c result.Change) bool { return !whole[keyOf(c).unit] })
-			CompareDrift(doc, &result.Document{GeneratedAt: doc.GeneratedAt, Changes: first})
-		}
+// Measure sets doc's progress against the baseline, and writes nothing.
+func Measure(dir string, doc *result.Document) error {
+	_, first, err := readSaved(dir, Baseline)
+	if err == nil {
+		doc.Progress = Compare(doc, first)
 	}
-	baseline, err := saved.Read(filepath.Join(dir, filepath.FromSlash(Baseline)))
-	switch {
-	case err == nil:
-		respell(baseline, doc)
-		doc.Progress = Compare(doc, baseline)
-	case !errors.Is(err, fs.ErrNotExist):
-		return err
-	case saving && canBeBaseline(doc):
-		doc.Progress = Compare(doc, doc)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }
 
-// Compare counts what is left to do in two audits.
-func Compare(now, then *result.Document) *result.Progress {
-	progress := &result.Progress{Baseline: then.GeneratedAt}
-	before, after := tally(then), tally(now)
-	add := func(comparable bool, names ...result.MeasureName) {
-		for _, name := range names {
-			progress.Measures = append(progress.Measures, result.Measure{Name: name, Then: before[name], Now: after[name], Comparable: comparable})
+// nextBaseline returns the baseline with doc as its first or as a later one, if doc is due to be either. It sets
+// doc's progress against that, so that its report equals that of a rerun.
+func nextBaseline(dir string, doc *result.Document) ([]textedit.File, error) {
+	before, first, err := readSaved(dir, Baseline)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && canBeBaseline(doc):
+		first = new(*doc)
+		first.Progress = nil
+	case err != nil:
+		doc.Progress = nil
+		return nil, nil //nolint:nilerr // Measure reports a baseline that cannot be used, and it stays as it is.
+	case canBeBaseline(doc) && readsMore(doc, first):
+		first.Baselines = append(first.Baselines, baselineOf(doc))
+	default:
+		doc.Progress = Compare(doc, first)
+		return nil, nil
+	}
+	doc.Progress = Compare(doc, first)
+	after, err := encode(first)
+	return []textedit.File{{Path: Baseline, Before: before, After: after}}, err
+}
+
+// measureSet is some measures, and the checks that their counts depend on.
+type measureSet struct {
+	names  []result.MeasureName
+	checks []result.CheckName
+}
+
+var measureSets = []measureSet{
+	{
+		[]result.MeasureName{result.MeasureManaged, result.MeasureUnmanaged, result.MeasureMissing},
+		[]result.CheckName{result.CheckStates, result.CheckInventory},
+	},
+	{
+		[]result.MeasureName{result.MeasureUrgent, result.MeasureFindings},
+		[]result.CheckName{
+			result.CheckRoots, result.CheckStates, result.CheckBackend,
+			result.CheckSecrets, result.CheckCredentials, result.CheckPolicy,
+		},
+	},
+	{[]result.MeasureName{result.MeasureSecrets}, []result.CheckName{result.CheckStates, result.CheckSecrets}},
+	{[]result.MeasureName{result.MeasureGaps}, nil},
+}
+
+// covers reports whether one audit read all that another did for the set's counts.
+func (s measureSet) covers(one, other reach.Reach) bool {
+	return one.AsWide(other) && one.Covers(other, s.checks...)
+}
+
+// Compare counts what is left to do now, and in the earliest baseline that read the same.
+func Compare(now, first *result.Document) *result.Progress {
+	progress := &result.Progress{Baseline: first.GeneratedAt}
+	baselines, today := baselinesIn(first, now), baselineOf(now)
+	own := reachOf(today)
+	for _, set := range measureSets {
+		same := slices.IndexFunc(baselines, func(b result.Baseline) bool {
+			then := reachOf(b)
+			return !own.InDoubt && set.covers(own, then) && set.covers(then, own)
+		})
+		from := baselines[max(same, 0)]
+		for _, name := range set.names {
+			m := result.Measure{Name: name, Then: count(from, name), Now: count(today, name), Comparable: same >= 0}
+			if same > 0 {
+				m.Baseline = from.GeneratedAt
+			}
+			progress.Measures = append(progress.Measures, m)
 		}
 	}
-	a, b := now.Scope, then.Scope
-	sameEstate := a.Account == b.Account && slices.Equal(a.Accounts, b.Accounts) && a.Offline == b.Offline && a.Warning == "" &&
-		slices.Equal(a.Regions, b.Regions) && slices.Equal(a.Filters, b.Filters) && slices.Equal(a.Repositories, b.Repositories)
-	same := func(checks ...result.CheckName) bool {
-		return sameEstate && !slices.ContainsFunc(checks, func(name result.CheckName) bool { return !slices.Equal(reach(now, name), reach(then, name)) })
-	}
-	add(same(result.CheckStates, result.CheckInventory), result.MeasureManaged, result.MeasureUnmanaged, result.MeasureMissing)
-	add(same(result.CheckRoots, result.CheckStates, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy),
-		result.MeasureUrgent, result.MeasureFindings)
-	add(same(result.CheckStates, result.CheckSecrets), result.MeasureSecrets)
-	add(sameEstate, result.MeasureGaps)
 	return progress
 }
 
-var figures = regexp.MustCompile(`[\d,]+|s\b`)
+// readsMore reports whether an audit of the baseline's estate read, for some measure, what no one baseline did.
+func readsMore(now, first *result.Document) bool {
+	baselines, own := baselinesIn(first, now), reachOf(baselineOf(now))
+	return own.AsWide(reachOf(baselines[0])) && slices.ContainsFunc(measureSets, func(set measureSet) bool {
+		return !slices.ContainsFunc(baselines, func(b result.Baseline) bool { return set.covers(reachOf(b), own) })
+	})
+}
 
-// reach describes how far a check got: its outcome, what it set out to read, and what it could not.
-func reach(doc *result.Document, name result.CheckName) (marks []string) {
-	for _, check := range doc.Scope.Checks {
-		if check.Name != name {
-			continue
+// baselinesIn returns the first baseline and the later ones, to compare with now.
+func baselinesIn(first, now *result.Document) []result.Baseline {
+	respell(first, now)
+	oldest := baselineOf(first)
+	// Only the first release recorded no arguments. They are taken to be today's, but for an index, which its detail names.
+	if first.Scope.Arguments == nil {
+		indexed := slices.ContainsFunc(first.Scope.Checks, func(c result.Check) bool { return strings.HasPrefix(c.Detail, "the listing of ") })
+		isListing := func(a result.Argument) bool { return a.Flag == "--listing" }
+		arguments := slices.Clone(now.Scope.Arguments)
+		if !indexed {
+			arguments = slices.DeleteFunc(arguments, isListing)
+		} else if !slices.ContainsFunc(arguments, isListing) {
+			arguments = append(arguments, result.Argument{Flag: "--listing", Value: "an index"})
 		}
-		marks = append(marks, string(check.Outcome))
-		switch name {
-		case result.CheckInventory:
-			// A release that lists more types finds more.
-			marks = append(marks, check.Detail)
-		case result.CheckSecrets:
-			// The kinds of source count, and not how many commits there are by now.
-			marks = append(marks, figures.ReplaceAllString(check.Detail, ""))
+		oldest.Scope.Arguments = arguments
+	}
+	return append([]result.Baseline{oldest}, first.Baselines...)
+}
+
+func baselineOf(doc *result.Document) result.Baseline {
+	b := result.Baseline{GeneratedAt: doc.GeneratedAt, Scope: doc.Scope, Types: len(doc.Types), Gaps: doc.Gaps}
+	counts := tally(doc)
+	for _, set := range measureSets {
+		for _, name := range set.names {
+			b.Measures = append(b.Measures, result.Measure{Name: name, Then: counts[name], Now: counts[name], Comparable: true})
 		}
 	}
-	for _, gap := range doc.Gaps {
-		if gap.Check == name {
-			marks = append(marks, gap.Repository+" "+gap.Account+" "+gap.Region+" "+gap.Scope)
+	return b
+}
+
+func reachOf(b result.Baseline) reach.Reach {
+	r := reach.Of(&result.Document{Scope: b.Scope, Gaps: b.Gaps})
+	r.Types = b.Types
+	return r
+}
+
+func count(b result.Baseline, name result.MeasureName) int {
+	for _, m := range b.Measures {
+		if m.Name == name {
+			return m.Now
 		}
 	}
-	slices.Sort(marks)
-	return marks
+	return 0
 }
 
 func tally(doc *result.Document) map[result.MeasureName]int {

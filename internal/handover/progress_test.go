@@ -1,28 +1,97 @@
 package handover
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func TestFewerIsProgressOnlyIfAsMuchWasChecked(t *testing.T) {
-	audit := func(unmanaged int) *result.Document {
-		return &result.Document{Coverage: &result.Coverage{Unmanaged: unmanaged}, Scope: result.Scope{Regions: []string{"us-east-1", "eu-west-1"},
-			Checks: []result.Check{{Name: result.CheckInventory, Outcome: result.Partial, Detail: "9 types"}}}}
+// audited returns an audit of a day, with a gap in the inventory for each of some types.
+func audited(day, unmanaged int, denied ...string) *result.Document {
+	doc := &result.Document{
+		SchemaVersion: result.SchemaVersion, GeneratedAt: time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC),
+		Coverage: &result.Coverage{Unmanaged: unmanaged}, Types: make([]result.Type, 9),
+		Scope: result.Scope{Account: "111122223333", Regions: []string{"eu-west-1", "us-east-1"}, Checks: []result.Check{
+			{Name: result.CheckInventory, Outcome: result.Partial, Detail: "9 types"}, {Name: result.CheckSecrets, Outcome: result.Complete},
+		}},
 	}
-	for name, narrow := range map[string]func(*result.Document){
-		"same":     func(*result.Document) {},
-		"a region": func(d *result.Document) { d.Scope.Regions = d.Scope.Regions[:1] },
-		"a filter": func(d *result.Document) { d.Scope.Filters = []string{"--type aws_vpc"} },
-		"types":    func(d *result.Document) { d.Scope.Checks[0].Detail = "8 types" },
-		"a gap":    func(d *result.Document) { d.Gaps = []result.Gap{{Check: result.CheckInventory, Scope: "aws_vpc"}} },
+	doc.Scope.Arguments = []result.Argument{{Value: "."}}
+	for _, name := range denied {
+		doc.Gaps = append(doc.Gaps, result.Gap{ID: "id-" + name, Check: result.CheckInventory, Scope: name})
+	}
+	return doc
+}
+
+func TestFewerIsProgressOnlyIfAsMuchWasChecked(t *testing.T) {
+	for name, c := range map[string]struct {
+		change     func(*result.Document)
+		comparable bool
+	}{
+		"same":          {func(*result.Document) {}, true},
+		"reworded":      {func(d *result.Document) { d.Scope.Checks[0].Detail, d.Gaps[0].Scope = "nine types", "buckets" }, true},
+		"another cause": {func(d *result.Document) { d.Gaps[0].ID = "other" }, true},
+		"a region":      {func(d *result.Document) { d.Scope.Regions = d.Scope.Regions[:1] }, false},
+		"an account":    {func(d *result.Document) { d.Scope.Account = "444455556666" }, false},
+		"a filter":      {func(d *result.Document) { d.Scope.Filters = []string{"--type aws_vpc"} }, false},
+		"types":         {func(d *result.Document) { d.Types = d.Types[1:] }, false},
+		"an index": {func(d *result.Document) {
+			d.Scope.Arguments = []result.Argument{{Flag: "--listing", Value: "explorer"}}
+		}, false},
+		"one more gap":          {func(d *result.Document) { d.Gaps = audited(1, 0, "aws_s3_bucket", "aws_vpc").Gaps }, false},
+		"--deep, maybe as then": {func(d *result.Document) { d.Scope.Arguments = []result.Argument{{Flag: "--deep"}} }, true},
 	} {
-		now := audit(4)
-		narrow(now)
-		want := result.Measure{Name: result.MeasureUnmanaged, Then: 7, Now: 4, Comparable: name == "same"}
-		if got := Compare(now, audit(7)).Measures[1]; got != want {
+		now := audited(2, 4, "aws_s3_bucket")
+		c.change(now)
+		want := result.Measure{Name: result.MeasureUnmanaged, Then: 7, Now: 4, Comparable: c.comparable}
+		then := audited(1, 7, "aws_s3_bucket")
+		then.Scope.Arguments = nil // As the first release saved it.
+		if got := Compare(now, then).Measures[1]; got != want {
 			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestAnAuditThatReadsMoreStartsOnlyItsMeasuresAgain(t *testing.T) {
+	dir := t.TempDir()
+	elsewhere, deep := audited(8, 0), audited(9, 40, "new")
+	deep.Scope.Arguments = []result.Argument{{Flag: "--deep"}}
+	elsewhere.Scope.Account = "444455556666"
+	for _, step := range []struct {
+		doc   *result.Document
+		saved Saved
+		// then is the count to compare with, or -1. since is the day of a later baseline.
+		then, since int
+	}{
+		{audited(1, 10, "timeout", "denied"), SavedFirst, 10, 0},
+		{audited(2, 9, "timeout", "denied"), NotSaved, 10, 0},
+		{audited(3, 20, "denied"), SavedLater, 20, 3},
+		{audited(4, 18, "denied"), NotSaved, 20, 3},
+		{audited(5, 2, "denied", "throttled"), NotSaved, -1, 0},
+		{audited(6, 8, "timeout", "denied"), NotSaved, 10, 0},
+		{audited(7, 30, "new"), SavedLater, 30, 7},
+		{elsewhere, NotSaved, -1, 0},
+		{deep, SavedLater, 40, 9},
+	} {
+		saved, err := SaveBaseline(dir, step.doc)
+		if err != nil {
+			t.Fatal(err)
+		}
+		written := step.doc.Progress.Measures
+		m, secrets := written[1], written[5]
+		then, since := m.Then, 0
+		if !m.Comparable {
+			then = -1
+		}
+		if !m.Baseline.IsZero() {
+			since = m.Baseline.Day()
+		}
+		if saved != step.saved || then != step.then || since != step.since || !secrets.Baseline.IsZero() {
+			t.Errorf("day %d: saved %d, %+v", step.doc.GeneratedAt.Day(), saved, written)
+		}
+		if err := Measure(dir, step.doc); err != nil || !slices.Equal(step.doc.Progress.Measures, written) {
+			t.Errorf("day %d: a rerun gives %+v, %v", step.doc.GeneratedAt.Day(), step.doc.Progress, err)
 		}
 	}
 }

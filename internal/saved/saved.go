@@ -15,15 +15,17 @@ import (
 // MaxSize is the largest document that is read.
 const MaxSize = 512 << 20
 
-// Read fails with [fs.ErrNotExist], or with a clause such as "it is cut short" that quotes nothing of the file.
-func Read(path string) (*result.Document, error) {
-	data, err := textfile.Read(path, MaxSize)
+// Read returns a file's bytes and the document in them. It fails with [fs.ErrNotExist],
+// or with a clause such as "it is cut short" that quotes nothing of the file.
+func Read(path string) ([]byte, *result.Document, error) {
+	raw, err := textfile.ReadRaw(path, MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fs.ErrNotExist
+		return nil, nil, fs.ErrNotExist
 	} else if err != nil {
-		return nil, errors.New("it cannot be read: " + hclfile.Cause(err))
+		return nil, nil, errors.New("it cannot be read: " + hclfile.Cause(err))
 	}
-	return decode(data)
+	doc, err := decode(textfile.Decode(raw))
+	return raw, doc, err
 }
 
 func decode(data []byte) (*result.Document, error) {

@@ -98,15 +98,3 @@ func render(doc *result.Document, options Options) (string, error) {
 	}
 	return "", fmt.Errorf("unknown format %q; use table, json, markdown, html, sarif, csv or driftctl", options.Format)
 }
-
-// InfraState returns the contents of INFRA-STATE.md, given the bytes that it
-// holds now, undecoded, or none. Only the generated parts change: the takeover
-// date, the encoding and all that people wrote are kept. If the markers around
-// those parts are damaged, the error names the line. doc.GeneratedAt must be set.
-func InfraState(doc *result.Document, existing []byte) ([]byte, error) {
-	file, since, err := openState(doc, existing)
-	if err != nil {
-		return nil, err
-	}
-	return file.Update(stateParts(doc, since, file.Has(view.PlanPart)), since), nil
-}

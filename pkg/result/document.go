@@ -36,6 +36,8 @@ type Document struct {
 	Modules       []Module     `json:"modules,omitzero"`
 	Graph         *Graph       `json:"graph,omitempty"`
 	Gaps          []Gap        `json:"gaps"`
+	// Baselines is set only in .takeover/baseline.json. It holds those that followed the first, oldest first.
+	Baselines []Baseline `json:"baselines,omitempty"`
 }
 
 // Scope says what a run looked at. An empty list elsewhere in the document is

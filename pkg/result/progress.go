@@ -16,6 +16,19 @@ type Measure struct {
 	Now  int         `json:"now"`
 	// Comparable is false unless both runs checked the same things. A change then means nothing.
 	Comparable bool `json:"comparable"`
+	// Baseline is when Then was counted, if not by the first audit but by a later one that read more.
+	Baseline time.Time `json:"baseline,omitzero"`
+}
+
+// Baseline is an audit that read something which no baseline before it did. Audits like it are compared with it.
+type Baseline struct {
+	GeneratedAt time.Time `json:"generated_at"`
+	Scope       Scope     `json:"scope"`
+	// Types counts the resource types that were to be listed.
+	Types int `json:"types"`
+	// Measures has the audit's counts, as both Then and Now.
+	Measures []Measure `json:"measures"`
+	Gaps     []Gap     `json:"gaps"`
 }
 
 // MeasureName says what a [Measure] counts.

@@ -44,8 +44,8 @@ func rescue(old []string, sum uint64, fresh []string) []string {
 	if extra == 0 {
 		return nil
 	}
-	if lines := inserted(old, extra); lines != nil {
-		return slices.Concat([]string{"", "_Moved here by takeover from the generated part above:_", ""}, lines)
+	if from, to := inserted(old, extra); from < to {
+		return slices.Concat([]string{"", "_Moved here by takeover from the generated part above:_", ""}, old[from:to])
 	}
 	// The old text is not on record, so keep every line that would otherwise vanish.
 	left := map[uint64]int{}
@@ -67,16 +67,16 @@ func rescue(old []string, sum uint64, fresh []string) []string {
 	return slices.Concat([]string{"", notice, ""}, markdown.Fence(lines))
 }
 
-// inserted finds the one run of lines whose fingerprints add up to extra.
-func inserted(lines []string, extra uint64) []string {
+// inserted finds the one run of lines whose fingerprints add up to extra. It is empty if there is none.
+func inserted(lines []string, extra uint64) (from, to int) {
 	starts := map[uint64]int{}
 	var sum uint64
 	for i, line := range lines {
 		starts[sum] = i
 		sum += fingerprint(line)
 		if start, found := starts[sum-extra]; found {
-			return lines[start : i+1]
+			return start, i + 1
 		}
 	}
-	return nil
+	return 0, 0
 }

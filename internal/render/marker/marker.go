@@ -34,9 +34,7 @@ func Open(data []byte) (*File, error) {
 }
 
 // Has reports whether the file holds a part.
-func (f *File) Has(name string) bool {
-	return slices.ContainsFunc(f.parts, func(s stored) bool { return s.name == name })
-}
+func (f *File) Has(name string) bool { return f.index(name) >= 0 }
 
 // Since returns the earliest date in the markers, and false if there is none.
 // Every part carries the date, so that deleting one does not lose it.
@@ -55,7 +53,7 @@ func (f *File) Update(parts []Part, since time.Time) []byte {
 	var absent []string
 	for _, part := range parts {
 		lines := wrap(part, since)
-		i := slices.IndexFunc(f.parts, func(s stored) bool { return s.name == part.Name })
+		i := f.index(part.Name)
 		if i < 0 {
 			absent = slices.Concat(absent, lines, []string{""})
 			continue

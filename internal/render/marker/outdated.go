@@ -1,12 +1,10 @@
 package marker
 
-import "slices"
-
 // Outdated names the parts that the file lacks, or that were generated with other text. Lines
 // that plain makes equal count as equal. It goes by each marker's sum, so people's edits do not count.
 func (f *File) Outdated(parts []Part, plain func(line string) string) (names []string) {
 	for _, part := range parts {
-		i := slices.IndexFunc(f.parts, func(s stored) bool { return s.name == part.Name })
+		i := f.index(part.Name)
 		if i < 0 || !f.holds(f.parts[i], part, plain) {
 			names = append(names, part.Name)
 		}

@@ -85,6 +85,10 @@ func wrap(part Part, since time.Time) []string {
 			body[i] = strings.Replace(line, "<!--", `<\!--`, 1)
 		}
 	}
-	lines := []string{fmt.Sprintf("%sbegin v%d %s since=%s sum=%016x -->", prefix, version, part.Name, since.Format(time.DateOnly), checksum(body)), ""}
+	lines := []string{beginMarker(part.Name, since, checksum(body)), ""}
 	return append(append(lines, body...), "", fmt.Sprintf("%send v%d %s -->", prefix, version, part.Name))
+}
+
+func beginMarker(name string, since time.Time, sum uint64) string {
+	return fmt.Sprintf("%sbegin v%d %s since=%s sum=%016x -->", prefix, version, name, since.Format(time.DateOnly), sum)
 }

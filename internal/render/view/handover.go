@@ -21,6 +21,8 @@ type Part struct {
 const MaxHalvings = 8
 
 const (
+	// OverviewPart names the part that opens the file.
+	OverviewPart = "overview"
 	// PlanPart names the part that only an audit with plans writes.
 	PlanPart = "plan"
 	// ProgressPart names the part that compares with the baseline.
@@ -28,9 +30,8 @@ const (
 )
 
 // Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
-// keptPlan means that the file has a [PlanPart] already, which stays unless doc has plans.
-func Handover(doc *result.Document, since time.Time, keptPlan bool) (parts []Part) {
-	doc = Cited(doc)
+func Handover(doc *result.Document, since time.Time, earlier Earlier) (parts []Part) {
+	doc, keptPlan := Cited(doc), earlier.Plan
 	add := func(name, title string, body func(view) []page.Block) {
 		parts = append(parts, Part{name, func(halvings int) []page.Block {
 			v := view{Document: doc, limits: handover}
@@ -43,7 +44,7 @@ func Handover(doc *result.Document, since time.Time, keptPlan bool) (parts []Par
 			return section(2, title, body(v))
 		}})
 	}
-	add("overview", "", func(v view) []page.Block { return v.overview(keptPlan) })
+	add(OverviewPart, "", func(v view) []page.Block { return v.overview(earlier) })
 	add("scope", "1. Scope: what is managed, and what is not", view.ownership)
 	add("drift", "2. Drift: where AWS and the code differ", func(v view) []page.Block { return v.drift(keptPlan) })
 	if doc.Drift != nil {
@@ -93,7 +94,7 @@ func (v view) findingSection(title string, wanted int) []page.Block {
 	return section(3, counted(title, len(findings)), v.findings(findings))
 }
 
-func (v view) overview(keptPlan bool) []page.Block {
+func (v view) overview(earlier Earlier) []page.Block {
 	checked := page.Join(" ", when(!v.GeneratedAt.IsZero(), page.Wordsf("Audited on %s.", date(v.GeneratedAt))), v.scope(true))
 	return slices.Concat(
 		[]page.Block{page.Heading{Level: 1, Text: "Infrastructure state"}},
@@ -105,7 +106,8 @@ func (v view) overview(keptPlan bool) []page.Block {
 			page.Paragraph(checked), v.checks(), page.Paragraph(v.percentage()),
 		},
 		paragraphs(v.totals()),
-		section(2, "What to do first", v.firstFive(keptPlan)),
+		keptNotice(earlier.Kept),
+		section(2, "What to do first", v.firstFive(earlier.Plan)),
 		paragraphs(page.Words("The roadmap at the end has all the work, in four stages. The sections between are for reference."),
 			when(!v.Scope.Redacted, page.Words("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))))
 }

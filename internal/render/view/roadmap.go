@@ -104,15 +104,19 @@ func (v view) progress() []page.Block {
 	if p == nil {
 		return say("There is no baseline to compare with. The first audit of the whole account saves one.")
 	}
-	if !slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable || m.Then != m.Now }) {
+	restarted := slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Baseline.IsZero() })
+	if !restarted && !slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable || m.Then != m.Now }) {
 		return say("The counts are those of the baseline of %s. Later audits show here what has changed.", date(p.Baseline))
 	}
-	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true}, {Name: "Change"}}
-	restart := ""
-	if slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable }) {
-		restart = " If the first saw less than this one, delete `.takeover/baseline.json` and audit again."
+	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true}, {Name: "Change"}, {Name: "Since"}}
+	more := ""
+	if restarted {
+		more = " A count with a date of its own starts at a later audit, which read more."
 	}
-	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.%s", date(p.Baseline), restart),
+	if slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable }) {
+		more += " If later audits will all be like this one, delete `.takeover/baseline.json` and audit again."
+	}
+	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.%s", date(p.Baseline), more),
 		table(v, p.Measures, every, columns, func(m result.Measure) []page.Text {
 			change := page.Words("none")
 			switch {
@@ -123,6 +127,7 @@ func (v view) progress() []page.Block {
 			case m.Now < m.Then:
 				change = page.Words(number(m.Then-m.Now) + " fewer")
 			}
-			return []page.Text{either(page.Words(measures[m.Name]), page.Name(string(m.Name))), figure(m.Then), when(m.Comparable, figure(m.Now)), change}
+			name := either(page.Words(measures[m.Name]), page.Name(string(m.Name)))
+			return []page.Text{name, figure(m.Then), when(m.Comparable, figure(m.Now)), change, page.Words(date(m.Baseline))}
 		})...)
 }
