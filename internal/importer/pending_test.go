@@ -28,6 +28,8 @@ func TestNoResourceGetsASecondImportBlock(t *testing.T) {
 		"an identity of two parts": {"import.tf", `identity = { kind = "vpc", number = 1 }`, false, 0, "may be for it"},
 		"other parts":              {"import.tf", `identity = { kind = "vpc", number = 2 }`, false, 1, ""},
 		"a computed ID":            {"import.tf", computed, false, 0, "may be for it"},
+		"a template that fits":     {"import.tf", `id = "vpc-${data.a.b.c}@us-east-1"`, false, 0, "may be for it"},
+		"another template":         {"import.tf", `id = "vpc-9${data.a.b.c}"`, false, 1, ""},
 		"computed elsewhere":       {"other/import.tf", computed, false, 0, "may be for it"},
 		"computed and applied":     {"import.tf", computed, true, 1, ""},
 	} {

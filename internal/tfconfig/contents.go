@@ -27,8 +27,8 @@ type Import struct {
 	Address, Type string
 	// ID is empty if it cannot be told from the code.
 	ID string
-	// Identity holds the known values of an identity that gives no ID, each of which is a part of the ID.
-	Identity []string
+	// IDParts are then the pieces of it that can be told, from a template or an identity.
+	IDParts []string
 	// Provider is "aws.ALIAS", or empty for the default.
 	Provider   string
 	Root, File string
@@ -42,7 +42,7 @@ func (i Import) Resource() string {
 
 // MayImport reports whether a block without an ID could be for the resource of its type that has one.
 func (i Import) MayImport(id string) bool {
-	return !slices.ContainsFunc(i.Identity, func(part string) bool {
+	return !slices.ContainsFunc(i.IDParts, func(part string) bool {
 		return !strings.Contains(strings.ToLower(id), strings.ToLower(strings.TrimSuffix(part, ".")))
 	})
 }
@@ -102,9 +102,18 @@ func (s *scope) imports(b block) (imports []Import) {
 	}
 	for _, each := range s.instances(b.argument("for_each")) {
 		bound := map[string]cty.Value{"each": each}
-		entry.ID = text(s.evalWith(b.argument("id"), bound))
+		entry.ID, entry.IDParts = text(s.evalWith(b.argument("id"), bound)), nil
+		if template, ok := b.argument("id").(*hclsyntax.TemplateExpr); ok && entry.ID == "" {
+			for _, part := range template.Parts {
+				// What follows an @ may be the region, which is no part of the resource's own ID.
+				known, _, hasAt := strings.Cut(text(s.evalWith(part, bound)), "@")
+				if entry.IDParts = append(entry.IDParts, known); hasAt {
+					break
+				}
+			}
+		}
 		if identity := b.argument("identity"); identity != nil {
-			entry.ID, entry.Identity = identityID(s.evalWith(identity, bound))
+			entry.ID, entry.IDParts = identityID(s.evalWith(identity, bound))
 		}
 		imports = append(imports, entry)
 	}
