@@ -56,15 +56,18 @@ func (r *readings) statesToMask() []tfstate.Stored {
 	return all
 }
 
-// includesState returns [readings.includes] for a state's row.
-func (r *readings) includesState() func(*result.State) bool {
+// chooseStates says which states get rows in the inventory, and which others count in its coverage.
+func (r *readings) chooseStates() (include func(*result.State) bool, counted map[string]bool) {
 	outside := map[string]bool{}
 	for _, state := range r.found.Others {
 		outside[state.Row.Location] = true
 	}
+	if len(r.Roots)+len(r.Workspaces) == 0 {
+		counted = outside
+	}
 	return func(state *result.State) bool {
 		return !outside[state.Location] && r.includes(state.Root, state.Workspace)
-	}
+	}, counted
 }
 
 // pathInText matches what may be a path in a scope or subject such as "backend of a/x, a/y" or "main.tf:3".

@@ -114,10 +114,11 @@ func (r *readings) describeStates(doc *result.Document) {
 }
 
 func (r *readings) judgeInventory(doc *result.Document) {
+	include, counted := r.chooseStates()
 	verdict := match.Compare(match.Input{
 		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
 		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
-		Include: r.includesState(),
+		Include: include, Elsewhere: counted,
 	})
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
 	r.applyDriftignore(doc)

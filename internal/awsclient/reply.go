@@ -23,6 +23,9 @@ var (
 var (
 	// anyBody holds the operations whose reply is a user's object, or has no body.
 	anyBody = []Operation{"s3:GetObject", "s3:HeadBucket", "s3:HeadObject"}
+	// optional holds the reads of a bucket's settings for which having none is a success.
+	// An empty body is that answer only if it comes with a request ID, which a proxy's own reply lacks.
+	optional = []Operation{"s3:GetBucketAccelerateConfiguration", "s3:GetBucketLogging", "s3:GetBucketNotificationConfiguration"}
 	// restXML holds the services whose decoder takes any document, or none, for an empty result.
 	restXML = []string{"cloudfront", "route53", "s3", "s3control"}
 )
@@ -58,6 +61,10 @@ func checkReply(ctx context.Context, in middleware.DeserializeInput, next middle
 	if err == nil || errors.Is(err, io.EOF) {
 		request, _ := in.Request.(*smithyhttp.Request)
 		err = checkHead(op, request.Header, head)
+	}
+	identified := reply.Header.Get("X-Amz-Request-Id") != "" || reply.Header.Get("X-Amzn-Requestid") != ""
+	if errors.Is(err, errEmptyReply) && identified && slices.Contains(optional, op) {
+		err = nil
 	}
 	return out, metadata, err
 }

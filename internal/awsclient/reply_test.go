@@ -129,3 +129,15 @@ func TestEqualListingsSideBySideAreNoCycle(t *testing.T) {
 	}
 	listings.Wait()
 }
+
+func TestOnlyTheServiceMaySayWithAnEmptyBodyThatASettingIsNotSet(t *testing.T) {
+	for _, requestID := range []string{"", "4442587FB7D0A2F9"} {
+		session := awstest.Session(t, []awsclient.Operation{"s3:GetBucketLogging"}, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("X-Amz-Request-Id", requestID)
+		})
+		_, err := s3.NewFromConfig(session.Config("")).GetBucketLogging(t.Context(), &s3.GetBucketLoggingInput{Bucket: new("logs")})
+		if (err == nil) != (requestID != "") {
+			t.Errorf("request ID %q: %v", requestID, err)
+		}
+	}
+}

@@ -136,6 +136,10 @@ func TestTheRestOfTheCheckoutOwnsResources(t *testing.T) {
 			e := newThreeVPCs(t, files)
 			e.objects["envs/b"] = stateOfVPC("vpc-b")
 			e.expect("envs/a", "vpc-a managed", "vpc-c unmanaged")
+			want := &result.Coverage{Managed: 2, ManagedElsewhere: 1, Unmanaged: 1, Percent: 66.6}
+			if doc, _, _ := e.run("envs/a", "inventory", "--type", "aws_vpc"); !cmp.Equal(doc.Coverage, want) {
+				t.Errorf("got %+v", doc.Coverage)
+			}
 		})
 	}
 }
@@ -253,4 +257,13 @@ func TestAnUnusedDefaultWorkspaceIsNoUnreadState(t *testing.T) {
 	if code != exitRan || !slices.Contains(doc.Scope.Checks, want) {
 		t.Errorf("exit %d with %+v", code, doc.Scope.Checks)
 	}
+}
+
+func TestADeepBackendFileGivesAState(t *testing.T) {
+	e := newThreeVPCs(t, map[string]string{
+		"app/main.tf":                       rootOfVPC + "terraform {\n  backend \"s3\" {}\n}\n",
+		"app/envs/prod/eu/west/backend.hcl": "bucket = \"states\"\nkey = \"b\"\n",
+	})
+	e.objects["b"] = stateOfVPC("vpc-b")
+	e.expect(".", "vpc-a managed", "vpc-b managed", "vpc-c unmanaged")
 }

@@ -18,6 +18,9 @@ func (m *matcher) judgeHolding(h *cloud.Holding) {
 	if m.Estate != nil && !m.elsewhere(h) {
 		found, absent = m.claim(h)
 	}
+	if m.Elsewhere[h.State.Location] && len(found) > 0 && m.Selection.Has(h.Instance.Type) {
+		m.verdict.Coverage.ManagedElsewhere++
+	}
 	if !m.included(h.State) || !m.Selection.Has(h.Instance.Type) {
 		return
 	}

@@ -34,6 +34,8 @@ type Input struct {
 	AccountMeant bool
 	// Include says whose instances get a row; nil for all. The others still own their resources.
 	Include func(*result.State) bool
+	// Elsewhere holds the locations of states whose instances get no row, and count as managed all the same.
+	Elsewhere map[string]bool
 	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
 	Manual func(*result.Resource) string
 	// Terraform returns how Terraform is run on the state at a location, from the repository of a root. It may be nil.
@@ -135,9 +137,11 @@ func CompareUrgency(a, b *result.Resource) int {
 }
 
 func (m *matcher) count() {
-	others := m.verdict.Coverage.OtherProviders
-	m.verdict.Coverage = Count(m.verdict.Resources)
-	m.verdict.Coverage.OtherProviders = others
+	c := Count(m.verdict.Resources)
+	c.OtherProviders, c.ManagedElsewhere = m.verdict.Coverage.OtherProviders, m.verdict.Coverage.ManagedElsewhere
+	c.Managed += c.ManagedElsewhere
+	c.Percent = Percent(&c)
+	m.verdict.Coverage = c
 }
 
 // Count gives the coverage of some rows. Other providers' instances have none, and are left out.

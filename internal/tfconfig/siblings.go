@@ -13,7 +13,9 @@ import (
 
 const (
 	// siblingDepth reaches as far as envs/prod/backend.hcl.
-	siblingDepth   = 2
+	siblingDepth = 2
+	// namedDepth is how far a file that says "backend" in its path may complete a partial block.
+	namedDepth     = 6
 	maxSiblingSize = 64 << 10
 )
 
@@ -41,10 +43,15 @@ func (r *Repository) filesNear(dir string, depth int) (names []string) {
 // siblings returns the files near a root that hold S3 backend settings, and those
 // that seem meant to but cannot be read. With namedOnly, a path must say "backend".
 func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken []*hclfile.File) {
-	for _, name := range r.filesNear(m.dir, siblingDepth) {
+	depth := siblingDepth
+	if _, own := m.backendSettings(); own.s3Fault() != "" {
+		depth = namedDepth
+	}
+	for _, name := range r.filesNear(m.dir, depth) {
 		relative := strings.TrimPrefix(name, m.dir+"/")
 		named := strings.Contains(strings.ToLower(relative), "backend")
-		if namedOnly && !named || isConfigFile(path.Base(name)) || samplePattern.MatchString(relative) {
+		needsName := namedOnly || strings.Count(relative, "/") > siblingDepth
+		if needsName && !named || isConfigFile(path.Base(name)) || samplePattern.MatchString(relative) {
 			continue
 		}
 		meant := named && slices.Contains(settingsExtensions, path.Ext(name))

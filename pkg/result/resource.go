@@ -67,6 +67,8 @@ type Coverage struct {
 	Owned     int `json:"owned"`
 	Default   int `json:"default"`
 	Manual    int `json:"manual"`
+	// ManagedElsewhere is how many of the managed have no row, since a root in the rest of the checkout holds them.
+	ManagedElsewhere int `json:"managed_elsewhere,omitempty"`
 	// Percent is managed ÷ (managed + unmanaged + missing), rounded down to
 	// one decimal. It is 0, and means nothing, when all three are 0.
 	Percent float64 `json:"percent"`

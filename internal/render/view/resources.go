@@ -129,6 +129,7 @@ func (v view) percentage() page.Text {
 	bound := when(c.LowerBound, page.Words("at least"))
 	return page.Join(" ", page.Words("Terraform manages"), bound, page.Wordsf("%.1f%%", c.Percent).In(page.Strong),
 		page.Wordsf("of the resources checked (%s of %s).", number(c.Managed), number(total)),
+		when(c.ManagedElsewhere > 0, page.Wordsf("The rest of the checkout holds %s of them.", number(c.ManagedElsewhere))),
 		when(c.LowerBound, page.Words("What was not read may account for more.")))
 }
 
