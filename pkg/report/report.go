@@ -44,7 +44,7 @@ type Options struct {
 	Color bool
 	// Summary replaces the tables with one closing screen. Other formats ignore it.
 	Summary bool
-	// Arguments are added to the command that the summary suggests, such as the repository's directory.
+	// Arguments are added to the command that the summary suggests, after those of the document's own run.
 	Arguments []string
 	// All shows the rows that are otherwise only counted. JSON always holds every row.
 	All bool

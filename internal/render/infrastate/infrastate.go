@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/marker"
 	"github.com/takeover/takeover/internal/render/view"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -109,8 +110,9 @@ var (
 	keyRow  = regexp.MustCompile(`(\| *(?:in)?active *\| *` + day + `)[^|]*\|[^|]*\|`)
 )
 
-// timeless takes out of a line what the passing of time alone changes.
+// timeless takes out of a line what the passing of time alone changes, or another way to sign in.
 func timeless(line string) string {
-	line = ownDate.ReplaceAllString(strings.ReplaceAll(line, `\`, ""), "$1")
+	line = shell.WithoutCredentials(strings.ReplaceAll(line, `\`, ""))
+	line = ownDate.ReplaceAllString(line, "$1")
 	return keyRow.ReplaceAllString(passing.ReplaceAllString(line, ""), "$1")
 }

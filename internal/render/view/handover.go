@@ -35,6 +35,7 @@ func Handover(doc *result.Document, since time.Time, earlier Earlier) (parts []P
 	add := func(name, title string, body func(view) []page.Block) {
 		parts = append(parts, Part{name, func(halvings int) []page.Block {
 			v := view{Document: doc, limits: handover}
+			v.limits.rest = "`" + v.command("audit", "--all") + "`"
 			for _, limit := range []*int{&v.limits.rows, &v.limits.items, &v.limits.alike, &v.limits.folded} {
 				*limit = max(1, *limit>>halvings)
 			}

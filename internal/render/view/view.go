@@ -29,7 +29,7 @@ const every = math.MaxInt
 var (
 	usual     = limits{rows: every, items: 25, alike: 3, folded: 8, rest: "--all"}
 	unlimited = limits{rows: every, items: every, alike: every, folded: every}
-	handover  = limits{rows: 400, items: 50, alike: 5, folded: 100, rest: "`takeover audit --all`"}
+	handover  = limits{rows: 400, items: 50, alike: 5, folded: 100}
 )
 
 // foldAbove is the length past which a table or list starts closed.
