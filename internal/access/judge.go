@@ -83,16 +83,16 @@ func judgeKey(key result.Credential, now time.Time, cli shell.Credentials) []res
 		return nil
 	}
 	subject, made := key.User+" "+key.Key, "This active key was made on "+day(key.Created)
-	held, steps := "", "\n"+cli.AWS("", "iam", "list-access-keys", "--user-name", key.User)
+	held, lead, steps := "", " The listing gives its full ID:", "\n"+cli.AWS("", "iam", "list-access-keys", "--user-name", key.User)
 	if key.Address != "" {
 		held = " Terraform holds it as " + key.Address + ", so make the change there."
 	}
 	if !key.LastUseUnknown && since(key.LastUsed) > keyDays {
 		if held == "" {
-			steps += "\n" + cli.AWS("", "iam", "update-access-key", "--user-name", key.User, "--status", "Inactive", "--access-key-id", "KEY_ID")
+			lead, steps = " This looks up its full ID, and deactivates it:", "\n" + deactivation(cli, key)
 		}
 		return []result.Finding{ruleUnusedKey.Finding(subject, made+", and was "+lastUse(key.LastUsed)+".",
-			"Deactivate it, which can be undone, and delete it once nothing has broken."+held+" The listing gives its full ID:"+steps)}
+			"Deactivate it, which can be undone, and delete it once nothing has broken."+held+lead+steps)}
 	}
 	if !key.LastUseUnknown {
 		made += ", and was " + lastUse(key.LastUsed)
@@ -152,4 +152,11 @@ func lastUse(t time.Time) string {
 		return "never used"
 	}
 	return "last used on " + day(t)
+}
+
+// deactivation returns the command that deactivates a key. It finds the whole ID, which no report holds, by its end.
+func deactivation(cli shell.Credentials, key result.Credential) string {
+	list := []string{"iam", "list-access-keys", "--user-name", key.User, "--query", "AccessKeyMetadata[].[AccessKeyId]", "--output", "text"}
+	update := []string{"iam", "update-access-key", "--user-name", key.User, "--status", "Inactive"}
+	return cli.AWSEdit("", list, shell.Command("grep", strings.TrimPrefix(key.Key, "…")+"$"), update, "--access-key-id")
 }
