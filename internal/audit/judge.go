@@ -119,6 +119,7 @@ func (r *readings) judgeInventory(doc *result.Document) {
 		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
 		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
 		Include: include, Elsewhere: counted,
+		Terraform: r.commands().OnState,
 	})
 	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
 	r.applyDriftignore(doc)
