@@ -2,6 +2,7 @@
 package reach
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -30,6 +31,8 @@ type Reach struct {
 	Unread []string `json:"unread,omitempty"`
 	// Given holds the keys of the states that only --state led to.
 	Given []string `json:"given,omitempty"`
+	// Found counts what the inventory found, by region and type. It is nil if that is not known.
+	Found map[string]map[string]int `json:"found,omitzero"`
 
 	// Only a reach that [Of] made has these, and can be asked what it covers.
 	gaps []result.Gap
@@ -78,7 +81,43 @@ func Of(doc *result.Document) Reach {
 		}
 	}
 	r.Unread, r.Given = sorted(r.Unread), sorted(r.Given)
+	if doc.Resources != nil {
+		r.Found = found(doc)
+	}
 	return r
+}
+
+// found leaves out what AWS makes in every account.
+func found(doc *result.Document) map[string]map[string]int {
+	counts := map[string]map[string]int{}
+	add := func(region, kind string) {
+		region = cmp.Or(region, "global")
+		if counts[region] == nil {
+			counts[region] = map[string]int{}
+		}
+		counts[region][kind]++
+	}
+	for i := range doc.Resources {
+		if row := &doc.Resources[i]; row.Status != result.Unchecked && row.Status != result.Default {
+			add(row.Region, row.Type)
+		}
+	}
+	for _, lead := range doc.Leads {
+		add(lead.Region, "leads")
+	}
+	return counts
+}
+
+// foundAsMany reports whether r is known to have found as many of each type in each region as earlier.
+func (r Reach) foundAsMany(earlier Reach) bool {
+	for region, types := range earlier.Found {
+		for kind, n := range types {
+			if r.Found[region][kind] < n {
+				return false
+			}
+		}
+	}
+	return earlier.Found != nil
 }
 
 // AsWide reports whether r set out to read every repository, account, region and root that earlier did.
@@ -101,8 +140,12 @@ func (r Reach) covers(earlier Reach, check result.CheckName) bool {
 	if !earlier.ran(check) {
 		return true
 	}
-	isNew := func(gap result.Gap) bool { return gap.Check == check && earlier.hadRead(gap) }
-	if !r.ran(check) || slices.ContainsFunc(r.gaps, isNew) || !includes(r.Repositories, earlier.Repositories) {
+	newGap := slices.ContainsFunc(r.gaps, func(gap result.Gap) bool { return gap.Check == check && earlier.hadRead(gap) })
+	// A gap hides nothing of a type that the earlier audit did not list, or of which it found none.
+	if check == result.CheckInventory && r.foundAsMany(earlier) {
+		newGap = false
+	}
+	if !r.ran(check) || newGap || !includes(r.Repositories, earlier.Repositories) {
 		return false
 	}
 	switch check {

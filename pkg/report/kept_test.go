@@ -146,3 +146,13 @@ func TestKeptTextIsMaskedAndNotesInItOutliveIt(t *testing.T) {
 		t.Error(file)
 	}
 }
+
+func TestAGapThatHidesNothingKeepsNothing(t *testing.T) {
+	narrow := estate(t)
+	narrow.Scope.Filters, narrow.Resources = []string{"--type " + narrow.Resources[0].Type}, narrow.Resources[:1]
+	whole := aMonthLater(t)
+	withGap(result.CheckInventory, "aws_glue_job")(whole)
+	if names := keptIn(infraState(t, whole, infraState(t, narrow, ""))); names != "" {
+		t.Errorf("an audit that read more kept %s", names)
+	}
+}

@@ -59,7 +59,7 @@ func Update(doc *result.Document, existing []byte, mask func(string) string) ([]
 	var parts []marker.Part
 	for _, part := range render(doc, since, view.Earlier{Plan: file.Has(view.PlanPart), Kept: kept}) {
 		if holdsRecord(part.Name) {
-			part.Body = recordOf(doc).line() + "\n\n" + part.Body
+			part.Body = recordOf(doc, part.Name).line() + "\n\n" + part.Body
 		}
 		parts = append(parts, part)
 		if earlier, ok := copies[part.Name]; ok {

@@ -26,8 +26,12 @@ type record struct {
 	reach.Reach
 }
 
-func recordOf(doc *result.Document) record {
-	return record{doc.GeneratedAt.UTC().Format(time.DateOnly), reach.Of(doc)}
+func recordOf(doc *result.Document, part string) record {
+	r := record{doc.GeneratedAt.UTC().Format(time.DateOnly), reach.Of(doc)}
+	if part == view.PlanPart {
+		r.Found = nil
+	}
+	return r
 }
 
 // holdsRecord reports whether a part has a record. The overview's is also that of the parts written with it.
