@@ -119,7 +119,7 @@ func TestCopiesAreFewAndTheOldestStays(t *testing.T) {
 	file := infraState(t, estate(t), "")
 	for day := 1; day < 9; day++ {
 		doc := blind(t, day, withGap(result.CheckInventory, fmt.Sprint("type", day)))
-		doc.Resources = []result.Resource{{Type: "aws_vpc", ID: fmt.Sprint("vpc-", day), Status: result.Unmanaged}}
+		doc.Resources = []result.Resource{{Type: fmt.Sprint("type", day+1), ID: fmt.Sprint("vpc-", day), Status: result.Unmanaged}}
 		file = infraState(t, doc, file)
 	}
 	for _, id := range []string{unmanagedGroup, "vpc-6", "vpc-7", "vpc-8"} {
