@@ -16,13 +16,6 @@ type Sieve struct {
 	own []map[string][]held
 }
 
-// held is a secret within an attribute.
-type held struct {
-	value hidden
-	// encoded means that no text of the attribute spells it out, as in compressed user data.
-	encoded bool
-}
-
 // NewSieve searches resources as [Judge] searches a state. Its methods name one by its index.
 func NewSieve(instances []tfstate.Instance) *Sieve {
 	batches := parallel.Map(slices.Collect(slices.Chunk(instances, 256)), runtime.GOMAXPROCS(0), func(batch []tfstate.Instance) (own []map[string][]held) {
@@ -43,42 +36,6 @@ func NewSieve(instances []tfstate.Instance) *Sieve {
 	}
 	sieve.all = newMatcher(slices.Values(values))
 	return sieve
-}
-
-func (s *searcher) byAttribute(instance *tfstate.Instance) (own map[string][]held) {
-	s.found, s.unpacked = s.found[:0], 0
-	s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
-	s.instance(instance)
-	for _, f := range s.found {
-		name := f.attribute.reveal()
-		if end := strings.IndexAny(name, ".["); end > 0 {
-			name = name[:end]
-		}
-		if own == nil {
-			own = map[string][]held{}
-		}
-		own[name] = append(own[name], held{f.value, !spellsOut(instance.Attributes.Get(name), f.value.reveal())})
-	}
-	return own
-}
-
-func spellsOut(value tfstate.Value, secret string) bool {
-	if content, ok := value.Document(); ok {
-		value = content
-	} else if text := value.Text(); text != "" {
-		return strings.Contains(text, secret)
-	}
-	for key, field := range value.Fields() {
-		if strings.Contains(key, secret) || spellsOut(field, secret) {
-			return true
-		}
-	}
-	for element := range value.Elements() {
-		if spellsOut(element, secret) {
-			return true
-		}
-	}
-	return false
 }
 
 // Holds reports whether a secret was found anywhere in a top-level attribute.

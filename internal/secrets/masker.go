@@ -1,0 +1,160 @@
+package secrets
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/tfstate"
+)
+
+// Mask stands where a secret or a withheld value would be printed.
+const Mask = mask
+
+// Masker decides what may be shown or written of a value. It masks known secrets everywhere. In free-form
+// places, such as scripts and environments, it also withholds each token that is not plainly harmless.
+// It is safe for concurrent use, but for the methods that add to it.
+type Masker struct {
+	known func(string) string
+	// values are the secrets that were added, and all finds them.
+	values []hidden
+	all    *matcher
+	// resources holds the secrets of each resource, by its address.
+	resources map[string]*resourceSecrets
+	marked    *markedValues
+	// showValues turns the withholding off. Known secrets stay masked.
+	showValues bool
+}
+
+// resourceSecrets are the secrets of one resource, on all sides of a plan.
+type resourceSecrets struct {
+	byAttribute map[string][]held
+	// marked are the strings that a plan marks sensitive.
+	marked []hidden
+}
+
+// held is a secret within an attribute.
+type held struct {
+	value hidden
+	// encoded means that no text of the attribute spells it out, as in compressed user data.
+	encoded bool
+}
+
+// NewMasker returns a masker that starts with the secrets which known masks. known may be nil.
+func NewMasker(known func(string) string) *Masker {
+	return &Masker{
+		known: known, all: newMatcher(slices.Values([]hidden{})),
+		resources: map[string]*resourceSecrets{}, marked: newMarkedValues(),
+	}
+}
+
+// ShowingValues returns a masker for --show-values, which masks only the secrets that m knows or can recognise.
+func (m *Masker) ShowingValues() *Masker {
+	showing := *m
+	showing.showValues = true
+	return &showing
+}
+
+// AddState adds the secrets of resources, which it searches as [Judge] searches a state.
+func (m *Masker) AddState(instances []tfstate.Instance) {
+	addresses := make([]string, len(instances))
+	for i := range instances {
+		addresses[i] = instances[i].Address()
+	}
+	m.add(instances, addresses)
+}
+
+// AddVariables adds the secrets that their names or forms give away in an object of variables.
+func (m *Masker) AddVariables(variables ...tfstate.Value) {
+	instances := make([]tfstate.Instance, len(variables))
+	for i, object := range variables {
+		instances[i].Attributes = tfstate.ValueOf(`{"variables":` + object.JSON() + "}")
+	}
+	m.AddState(instances)
+}
+
+// add searches instances, of which each has the address at the same index.
+func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
+	search := func(batch []tfstate.Instance) (found []map[string][]held) {
+		s := newSearcher()
+		for i := range batch {
+			found = append(found, s.byAttribute(&batch[i]))
+		}
+		return found
+	}
+	batches := parallel.Map(slices.Collect(slices.Chunk(instances, 256)), runtime.GOMAXPROCS(0), search)
+	known := map[hidden]bool{}
+	for _, value := range m.values {
+		known[value] = true
+	}
+	for i, attributes := range slices.Concat(batches...) {
+		for name, secrets := range attributes {
+			own := m.resource(addresses[i])
+			own.byAttribute[name] = append(own.byAttribute[name], secrets...)
+			for _, secret := range secrets {
+				if !known[secret.value] {
+					known[secret.value], m.values = true, append(m.values, secret.value)
+				}
+			}
+		}
+	}
+	m.all = newMatcher(slices.Values(m.values))
+}
+
+func (m *Masker) resource(address string) *resourceSecrets {
+	if m.resources[address] == nil {
+		m.resources[address] = &resourceSecrets{byAttribute: map[string][]held{}}
+	}
+	return m.resources[address]
+}
+
+func (s *searcher) byAttribute(instance *tfstate.Instance) (own map[string][]held) {
+	s.found, s.unpacked = s.found[:0], 0
+	s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
+	s.instance(instance)
+	for _, f := range s.found {
+		name := f.attribute.reveal()
+		if end := strings.IndexAny(name, ".["); end > 0 {
+			name = name[:end]
+		}
+		if own == nil {
+			own = map[string][]held{}
+		}
+		own[name] = append(own[name], held{f.value, !spellsOut(instance.Attributes.Get(name), f.value.reveal())})
+	}
+	return own
+}
+
+func spellsOut(value tfstate.Value, secret string) bool {
+	if content, ok := value.Document(); ok {
+		value = content
+	} else if text := value.Text(); text != "" {
+		return strings.Contains(text, secret)
+	}
+	for key, field := range value.Fields() {
+		if strings.Contains(key, secret) || spellsOut(field, secret) {
+			return true
+		}
+	}
+	for element := range value.Elements() {
+		if spellsOut(element, secret) {
+			return true
+		}
+	}
+	return false
+}
+
+// Redact masks the known secrets, as [Verdict.Redact] does. It is for names, addresses, IDs and takeover's own sentences.
+func (m *Masker) Redact(text string) string {
+	if m.known != nil {
+		text = m.known(text)
+	}
+	return m.all.redact(text)
+}
+
+// Prose masks sentences that others wrote: a description, a reason, or an error of Terraform's.
+func (m *Masker) Prose(text string) string { return freeText{Masker: m, syntax: prose}.mask(text) }
+
+// Code masks the text of a file of HCL or JSON, comments included. Each line keeps its number.
+func (m *Masker) Code(text string) string { return freeText{Masker: m, syntax: source}.mask(text) }

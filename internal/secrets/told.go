@@ -1,0 +1,240 @@
+package secrets
+
+import (
+	"regexp"
+	"strings"
+)
+
+// told gathers the values that the words before them call secret.
+type told struct {
+	text   string
+	syntax syntax
+	spans  []span
+}
+
+// toldValues returns the values that follow a telling name or flag, and the passwords of URLs.
+func toldValues(text string, written syntax) []span {
+	t := told{text: text, syntax: written}
+	for start := 0; start < len(text); {
+		end := lineEnd(text, start)
+		t.assignments(span{start, end})
+		t.phrases(span{start, end})
+		start = end + 1
+	}
+	return t.spans
+}
+
+func lineEnd(text string, from int) int {
+	if n := strings.IndexByte(text[from:], '\n'); n >= 0 {
+		return from + n
+	}
+	return len(text)
+}
+
+// add takes a value without the spaces and quotes around it, and reports whether it is one to withhold.
+func (t *told) add(start, end int) bool {
+	const around = " \t\r\"'\\"
+	value := strings.TrimLeft(t.text[start:end], around)
+	start, value = end-len(value), strings.TrimRight(value, around)
+	if givesNoSecret(value) {
+		return false
+	}
+	t.spans = append(t.spans, span{start, start + len(value)})
+	return true
+}
+
+// assignments finds NAME=value and name: value.
+func (t *told) assignments(line span) {
+	text := t.text[line.start:line.end]
+	for at := 1; at < len(text); at++ {
+		if text[at] != '=' && text[at] != ':' {
+			continue
+		}
+		name, before := nameBefore(strings.TrimRight(strings.TrimRight(text[:at], `] "'`), `\`))
+		rest := text[at+1 : min(len(text), at+longestValue)]
+		sign := assignmentSign.FindString(text[at : at+1+min(len(rest), 40)])
+		// A bare colon is part of an ARN, a URL or an image, if one of their signs comes before the name.
+		inName := sign == ":" && strings.IndexByte(":/@{$", before) >= 0 && !strings.HasPrefix(rest, `"`)
+		isOperator := strings.HasPrefix(rest, text[at:at+1]) || strings.HasPrefix(rest, "//")
+		if name == "" || inName || isOperator || !t.tells(name, line.start+at) {
+			continue
+		}
+		from := at + len(sign)
+		head, value := text[max(0, at-longestValue):at], text[from:at+1+len(rest)]
+		if opensBlock.MatchString(value) {
+			t.block(name, line, line.start+from)
+		} else if length := t.valueLength(head, name, before, sign, value); t.add(line.start+from, line.start+from+length) {
+			at = from + length - 1
+		}
+	}
+}
+
+var (
+	assignmentSign = regexp.MustCompile(`^(?::[-=]|=>|[=:])[ \t]*`)
+	opensBlock     = regexp.MustCompile(`^(?:[|>][-+]?\s*$|\s*$|(?:\w+\()?(?:\[|\{(?:[^{]|$))|<<)`)
+	label          = regexp.MustCompile(`(?:\b(?i:name|key|header_name|ParameterKey)\\?["']?\s*[:=]\s*\\?["']?|variable ")([\w./-]+)`)
+	lineStart      = regexp.MustCompile(`^\s*(?:- |export )?["']?[\w.-]+["']?\s*$`)
+	onlyWords      = regexp.MustCompile(`^[\w-]+(?: +\w+)+\s*$`)
+	clauseEnd      = regexp.MustCompile(`[.,;:](?:\s|$)|$`)
+)
+
+// tells reports whether a name is telling. For value and default, that is the name beside them.
+func (t *told) tells(name string, at int) bool {
+	const near = 1000
+	above, below := t.text[max(0, at-near):at], t.text[at:min(len(t.text), at+near)]
+	switch {
+	case name == "default":
+		above, below = above[max(0, strings.LastIndex(above, `variable "`)):], ""
+		above, _, _ = strings.Cut(above, "{")
+	case valueField.MatchString(name):
+		above = above[max(strings.LastIndexAny(above, "{<"), strings.LastIndex(above, "- "), 0):]
+		below = below[:strings.IndexAny(below+"}", "}>")]
+		below, _, _ = strings.Cut(below, "- ")
+	default:
+		// In an error, an address such as aws_iam_access_key.ci comes before a colon.
+		isAddress := t.syntax == prose && t.text[at] == ':' && strings.Contains(name, ".")
+		return !isAddress && isTelling(name)
+	}
+	found := label.FindStringSubmatch(above + " " + below)
+	return found != nil && isTelling(found[1])
+}
+
+// valueLength returns how much of rest is the value. head is the line up to the sign, and before what precedes the name.
+func (t *told) valueLength(head, name string, before byte, sign, rest string) int {
+	if quote := openingQuote.FindString(rest); quote != "" {
+		return len(quote) + quotedLength(rest[len(quote):], quote)
+	}
+	switch isSetting := sign != "=" || strings.HasSuffix(head, " "); {
+	case strings.HasSuffix(head, "${"+name):
+		return strings.IndexByte(rest+"}", '}')
+	case !isSetting && lineStart.MatchString(head) && onlyWords.MatchString(rest):
+		return len(rest)
+	case !isSetting:
+		value, _, _ := valueAfter(rest, before)
+		return len(value)
+	case t.syntax == prose:
+		clause := rest[:clauseEnd.FindStringIndex(rest)[0]]
+		// "ExpiredToken: The security token has expired" gives no token.
+		if strings.Contains(clause, " ") && hintOf(name) != password && name != "Authorization" {
+			return 0
+		}
+		return len(clause)
+	case t.syntax == source && lineStart.MatchString(head) && sign[0] == '=' && isExpression.MatchString(rest):
+		return 0
+	}
+	// The value ends with the quotes or the braces that the name stands in, or else with the line.
+	ends := "\n"
+	for _, quote := range []string{`"`, `'`} {
+		if strings.Count(head, quote)%2 == 1 {
+			ends += quote
+		}
+	}
+	if strings.ContainsAny(head, "{(") && !strings.HasPrefix(rest, "$") && !strings.HasPrefix(rest, "{{") && !strings.HasPrefix(rest, mask) {
+		ends += ",}"
+	}
+	return len(strings.TrimRight(rest[:strings.IndexAny(rest+"\n", ends)], ",; \t\r\\"))
+}
+
+var (
+	openingQuote = regexp.MustCompile(`^\\?["']`)
+	// isExpression fits HCL that holds no literal text or number.
+	isExpression = regexp.MustCompile(`^[a-z][^"#]*$`)
+)
+
+// quotedLength returns the length of a text up to its closing quote.
+func quotedLength(text, quote string) int {
+	for at := 0; at < len(text); at++ {
+		if strings.HasPrefix(text[at:], quote) {
+			return at
+		}
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return len(text)
+}
+
+var (
+	// member finds a key with its value, or a quoted element.
+	member = regexp.MustCompile(`(?:["']?([\w.@-]+)["']?\s*[:=]\s*)?("(?:[^"\\]|\\.)*"|'[^']*'|[^\s"'\[\]{}(),][^"'\[\]{},]*)?`)
+	// heredocStart has the word that ends the heredoc.
+	heredocStart = regexp.MustCompile(`^<<-?["']?(\w+)`)
+)
+
+// block takes the text, the list or the map that starts after a telling name, and goes on in the indented lines below.
+func (t *told) block(name string, line span, from int) {
+	opening, indent := t.text[from:min(line.end, from+longestValue)], indentOf(t.text[line.start:line.end])
+	heredoc := heredocStart.FindStringSubmatch(opening)
+	isText := heredoc != nil || strings.IndexAny(opening, "|>") == 0
+	if open := strings.IndexAny(opening, "[{"); open >= 0 && !isText {
+		t.members(from+open, from+max(open, strings.LastIndexAny(opening, "]}"), strings.LastIndexAny(opening, `"'`)+1))
+	}
+	isFirst := lineStart.MatchString(strings.TrimRight(t.text[max(line.start, from-longestValue):from], ":= \t"))
+	if !isFirst || !isText && !isCollection(name) && name != "default" && strings.IndexByte(opening, '[') != 0 {
+		return
+	}
+	for start, count := line.end+1, 0; start < len(t.text) && count < mostSecretLines; count++ {
+		end := lineEnd(t.text, start)
+		text := t.text[start:end]
+		trimmed := strings.TrimSpace(text)
+		item := strings.HasPrefix(trimmed, "- ")
+		inside := trimmed == "" || indentOf(text) > indent || indentOf(text) == indent && item && t.text[line.start+indent] != '-'
+		switch {
+		case heredoc != nil && trimmed == heredoc[1], heredoc == nil && !inside:
+			return
+		case isText:
+			t.add(start, end)
+		case item:
+			t.members(start+indentOf(text)+len("- "), end)
+		default:
+			t.members(start, end)
+		}
+		start = end + 1
+	}
+}
+
+// members takes the values in a part of a list or a map, but for those that describe a secret.
+func (t *told) members(start, end int) {
+	text := t.text[start:end]
+	for _, at := range member.FindAllStringSubmatchIndex(text, -1) {
+		isCall := at[5] > 0 && strings.HasSuffix(text[:at[5]], "(")
+		if at[4] >= 0 && !isCall && (at[2] < 0 || !isAbout(text[at[2]:at[3]])) && !givesNoSecret(text[at[4]:]) {
+			t.add(start+at[4], start+at[5])
+		}
+	}
+}
+
+var (
+	urlPassword = regexp.MustCompile(`://[^\s:/@"']*:([^\s"']+)@[\w\[$]`)
+	queryKey    = regexp.MustCompile(`[?&](?:key|code)=([^\s&#"']+)`)
+	// statedPassword finds "the password is …", and "password" before a quoted text or a word with a digit.
+	statedPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?: (?:for|of) \S+)?(?: (?:is|was|is now|(?:re)?set to|changed to) ` +
+		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d))`)
+	// predicate is what is said of a password in a sentence that does not give it.
+	predicate = regexp.MustCompile(`^(?:[a-z]+(?:ed|ing|ly|ble)|a|an|the|not|no|in|at|on|to|too|for|set|also|only|now|kept|read|` +
+		`given|taken|known|unknown|shown|sent|empty|blank|invalid|valid|wrong|incorrect|weak|short|long|null|sensitive|present)$`)
+)
+
+// phrases finds the values after flags, in URLs and in sentences.
+func (t *told) phrases(line span) {
+	text := t.text[line.start:line.end]
+	each := func(clue bool, pattern *regexp.Regexp, isSecret func(match, value string) bool) {
+		if !clue {
+			return
+		}
+		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			for len(at) > 2 && at[len(at)-1] < 0 { // The last group that matched holds the value.
+				at = at[:len(at)-2]
+			}
+			if start, end := at[len(at)-2], at[len(at)-1]; isSecret(text[at[0]:start], text[start:end]) {
+				t.add(line.start+start, line.start+end)
+			}
+		}
+	}
+	each(strings.Contains(text, "-"), flagWithValue, func(flag, _ string) bool { return isTelling(strings.TrimSpace(flag)) })
+	each(strings.Contains(text, "://"), urlPassword, func(_, value string) bool { return !hostPort.MatchString(value) })
+	each(strings.Contains(text, "?"), queryKey, func(_, _ string) bool { return true })
+	each(strings.Contains(text, " ") && containsAny(text, "ass", "ASS"), statedPassword, func(_, value string) bool {
+		return !predicate.MatchString(value)
+	})
+}
