@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -26,6 +27,8 @@ type Survey struct {
 	Included []tfstate.Stored
 	Details  map[string]statestore.Detail
 	Redact   func(string) string
+	// Masker has the secrets that Redact masks, and also withholds free-form values.
+	Masker *secrets.Masker
 
 	read *readings
 	// Estate is what AWS listed, or nil, and Holdings what the states hold. Neither is masked.
@@ -62,7 +65,8 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 		return nil, r.graphErr
 	}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
-	survey.Details, survey.Redact = r.found.Details, r.redact
+	survey.Details, survey.Masker, survey.Redact = r.found.Details, secrets.NewMasker(r.redact), r.redact
+	withhold(doc, survey.Masker, r.ShowValues)
 	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()
 	for _, state := range r.found.States {
 		survey.States = append(survey.States, state.Row)

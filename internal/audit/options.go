@@ -91,6 +91,8 @@ type Options struct {
 	Validate bool
 	// Modules narrows the modules check to these directories.
 	Modules []string
+	// ShowValues leaves withheld values in the document, which must then go only to a terminal.
+	ShowValues bool
 
 	// Graph asks for a map of the estate. A whole audit draws one anyway.
 	Graph *graph.Options

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/policy/planned"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/pkg/result"
@@ -49,5 +49,7 @@ func (r *readings) withPlanSecrets(mask func(string) string) func(string) string
 	if r.policies.plan == nil {
 		return mask
 	}
-	return drift.Explain(drift.Input{Plan: r.policies.plan.plan, Redact: mask}).Redact
+	masker := secrets.NewMasker(mask)
+	masker.AddPlan(r.policies.plan.plan)
+	return masker.Redact
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/triage"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -43,20 +44,20 @@ updates the generated parts of that file and keeps what people wrote.`,
 		if err := refuseWithCheck(cmd.Flags().Changed); *check && err != nil {
 			return err
 		}
-		outcome, _, err := a.triage(cmd, args, r)
+		outcome, units, err := a.triage(cmd, args, r)
 		if err != nil {
 			return err
 		}
 		if *check {
 			return a.checkReport(outcome, s)
 		}
-		return a.concludeAudit(outcome, s, !*noWrite)
+		return a.concludeAudit(outcome, units, s, !*noWrite)
 	}
 	return cmd
 }
 
 // concludeAudit prints the result even if the report cannot be written. It writes first, since a pager can hold up the rest.
-func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error {
+func (a *app) concludeAudit(outcome *audit.Survey, units []*triage.Unit, s *survey, write bool) error {
 	doc := outcome.Document
 	s.Summary, s.Arguments = !s.All, slices.Concat(s.sameAccounts(), s.sameEstate(), s.Arguments)
 	// A directory with neither code nor state is most likely the wrong one.
@@ -69,7 +70,7 @@ func (a *app) concludeAudit(outcome *audit.Survey, s *survey, write bool) error 
 	} else if write {
 		messages, err = writeHandover(outcome, s)
 	}
-	err = errors.Join(a.print(doc, &s.output), err)
+	err = errors.Join(a.print(s.shown(outcome, units), &s.output), err)
 	if len(messages) > 0 {
 		a.status.say("\n" + strings.Join(messages, "\n"))
 	}

@@ -43,7 +43,7 @@ func writeHandover(outcome *audit.Survey, s *survey) (messages []string, err err
 	var written handover.Written
 	if _, absent := os.Lstat(report); absent == nil && len(s.Roots)+len(s.Workspaces) > 0 {
 		say(true, "%s is unchanged: it describes every root, and this run did not.", report)
-	} else if written, err = handover.WriteReport(home, doc, outcome.Redact); err == nil {
+	} else if written, err = handover.WriteReport(home, doc, handover.MaskLine(outcome.Masker)); err == nil {
 		say(written.First, "Wrote %s", report)
 		say(!written.First, "Updated %s", report)
 		say(len(written.Kept) > 0, "It keeps %s, dated, from when more was read.", words.Count(len(written.Kept), "earlier part"))
@@ -53,7 +53,11 @@ func writeHandover(outcome *audit.Survey, s *survey) (messages []string, err err
 	say(written.First || saved == handover.SavedFirst, "This maps the estate's weak points: commit it only to a private repository.")
 	plans, plansErr := handover.SaveFirstPlans(home, doc)
 	say(plans > 0, "Saved %s in %s", words.Count(plans, "first plan"), filepath.Join(s.Dir, handover.DriftBaseline))
-	return messages, errors.Join(err, baselineErr, plansErr)
+	masked, maskErr := handover.MaskBaselines(home, outcome.Masker)
+	for _, name := range masked {
+		say(true, "Masked values in %s that may be secret. If it was committed with a secret, rotate that.", filepath.Join(s.Dir, name))
+	}
+	return messages, errors.Join(err, baselineErr, plansErr, maskErr)
 }
 
 func writeRedacted(outcome *audit.Survey, s *survey) (messages []string, err error) {

@@ -83,6 +83,10 @@ func (d *deciding) run(args []string) (err error) {
 	if err := d.checkChoice(); err != nil {
 		return err
 	}
+	if err := d.checkShowValues(d.app.Out, d.app.status.out); err != nil {
+		return err
+	}
+	d.desk.ShowValues = d.showValues
 	// A config that cannot take the record should not cost a plan.
 	if info, err := os.Stat(d.dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a directory. The forms are:\n%s", d.dir, decideForms)
@@ -164,7 +168,7 @@ func (d *deciding) document(whole *result.Document) *result.Document {
 	decided := map[key]*result.Decision{}
 	for i := range d.desk.Decided {
 		c := &d.desk.Decided[i]
-		decided[key{c.Root, c.Workspace, d.desk.Redact(c.Address), c.Deposed}] = c.Decision
+		decided[key{c.Root, c.Workspace, d.desk.Masker.Redact(c.Address), c.Deposed}] = c.Decision
 	}
 	doc := &result.Document{SchemaVersion: whole.SchemaVersion, GeneratedAt: whole.GeneratedAt, Scope: whole.Scope, Changes: []result.Change{}, Gaps: whole.Gaps}
 	for i := range whole.Changes {

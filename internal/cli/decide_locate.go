@@ -36,7 +36,7 @@ func (d *deciding) look() (*audit.Survey, error) {
 	}
 	found, err := audit.Run(d.cmd.Context(), options)
 	if err == nil {
-		d.desk.Repository, d.desk.Redact = found.Repository, found.Redact
+		d.desk.Repository, d.desk.Masker = found.Repository, found.Masker
 	}
 	return found, err
 }
@@ -67,7 +67,7 @@ func (d *deciding) ambiguous(homes []home) error {
 	for _, h := range homes {
 		lines = append(lines, "  "+shell.Command("--root", h.root, "--workspace", cmp.Or(h.workspace, "default")))
 	}
-	return fmt.Errorf("%s is in more than one root or workspace. Add one of:\n%s", d.desk.Redact(d.address), d.desk.Redact(strings.Join(lines, "\n")))
+	return fmt.Errorf("%s is in more than one root or workspace. Add one of:\n%s", d.desk.Masker.Redact(d.address), d.desk.Masker.Redact(strings.Join(lines, "\n")))
 }
 
 // narrow keeps the plan to the root and workspace that have the address.
@@ -83,7 +83,7 @@ func (d *deciding) narrow() error {
 		d.Roots, d.Workspaces = []string{homes[0].root}, []string{homes[0].workspace}
 	// A remote module's code is not read, so only a plan knows what it would create.
 	case len(found.Roots()) != 1 || !strings.HasPrefix(d.address, "module.") && !found.StatesUnread:
-		return fmt.Errorf("no state or code that was read has %s: copy the address from takeover drift, with its --root", d.desk.Redact(d.address))
+		return fmt.Errorf("no state or code that was read has %s: copy the address from takeover drift, with its --root", d.desk.Masker.Redact(d.address))
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (d *deciding) withoutPlan() (*audit.Survey, error) {
 	case len(homes) == 1:
 		return found, d.desk.Release(homes[0].root, homes[0].workspace, d.address, d.choice.Reason)
 	case !isResource:
-		return nil, fmt.Errorf("no state or code that was read has %s. Name a resource that Terraform does not manage as TYPE:ID, as in aws_iam_role:break-glass", d.desk.Redact(d.address))
+		return nil, fmt.Errorf("no state or code that was read has %s. Name a resource that Terraform does not manage as TYPE:ID, as in aws_iam_role:break-glass", d.desk.Masker.Redact(d.address))
 	}
 	return found, d.desk.Exclude(manual)
 }
@@ -137,9 +137,9 @@ func (d *deciding) clear(found *audit.Survey, manual config.Manual) error {
 			if err := config.Remove(found.Home(), recorded); err != nil {
 				return err
 			}
-			d.desk.Say(d.desk.Redact(fmt.Sprintf("Removed from %s: manual, for %s.", config.Path, d.address)))
+			d.desk.Say(d.desk.Masker.Redact(fmt.Sprintf("Removed from %s: manual, for %s.", config.Path, d.address)))
 			return nil
 		}
 	}
-	return fmt.Errorf("%s has no record of %s for that root, workspace or region", config.Path, d.desk.Redact(d.address))
+	return fmt.Errorf("%s has no record of %s for that root, workspace or region", config.Path, d.desk.Masker.Redact(d.address))
 }

@@ -40,12 +40,7 @@ func (d *deciding) withPlan() (*audit.Survey, error) {
 	if len(units) == 0 {
 		return nil, errors.New("there is no plan to decide on, so nothing was recorded")
 	}
-	d.desk.Repository, d.desk.Redact = found.Repository, func(text string) string {
-		for _, u := range units {
-			text = u.Redact(text)
-		}
-		return found.Redact(text)
-	}
+	d.desk.Repository, d.desk.Masker = found.Repository, triage.MaskerOf(found.Masker, units)
 	var items []decision.Item
 	for _, u := range units {
 		if u.Root == nil {
@@ -74,7 +69,7 @@ func placeOf(u *triage.Unit, found *audit.Survey) *decision.Place {
 	})
 	place := &decision.Place{
 		Target:  hcledit.Target{Root: u.Root, Workspace: u.Row.Workspace, Plan: u.Plan, VarFiles: u.VarFiles, OtherWorkspaces: others},
-		Changes: u.Changes, Terraform: u.Terraform, PlanArguments: u.Advice.PlanArguments, Backup: u.Advice.Backup,
+		Changes: u.Changes, Ignored: u.Ignored, Terraform: u.Terraform, PlanArguments: u.Advice.PlanArguments, Backup: u.Advice.Backup,
 	}
 	for _, argument := range place.PlanArguments {
 		if assignment, ok := strings.CutPrefix(argument, "-var="); ok {
@@ -112,7 +107,7 @@ func (d *deciding) one(all []decision.Item, units []*triage.Unit) error {
 	}
 	for _, u := range units {
 		earlier := d.desk.Config.Recorded(u.Row.Root, u.Row.Workspace, d.address)
-		if deferred, err := d.desk.Revisit(earlier, d.choice); deferred {
+		if deferred, err := d.desk.Revisit(earlier, u.Ignored, d.choice); deferred {
 			return err
 		}
 		switch {
@@ -124,7 +119,7 @@ func (d *deciding) one(all []decision.Item, units []*triage.Unit) error {
 			hint = "its ignore_changes hides what changed in the cloud, so remove that entry first"
 		}
 	}
-	return errors.New(d.desk.Redact("the plan has no change to " + d.address + "; " + hint))
+	return errors.New(d.desk.Masker.Redact("the plan has no change to " + d.address + "; " + hint))
 }
 
 func (d *deciding) wholeBatch(all []decision.Item) error {
@@ -140,14 +135,14 @@ func (d *deciding) wholeBatch(all []decision.Item) error {
 			item.Choice.Until = d.choice.Until
 		}
 		name := entry.Address + " in " + decision.Where(entry.Root, entry.Workspace)
-		switch earlier := d.desk.Config.Decided(&entry.Change); {
+		switch earlier := entry.Decision; {
 		case earlier != nil && earlier.Choice != entry.Recommendation:
 			left = append(left, name+": it was decided as "+earlier.Choice)
 		case entry.Recommendation == result.RecommendInvestigate, entry.Recommendation == result.RecommendApply,
 			d.choice.Choice != "" && d.choice.Choice != entry.Recommendation:
 			left = append(left, name+": the advice is to "+entry.Recommendation)
 		case entry.Recommendation == result.RecommendDefer && d.choice.Until == "":
-			return errors.New(d.desk.Redact("the advice is to defer " + name + ", which takes --until; nothing was recorded"))
+			return errors.New(d.desk.Masker.Redact("the advice is to defer " + name + ", which takes --until; nothing was recorded"))
 		default:
 			// A reason that was given for one change says more than a batch's.
 			if earlier != nil {
@@ -157,7 +152,7 @@ func (d *deciding) wholeBatch(all []decision.Item) error {
 		}
 	}
 	if len(left) > 0 {
-		d.desk.Say(d.desk.Redact("Left as it is:\n- " + strings.Join(left, "\n- ") + "\n"))
+		d.desk.Say(d.desk.Masker.Redact("Left as it is:\n- " + strings.Join(left, "\n- ") + "\n"))
 	}
 	if len(items) == 0 {
 		d.desk.Say(fmt.Sprintf("Batch %d has no such change in the plans that were made, so nothing was recorded.", d.batch))

@@ -26,7 +26,7 @@ const (
 
 // walk asks about each undecided change, and records each answer as it comes.
 func (d *deciding) walk(items []decision.Item) error {
-	items = slices.DeleteFunc(items, func(item decision.Item) bool { return d.desk.Config.Decided(&item.Entry.Change) != nil })
+	items = slices.DeleteFunc(items, func(item decision.Item) bool { return item.Entry.Decision != nil })
 	slices.SortStableFunc(items, func(a, b decision.Item) int {
 		return cmp.Or(a.Entry.Batch-b.Entry.Batch, b.Entry.Severity.Rank()-a.Entry.Severity.Rank())
 	})
@@ -39,7 +39,11 @@ func (d *deciding) walk(items []decision.Item) error {
 	q := questions{ctx: ctx, lines: readLines(ctx, d.app.In), status: d.app.status}
 	var err error
 	for i, item := range items {
-		d.app.status.say(d.desk.Redact(fmt.Sprintf("\n[%d of %d] %s", i+1, len(items), describeChange(&item.Entry.Change))))
+		change := item.Entry.Change
+		if d.showValues {
+			change.Attributes = item.Entry.Revealed(d.desk.Masker)
+		}
+		d.app.status.say(d.desk.Masker.Redact(fmt.Sprintf("\n[%d of %d] %s", i+1, len(items), describeChange(&change))))
 		if item.Choice, err = d.interview(q); err != nil {
 			break
 		}

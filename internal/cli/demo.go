@@ -62,7 +62,7 @@ func (a *app) runDemo(ctx context.Context, s *survey) error {
 	// The suggested command must not take the user's credentials to the example's
 	// buckets, whose names anybody may own. The report itself is not an offline one.
 	s.Arguments = []string{"--offline"}
-	err = a.concludeAudit(outcome, s, true)
+	err = a.concludeAudit(outcome, nil, s, true)
 	a.status.say(`
 That estate is invented, and other commands cannot reach its account. Try:
   takeover demo --all            every row, with its fix

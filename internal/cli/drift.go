@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,11 +38,11 @@ four batches. It writes nothing: see decide, and audit --drift.`,
 	}
 	r := a.driftFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		found, _, err := a.triage(cmd, args, r)
+		found, units, err := a.triage(cmd, args, r)
 		if err != nil {
 			return err
 		}
-		if err := a.print(found.Document, &r.output); err != nil {
+		if err := a.print(r.shown(found, units), &r.output); err != nil {
 			return err
 		}
 		return r.verdict(found.Document)
@@ -60,6 +61,7 @@ func (a *app) driftFlags(cmd *cobra.Command) *driftRun {
 
 func (r *driftRun) planFlags(cmd *cobra.Command) {
 	r.inputs.Flags(cmd)
+	r.showValuesFlag(cmd)
 	cmd.Flags().StringArrayVar(&r.plans, "plan", nil, "read the saved plan in this `file`, or its JSON, instead of planning; repeatable")
 	cmd.Flags().IntVar(&r.parallel, "parallel", 4, "plan this `number` of roots at once")
 	cmd.Flags().BoolVar(&r.newOnly, "new-only", false, "count toward --fail-on only the changes that the baseline lacks")
@@ -67,7 +69,7 @@ func (r *driftRun) planFlags(cmd *cobra.Command) {
 
 // checkPlanFlags keeps audit from ignoring them in silence.
 func (r *driftRun) checkPlanFlags(cmd *cobra.Command) error {
-	for _, name := range []string{"var-file", "var", "plan", "parallel", "new-only"} {
+	for _, name := range []string{"var-file", "var", "plan", "parallel", "new-only", "show-values"} {
 		if cmd.Flags().Changed(name) && !r.Drift {
 			return fmt.Errorf("--%s is for plans: add --drift", name)
 		}
@@ -95,7 +97,7 @@ func (r *driftRun) checkPlanning() error {
 
 // triage surveys the estate and, if the options ask for drift, plans it.
 func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Survey, []*triage.Unit, error) {
-	if err := r.checkPlanning(); err != nil {
+	if err := cmp.Or(r.checkPlanning(), r.checkShowValues(a.Out)); err != nil {
 		return nil, nil, err
 	}
 	noNetwork, onlyDrift := r.Offline, !slices.Contains(r.Checks, result.CheckRoots)
@@ -120,17 +122,19 @@ func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Sur
 	if err != nil {
 		return nil, nil, err
 	}
-	a.compareWithBaseline(found, r)
+	a.compareWithBaseline(found, units, r)
 	return found, units, nil
 }
 
 // compareWithBaseline leaves every change new if there is none to read, so that none passes unseen.
-func (a *app) compareWithBaseline(found *audit.Survey, r *driftRun) {
+func (a *app) compareWithBaseline(found *audit.Survey, units []*triage.Unit, r *driftRun) {
 	switch baseline, err := handover.ReadDriftBaseline(found.Home()); {
 	case err != nil:
 		a.status.Warn(fmt.Sprintf("%s is not used, since %v: restore it from git, or delete it and run takeover audit --drift", handover.DriftBaseline, err))
 	case baseline != nil:
+		handover.MatchMasked(found.Document, baseline, found.Masker, triage.EntriesOf(units).Of)
 		handover.CompareDrift(found.Document, baseline)
+		handover.MaskChanges(found.Document.Drift.Fixed, found.Masker)
 	case r.newOnly:
 		a.status.Warn("there is no baseline, so every change is new: takeover audit --drift saves one")
 	}

@@ -198,7 +198,7 @@ func (a *app) prove(ctx context.Context, r *importRun, target *importer.Target) 
 				return nil, err
 			}
 			defer scratch.Close()
-			job.Redact = planner.Redact
+			job.Masker = planner.Masker
 			outcome, err := generate.Run(ctx, scratch, job)
 			return outcome, planner.Explain(target.Root, err)
 		},

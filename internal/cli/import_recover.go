@@ -95,7 +95,7 @@ func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Tar
 	}
 	defer scratch.Close()
 	job := recoveryJob(target)
-	job.Force, job.Progress, job.Redact = r.choice.Force, a.status.Progress, planner.Redact
+	job.Force, job.Progress, job.Masker = r.choice.Force, a.status.Progress, planner.Masker
 	outcome, err := recovery.Run(ctx, scratch, job)
 	return outcome, planner.Explain(target.Root, err)
 }

@@ -22,10 +22,15 @@ callers, and who last worked on each root. It needs no credentials and no networ
 	s.flags(cmd)
 	failOnFlag(cmd, &s.failOn)
 	takesDirectory(cmd)
+	s.showValuesFlag(cmd)
 	cmd.Flags().StringArrayVar(&s.Modules, "module", nil, "show only the module in this `directory`, in full; repeatable")
 	cmd.Flags().BoolVar(&s.Offline, "offline", false, "use no network at all, as is always the case")
 	_ = cmd.MarkFlagDirname("module")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := s.checkShowValues(a.Out); err != nil {
+			return err
+		}
+		s.ShowValues = s.showValues
 		s.All = s.All || len(s.Modules) > 0 || s.Format != report.Table
 		return a.printSurvey(cmd, args, s)
 	}

@@ -31,6 +31,8 @@ type output struct {
 	// inventory is set for a command that prints one.
 	inventory bool
 	redact    bool
+	// showValues prints withheld values. It changes no file.
+	showValues bool
 }
 
 func (o *output) flags(cmd *cobra.Command) {

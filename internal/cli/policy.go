@@ -84,7 +84,7 @@ func (a *app) fixPolicies(cmd *cobra.Command, args []string, s survey) error {
 	if err := textedit.Write(outcome.Repository.Dir, edits.Files); err != nil {
 		return err
 	}
-	diff := textedit.Diff(edits.Files, func(text string) string { return textedit.MaskNamed(outcome.Redact(text)) })
+	diff := textedit.Diff(edits.Files, outcome.Masker.Code)
 	a.status.say(strings.TrimSuffix(diff, "\n"))
 	a.status.say("\nMade " + words.Count(edits.Count, "edit") + " in " + words.Count(len(edits.Files), "file") + ". What remains:\n")
 	return nil

@@ -1,7 +1,6 @@
 package decision
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -12,8 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfstate"
 )
 
 const longestReason = 1000
@@ -41,13 +38,6 @@ func CheckUntil(until string, today time.Time) error {
 		return fmt.Errorf("%s is not in the future: a deferral must end after today", until)
 	}
 	return nil
-}
-
-// withoutSecrets masks the known secrets in a reason, and those that only its own words give away, as in password=….
-func withoutSecrets(reason string, redact func(string) string) string {
-	reason = redact(reason)
-	script, _ := json.Marshal(map[string]string{"user_data": reason})
-	return secrets.NewSieve([]tfstate.Instance{{Type: "aws_instance", Attributes: tfstate.ValueOf(string(script))}}).Redact(reason)
 }
 
 var resourceName = regexp.MustCompile(`^(aws_[a-z0-9_*]+)[.:](.+)$`)

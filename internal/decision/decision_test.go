@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -27,14 +28,14 @@ func TestADeferralLastsThroughItsLastDay(t *testing.T) {
 }
 
 func TestAReasonLosesOnlyItsSecrets(t *testing.T) {
-	secret, same := "a1"+rand.Text(), func(text string) string { return text }
-	for _, reason := range []string{"set DB_PASSWORD=" + secret + " by hand", "see postgres://app:" + secret + "@db/app", "password: " + secret} {
-		if got := withoutSecrets(reason, same); strings.Contains(got, secret) {
+	secret, desk := "a1"+rand.Text(), Desk{Masker: secrets.NewMasker(nil), Say: func(string) {}}
+	for _, reason := range []string{"set DB_PASSWORD=" + secret + " by hand", "see postgres://app:" + secret + "@db/app", "password: " + secret, "the vendor sent " + secret} {
+		if got := desk.mask(reason); strings.Contains(got, secret) {
 			t.Errorf("got %q", got)
 		}
 	}
 	for _, reason := range []string{"the password policy was tightened, see OPS-1234", "token: rotated by hand", "needs the memory"} {
-		if got := withoutSecrets(reason, same); got != reason {
+		if got := desk.mask(reason); got != reason {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -50,7 +51,7 @@ func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
 	}
 	place := &Place{}
 	place.Root = &tfconfig.Root{Path: "app"}
-	desk, dir := Desk{Config: &config.Config{}, Redact: func(text string) string { return text }}, t.TempDir()
+	desk, dir := Desk{Config: &config.Config{}, Masker: secrets.NewMasker(nil)}, t.TempDir()
 	record, _ := desk.record(&Item{Place: place, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
 	if err := config.Put(dir, record); err != nil {
 		t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hcledit"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,8 +20,8 @@ import (
 // Place is a root and workspace that was planned.
 type Place struct {
 	hcledit.Target
-	// Changes are all that its plan has.
-	Changes []drift.Entry
+	// Changes are all that its plan has, and Ignored the drift that the plan leaves alone.
+	Changes, Ignored []drift.Entry
 	// Terraform is how the user runs the program there, and PlanArguments what each plan needs.
 	Terraform, PlanArguments []string
 	// Backup are the arguments of takeover backup.
@@ -40,7 +41,9 @@ type Desk struct {
 	// Config is as it was before any of them.
 	Config *config.Config
 	Today  time.Time
-	Redact func(string) string
+	Masker *secrets.Masker
+	// ShowValues shows the withheld values in diffs. It changes nothing that is written.
+	ShowValues bool
 	// Say is given what the user should read.
 	Say func(string)
 	// Decided are the changes so far, each with its decision.
@@ -77,21 +80,25 @@ func (d *Desk) Decide(items ...Item) error {
 			outcome = edit(d.editor, item)
 		}
 		if len(outcome.Manual) > 0 {
-			d.Say(d.Redact("\nTo do by hand for " + item.Entry.Address + ":\n" + bullets(outcome.Manual)))
+			d.Say(d.Masker.Redact("\nTo do by hand for " + item.Entry.Address + ":\n" + bullets(outcome.Manual)))
 		}
 		if item.Choice.Choice == config.ChoiceManual {
-			d.Say(d.Redact(release(item.Entry.Address, item.Entry.Type)))
+			d.Say(d.Masker.Redact(release(item.Entry.Address, item.Entry.Type)))
 		}
 		change := item.Entry.Change
 		change.Decision = new(item.Choice)
 		d.Decided = append(d.Decided, change)
 	}
 	d.editor = cmp.Or(d.editor, own)
-	if diff := own.Diff(d.Redact); diff != "" {
+	shown := d.Masker
+	if d.ShowValues {
+		shown = shown.ShowingValues()
+	}
+	if diff := own.Diff(shown.Code); diff != "" {
 		d.Say("\n" + strings.TrimSuffix(diff, "\n"))
 	}
 	for _, text := range reverts(items) {
-		d.Say(d.Redact(text))
+		d.Say(d.Masker.Redact(text))
 	}
 	return nil
 }
@@ -107,8 +114,9 @@ func (d *Desk) record(item *Item) (config.Decision, string) {
 	}
 	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
 	if earlier := d.Config.Recorded(record.Root, record.Workspace, record.Address); len(d.hiding(earlier)) > 0 {
+		earlier = withMaskedValues(earlier, slices.Concat(item.Place.Changes, item.Place.Ignored))
 		if record.Choice != result.RecommendDefer {
-			return *earlier, d.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+
+			return *earlier, d.Masker.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+
 				"To %[3]s the rest, remove these entries, with the comment that defers them, and decide again on a new plan before any apply:\n%s",
 				record.Address, earlier.Until, record.Choice, bullets(d.hiding(earlier))))
 		}
@@ -123,7 +131,7 @@ func (d *Desk) recorded(record config.Decision) string {
 	if record.Until != "" {
 		choice += " until " + record.Until
 	}
-	return d.Redact(fmt.Sprintf("Recorded in %s: %s, for %s in %s.", config.Path, choice, record.Address, Where(record.Root, record.Workspace)))
+	return d.Masker.Redact(fmt.Sprintf("Recorded in %s: %s, for %s in %s.", config.Path, choice, record.Address, Where(record.Root, record.Workspace)))
 }
 
 // Where names a root and workspace.
@@ -138,9 +146,9 @@ func Where(root, workspace string) string {
 }
 
 func (d *Desk) mask(reason string) string {
-	masked := withoutSecrets(reason, d.Redact)
+	masked := d.Masker.Prose(reason)
 	if masked != reason {
-		d.Say("The reason held a secret, which is masked in the record.")
+		d.Say("The reason held what may be a secret, which is masked in the record.")
 	}
 	return masked
 }

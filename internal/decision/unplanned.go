@@ -10,13 +10,14 @@ import (
 
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 // Exclude records a resource, or a pattern of them, that stays out of Terraform.
 func (d *Desk) Exclude(manual config.Manual) error {
-	if d.Redact(manual.ID) != manual.ID {
+	if d.Masker.Redact(manual.ID) != manual.ID {
 		return errors.New("that ID holds a secret, and the config is made to be committed: put a * in the secret's place")
 	}
 	known := catalog.Types()[manual.Type] != nil
@@ -48,12 +49,12 @@ func (d *Desk) Release(root, workspace, address, reason string) error {
 		return err
 	}
 	parts := strings.Split(tfstate.WithoutKeys(address), ".")
-	d.Say(d.Redact(release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
+	d.Say(d.Masker.Redact(release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
 	return nil
 }
 
 func (d *Desk) put(record config.Decision) error {
-	if d.Redact(record.Address) != record.Address {
+	if d.Masker.Redact(record.Address) != record.Address {
 		return errors.New("that address holds a secret, and the config is made to be committed: nothing was recorded")
 	}
 	record.Reason, record.Date = d.mask(record.Reason), d.Today.Format(time.DateOnly)
@@ -77,7 +78,8 @@ func release(address, resourceType string) string {
 }
 
 // Revisit takes a new choice on a deferral that ignore_changes keeps out of the plan. It reports whether there is one.
-func (d *Desk) Revisit(earlier *config.Decision, choice result.Decision) (bool, error) {
+// ignored is the drift that the plan leaves alone.
+func (d *Desk) Revisit(earlier *config.Decision, ignored []drift.Entry, choice result.Decision) (bool, error) {
 	hiding := d.hiding(earlier)
 	if len(hiding) == 0 {
 		return false, nil
@@ -87,12 +89,12 @@ func (d *Desk) Revisit(earlier *config.Decision, choice result.Decision) (bool, 
 			"Remove these from ignore_changes, with the comment that defers them, then run this command again before any apply:\n%s",
 			earlier.Address, choice.Choice, bullets(hiding))
 	}
-	record := *earlier
+	record := *withMaskedValues(earlier, ignored)
 	record.Decision = choice
 	if err := d.put(record); err != nil {
 		return true, err
 	}
-	d.Say(d.Redact("\nNo code was changed: ignore_changes hides it already. Put the new date and reason in the comment at:\n" + bullets(hiding)))
+	d.Say(d.Masker.Redact("\nNo code was changed: ignore_changes hides it already. Put the new date and reason in the comment at:\n" + bullets(hiding)))
 	return true, nil
 }
 
@@ -101,9 +103,9 @@ func (d *Desk) Clear(record config.Decision) error {
 	if err := config.Remove(d.Repository.Dir, record); err != nil {
 		return err
 	}
-	d.Say(d.Redact(fmt.Sprintf("Removed from %s: %s, for %s in %s.", config.Path, record.Choice, record.Address, Where(record.Root, record.Workspace))))
+	d.Say(d.Masker.Redact(fmt.Sprintf("Removed from %s: %s, for %s in %s.", config.Path, record.Choice, record.Address, Where(record.Root, record.Workspace))))
 	if hiding := d.hiding(&record); len(hiding) > 0 {
-		d.Say(d.Redact("\nignore_changes still hides what was deferred, and nothing will remind you of it now. Unless that is to last, remove:\n" + bullets(hiding)))
+		d.Say(d.Masker.Redact("\nignore_changes still hides what was deferred, and nothing will remind you of it now. Unless that is to last, remove:\n" + bullets(hiding)))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -19,12 +20,17 @@ type place struct {
 	// shown is path without the index of a single block.
 	shown []string
 	// name decides how the value is compared.
-	name  string
-	marks *marks
+	name    string
+	marks   *marks
+	masking secrets.Place
 }
 
-func (p place) field(key string) place {
-	return place{append(slices.Clip(p.path), key), append(slices.Clip(p.shown), key), childName(p.name, key), p.marks.field(key)}
+// field returns the place of a field of the objects in s.
+func (p place) field(key string, s sides) place {
+	return place{
+		path: append(slices.Clip(p.path), key), shown: append(slices.Clip(p.shown), key), name: childName(p.name, key),
+		marks: p.marks.field(key), masking: p.masking.Field(key, s.cloud, s.code),
+	}
 }
 
 // delta is a difference with what is needed to show it.
@@ -45,9 +51,9 @@ type comparison struct{ deltas, done []delta }
 
 // compare returns the differences between the cloud's attributes and the code's, sorted by name.
 // It skips the attributes that are wholly among done.
-func compare(s sides, secret *marks, done []delta) []delta {
+func compare(s sides, top place, done []delta) []delta {
 	c := comparison{done: done}
-	c.object(place{marks: secret}, s)
+	c.object(top, s)
 	// tags_all repeats tags, with the provider's default tags.
 	tags := map[string]bool{}
 	for _, d := range c.deltas {
@@ -90,9 +96,9 @@ func (c *comparison) object(at place, s sides) {
 			inner.old = s.old.Get(p.name)
 		}
 		if len(at.path) > 0 && onlyOneHas(p.a, p.b) && p.a.IsEmpty() && p.b.IsEmpty() {
-			c.whole(at.field(p.name), inner)
+			c.whole(at.field(p.name, s), inner)
 		} else {
-			c.value(at.field(p.name), inner)
+			c.value(at.field(p.name, s), inner)
 		}
 	}
 }
@@ -174,6 +180,7 @@ func (c *comparison) documents(at place, s sides) bool {
 	cloud, cloudIs := s.cloud.Document()
 	code, codeIs := s.code.Document()
 	from := len(c.deltas)
+	at.masking = at.masking.Document(cloud, code)
 	switch {
 	case (isPolicy(cloud) || s.cloud.IsEmpty()) && (isPolicy(code) || s.code.IsEmpty()):
 		c.elements(at, statements(old), statements(cloud), statements(code), nil, statementMeaning)
@@ -205,7 +212,11 @@ func (c *comparison) within(at place, whole sides, path tfstate.Path, s sides) {
 		old, _, _ := parts(s.old, s.cloud)
 		from := len(c.deltas)
 		for _, key := range names(cloud, code) {
-			c.within(at, whole, append(slices.Clip(path), key), sides{old: old[key], cloud: cloud[key], code: code[key]})
+			inner := at
+			if s.cloud.IsObject() {
+				inner.masking = at.masking.Field(key, s.cloud, s.code)
+			}
+			c.within(inner, whole, append(slices.Clip(path), key), sides{old: old[key], cloud: cloud[key], code: code[key]})
 		}
 		if len(c.deltas) > from {
 			return

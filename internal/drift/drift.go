@@ -2,6 +2,7 @@
 package drift
 
 import (
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -14,6 +15,10 @@ type Entry struct {
 	Planned, Drifted *tfplan.Change
 	// Differences has an element for each of Attributes.
 	Differences []Difference
+
+	// deltas are what Attributes were made from.
+	deltas []delta
+	masker *secrets.Masker
 }
 
 // Difference is an attribute of a change, unmasked.
@@ -50,8 +55,8 @@ func (e *Entry) Destroys() bool {
 // Input is one plan.
 type Input struct {
 	Plan *tfplan.Plan
-	// Redact masks the secrets that are known already. It may be nil.
-	Redact func(string) string
+	// Masker has the secrets that are known already. It may be nil, and is not changed.
+	Masker *secrets.Masker
 	// Ignores reports whether the code's ignore_changes covers a path of an instance. It is nil,
 	// and known is false, where the code was not read.
 	Ignores func(address string, path tfstate.Path) (ignored, known bool)
@@ -61,6 +66,6 @@ type Input struct {
 // cause, summary, attributes, replace paths, account and region.
 type Explanation struct {
 	Changes, Ignored, Noise []Entry
-	// Redact is the input's, and also masks the secrets of the plan.
-	Redact func(string) string
+	// Masker has the input's secrets and those of the plan.
+	Masker *secrets.Masker
 }

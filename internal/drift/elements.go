@@ -54,7 +54,9 @@ func (c *comparison) elements(at place, old, cloud, code, unknown []value, keyOf
 			left, ids[i] = append(left, i), identity(cloud[i])
 		}
 	}
-	add := func(s sides, cause string, onlyUnknown bool) {
+	add := func(s sides, cause string, onlyUnknown bool, list []value, index int) {
+		at := at
+		at.masking = at.masking.Element(list, index)
 		c.deltas = append(c.deltas, delta{
 			Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud, Element: true},
 			at:         at, shown: s, cause: cause, unknown: hasUnknown(s.unknown), onlyUnknown: onlyUnknown,
@@ -72,19 +74,19 @@ func (c *comparison) elements(at place, old, cloud, code, unknown []value, keyOf
 		}
 		codeStayed := !isUnknown && wasThere[key(s.code)]
 		if twin < 0 {
-			add(s, causeOf(!codeStayed, codeStayed), false)
+			add(s, causeOf(!codeStayed, codeStayed), false, code, i)
 			continue
 		}
 		s.cloud = cloud[left[twin]]
 		left = slices.Delete(left, twin, twin+1)
-		add(s, causeOf(wasThere[key(s.cloud)], codeStayed), onlyUnknown)
+		add(s, causeOf(wasThere[key(s.cloud)], codeStayed), onlyUnknown, code, i)
 	}
 	for _, i := range left {
 		cause := result.CauseCloud
 		if wasThere[key(cloud[i])] {
 			cause = result.CauseCode
 		}
-		add(sides{cloud: cloud[i]}, cause, false)
+		add(sides{cloud: cloud[i]}, cause, false, cloud, i)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -19,15 +20,12 @@ type subject struct {
 	// block is nil if the plan's record of the code lacks it.
 	block           *block
 	account, region string
-	marks           *marks
-	// marked are its sensitive strings, and instances its sides in the sieve.
-	marked    []string
-	instances []int
+	// top is the place of its attributes.
+	top place
 }
 
 type explainer struct {
 	Input
-	vault    *vault
 	children children
 }
 
@@ -38,8 +36,10 @@ func Explain(in Input) Explanation {
 	}
 	subjects := subjectsOf(in.Plan)
 	locate(subjects, in.Plan.Providers)
-	x := explainer{Input: in, vault: newVault(in, subjects), children: childrenOf(in.Plan)}
-	all := Explanation{Redact: x.vault.redact}
+	in.Masker = in.Masker.Fork()
+	in.Masker.AddPlan(in.Plan)
+	x := explainer{Input: in, children: childrenOf(in.Plan)}
+	all := Explanation{Masker: in.Masker}
 	for _, part := range parallel.Map(slices.Collect(slices.Chunk(subjects, 256)), runtime.GOMAXPROCS(0), func(batch []subject) (part Explanation) {
 		for i := range batch {
 			x.explain(&batch[i], &part)
@@ -85,9 +85,21 @@ func subjectsOf(plan *tfplan.Plan) []subject {
 	return subjects
 }
 
+// topOf returns the place of a subject's attributes, with the sensitive marks of all its sides.
+func topOf(s *subject, masker *secrets.Masker) place {
+	top := place{masking: masker.Resource(s.object.Address)}
+	for _, change := range []*tfplan.Change{s.planned, s.drifted} {
+		if change != nil {
+			top.marks = top.marks.with(change.BeforeSensitive, 0).with(change.AfterSensitive, 0)
+		}
+	}
+	return top
+}
+
 func (s *subject) isGone() bool { return s.drifted != nil && s.drifted.Action == tfplan.Delete }
 
 func (x *explainer) explain(s *subject, out *Explanation) {
+	s.top = topOf(s, x.Masker)
 	action := tfplan.NoOp
 	if s.planned != nil {
 		action = s.planned.Action
@@ -114,7 +126,7 @@ func (s *subject) differences() []delta {
 	if s.drifted != nil && !s.drifted.Before.IsNull() {
 		old = s.drifted.Before
 	}
-	return compare(sides{old, s.planned.Before, s.planned.After, s.planned.Unknown}, s.marks, nil)
+	return compare(sides{old, s.planned.Before, s.planned.After, s.planned.Unknown}, s.top, nil)
 }
 
 func (x *explainer) update(s *subject, out *Explanation) {
@@ -128,7 +140,7 @@ func (x *explainer) update(s *subject, out *Explanation) {
 	}
 	var spelled []delta
 	if len(deltas) == 0 && s.planned.Action == tfplan.Update && !s.block.setsWriteOnly(s.planned.After) {
-		spelled = respelled(s.planned.After, s.planned.Before, s.marks, result.CauseCode)
+		spelled = respelled(s.planned.After, s.planned.Before, s.top, result.CauseCode)
 	}
 	if len(spelled) > 0 {
 		out.Noise = append(out.Noise, x.entry(s, result.ActionUpdate, result.CauseCode, "The plan lists an update, but the values differ only in how they are spelled.", spelled))
@@ -156,7 +168,7 @@ func (x *explainer) replacement(s *subject) Entry {
 	entry := x.entry(s, result.ActionReplace, cause, "", deltas)
 	for _, path := range s.planned.ReplacePaths {
 		if len(path) > 0 {
-			entry.ReplacePaths = append(entry.ReplacePaths, x.dotted(s, path))
+			entry.ReplacePaths = append(entry.ReplacePaths, s.dotted(path))
 		}
 	}
 	slices.Sort(entry.ReplacePaths)
@@ -166,14 +178,14 @@ func (x *explainer) replacement(s *subject) Entry {
 }
 
 // dotted spells a path as an attribute's is spelled: without indexes, and only as far as a sensitive mark.
-func (x *explainer) dotted(s *subject, path tfstate.Path) string {
-	steps, secret := []string{path[0]}, s.marks.field(path[0])
+func (s *subject) dotted(path tfstate.Path) string {
+	steps, secret := []string{path[0]}, s.top.marks.field(path[0])
 	for _, step := range path[1:] {
 		if strings.Trim(step, "0123456789") != "" && !secret.whole() {
 			steps, secret = append(steps, step), secret.field(step)
 		}
 	}
-	return (&display{vault: x.vault, of: s, attribute: path[0]}).path(steps)
+	return new(display).path(s.top.masking.Field(path[0]), steps)
 }
 
 // overlap reports whether one path leads into the other.
@@ -194,10 +206,10 @@ func causeOfAll(deltas []delta) string {
 }
 
 // respelled lists the attributes whose JSON differs at all.
-func respelled(code, cloud value, secret *marks, cause string) (deltas []delta) {
+func respelled(code, cloud value, top place, cause string) (deltas []delta) {
 	for _, p := range differing(code, cloud) {
 		if a, b := p.a, p.b; !a.IsNull() || !b.IsNull() {
-			at := place{marks: secret}.field(p.name)
+			at := top.field(p.name, sides{code: code, cloud: cloud})
 			deltas = append(deltas, delta{Difference: Difference{Path: at.path, Code: a, Cloud: b}, at: at, shown: sides{code: a, cloud: b}, cause: cause})
 		}
 	}
@@ -205,15 +217,16 @@ func respelled(code, cloud value, secret *marks, cause string) (deltas []delta) 
 }
 
 func (x *explainer) entry(s *subject, action, cause, summary string, deltas []delta) Entry {
-	entry := Entry{Planned: s.planned, Drifted: s.drifted, Change: result.Change{
+	entry := Entry{Planned: s.planned, Drifted: s.drifted, deltas: deltas, masker: x.Masker, Change: result.Change{
 		Address: s.object.Address, Deposed: s.object.Deposed, Type: s.object.Type, Action: action, Cause: cause, Summary: summary,
 		Attributes: make([]result.AttributeChange, 0, len(deltas)), ReplacePaths: []string{}, Account: s.account, Region: s.region,
 	}}
 	if strings.Contains(entry.Address, `["`) {
-		entry.Address = x.vault.redact(entry.Address)
+		entry.Address = x.Masker.Redact(entry.Address)
 	}
 	for i := range deltas {
-		entry.Attributes, entry.Differences = append(entry.Attributes, x.vault.show(s, &deltas[i])), append(entry.Differences, deltas[i].Difference)
+		entry.Attributes = append(entry.Attributes, new(display).show(x.Masker, &deltas[i]))
+		entry.Differences = append(entry.Differences, deltas[i].Difference)
 	}
 	return entry
 }

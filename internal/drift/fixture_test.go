@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 )
 
@@ -20,7 +21,7 @@ type resource struct {
 }
 
 // text spells JSON as a string, for use in a resource.
-func text(json string) string { return quote(strings.ReplaceAll(json, "'", `"`)) }
+func text(json string) string { return secrets.Quote(strings.ReplaceAll(json, "'", `"`)) }
 
 func planJSON(extra string, resources ...resource) []byte {
 	var changes, drift, blocks []string

@@ -48,33 +48,3 @@ func (m *marks) with(mirror value, depth int) *marks {
 	}
 	return m
 }
-
-// markedTexts appends the strings of a value that its mirror marks.
-func markedTexts(all []string, v, mirror value, depth int) []string {
-	if depth > maxDepth || !strings.Contains(mirror.JSON(), "true") {
-		return all
-	}
-	if !mirror.Bool() {
-		for name, field := range mirror.Fields() {
-			if strings.Contains(field.JSON(), "true") {
-				all = markedTexts(all, v.Get(name), field, depth+1)
-			}
-		}
-		mirrors := mirror.List()
-		for i, element := range v.List() {
-			all = markedTexts(all, element, nth(mirrors, i), depth+1)
-		}
-		return all
-	}
-	// A short number is more likely a port than a copy of a secret.
-	if text := v.Text(); text != "" && (v.IsString() || len(text) >= shortestCopy) {
-		all = append(all, text)
-	}
-	for _, field := range v.Fields() {
-		all = markedTexts(all, field, mirror, depth+1)
-	}
-	for element := range v.Elements() {
-		all = markedTexts(all, element, mirror, depth+1)
-	}
-	return all
-}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/takeover/takeover/internal/secrets"
 )
 
 func madeUp(seed uint64) string {
@@ -42,7 +44,7 @@ func TestNoPlantedSecretIsShown(t *testing.T) {
 		case 5:
 			extra = ",'prior_state':{'values':{'root_module':{'resources':[{'mode':'data','type':'a','values':" + held + ",'sensitive_values':{'word':true}}]}}}"
 		case 6:
-			in.Redact = strings.NewReplacer(secret, mask).Replace
+			in.Masker = secrets.NewMasker(strings.NewReplacer(secret, mask).Replace)
 		}
 		for _, shape := range []string{
 			"{'a':'@'}", "{'tags_all':{'A':'@'}}", "{'tags':{'@':'v'}}", "{'a':['x','y @ z']}", "{'ingress':[{'@':1,'b':[{'c':'@'}]}]}",
@@ -58,7 +60,7 @@ func TestNoPlantedSecretIsShown(t *testing.T) {
 			in.Plan = planOf(t, extra, source, copied)
 			x := Explain(in)
 			shown, summaries := lines(t, x)
-			if all := shown + summaries + x.Redact(secret); strings.Contains(all, secret[:8]) || strings.Contains(all, secret[16:]) || !strings.Contains(shown, mask) {
+			if all := shown + summaries + x.Masker.Redact(secret); strings.Contains(all, secret[:8]) || strings.Contains(all, secret[16:]) || !strings.Contains(shown, mask) {
 				t.Fatalf("the secret is not masked in %s", all)
 			}
 		}
@@ -89,7 +91,7 @@ func TestAShortVendorKeyIsMasked(t *testing.T) {
 	for held, masked := range map[string]bool{
 		"{'variables':{'VENDOR_KEY':'" + key + "'}}":     true,
 		"{'block':[{'VENDOR_KEY':'" + key + "','a':1}]}": true,
-		"{'variables':{'BUILD_ID':'" + key + "'}}":       false,
+		"{'variables':{'BUILD_ID':'" + key + "'}}":       true,
 		"{'variables':{'FEATURE_KEY':'new-checkout-2'}}": false,
 	} {
 		change := Explain(Input{Plan: planOf(t, "", resource{cloud: held, code: "{'variables':{},'block':[]}"})}).Changes[0].Change

@@ -11,30 +11,18 @@ import (
 )
 
 const (
-	mask       = "(secret)"
+	mask       = secrets.Mask
 	afterApply = "(known after apply)"
 	// The limits of what is shown of a string, in characters, and of a list or object, in members and bytes.
 	longestText, mostMembers, longestValue = 300, 50, 4000
 )
 
-func quote(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-		return `"` + text + `"`
-	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
 // display writes the values of one attribute, masked.
 type display struct {
-	*vault
-	of        *subject
-	attribute string
-	// name is the key of the value that is being written.
-	name   string
+	// showValues is for --show-values.
+	showValues bool
+	// stored, if set, replaces the masking by that of [Entry.StoredForms].
+	stored *storedMasking
 	masked bool
 	// from is the character at which long strings start to be shown.
 	from int
@@ -42,88 +30,131 @@ type display struct {
 	room int
 }
 
-func (v *vault) show(s *subject, d *delta) result.AttributeChange {
-	out := display{vault: v, of: s, attribute: d.Path[0]}
-	secret, within := d.at.marks, d.Within
+func (d *display) show(masker *secrets.Masker, change *delta) result.AttributeChange {
+	at, secret, within := change.at.masking, change.at.marks, change.Within
+	if d.showValues {
+		at = at.ShowingValues()
+	}
 	// The parts of a secret document would not be known for copies of it.
-	if v.holdsCopy(d.texts.code.Text(), isDocument) || v.holdsCopy(d.texts.cloud.Text(), isDocument) {
+	if masker.HoldsMarkedDocument(change.texts.code.Text()) || masker.HoldsMarkedDocument(change.texts.cloud.Text()) {
 		secret, within = &marks{all: true}, nil
 	}
-	steps := slices.Concat(d.at.shown, within)
-	path := out.path(steps)
-	if code, cloud := d.shown.code.Text(), d.shown.cloud.Text(); max(len(code), len(cloud)) > longestText {
-		// Two long texts are shown from just before where they part.
-		a, b := []rune(code), []rune(cloud)
-		for out.from < min(len(a), len(b)) && a[out.from] == b[out.from] {
-			out.from++
+	path := d.path(at, slices.Concat(change.at.shown, within))
+	if code, cloud := change.shown.code.Text(), change.shown.cloud.Text(); max(len(code), len(cloud)) > longestText {
+		if d.stored == nil {
+			code, cloud = at.Mask(code), at.Mask(cloud)
 		}
-		out.from = max(0, out.from-longestText/5)
+		d.from = startOfDifference(code, cloud)
 	}
 	side := func(held, unknown value) json.RawMessage {
 		if unknown.Bool() {
 			return json.RawMessage("null")
 		}
-		out.room, out.name = longestValue, steps[len(steps)-1]
-		return json.RawMessage(out.value(held, unknown, secret, d.Element, 0))
+		d.room = longestValue
+		return json.RawMessage(d.value(at, held, unknown, secret, change.Element, 0))
 	}
-	code, cloud := side(d.shown.code, d.shown.unknown), side(d.shown.cloud, value{})
-	return result.AttributeChange{Path: path, Code: code, Cloud: cloud, Cause: d.cause, Unknown: d.unknown, Masked: out.masked}
+	code, cloud := side(change.shown.code, change.shown.unknown), side(change.shown.cloud, value{})
+	return result.AttributeChange{Path: path, Code: code, Cloud: cloud, Cause: change.cause, Unknown: change.unknown, Masked: d.masked}
 }
 
-func (d *display) path(steps []string) string {
+// startOfDifference returns the character just before where two texts part, or before their first mask if they do not.
+func startOfDifference(code, cloud string) (from int) {
+	if code == cloud {
+		code, _, _ = strings.Cut(code, mask)
+	}
+	a, b := []rune(code), []rune(cloud)
+	for from < min(len(a), len(b)) && a[from] == b[from] {
+		from++
+	}
+	return max(0, from-longestText/5)
+}
+
+func (d *display) path(at secrets.Place, steps []string) string {
 	shown := slices.Clone(steps)
 	for i := 1; i < len(shown); i++ {
-		shown[i] = d.key(shown[i])
+		shown[i] = d.key(at, shown[i])
 	}
 	return strings.Join(shown, ".")
 }
 
-func (d *display) key(name string) string {
-	if d.taints(d.of, d.attribute, name) {
+func (d *display) key(at secrets.Place, name string) string {
+	if at.HoldsMarked(name) || at.Taints(name) && (d.stored == nil || d.stored.masksNext()) {
 		d.masked = true
 		return mask
 	}
 	return cut(name, 0)
 }
 
+// text masks a string or a number.
+func (d *display) text(at secrets.Place, text string) (shown string) {
+	switch {
+	case at.HoldsMarked(text):
+		shown = mask
+	case d.stored != nil:
+		shown = d.stored.text(at, text)
+	default:
+		shown = at.Mask(text)
+	}
+	d.masked = d.masked || shown != text
+	return shown
+}
+
+// skip notes whether a part that there is no room for would be masked, since decide must not copy it then.
+func (d *display) skip(at secrets.Place, v value) {
+	if d.stored != nil {
+		return
+	}
+	at.Replace(v, func(at secrets.Place, text string, isKey bool) string {
+		if isKey {
+			return d.key(at, text)
+		}
+		return d.text(at, text)
+	})
+}
+
 // value spells a value as JSON. With trim, it leaves out the fields that are empty.
-func (d *display) value(v, unknown value, secret *marks, trim bool, depth int) string {
+func (d *display) value(at secrets.Place, v, unknown value, secret *marks, trim bool, depth int) string {
 	switch {
 	case unknown.Bool():
-		return quote(afterApply)
+		return secrets.Quote(afterApply)
 	case v.IsNull():
 		return "null"
 	case v.IsEmpty() && !hasUnknown(unknown):
 		return v.JSON()[:1] + v.JSON()[len(v.JSON())-1:]
 	case secret.whole(), depth > maxDepth:
 	case v.IsObject():
-		return d.object(v, unknown, secret, trim, depth)
+		return d.object(at, v, unknown, secret, trim, depth)
 	case v.IsList():
 		list, mirrors := v.List(), unknown.List()
 		var parts []string
 		for i, element := range list {
 			if i == mostMembers || d.room < 0 {
-				parts = append(parts, quote("… "+strconv.Itoa(len(list)-i)+" more"))
+				d.skip(at, v)
+				parts = append(parts, secrets.Quote("… "+strconv.Itoa(len(list)-i)+" more"))
 				break
 			}
-			parts = append(parts, d.value(element, nth(mirrors, i), secret, trim, depth+1))
+			parts = append(parts, d.value(at.Element(list, i), element, nth(mirrors, i), secret, trim, depth+1))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
-	case secret != nil, d.taints(d.of, d.attribute, v.Text()), secrets.Suspect(d.name, v.Text()):
-		// Marks below a string mean that the other side has another shape.
-	case v.IsString():
-		text := quote(cut(v.Text(), d.from))
-		d.room -= len(text)
-		return text
-	default:
-		d.room -= len(v.JSON())
-		return v.JSON()
+	case secret == nil: // Marks below a string mean that the other side has another shape.
+		return d.scalar(at, v)
 	}
 	d.masked = true
-	return quote(mask)
+	return secrets.Quote(mask)
 }
 
-func (d *display) object(v, unknown value, secret *marks, trim bool, depth int) string {
+func (d *display) scalar(at secrets.Place, v value) string {
+	text, shown := d.text(at, v.Text()), v.JSON()
+	if v.IsString() || text != v.Text() {
+		shown = secrets.Quote(cut(text, d.from))
+	}
+	if text != mask {
+		d.room -= len(shown)
+	}
+	return shown
+}
+
+func (d *display) object(at secrets.Place, v, unknown value, secret *marks, trim bool, depth int) string {
 	values, mirrors := fields(v), fields(unknown)
 	var parts []string
 	written := map[string]bool{}
@@ -133,17 +164,32 @@ func (d *display) object(v, unknown value, secret *marks, trim bool, depth int) 
 			continue
 		}
 		if len(parts) == mostMembers || d.room < 0 {
+			d.skip(at, v)
 			parts = append(parts, `"…":"more"`)
 			break
 		}
-		key := d.key(name)
+		key := d.key(at, name)
 		if written[key] {
 			key += " " + strconv.Itoa(len(parts))
 		}
-		written[key], d.room, d.name = true, d.room-len(key), name
-		parts = append(parts, quote(key)+":"+d.value(field, mirrors[name], secret.field(name), trim && name != "Condition", depth+1))
+		written[key], d.room = true, d.room-len(key)
+		shown := d.value(at.Field(name, v), field, mirrors[name], secret.field(name), trim && name != "Condition", depth+1)
+		parts = append(parts, secrets.Quote(key)+":"+shown)
 	}
 	return "{" + strings.Join(parts, ",") + "}"
+}
+
+// Revealed returns the entry's attributes for --show-values: with the withheld values, and with known secrets masked.
+// An attribute stays as it is if it would show a secret that others knows.
+func (e *Entry) Revealed(others *secrets.Masker) []result.AttributeChange {
+	attributes := slices.Clone(e.Attributes)
+	for i := range e.deltas {
+		shown := (&display{showValues: true}).show(e.masker, &e.deltas[i])
+		if both := string(shown.Code) + " " + string(shown.Cloud); others.Redact(both) == both {
+			attributes[i].Code, attributes[i].Cloud, attributes[i].Masked = shown.Code, shown.Cloud, shown.Masked
+		}
+	}
+	return attributes
 }
 
 // isBlank keeps false, which is the point of many a block, but for a rule's self.

@@ -62,7 +62,7 @@ func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Expl
 	var hidden []delta
 	var reasons []silence
 	behind := false
-	for _, d := range compare(sides{old: old, cloud: cloud, code: old}, s.marks, planned) {
+	for _, d := range compare(sides{old: old, cloud: cloud, code: old}, s.top, planned) {
 		if slices.ContainsFunc(planned, func(p delta) bool { return overlap(asTags(p.Path), asTags(d.Path)) }) {
 			continue
 		}
@@ -88,7 +88,7 @@ func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Expl
 	if !quiet {
 		return
 	}
-	if deltas := respelled(old, cloud, s.marks, result.CauseCloud); len(deltas) > 0 {
+	if deltas := respelled(old, cloud, s.top, result.CauseCloud); len(deltas) > 0 {
 		summary := "Only spelling, computed values or what other resources manage differ from the state."
 		if behind {
 			summary = "The code already matches the cloud. Only the state is behind, until the next apply."

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -31,7 +30,6 @@ type batch struct {
 	Job
 	tf     Terraform
 	drafts []*draft
-	sieve  *secrets.Sieve
 	// outputs holds what each module call returns, by its name.
 	outputs map[string]tfstate.Value
 	// code is what the copy holds.
@@ -42,18 +40,12 @@ type batch struct {
 }
 
 func newBatch(tf Terraform, job Job) *batch {
-	b := &batch{Job: job, tf: tf, sieve: secrets.NewSieve(nil)}
+	job.Masker = job.Masker.Fork()
+	b := &batch{Job: job, tf: tf}
 	for _, entry := range job.Imports {
 		b.drafts = append(b.drafts, newDraft(entry, b))
 	}
 	return b
-}
-
-func (b *batch) redact(text string) string {
-	if b.Redact != nil {
-		text = b.Redact(text)
-	}
-	return b.sieve.Redact(text)
 }
 
 // active returns the drafts that have not been set aside.
@@ -178,14 +170,14 @@ func (b *batch) rootFailure() error {
 
 func (b *batch) wordRootErrors() (lines []string) {
 	for _, diagnostic := range b.rootErrors {
-		lines = append(lines, diagnostic.Describe(b.redact))
+		lines = append(lines, diagnostic.Describe(b.Masker.Prose))
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
 }
 
 func (b *batch) outcome() *Outcome {
-	outcome := &Outcome{Plan: b.last, RootErrors: b.wordRootErrors(), Plans: b.plans, Redact: b.redact}
+	outcome := &Outcome{Plan: b.last, RootErrors: b.wordRootErrors(), Plans: b.plans, Masker: b.Masker}
 	for _, d := range b.drafts {
 		outcome.Resources = append(outcome.Resources, d.resource())
 	}

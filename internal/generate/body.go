@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -18,8 +20,8 @@ type writer struct {
 	*draft
 	links   *links
 	ignored []ignored
-	// doubtful are the paths whose written text looks generated.
-	doubtful []string
+	// guarded are the expressions, from self, of the values that hold a placeholder.
+	guarded []string
 }
 
 // place is where a value stands, as ignore_changes can name it.
@@ -31,6 +33,7 @@ type place struct {
 	set string
 	// ordered is set within one of several blocks, which only its position names.
 	ordered bool
+	masking secrets.Place
 }
 
 func (p place) then(step hcl.Traverser) place {
@@ -40,10 +43,14 @@ func (p place) then(step hcl.Traverser) place {
 	if name, ok := step.(hcl.TraverseAttr); ok && len(p.path) == 0 {
 		step = hcl.TraverseRoot{Name: name.Name}
 	}
-	return place{path: append(slices.Clone(p.path), step), ordered: p.ordered}
+	p.path = append(slices.Clone(p.path), step)
+	return p
 }
 
-func (p place) seal() place { return place{p.path, true, p.set, p.ordered} }
+func (p place) seal() place {
+	p.sealed = true
+	return p
+}
 
 type argument struct {
 	name   string
@@ -69,6 +76,7 @@ func (w *writer) fill(body *hclwrite.Body, schema *tfjson.SchemaBlock, path stri
 	var blocks []*hclwrite.Block
 	for _, m := range members(schema, path) {
 		here := at.then(hcl.TraverseAttr{Name: m.name})
+		here.masking = at.masking.Field(m.name, object)
 		if m.block != nil {
 			blocks = append(blocks, w.nested(m, here, object.Get(m.name))...)
 		} else if tokens := w.argument(m, here, object.Get(m.name)); tokens != nil {
@@ -136,18 +144,19 @@ func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Toke
 		w.ignore(at, binary)
 		return nil
 	}
-	if w.isSecret(m, value) {
+	if w.isSecret(m, at, value) {
 		return w.withhold(m, at, value)
 	}
 	if w.standIns[m.path] && value.IsZero() {
 		w.ignore(at, notReturned)
+		w.guard(m, at, "")
 		return quoted(placeholder)
 	}
 	if !w.wants(m, value) {
 		return nil
 	}
 	if w.schemed[m.path] && !strings.Contains(value.Text(), "://") {
-		return quoted("https://" + value.Text())
+		value = tfstate.ValueOf(secrets.Quote("https://" + value.Text()))
 	}
 	e := expression{writer: w, member: m, width: len(m.name)}
 	if m.path == "tags" {
@@ -164,6 +173,11 @@ func (d *draft) canIgnore(path string) bool {
 		}
 	}
 	return true
+}
+
+// isBinary is true where the provider has forced bytes, such as gzipped user data, into a string.
+func isBinary(text string) bool {
+	return strings.ContainsRune(text, unicode.ReplacementChar) && strings.ContainsRune(text, 0)
 }
 
 func takesText(m member) bool { return m.attribute.AttributeType == cty.String }

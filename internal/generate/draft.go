@@ -17,9 +17,8 @@ type draft struct {
 	result.Import
 	batch  *batch
 	schema *tfjson.SchemaBlock
-	// values are what the provider read, and index is their place in the sieve.
+	// values are what the provider read.
 	values tfstate.Value
-	index  int
 
 	// kept are the values that must be written, as a plan or an error showed.
 	kept map[setting]bool
@@ -47,7 +46,9 @@ type draft struct {
 	written  map[string]bool
 	refers   []*draft
 	hasLinks bool
-	notes    []string
+	// withholds means that some value is not written, since it is or may be a secret.
+	withholds bool
+	notes     []string
 }
 
 // setting is a value at a path, as JSON. For a nested block it is [present].
@@ -114,7 +115,7 @@ func (d *draft) resource() Resource {
 		if why == nil {
 			why = &fault{reason: "no plan got as far as this resource"}
 		}
-		r.Attribute, r.Reason = why.path, d.batch.redact(why.reason)
+		r.Attribute, r.Reason = why.path, d.batch.Masker.Prose(why.reason)
 		return r
 	}
 	r.Address, r.Block, r.Config = d.instance(), d.importBlock(false), d.config
@@ -123,7 +124,7 @@ func (d *draft) resource() Resource {
 		r.Review = &result.Review{Notes: d.notes}
 	}
 	if !r.Verified {
-		r.Attribute, r.Reason = "tags_all", d.batch.redact(gainsTags(d.gainsTags))
+		r.Attribute, r.Reason = "tags_all", d.batch.Masker.Redact(gainsTags(d.gainsTags))
 	}
 	return r
 }

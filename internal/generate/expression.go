@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -24,20 +25,52 @@ type expression struct {
 	width int
 	// nested is set within a map or a document, where the argument's name says nothing of a value.
 	nested bool
-	// key is the value's own, within a map or a document.
-	key string
+	// inList is set for the elements of a list.
+	inList bool
 }
 
 func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
 	if content, ok := value.Document(); ok && !e.verbatim[e.member.path] {
 		e.nested, e.width = true, e.width+len("jsonencode()")
+		at.masking = at.masking.Document(content)
 		return hclwrite.TokensForFunctionCall("jsonencode", e.value(at.seal(), content))
 	}
-	if tokens := heredoc(value.Text()); tokens != nil && !e.batch.CRLF {
-		e.watch(e.member.path, value.Text())
+	text := value.Text()
+	if masked := at.masking.Mask(text); masked != text {
+		return e.withPlaceholders(at, masked)
+	}
+	if tokens := heredoc(text); tokens != nil && !e.batch.CRLF {
 		return tokens
 	}
 	return e.value(at, value)
+}
+
+// withPlaceholders writes a masked text, with a placeholder for each part that is withheld.
+func (e expression) withPlaceholders(at place, masked string) hclwrite.Tokens {
+	e.withholds = true
+	e.ignore(at, secret)
+	text, isBase64 := strings.CutPrefix(strings.ReplaceAll(masked, secrets.Mask, placeholder), secrets.Decoded)
+	switch {
+	case isBase64 && (e.nested || e.inList || strings.Contains(e.member.path, ".")):
+		text = placeholder
+	case isBase64:
+		e.guard(e.member, at, "base64decode")
+		return hclwrite.TokensForFunctionCall("base64encode", e.script(text, true))
+	}
+	e.guard(e.member, at, "")
+	return e.script(text, false)
+}
+
+// script writes a text as a heredoc where it can. Within a call, a heredoc needs a line end of its own.
+func (e expression) script(text string, inCall bool) hclwrite.Tokens {
+	tokens := heredoc(text)
+	switch {
+	case tokens == nil || e.batch.CRLF || e.nested || e.inList:
+		return quoted(text)
+	case inCall:
+		return sequence(tokens, token(hclsyntax.TokenNewline, "\n"))
+	}
+	return tokens
 }
 
 // tags leaves out AWS's own, which no one can set. The provider has left out its default ones.
@@ -60,15 +93,18 @@ func (e expression) value(at place, value tfstate.Value) hclwrite.Tokens {
 		return object(e.fields(at, value, func(string) bool { return true }), lineWidth-e.width)
 	case value.IsList():
 		var items []hclwrite.Tokens
-		for element := range value.Elements() {
-			items = append(items, e.value(at.seal(), element))
+		elements := value.List()
+		for i, element := range elements {
+			inner, here := e, at.seal()
+			inner.inList, here.masking = true, at.masking.Element(elements, i)
+			items = append(items, inner.value(here, element))
 		}
 		return list(items, lineWidth-e.width)
-	case e.taints(e.member.path, value.Text()) || isSuspect(e.member.path, e.key, value.Text()):
-		e.ignore(at, secret)
-		return quoted(placeholder)
-	case value.IsString():
-		e.watch(e.member.path, value.Text())
+	}
+	if masked := at.masking.Mask(value.Text()); masked != value.Text() {
+		return e.withPlaceholders(at, masked)
+	}
+	if value.IsString() {
 		return e.text(value.Text())
 	}
 	return token(hclsyntax.TokenNumberLit, value.JSON()) // JSON spells numbers and booleans as HCL does.
@@ -83,13 +119,14 @@ func (e expression) fields(at place, value tfstate.Value, wanted func(string) bo
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(slices.Index(policyOrder, a), slices.Index(policyOrder, b)) })
 	for _, name := range names {
-		if e.batch.redact(name) != name {
+		if e.batch.Masker.Redact(name) != name {
+			e.withholds = true
 			e.ignore(at, secret)
 			continue
 		}
-		inner := e
-		inner.nested, inner.key, inner.width = true, name, len(name)+8
-		fields = append(fields, hclwrite.ObjectAttrTokens{Name: key(name), Value: inner.value(at.then(hcl.TraverseIndex{Key: cty.StringVal(name)}), value.Get(name))})
+		inner, here := e, at.then(hcl.TraverseIndex{Key: cty.StringVal(name)})
+		inner.nested, inner.width, here.masking = true, len(name)+8, at.masking.Field(name, value)
+		fields = append(fields, hclwrite.ObjectAttrTokens{Name: key(name), Value: inner.value(here, value.Get(name))})
 	}
 	return fields
 }

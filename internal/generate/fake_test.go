@@ -2,6 +2,7 @@ package generate_test
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -127,7 +128,16 @@ func (f *fake) arguments(r declared) values {
 			}
 		}
 	}
-	scope := &hcl.EvalContext{Variables: convert[ctyjson.SimpleJSONValue](f.t, tree).AsValueMap(), Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc}}
+	base64encode := function.New(&function.Spec{
+		Params: []function.Parameter{{Type: cty.String}}, Type: function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.StringVal(base64.StdEncoding.EncodeToString([]byte(args[0].AsString()))), nil
+		},
+	})
+	scope := &hcl.EvalContext{
+		Variables: convert[ctyjson.SimpleJSONValue](f.t, tree).AsValueMap(),
+		Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc, "base64encode": base64encode},
+	}
 	set := values{}
 	for name, attribute := range r.body.Attributes {
 		if name != "provider" {

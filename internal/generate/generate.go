@@ -7,6 +7,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/pkg/result"
@@ -38,8 +39,8 @@ type Job struct {
 	AddDefaultTags bool
 	// CRLF says that the files will get such line ends. A heredoc would take them into its value, so none is written.
 	CRLF bool
-	// Redact masks the secrets that are known already.
-	Redact   func(string) string
+	// Masker has the secrets that are known already. It may be nil, and is not changed.
+	Masker   *secrets.Masker
 	Progress func(string)
 }
 
@@ -62,8 +63,8 @@ type Outcome struct {
 	RootErrors []string
 	// Plans counts the plans that were made.
 	Plans int
-	// Redact is the job's, and also masks the secrets of the imported resources.
-	Redact func(string) string
+	// Masker has the job's secrets and those of the imported resources.
+	Masker *secrets.Masker
 }
 
 // Run fails only if no resource can be judged, as when the root itself cannot be planned.

@@ -15,6 +15,8 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/generate"
+	masking "github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/secrets/secrettest"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -170,7 +172,7 @@ func TestNoSecretIsWrittenOrBlanked(t *testing.T) {
 			"value": secrets[0], "auth": secrets[1], "variables": values{"DB_PASSWORD": secrets[5], "MODE": "fast"}, "user_data": userData,
 			"containers": `[{"environment":[{"name":"API_TOKEN","value":"` + secrets[2] + `"}],"image":"api"}]`, "description": "see " + secrets[4],
 		}},
-	}, generate.Job{Redact: strings.NewReplacer(secrets[4], "(secret)").Replace})["aws_thing.x"]
+	}, generate.Job{Masker: masking.NewMasker(strings.NewReplacer(secrets[4], "(secret)").Replace)})["aws_thing.x"]
 	expect(t, got, `MODE = "fast"`, `image = "api"`, `ignore_changes = [auth, containers, description, user_data, value, variables["DB_PASSWORD"]]`, "prevent_destroy", "!"+userData)
 	for _, secret := range secrets {
 		if strings.Contains(fmt.Sprintf("%s %v", got.Config, got.Import), secret) {
@@ -208,7 +210,7 @@ func TestAWorkspaceGatesBothBlocks(t *testing.T) {
 func TestARootThatCannotPlanIsAnErrorWithoutItsSecrets(t *testing.T) {
 	secret := rand.Text()
 	_, err := generate.Run(t.Context(), &fake{t: t, broken: "Invalid value " + secret}, generate.Job{
-		Imports: []result.Import{{Address: "aws_vpc.a", Type: "aws_vpc", ID: "a"}}, Redact: strings.NewReplacer(secret, "(secret)").Replace,
+		Imports: []result.Import{{Address: "aws_vpc.a", Type: "aws_vpc", ID: "a"}}, Masker: masking.NewMasker(strings.NewReplacer(secret, "(secret)").Replace),
 	})
 	if err == nil || !strings.Contains(err.Error(), "Invalid value (secret)") {
 		t.Errorf("got %v", err)
@@ -228,7 +230,7 @@ func TestAnIgnoredSetIsWrittenWhole(t *testing.T) {
 	got := run(t, &fake{
 		types: map[string]map[string]field{"aws_thing": {"origin": {set: []string{"header", "compress", "path"}}}},
 		live:  map[string]values{"aws_thing.x": {"origin": []values{{"header": "plain", "compress": false, "path": ""}, {"header": secret, "compress": false}}}},
-	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})["aws_thing.x"]
+	}, generate.Job{Masker: masking.NewMasker(strings.NewReplacer(secret, "(secret)").Replace)})["aws_thing.x"]
 	expect(t, got, `compress = false header = "plain"`, "ignore_changes = [origin]", "!path", "!"+secret)
 	if notes := strings.Join(got.Notes(), "\n"); strings.Count(notes, "no plan compared") != 1 {
 		t.Errorf("the notes are:\n%s", notes)
@@ -239,7 +241,7 @@ func TestASecretInAnIDIsNotWritten(t *testing.T) {
 	secret := "x" + rand.Text()
 	got := run(t, &fake{
 		types: map[string]map[string]field{"aws_thing": {}}, live: map[string]values{"aws_thing." + secret: {}, "aws_thing.x": {}},
-	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})
+	}, generate.Job{Masker: masking.NewMasker(strings.NewReplacer(secret, "(secret)").Replace)})
 	expect(t, got["aws_thing.x"])
 	if r := got["aws_thing."+secret]; r.Block != nil || !strings.Contains(r.Reason, "holds a secret") {
 		t.Errorf("got %+v", r)
@@ -247,27 +249,46 @@ func TestASecretInAnIDIsNotWritten(t *testing.T) {
 }
 
 func TestWhatNoSecretRuleKnows(t *testing.T) {
-	word := strings.Repeat("ab1c2", 5)
+	word, plain := strings.Repeat("ab1c2", 5), "#!/bin/sh\nyum install -y nginx\n"
+	script := plain + "app --login " + word + "\n"
 	got := run(t, &fake{
 		types: map[string]map[string]field{"aws_thing": {"variables": {}, "endpoint": {required: true}, "user_data": {}, "value": {}}},
 		live: map[string]values{
 			"aws_thing.hook":   {"endpoint": "https://example.com/in/" + word, "variables": values{"VENDOR": word}},
-			"aws_thing.plain":  {"endpoint": "https://" + word + ".example.com/in", "variables": values{"GIT_SHA": word}, "value": "run " + word},
+			"aws_thing.plain":  {"endpoint": "https://example.com/in", "variables": values{"GIT_SHA": "3f9c2ab"}, "value": plain},
+			"aws_thing.script": {"endpoint": "x", "value": script, "user_data": base64.StdEncoding.EncodeToString([]byte(script))},
 			"aws_thing.packed": {"endpoint": "x", "user_data": "\x1f\ufffd\x08\x00packed"},
 		},
 	}, generate.Job{})
 	expect(t, got["aws_thing.hook"], "!"+word, `ignore_changes = [endpoint, variables["VENDOR"]]`)
-	expect(t, got["aws_thing.plain"], "!ignore_changes")
+	expect(t, got["aws_thing.plain"], "!ignore_changes", "yum install -y nginx")
+	expect(t, got["aws_thing.script"], "!"+word, "app --login TAKEOVER_PLACEHOLDER", "ignore_changes = [user_data, value]",
+		"user_data = base64encode(<<EOT", "try(base64decode(self.user_data), null), self.value,")
 	expect(t, got["aws_thing.packed"], "!user_data =", "# user_data: binary", "prevent_destroy")
-	if notes := got["aws_thing.plain"].Notes(); len(notes) != 1 || !strings.HasPrefix(notes[0], "value is written") || !got["aws_thing.hook"].SecretInState {
-		t.Errorf("the notes are %q, and the hook is %+v", notes, got["aws_thing.hook"].Import)
+	if got["aws_thing.plain"].SecretInState || !got["aws_thing.hook"].SecretInState {
+		t.Errorf("got %+v and %+v", got["aws_thing.plain"].Import, got["aws_thing.hook"].Import)
 	}
 }
 
-func TestASecretIgnoredByPositionSaysSo(t *testing.T) {
+func TestAPlaceholderIsGuardedWhereverItsBlockMoves(t *testing.T) {
 	secret := rand.Text()
 	expect(t, run(t, &fake{
 		types: map[string]map[string]field{"aws_thing": {"variable": {set: []string{"value"}, list: true}}},
-		live:  map[string]values{"aws_thing.x": {"variable": []values{{"value": "plain"}, {"value": secret}}}},
-	}, generate.Job{Redact: strings.NewReplacer(secret, "(secret)").Replace})["aws_thing.x"], "[variable[1].value]", "Add blocks only at the end")
+		live:  map[string]values{"aws_thing.x": {"variable": []values{{"value": "plain"}, {"value": "see " + secret}}}},
+	}, generate.Job{Masker: masking.NewMasker(strings.NewReplacer(secret, "(secret)").Replace)})["aws_thing.x"], "[variable[1].value]", `= !strcontains(jsonencode(self.variable[*].value), "TAKEOVER_PLACEHOLDER")`)
+}
+
+func TestNoFreeFormValueIsWritten(t *testing.T) {
+	for seed := range uint64(100) {
+		planter := secrettest.New(seed)
+		live, fields := planter.Attributes(), map[string]field{}
+		for name := range live {
+			fields[name] = field{required: seed%2 == 0}
+		}
+		got := run(t, &fake{types: map[string]map[string]field{"aws_thing": fields}, live: map[string]values{"aws_thing.x": live}}, generate.Job{})["aws_thing.x"]
+		expect(t, got, "agent register TAKEOVER_PLACEHOLDER", "postcondition", "prevent_destroy")
+		if leak := planter.Find(fmt.Sprintf("%s %v", got.Config, got.Import)); leak != "" {
+			t.Fatalf("seed %d: a planted value is in %s", seed, leak)
+		}
+	}
 }

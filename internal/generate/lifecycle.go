@@ -15,7 +15,7 @@ type cause string
 
 // Nothing is ignored for any other cause, so no real difference is hidden.
 const (
-	secret       cause = "secret, so it is not written here, and AWS keeps the real value"
+	secret       cause = "secret, or may be one, so it is not written here, and AWS keeps the real value"
 	binary       cause = "binary, such as gzip, so it is not written here; it may hold a secret, and AWS keeps the real value"
 	notReturned  cause = "AWS does not return it, so this is a placeholder; give the real value before you stop ignoring it"
 	providerOnly cause = "the provider does not read it from AWS, so an apply would set its default"
@@ -33,8 +33,6 @@ type ignored struct {
 	tokens hclwrite.Tokens
 	name   string
 	cause  cause
-	// ordered means that the name holds a position which an edit could shift.
-	ordered bool
 }
 
 func (w *writer) ignore(at place, why cause) {
@@ -44,7 +42,7 @@ func (w *writer) ignore(at place, why cause) {
 	tokens := hclwrite.TokensForTraversal(at.path)
 	name := string(tokens.Bytes())
 	if !slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.name == name }) {
-		w.ignored = append(w.ignored, ignored{tokens, name, why, at.ordered})
+		w.ignored = append(w.ignored, ignored{tokens, name, why})
 	}
 }
 
@@ -76,11 +74,12 @@ func (w *writer) lifecycle() *hclwrite.Block {
 			explain(note)
 		}
 	}
-	if slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.ordered && i.cause == secret }) {
-		explain("A secret is ignored by its block's position. Add blocks only at the end: if it moves, an apply sends the placeholder.")
-	}
 	if len(all) > 0 {
 		block.Body().SetAttributeRaw("ignore_changes", list(all, lineWidth))
+	}
+	if w.finished && len(w.guarded) > 0 {
+		block.Body().AppendNewline()
+		block.Body().AppendBlock(w.postcondition())
 	}
 	return block
 }

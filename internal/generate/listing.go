@@ -61,7 +61,7 @@ func (l *listing) at(line int) (d *draft, path string) {
 func (b *batch) render() (code listing) {
 	links, drafts := b.links(), b.active()
 	for _, d := range drafts {
-		d.written, d.refers, d.hasLinks, d.notes = map[string]bool{"": true}, nil, false, nil
+		d.written, d.refers, d.hasLinks, d.withholds, d.notes = map[string]bool{"": true}, nil, false, false, nil
 	}
 	for _, d := range drafts {
 		blind := len(d.blind)
@@ -87,7 +87,7 @@ func (w *writer) resourceBlock() []byte {
 	if len(body.Attributes()) > 0 {
 		body.AppendNewline()
 	}
-	filled := w.fill(body, w.schema, "", place{}, w.values)
+	filled := w.fill(body, w.schema, "", place{masking: w.batch.Masker.Resource(w.Address)}, w.values)
 	if lifecycle := w.lifecycle(); lifecycle != nil {
 		if filled {
 			body.AppendNewline()
@@ -96,9 +96,6 @@ func (w *writer) resourceBlock() []byte {
 	}
 	for _, path := range slices.Sorted(maps.Keys(w.blind)) {
 		w.notes = append(w.notes, "Every "+path+" block is ignored, so no plan compared them with AWS, and a later edit to one will do nothing.")
-	}
-	for _, path := range w.doubtful {
-		w.notes = append(w.notes, path+" is written, and holds text that looks generated. Make sure that it is no secret before you push.")
 	}
 	w.notes = append(w.notes, w.writeOnlyNotes()...)
 	if w.written["skip_final_snapshot"] {

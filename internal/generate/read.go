@@ -7,8 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -47,7 +45,7 @@ func (b *batch) read(ctx context.Context) error {
 	}
 	for _, d := range b.drafts {
 		switch schema := schemas[d.Type]; {
-		case b.redact(d.ID) != d.ID || b.redact(d.Address) != d.Address:
+		case b.Masker.Redact(d.ID) != d.ID || b.Masker.Redact(d.Address) != d.Address:
 			d.setAside(&fault{reason: "its ID or name holds a secret, which its blocks would spell out"})
 		case !d.values.IsNull() && schema != nil && schema.Block != nil:
 			d.schema = schema.Block
@@ -94,16 +92,14 @@ func (b *batch) readOutputs() {
 
 // readValues gives each draft what the provider read, and finds the secrets of all that the plan holds.
 func (b *batch) readValues() (imported int) {
-	instances := make([]tfstate.Instance, len(b.last.Prior))
-	index := map[string]int{}
-	for i, object := range b.last.Prior {
-		instances[i] = tfstate.Instance{Type: object.Type, Attributes: object.Values, Sensitive: tfplan.Marked(object.Sensitive)}
-		index[object.Address] = i
+	b.Masker.AddPlan(b.last)
+	values := map[string]tfstate.Value{}
+	for _, object := range b.last.Prior {
+		values[object.Address] = object.Values
 	}
-	b.sieve = secrets.NewSieve(instances)
 	for _, d := range b.drafts {
-		if i, found := index[d.Address]; found {
-			d.index, d.values = i, instances[i].Attributes
+		if read, found := values[d.Address]; found {
+			d.values = read
 			imported++
 		}
 	}

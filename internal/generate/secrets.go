@@ -5,18 +5,16 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
-// placeholder stands where a value is secret, or cannot be read. An apply never sends it, since the argument is ignored.
+// placeholder stands where a value is withheld, or cannot be read. The argument is ignored, and [writer.guard] stops
+// the plans that ignore_changes does not reach.
 const placeholder = "TAKEOVER_PLACEHOLDER"
 
-func (d *draft) taints(path, text string) bool {
-	return text != "" && (d.batch.sieve.Taints(d.index, topOf(path), text) || d.batch.redact(text) != text)
-}
-
-// isSecret is true for an argument that is secret as a whole. Maps, lists and JSON are sifted part by part.
-func (d *draft) isSecret(m member, value tfstate.Value) bool {
+// isSecret is true for an argument that is withheld as a whole. Maps, lists, JSON and scripts are masked part by part.
+func (d *draft) isSecret(m member, at place, value tfstate.Value) bool {
 	if value.IsZero() {
 		return false
 	}
@@ -26,8 +24,12 @@ func (d *draft) isSecret(m member, value tfstate.Value) bool {
 	if _, ok := value.Document(); ok && !d.verbatim[m.path] {
 		return false
 	}
-	return d.taints(m.path, value.Text()) || d.verbatim[m.path] && d.batch.sieve.Holds(d.index, topOf(m.path))
+	masked := at.masking.Mask(value.Text())
+	return masked == secrets.Mask || masked != value.Text() && (d.verbatim[m.path] || d.dropped[m.path] || isPacked(value.Text()))
 }
+
+// isPacked reports whether a text is gzip in base64, in which no guard could find a placeholder.
+func isPacked(text string) bool { return strings.HasPrefix(text, "H4sI") }
 
 // isMarked follows the schema, but for a plain parameter, whose value the provider marks whatever its type.
 func (d *draft) isMarked(m member) bool {
@@ -37,9 +39,13 @@ func (d *draft) isMarked(m member) bool {
 
 // withhold leaves a secret out, in such a way that no plan blanks it.
 func (w *writer) withhold(m member, at place, value tfstate.Value) hclwrite.Tokens {
+	w.withholds = true
 	needed := m.required() || w.kept[m.setting(value)]
 	if needed || !m.attribute.Computed {
 		w.ignore(at, secret)
+	}
+	if needed && !value.IsObject() {
+		w.guard(m, at, "")
 	}
 	switch {
 	case !needed:
@@ -53,18 +59,15 @@ func (w *writer) withhold(m member, at place, value tfstate.Value) hclwrite.Toke
 }
 
 // holdsSecret reports whether the import puts a secret in the state, be it in an argument or a computed attribute.
-func (d *draft) holdsSecret() (holds bool) {
+func (d *draft) holdsSecret() bool {
+	top := d.batch.Masker.Resource(d.Address)
 	for name, value := range d.values.Fields() {
 		a := d.schema.Attributes[name]
-		holds = holds || d.batch.sieve.Holds(d.index, name) || a != nil && isSet(value) && d.isMarked(member{attribute: a})
-	}
-	visit(d.schema, "", d.values, func(m member, value tfstate.Value) {
-		holds = holds || m.attribute != nil && (d.isSecret(m, value) || isSuspect(m.path, m.name, value.Text()))
-		for key, field := range value.Fields() {
-			holds = holds || isSuspect(m.path, key, field.Text())
+		if top.Field(name).HasSecret() || a != nil && isSet(value) && d.isMarked(member{attribute: a}) {
+			return true
 		}
-	})
-	return holds
+	}
+	return d.withholds
 }
 
 // writeOnlyNotes tell of the secrets that could be kept out of the state from now on.

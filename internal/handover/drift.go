@@ -137,9 +137,11 @@ func CompareDrift(doc, baseline *result.Document) {
 }
 
 func has(c result.Change, a result.AttributeChange) bool {
-	return slices.ContainsFunc(c.Attributes, func(old result.AttributeChange) bool {
-		return old.Path == a.Path && compact(old.Code) == compact(a.Code) && compact(old.Cloud) == compact(a.Cloud)
-	})
+	return slices.ContainsFunc(c.Attributes, func(old result.AttributeChange) bool { return same(old, a) })
+}
+
+func same(a, b result.AttributeChange) bool {
+	return a.Path == b.Path && compact(a.Code) == compact(b.Code) && compact(a.Cloud) == compact(b.Cloud)
 }
 
 // compact undoes the spacing, escaping and shortening that saving a value gave it.

@@ -19,6 +19,9 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
+// mostInstructions bounds what is listed to do by hand for one argument.
+const mostInstructions = 25
+
 // Adopt makes the code match the cloud. Each attribute is edited whole or not at all.
 func (e *Editor) Adopt(t Target, entry *drift.Entry) (out Outcome) {
 	switch c := entry.Planned; {
@@ -67,7 +70,7 @@ func (e *Editor) adoptAttributes(t Target, entry *drift.Entry) (out Outcome) {
 		a := &adoption{Editor: e, target: t, patch: patch{}, read: map[string]*hclfile.File{}, secret: secret}
 		changed, err := a.attribute(entry, name, byName[name])
 		advice := mapped(byName[name], func(i int) string { return instruction(entry.Attributes[i]) })
-		out.note(changed, err, "By hand, "+words.Some(advice, 5))
+		out.note(changed, err, "By hand, "+words.Some(advice, mostInstructions))
 	}
 	if len(byName) == 0 {
 		out.Manual = []string{"No argument of " + entry.Address + " has a known difference, so no edit can settle this change."}
@@ -118,7 +121,7 @@ func instruction(c result.AttributeChange) string {
 	code, cloud := tfstate.ValueOf(string(c.Code)), tfstate.ValueOf(string(c.Cloud))
 	switch {
 	case c.Masked:
-		return "set " + c.Path + " to its value in AWS"
+		return "set " + c.Path + " to its value in AWS, from a variable or a secret store if it is a secret"
 	case cloud.IsNull():
 		return "remove " + code.JSON() + " from " + c.Path
 	case code.IsNull() && cloud.IsObject():

@@ -61,15 +61,8 @@ func (e *Editor) Files() (files []File) {
 	return files
 }
 
-// Diff returns the edits as a unified diff, with secrets masked. The mask may be nil.
-func (e *Editor) Diff(mask func(string) string) string {
-	return textedit.Diff(e.Files(), func(text string) string {
-		if mask != nil {
-			text = mask(text)
-		}
-		return textedit.MaskNamed(text)
-	})
-}
+// Diff returns the edits as a unified diff, through a mask that keeps the lines. The mask may be nil.
+func (e *Editor) Diff(mask func(string) string) string { return textedit.Diff(e.Files(), mask) }
 
 // Write makes the edits. It writes nothing if a file has changed since it was read.
 func (e *Editor) Write() error { return textedit.Write(e.repo.Dir, e.Files()) }

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -130,7 +131,7 @@ func TestDiffHidesSecrets(t *testing.T) {
 	files := resource("  n = var.n\n  m = 1\n  password = \"near\"\n  x = \"known\"") + "-- terraform.tfvars --\nn = 1\nk = \"beside\"\n"
 	e, decide := example{files: files, code: `{"n":1,"m":1}`, cloud: `{"n":2,"m":2}`}.start(t, plain)
 	decide()
-	diff := e.Diff(strings.NewReplacer("known", "***").Replace)
+	diff := e.Diff(secrets.NewMasker(strings.NewReplacer("known", "***").Replace).Code)
 	for part, want := range map[string]bool{"near": false, "known": false, "beside": false, "-n = 1\n+n = 2\n": true, "+++ b/main.tf": true} {
 		if strings.Contains(diff, part) != want {
 			t.Errorf("%q shown is not %v in\n%s", part, want, diff)

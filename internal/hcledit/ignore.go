@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -31,7 +32,12 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 	}
 	paths := map[string][]string{}
 	for _, i := range differing(entry) {
-		spelled, names := ignorable(entry.Differences[i].Path, c)
+		path := entry.Differences[i].Path
+		// A key that is masked is a secret, so the whole map is named.
+		if len(path) > 1 && strings.Contains(entry.Attributes[i].Path, secrets.Mask) {
+			path = path[:len(path)-1]
+		}
+		spelled, names := ignorable(path, c)
 		paths[spelled] = names
 	}
 	if len(paths) == 0 || c.Action == tfplan.Replace && len(c.ReplacePaths) == 0 {

@@ -56,7 +56,7 @@ func (a *adoption) settled(s sides) bool {
 // writable fails unless the cloud's value may be written at a place.
 func (a *adoption) writable(p place, s sides) error {
 	if touches(a.secret, s.path) {
-		return p.refuse("it holds a secret")
+		return p.refuse("it holds a secret, or a value that may be one")
 	}
 	return p.editable()
 }

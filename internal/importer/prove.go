@@ -38,8 +38,8 @@ type Proof struct {
 
 // Redact masks every secret that the survey or the plans found.
 func (p *Proof) Redact(text string) string {
-	if p.Outcome != nil && p.Outcome.Redact != nil {
-		return p.Outcome.Redact(text)
+	if p.Outcome != nil && p.Outcome.Masker != nil {
+		return p.Outcome.Masker.Redact(text)
 	}
 	return p.Target.Survey.Redact(text)
 }
@@ -66,7 +66,7 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 	if err != nil {
 		return nil, err
 	}
-	job := generate.Job{CRLF: dir.crlf, Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Redact: t.Survey.Redact, Progress: p.Progress}
+	job := generate.Job{CRLF: dir.crlf, Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Masker: t.Survey.Masker, Progress: p.Progress}
 	for i := range job.Imports {
 		job.Imports[i].File = ""
 	}

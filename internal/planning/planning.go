@@ -52,11 +52,12 @@ type Planner struct {
 	Program tfrun.Program
 	// Cache, if set, is shared by the copies.
 	Cache *tfrun.Cache
+	// Masker has the survey's secrets and those of the given variables, which Terraform's errors may quote.
+	Masker *secrets.Masker
 
 	survey  *audit.Survey
 	options *audit.Options
 	inputs  Inputs
-	given   *secrets.Sieve
 }
 
 // New finds the program that the options name.
@@ -72,7 +73,8 @@ func New(ctx context.Context, survey *audit.Survey, options *audit.Options, inpu
 		files = append(files, paths...)
 	}
 	slices.Sort(files)
-	p.given = inputs.sieve(slices.Compact(files)...)
+	p.Masker = survey.Masker.Fork()
+	p.Masker.AddVariables(inputs.variables(slices.Compact(files)...)...)
 	return p, nil
 }
 
@@ -181,7 +183,7 @@ func isFile(path string) bool {
 // Explain gives a failed command of Terraform's its message, masked. Other errors stay as they are.
 func (p *Planner) Explain(root *tfconfig.Root, err error) error {
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return fmt.Errorf("in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Redact))
+		return fmt.Errorf("in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))
 	}
 	return err
 }

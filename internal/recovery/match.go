@@ -63,7 +63,7 @@ func (s *search) unsupported(in *instance) string {
 		return "it cannot be imported: " + in.kind.NoImport
 	case in.otherCredentials:
 		return "it may exist, but " + in.provider + " has credentials of its own, and so may be for another account: import it by hand"
-	case s.mask(in.Address) != in.Address:
+	case s.Masker.Redact(in.Address) != in.Address:
 		return "its address holds a secret, which takeover does not write"
 	}
 	return ""
@@ -71,7 +71,7 @@ func (s *search) unsupported(in *instance) string {
 
 // accept makes a match unless another instance has as good a claim.
 func (s *search) accept(in *instance, m *match, g grade, bids map[*object][]bid) bool {
-	if s.mask(m.id) != m.id {
+	if s.Masker.Redact(m.id) != m.id {
 		in.leave("it exists, but its ID holds a secret, which takeover does not write", nil)
 		return false
 	}

@@ -34,7 +34,7 @@ func (s *search) dropFailed(planned tfrun.Planned, strict bool) (dropped bool) {
 			return d.Address == in.Address || strings.Contains(d.Detail, `"`+in.Address+`"`) || strings.Contains(d.Summary, in.Type+" doesn't support import")
 		})
 		switch own, _ := arn.Parse(values.Get("arn").Text()); {
-		case s.mask(in.match.id) != in.match.id || s.mask(in.Address) != in.Address:
+		case s.Masker.Redact(in.match.id) != in.match.id || s.Masker.Redact(in.Address) != in.Address:
 			drop(in, "it exists, but its ID or address holds a secret, which takeover does not write")
 		case imported && !in.kind.ForeignARN && len(own.AccountID) == len(s.Estate.Account) && own.AccountID != s.Estate.Account:
 			drop(in, "its provider is for account "+own.AccountID+", which was not listed: run takeover with credentials for that account")
@@ -76,10 +76,10 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 	for _, in := range s.instances(func(*instance) bool { return true }) {
 		row := result.Import{Address: in.Address, Type: in.Type, Provider: in.provider, Region: in.region}
 		if in.match == nil {
-			row.Address, row.Reason = s.mask(row.Address), s.mask(cmp.Or(in.reason, "the search ended at its limit of plans: run this again"))
+			row.Address, row.Reason = s.Masker.Redact(row.Address), s.Masker.Redact(cmp.Or(in.reason, "the search ended at its limit of plans: run this again"))
 			for _, candidate := range in.candidates {
 				row.Review = cmp.Or(row.Review, &result.Review{})
-				row.Review.Candidates = append(row.Review.Candidates, s.mask(candidate))
+				row.Review.Candidates = append(row.Review.Candidates, s.Masker.Redact(candidate))
 			}
 			out.Left = append(out.Left, row)
 			continue
@@ -105,9 +105,9 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 
 // withhold sets aside a match that apply would replace. Without a block, apply cannot destroy the live resource.
 func (s *search) withhold(out *Outcome, row result.Import, id string, change tfplan.Change) {
-	row.Address, row.Attribute = s.mask(row.Address), strings.Join(changed(change), ", ")
+	row.Address, row.Attribute = s.Masker.Redact(row.Address), strings.Join(changed(change), ", ")
 	row.Reason = "it exists, but gets no block, since apply would then " + destruction(change)
-	row.Review = &result.Review{Candidates: []string{s.mask(id)}}
+	row.Review = &result.Review{Candidates: []string{s.Masker.Redact(id)}}
 	s.warnOfReplacement(out, row)
 	out.Left = append(out.Left, row)
 }
@@ -126,7 +126,7 @@ func (s *search) warnOfReplacement(out *Outcome, row result.Import) {
 
 // addImport adds a row with the plan's verdict, and returns why it is not verified.
 func (s *search) addImport(out *Outcome, row result.Import, change tfplan.Change) string {
-	row.Address, row.ID = s.mask(row.Address), s.mask(row.ID)
+	row.Address, row.ID = s.Masker.Redact(row.Address), s.Masker.Redact(row.ID)
 	names := changed(change)
 	row.Attribute = strings.Join(names, ", ")
 	switch list := words.Some(names, 8); change.Action {

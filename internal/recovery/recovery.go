@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
@@ -48,8 +49,9 @@ type Job struct {
 	// Workspace, if set, gates every block.
 	Workspace string
 	// Force accepts a resource that something unread may own.
-	Force    bool
-	Redact   func(string) string
+	Force bool
+	// Masker has the secrets that are known already. It may be nil, and is not changed.
+	Masker   *secrets.Masker
 	Progress func(string)
 }
 
@@ -76,12 +78,12 @@ type search struct {
 	// probed holds the candidates that Terraform was asked to read; a null value is one that it could not.
 	probed    map[probeKey]attributes
 	disproved map[assumption]bool
-	mask      func(string) string
 }
 
 // Run plans and matches until nothing more is found. It fails only if the root cannot be planned.
 func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
-	s := &search{Job: job, live: newEstate(job), wanted: map[string]*instance{}, probed: map[probeKey]attributes{}, disproved: map[assumption]bool{}, mask: job.Redact}
+	job.Masker = job.Masker.Fork()
+	s := &search{Job: job, live: newEstate(job), wanted: map[string]*instance{}, probed: map[probeKey]attributes{}, disproved: map[assumption]bool{}}
 	var probes []probe
 	for plans := 1; ; plans++ {
 		job.Progress(fmt.Sprintf("Plan %d, with %s", plans, words.Count(len(s.matched()), "import")))
@@ -99,7 +101,7 @@ func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
 			return nil, fmt.Errorf("nothing was written, since the root cannot be planned:\n  %s\nCorrect that, or give its variables; terraform plan there shows the whole message",
 				strings.Join(s.describeAll(planned.Errors), "\n  "))
 		}
-		s.mask = withSecretsOf(planned.Plan, s.mask)
+		s.Masker.AddPlan(planned.Plan) // With the state lost, nothing else has seen its secrets.
 		s.observe(planned.Plan)
 		dropped := s.dropFailed(planned, !probing)
 		// What a retracted match brought into this plan is not to be built on.

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -97,7 +98,7 @@ func (w *world) Plan(context.Context, tfrun.PlanOptions) (tfrun.Planned, error) 
 
 func recoverIn(t *testing.T, code []declared, account []live) *Outcome {
 	t.Helper()
-	job := Job{Types: types, Estate: &cloud.Estate{}, Redact: func(s string) string { return s }, Progress: func(string) {}}
+	job := Job{Types: types, Estate: &cloud.Estate{}, Progress: func(string) {}}
 	for _, l := range account {
 		row := result.Resource{Status: result.Unmanaged, Type: l.kind, ID: l.id, Region: "us-east-1"}
 		if l.region != "" {
@@ -187,7 +188,7 @@ func TestSecretInKeyOrID(t *testing.T) {
 }
 
 func TestErrorsQuoteNothing(t *testing.T) {
-	s := &search{mask: func(s string) string { return s }}
+	s := &search{Job: Job{Masker: secrets.NewMasker(nil)}}
 	for _, summary := range []string{`"hunter2" is not valid`, "invalid CIDR address: hunter2", "expected a port, got hunter2", "reading Parameter (hunter2)"} {
 		if text := s.describe(tfrun.Diagnostic{Summary: summary, Detail: "hunter2", File: "main.tf", Line: 3}); strings.Contains(text, "hunter2") || !strings.HasPrefix(text, "main.tf:3: ") {
 			t.Errorf("got %q", text)

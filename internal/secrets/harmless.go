@@ -17,10 +17,12 @@ const (
 // harmlessForms are the values that look generated and are no secret. A pattern's group, if it has one, is the value.
 var harmlessForms = compileAll(
 	// What AWS names.
-	`arn:aws[a-z-]*:[a-z0-9-]*:[a-z0-9*-]*:(?:\d{12}|aws|\*)?:[\w+.@:/*$-]+`,
+	`arn:aws[a-z-]*:[a-z0-9-]*:[a-z0-9*-]*:(?:\d{12}|[a-z0-9]{2,11}|\*)?:[\w+.@:/*$-]+`,
 	`\b[a-z]+(?:-[a-z]+)*-0[0-9a-f]{16}`,
 	`\b(?:i|ami|vpc|subnet|sg|vol|snap|eni|igw|rtb|acl|eipalloc|vpce|pcx|pl|fs|dopt|vgw|cgw|vpn)-[0-9a-f]{8}`,
 	`\b[a-z0-9][a-z0-9.-]*\.(?:amazonaws\.com|cloudfront\.net|on\.aws|awsapprunner\.com|awsglobalaccelerator\.com|amplifyapp\.com)`,
+	`://[\w.:-]+/\d{12}/([\w.-]+)`, // a queue
+	`\boidc\.eks\.[\w.-]+/id/[0-9A-F]{32}|\b(?:app|net|gwy|targetgroup)/[\w-]+/[0-9a-f]{16}`,
 	`\b(?:public\.ecr\.aws|s3:/)/[a-z0-9.-]+`,
 	`\b[a-z]{2}(?:-[a-z]+)+-\d(?:_[A-Za-z0-9]{9}|:`+uuid+`)`, // a Cognito pool
 	`\b(?:o-[a-z0-9]{10}|ou-[a-z0-9]{4}-[a-z0-9]{8}|mrk-[0-9a-f]{32})`,
@@ -41,6 +43,7 @@ var harmlessForms = compileAll(
 	// Names of the field that are not spelled like words.
 	`\b(?:nvme\d+n\d+(?:p\d+)?|[a-z]{1,4}\d[a-z-]{0,7}\.(?:\d*xlarge|metal)|P(?:\d+D)?T(?:\d+[HMS])+|\d+\.\d+)`,
 	`\b(?:X(?:mx|ms|ss|mn)\d+[kmgKMG]|utf8mb[34]|[eE]d25519|e2fs\w+|deb\d+u\d+|(?:\d{1,2}[dhms]){2,3}|rwxr|[dD]?[yY]{2,4}-?MM-?[dD]{2}|HHmmss)`,
+	`-XX:[+-]?(?:Use[A-Z0-9]{1,2}GC)?|-D[a-z]{2,10}(?:\d[a-z]\d?)?\.`,
 	`(?:A-Za-z|a-zA-Z)(?:0-9)?|0-9(?:A-Za-z|a-zA-Z|a-fA-F)|#[0-9a-fA-F]{6}\b|(?:%[A-Za-z]){2,}`,
 	`(?:^|\s)(?:curl|wget|tar|apt-get|rsync|set|grep|netstat|ss|rpm|ls|unzip|ssh|nc) (?:[^|;]* )?-([A-Za-z]{2,7})\b`,
 )

@@ -17,6 +17,8 @@ const Mask = mask
 // It is safe for concurrent use, but for the methods that add to it.
 type Masker struct {
 	known func(string) string
+	// isName reports the weak secrets that the checkout shows in a name, where a mask would point at them. It may be nil.
+	isName func(string) bool
 	// values are the secrets that were added, and all finds them.
 	values []hidden
 	all    *matcher
@@ -39,6 +41,8 @@ type held struct {
 	value hidden
 	// encoded means that no text of the attribute spells it out, as in compressed user data.
 	encoded bool
+	// maybeName means plain words that only a loose rule found. They are masked in their own attribute alone.
+	maybeName bool
 }
 
 // NewMasker returns a masker that starts with the secrets which known masks. known may be nil.
@@ -47,6 +51,33 @@ func NewMasker(known func(string) string) *Masker {
 		known: known, all: newMatcher(slices.Values([]hidden{})),
 		resources: map[string]*resourceSecrets{}, marked: newMarkedValues(),
 	}
+}
+
+// Masker returns a masker that starts with the verdict's secrets.
+func (v Verdict) Masker() *Masker {
+	m := NewMasker(v.Redact)
+	m.isName = v.IsName
+	return m
+}
+
+// Fork returns a masker that starts with the secrets of m, and can be added to without changing m. m may be nil.
+func (m *Masker) Fork() *Masker {
+	if m == nil {
+		return NewMasker(nil)
+	}
+	fork := NewMasker(m.Redact)
+	fork.isName, fork.showValues = m.isName, m.showValues
+	return fork
+}
+
+// Join returns a masker that knows the secrets of all the others.
+func Join(maskers ...*Masker) *Masker {
+	return NewMasker(func(text string) string {
+		for _, m := range maskers {
+			text = m.Redact(text)
+		}
+		return text
+	})
 }
 
 // ShowingValues returns a masker for --show-values, which masks only the secrets that m knows or can recognise.
@@ -93,7 +124,8 @@ func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
 			own := m.resource(addresses[i])
 			own.byAttribute[name] = append(own.byAttribute[name], secrets...)
 			for _, secret := range secrets {
-				if !known[secret.value] {
+				isName := secret.maybeName || m.isName != nil && m.isName(secret.value.reveal())
+				if !known[secret.value] && !isName {
 					known[secret.value], m.values = true, append(m.values, secret.value)
 				}
 			}
@@ -121,7 +153,11 @@ func (s *searcher) byAttribute(instance *tfstate.Instance) (own map[string][]hel
 		if own == nil {
 			own = map[string][]held{}
 		}
-		own[name] = append(own[name], held{f.value, !spellsOut(instance.Attributes.Get(name), f.value.reveal())})
+		text := f.value.reveal()
+		own[name] = append(own[name], held{
+			value: f.value, encoded: !spellsOut(instance.Attributes.Get(name), text),
+			maybeName: f.loose && words.MatchString(text) && couldBeName(text),
+		})
 	}
 	return own
 }
@@ -158,3 +194,13 @@ func (m *Masker) Prose(text string) string { return freeText{Masker: m, syntax: 
 
 // Code masks the text of a file of HCL or JSON, comments included. Each line keeps its number.
 func (m *Masker) Code(text string) string { return freeText{Masker: m, syntax: source}.mask(text) }
+
+// Argument masks the HCL of a value that has a name, such as a variable's default.
+func (m *Masker) Argument(name, code string) string {
+	// The name decides how much is shown, and may itself be masked.
+	_, masked, found := strings.Cut(m.Code(name+" = "+code), " = ")
+	if !found {
+		return mask
+	}
+	return masked
+}

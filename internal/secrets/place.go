@@ -42,7 +42,7 @@ var (
 		`description|comment|notes|commands?|entry_?point|arg(?:ument)?s|input|payload|script|content(?:_base64)?|body|` +
 		`templates?|buildspec|definition|values?|data|code|settings?|overrides|search_string|query_string|` +
 		`configuration_(?:options|values)|configurations(?:_json)?|attributes|metadata|extra_\w+)$`)
-	publicName = regexp.MustCompile(`^(?:tags?|tags_all|records|resource_record_value|domain_validation_options)$|` +
+	publicName = regexp.MustCompile(`^(?:tags?|tags_all|records|dimensions|resource_record_value|saml_metadata_document)$|` +
 		`(?:^|_)(?:tags|policy|policies|policy_document|public_key|certificate(?:_body|_chain|_pem|_authority)?)$`)
 	proseName = regexp.MustCompile(`(?i)(?:description|comment|notes?|message)$`)
 	// urlWithMore has a user, a path or a query.
@@ -228,13 +228,12 @@ func (p Place) maskDocument(text string, document tfstate.Value, layers int) str
 	return p.masker.Redact(text)
 }
 
-// Document returns the place of the JSON that a string in this place holds.
-func (p Place) Document(content tfstate.Value) Place {
-	switch {
-	case p.kind == public:
-	case content.Get("Statement").IsList(), content.Get("Statement").IsObject():
+// Document returns the place of the JSON that a string in this place holds, given its versions.
+func (p Place) Document(versions ...tfstate.Value) Place {
+	isPolicy := func(content tfstate.Value) bool { return !content.Get("Statement").IsNull() }
+	if p.kind == public || slices.ContainsFunc(versions, isPolicy) {
 		p.kind = public
-	default:
+	} else {
 		p.kind = freeForm
 	}
 	return p

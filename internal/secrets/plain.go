@@ -28,6 +28,8 @@ const (
 	longestNumber = 13
 	// longestShort is the length of a run that is too short to be a secret by itself.
 	longestShort = 5
+	// longestWord is the length above which a run in one case must be spelled like words throughout.
+	longestWord = 15
 )
 
 // tokens yields the parts of a line between spaces, quotes and escaped line ends.
@@ -115,7 +117,9 @@ func isWord(line string, run span) bool {
 		return false
 	}
 	// A few letters between the signs of a password may spell a word by chance.
-	isSign := func(at int) bool { return at >= 0 && at < len(line) && strings.IndexByte("!#%^*+~<>[]{}$", line[at]) >= 0 }
+	isSign := func(at int) bool {
+		return at >= 0 && at < len(line) && strings.IndexByte("!#%^*+~<>[]{}$", line[at]) >= 0
+	}
 	return len(text) > 4 || pieceEnd(text, 0) == len(text) && !isSign(run.start-1) && !isSign(run.end)
 }
 
@@ -141,7 +145,8 @@ func isPlain(line string, stretch []span, end int) bool {
 	for i, run := range stretch {
 		text := line[run.start:run.end]
 		bits := excess(text)
-		if len(text) > longestShort && (bits > allowed || isHex(text)) {
+		isLong := len(text) > longestWord && !mixesCases(text)
+		if len(text) > longestShort && (bits > allowed || isHex(text)) || isLong && bits > 2*wordBits {
 			return false
 		}
 		signs := ""
@@ -162,7 +167,9 @@ func isPlain(line string, stretch []span, end int) bool {
 
 var isVariable = regexp.MustCompile(`^[-_./:=}]*(?:\$\{?|%)$`)
 
-func mixesCases(text string) bool { return text != strings.ToLower(text) && text != strings.ToUpper(text) }
+func mixesCases(text string) bool {
+	return text != strings.ToLower(text) && text != strings.ToUpper(text)
+}
 
 // isHex reports whether a run is a number in base 16 with both digits and letters.
 func isHex(run string) bool {

@@ -47,7 +47,7 @@ func isAbout(name string) bool { return aboutWord.MatchString(snakeCase(name)) }
 
 // notAValue is what stands under a telling name without being the secret: a switch, or where the secret is kept.
 var notAValue = regexp.MustCompile(`^(?:(?:Bearer|Basic|[Tt]oken) +)?(?:` + strings.Join([]string{
-	`(?i:true|false|yes|no|on|off|null|none|nil|enabled|disabled|required|optional)|[01]|\*+|` + regexp.QuoteMeta(mask),
+	`(?i:true|false|yes|no|on|off|null|none|nil|enabled|disabled|required|optional)|[01]|\*+|\(masked\)|` + regexp.QuoteMeta(mask),
 	`(?:\$\$?\{[^{}]*\}|\$[A-Za-z_][A-Za-z_0-9]*|\$\d|\$env:\w+|%\w+%|[:/_-])+`,
 	`\$\(.*|` + "`.*" + `|\$?\{\{.*|<%.*|%[sv]|<[\w -]+>|\$\$?\.[\w.\[\]]+|![A-Z]\w+ .*`,
 	`arn:aws[\w-]*:\S+|(?:vault|ssm|secretsmanager|ref\+\w+|op|file|fileb|env):/*[\w/#.:-]+|alias/[\w/-]+`,

@@ -74,7 +74,7 @@ var (
 	opensBlock     = regexp.MustCompile(`^(?:[|>][-+]?\s*$|\s*$|(?:\w+\()?(?:\[|\{(?:[^{]|$))|<<)`)
 	label          = regexp.MustCompile(`(?:\b(?i:name|key|header_name|ParameterKey)\\?["']?\s*[:=]\s*\\?["']?|variable ")([\w./-]+)`)
 	lineStart      = regexp.MustCompile(`^\s*(?:- |export )?["']?[\w.-]+["']?\s*$`)
-	onlyWords      = regexp.MustCompile(`^[\w-]+(?: +\w+)+\s*$`)
+	onlyWords      = regexp.MustCompile(`^(?:[\w-]+|\(secret\))(?: +\w+)+\s*$`)
 	clauseEnd      = regexp.MustCompile(`[.,;:](?:\s|$)|$`)
 )
 
@@ -208,7 +208,7 @@ var (
 	urlPassword = regexp.MustCompile(`://[^\s:/@"']*:([^\s"']+)@[\w\[$]`)
 	queryKey    = regexp.MustCompile(`[?&](?:key|code)=([^\s&#"']+)`)
 	// statedPassword finds "the password is …", and "password" before a quoted text or a word with a digit.
-	statedPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?: (?:for|of) \S+)?(?: (?:is|was|is now|(?:re)?set to|changed to) ` +
+	statedPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?: (?:for|of) \S+)?(?: (?:(?:is |was )?(?:now|(?:re)?set to|changed to)|is|was) ` +
 		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d))`)
 	// predicate is what is said of a password in a sentence that does not give it.
 	predicate = regexp.MustCompile(`^(?:[a-z]+(?:ed|ing|ly|ble)|a|an|the|not|no|in|at|on|to|too|for|set|also|only|now|kept|read|` +

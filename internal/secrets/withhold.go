@@ -35,12 +35,13 @@ type span struct{ start, end int }
 // mask keeps the number of lines. It masks known secrets first, so that no later step leaves a part of one.
 func (t freeText) mask(text string) string {
 	text = t.redactLines(text)
-	s := newSearcher()
-	text = mapLines(text, s.maskFound)
-	if t.showValues {
-		return text
+	switch {
+	case t.showValues:
+		return mapLines(text, newSearcher().maskFound)
+	// Most values are one word or number, which has no parts to search.
+	case strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || classOf(byte(r)) == other }):
+		text = mapLines(maskSpans(text, toldValues(text, t.syntax)), newSearcher().maskFound)
 	}
-	text = maskSpans(text, toldValues(text, t.syntax))
 	return maskSpans(text, t.unknownTokens(text))
 }
 

@@ -3,7 +3,6 @@ package textedit
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,16 +19,10 @@ type File struct {
 	Before, After []byte
 }
 
-// Diff returns a unified diff for people, in UTF-8 with plain line ends. The mask, which may be nil,
-// is given each side whole, so that it finds a secret of which a hunk would show only some lines.
+// Diff returns a unified diff for people, in UTF-8 with plain line ends. The mask, which may be nil, is given each side
+// whole, and must keep its lines. The sides are compared unmasked, so a change within a masked value still shows.
 func Diff(files []File, mask func(string) string) string {
-	text := func(data []byte) string {
-		s := strings.ReplaceAll(string(textfile.Decode(data)), "\r\n", "\n")
-		if mask != nil {
-			return mask(s)
-		}
-		return s
-	}
+	text := func(data []byte) string { return strings.ReplaceAll(string(textfile.Decode(data)), "\r\n", "\n") }
 	var out strings.Builder
 	for _, f := range files {
 		old := "a/" + f.Path
@@ -40,15 +33,36 @@ func Diff(files []File, mask func(string) string) string {
 		if !slices.Contains([]string{".tf", ".tofu", ".hcl"}, filepath.Ext(f.Path)) {
 			context = 0 // The neighbours in a variable file are often secrets.
 		}
-		before := text(f.Before)
+		before, after := text(f.Before), text(f.After)
 		// The edits were made from this text, so they fit it.
-		diff, _ := udiff.ToUnified(old, "b/"+f.Path, before, udiff.Lines(before, text(f.After)), context)
-		out.WriteString(diff)
+		diff, _ := udiff.ToUnifiedDiff(old, "b/"+f.Path, before, udiff.Lines(before, after), context)
+		if mask != nil {
+			replaceLines(diff, slices.Collect(strings.Lines(mask(before))), slices.Collect(strings.Lines(mask(after))))
+		}
+		out.WriteString(diff.String())
 	}
 	return out.String()
 }
 
-var secretLine = regexp.MustCompile(`(?i)((?:password|passwd|secret|token|(?:secret|private|api|access)_?key)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
-
-// MaskNamed masks the literals that are named like a secret. The lines around an edit may hold one that nothing else marks.
-func MaskNamed(text string) string { return secretLine.ReplaceAllString(text, `$1"(secret)"`) }
+// replaceLines gives each line of a diff the text that has its number in before or, if it was inserted, in after.
+func replaceLines(diff udiff.UnifiedDiff, before, after []string) {
+	grown := 0
+	for _, hunk := range diff.Hunks {
+		old := hunk.FromLine - 1
+		for i := range hunk.Lines {
+			line, side, at := &hunk.Lines[i], before, old
+			switch line.Kind {
+			case udiff.Insert:
+				side, at, grown = after, old+grown, grown+1
+			case udiff.Delete:
+				old, grown = old+1, grown-1
+			default:
+				old++
+			}
+			line.Content = "\n"
+			if at < len(side) {
+				line.Content = side[at]
+			}
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/advice"
+	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/policy"
@@ -22,7 +23,9 @@ import (
 func (t *triage) explain(u *Unit) *Unit {
 	if u.Plan != nil {
 		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); reason != "" {
-			u.mask, u.Plan = drift.Explain(drift.Input{Plan: u.Plan, Redact: u.mask}).Redact, nil
+			u.Masker = u.Masker.Fork()
+			u.Masker.AddPlan(u.Plan)
+			u.Plan = nil
 			t.fail(u, reason, "check the credentials and the provider's region; takeover inventory tells whether the resources are gone")
 		}
 	}
@@ -36,8 +39,7 @@ func (t *triage) explain(u *Unit) *Unit {
 			declared[d.Address] = d
 		}
 	}
-	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Redact: u.mask, Ignores: declared.ignores})
-	u.mask = u.Redact
+	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Masker: u.Masker, Ignores: declared.ignores})
 	t.settle(u)
 	recorded, path := t.survey.ConfigOf(u.Row.Root)
 	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
@@ -45,7 +47,7 @@ func (t *triage) explain(u *Unit) *Unit {
 			e := &entries[i]
 			at := declared[tfstate.WithoutKeys(e.Address)].Position
 			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
-			e.Decision = recorded.Decided(&result.Change{Root: path, Workspace: e.Workspace, Address: e.Address, Action: e.Action, Attributes: e.Attributes})
+			e.Decision = decision.Of(recorded, path, e)
 		}
 	}
 	u.Row.Changes = len(u.Changes)
@@ -103,15 +105,8 @@ func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
 	advice.Order(changes)
 	slices.SortStableFunc(summary.Batches, func(a, b result.Batch) int { return a.Number - b.Number })
 	summary.Effort = advice.Effort(changes)
-	t.survey.AddDrift(changes, summary, append(gaps, trailGaps...), func(text string) string {
-		// One root's secret may stand in another's names.
-		for _, u := range units {
-			if u.Plan != nil || len(u.errors) > 0 {
-				text = u.mask(text)
-			}
-		}
-		return t.survey.Redact(text)
-	})
+	masker := MaskerOf(t.survey.Masker, units) // One root's secret may stand in another's names.
+	t.survey.AddDrift(changes, summary, append(gaps, trailGaps...), masker.Redact)
 }
 
 func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {

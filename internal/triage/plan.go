@@ -80,7 +80,7 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 	recorded, path := t.survey.ConfigOf(u.Root.Path)
 	settings := recorded.PlanSettings(path, u.Row.Workspace)
 	planner = planner.With(planning.Inputs{VarFiles: settings.VarFiles, Vars: settings.Vars})
-	u.Row.Source, u.mask = planner.Program.String(), planner.Redact
+	u.Row.Source, u.Masker = planner.Program.String(), planner.Masker
 	if planner.Program.Tofu {
 		u.Terraform = []string{"tofu"}
 	}
@@ -107,7 +107,7 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 func (t *triage) settle(u *Unit) {
 	switch {
 	case len(u.errors) > 0:
-		t.fail(u, "terraform plan failed: "+tfrun.Describe(u.errors, u.mask), "correct that, or "+savedPlanFix)
+		t.fail(u, "terraform plan failed: "+tfrun.Describe(u.errors, u.Masker.Prose), "correct that, or "+savedPlanFix)
 	case u.Plan == nil:
 	case u.Plan.Errored:
 		t.fail(u, "the plan failed, so it shows only some of the changes", "plan again, and correct what Terraform reports")

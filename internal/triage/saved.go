@@ -87,7 +87,7 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	}
 	plan, err = tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return nil, errors.New(failed.Describe(t.survey.Redact))
+		return nil, errors.New(failed.Describe(t.survey.Masker.Prose))
 	}
 	return plan, err
 }

@@ -39,7 +39,6 @@ type Unit struct {
 	vars   []string
 	errors []tfrun.Diagnostic
 	gaps   []result.Gap
-	mask   func(string) string
 }
 
 // Options say what to plan.
@@ -95,7 +94,7 @@ func (t *triage) progress(text string) {
 
 func (t *triage) newUnit(root *tfconfig.Root, state result.State) *Unit {
 	return &Unit{
-		Root: root, state: state, mask: t.survey.Redact,
+		Root: root, state: state, Explanation: drift.Explanation{Masker: t.survey.Masker},
 		Row: result.Plan{Root: state.Root, Workspace: cmp.Or(state.Workspace, "default"), State: state.Location, Outcome: result.NotRun},
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/takeover/takeover/internal/secrets"
 )
 
 func TestGivenSecretsAreMasked(t *testing.T) {
@@ -15,7 +17,9 @@ func TestGivenSecretsAreMasked(t *testing.T) {
 	if err := os.WriteFile(file, []byte(`api = { secret_key = "`+key+`" }`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := in.sieve(file).Redact(password + " " + token + " " + key + " eu-west-1"); got != "(secret) (secret) (secret) eu-west-1" {
+	masker := secrets.NewMasker(nil)
+	masker.AddVariables(in.variables(file)...)
+	if got := masker.Redact(password + " " + token + " " + key + " eu-west-1"); got != "(secret) (secret) (secret) eu-west-1" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -9,21 +9,16 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
-// Redact masks the survey's secrets, and those among --var, --var-file and TF_VAR_*, which Terraform's errors may quote.
-func (p *Planner) Redact(text string) string { return p.survey.Redact(p.given.Redact(text)) }
-
-// sieve finds secrets, by name or form, in the variables that the repository does not hold.
-func (in *Inputs) sieve(files ...string) *secrets.Sieve {
-	var instances []tfstate.Instance
+// variables returns the variables that the repository does not hold, as objects: those of --var, --var-file and TF_VAR_*.
+func (in *Inputs) variables(files ...string) (objects []tfstate.Value) {
 	add := func(assignment string) {
 		name, value, _ := strings.Cut(assignment, "=")
-		attributes, _ := json.Marshal(map[string]map[string]string{"variables": {name: value}}) // Strings always marshal.
-		instances = append(instances, tfstate.Instance{Attributes: tfstate.ValueOf(string(attributes))})
+		object, _ := json.Marshal(map[string]string{name: value}) // Strings always marshal.
+		objects = append(objects, tfstate.ValueOf(string(object)))
 	}
 	for _, variable := range os.Environ() {
 		if assignment, ok := strings.CutPrefix(variable, "TF_VAR_"); ok {
@@ -35,10 +30,10 @@ func (in *Inputs) sieve(files ...string) *secrets.Sieve {
 	}
 	for _, path := range files {
 		if data, err := textfile.Read(path, hclfile.MaxSize); err == nil {
-			instances = append(instances, tfstate.Instance{Attributes: tfstate.ValueOf(`{"variables":` + asJSON(data) + "}")})
+			objects = append(objects, tfstate.ValueOf(asJSON(data)))
 		}
 	}
-	return secrets.NewSieve(instances)
+	return objects
 }
 
 // asJSON returns the constants of a variable file.

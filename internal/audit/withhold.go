@@ -1,0 +1,57 @@
+package audit
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// withhold masks the free-form texts that a document quotes from the repository.
+func withhold(doc *result.Document, masker *secrets.Masker, showValues bool) {
+	if showValues {
+		masker = masker.ShowingValues()
+	}
+	// Gaps and findings repeat hints and sources, so those are replaced wherever they stand.
+	var repeated []string
+	addRepeated := func(text string) {
+		if masked := masker.Prose(text); masked != text {
+			repeated = append(repeated, text, masked)
+		}
+	}
+	for _, root := range doc.Roots {
+		for _, hint := range root.Backend.Hints {
+			_, flags, _ := strings.Cut(hint, " passes ")
+			addRepeated(flags)
+		}
+	}
+	for _, module := range doc.Modules {
+		for i := range module.Inputs {
+			withholdInput(&module.Inputs[i], masker)
+		}
+		for i := range module.Outputs {
+			module.Outputs[i].Description = masker.Prose(module.Outputs[i].Description)
+		}
+		for _, call := range module.Calls {
+			// The URL of an archive may have a key in its path.
+			if strings.HasPrefix(call.Source, "http") && call.Pin == result.PinUnknown {
+				addRepeated(call.Source)
+			}
+		}
+	}
+	if len(repeated) > 0 {
+		maskTexts(reflect.ValueOf(doc), strings.NewReplacer(repeated...).Replace)
+	}
+}
+
+func withholdInput(input *result.ModuleInput, masker *secrets.Masker) {
+	input.Description = masker.Prose(input.Description)
+	if input.Default == "" || input.Default == "(computed)" {
+		return
+	}
+	input.Default = masker.Argument(input.Name, input.Default)
+	if strings.Trim(input.Default, `"`) == secrets.Mask {
+		input.Default, input.DefaultHidden = "", true
+	}
+}
