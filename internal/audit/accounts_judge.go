@@ -63,7 +63,7 @@ func (r *readings) judgeAccounts(ctx context.Context, accounts []account) []*res
 		judging.Lock()
 		defer judging.Unlock()
 		doc := one.judge()
-		r.redact, r.graphErr, r.holdings = one.redact, one.graphErr, one.holdings
+		r.masker, r.graphErr, r.holdings = one.masker, one.graphErr, one.holdings
 		done++
 		progress()
 		return doc
@@ -100,7 +100,7 @@ func (r *readings) addUnreadAccounts(doc *result.Document) {
 	}
 	added := &result.Document{}
 	addGaps(added, append(blinded, result.CheckStates)[0], gaps...)
-	redact(added, r.redact)
+	redact(added, r.masker.Redact)
 	finish(added)
 	r.acceptGaps(added)
 	doc.Gaps = append(added.Gaps, doc.Gaps...)

@@ -65,7 +65,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 		return nil, r.graphErr
 	}
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
-	survey.Details, survey.Masker, survey.Redact = r.found.Details, secrets.NewMasker(r.redact), r.redact
+	survey.Details, survey.Masker, survey.Redact = r.found.Details, r.masker, r.masker.Redact
 	withhold(doc, survey.Masker, r.ShowValues)
 	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()
 	for _, state := range r.found.States {

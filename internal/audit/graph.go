@@ -26,6 +26,6 @@ func (r *readings) drawGraph(doc *result.Document) {
 	}
 	var err error
 	if doc.Graph, err = graph.Build(in, options); err != nil {
-		r.graphErr = errors.New(r.redact(err.Error()))
+		r.graphErr = errors.New(r.masker.Redact(err.Error()))
 	}
 }

@@ -63,7 +63,7 @@ func (r *readings) judgeIndexed(ctx context.Context) (*result.Document, error) {
 				Fix: "run with --org or --accounts instead of --listing"}
 		}
 		docs = append(docs, one.judge())
-		r.redact, r.graphErr = one.redact, one.graphErr
+		r.masker, r.graphErr = one.masker, one.graphErr
 	}
 	for _, text := range heard.ofAll(len(docs)) {
 		r.Observer.Warn(text)

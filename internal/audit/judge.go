@@ -47,9 +47,12 @@ func (r *readings) judge() *result.Document {
 		addFindings(doc, r.overdueDeferrals())
 	}
 	doc.Scope.Checks = r.checks(doc)
-	r.redact = r.withPlanSecrets(found.Redact)
+	r.masker = found.Masker()
+	if r.policies.plan != nil {
+		r.masker.AddPlan(r.policies.plan.plan)
+	}
 	r.drawGraph(doc)
-	redact(doc, r.redact)
+	redact(doc, r.masker.Redact)
 	r.locate(doc)
 	finish(doc)
 	r.acceptGaps(doc)

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/takeover/takeover/internal/policy/planned"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/pkg/result"
@@ -42,14 +41,4 @@ func (r *readings) readPolicyPlan() error {
 			Fix: "give a plan of the whole root that succeeded"})
 	}
 	return nil
-}
-
-// withPlanSecrets returns a mask that also knows the secrets of the policies' plan.
-func (r *readings) withPlanSecrets(mask func(string) string) func(string) string {
-	if r.policies.plan == nil {
-		return mask
-	}
-	masker := secrets.NewMasker(mask)
-	masker.AddPlan(r.policies.plan.plan)
-	return masker.Redact
 }

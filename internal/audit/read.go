@@ -54,8 +54,8 @@ type readings struct {
 	indexed []*cloud.Estate
 	// graphErr is why the graph that was asked for cannot be drawn.
 	graphErr error
-	// redact masks the secrets that judge found.
-	redact func(string) string
+	// masker has the secrets that judge found.
+	masker *secrets.Masker
 
 	// configs holds each repository's own config, and committedIn the repository whose history has a path.
 	configs     map[string]*config.Config
