@@ -89,7 +89,7 @@ func judgeKey(key result.Credential, now time.Time, cli shell.Credentials) []res
 	}
 	if !key.LastUseUnknown && since(key.LastUsed) > keyDays {
 		if held == "" {
-			lead, steps = " This looks up its full ID, and deactivates it:", "\n" + deactivation(cli, key)
+			lead, steps = " This looks up its full ID, and deactivates it:", "\n"+deactivation(cli, key)
 		}
 		return []result.Finding{ruleUnusedKey.Finding(subject, made+", and was "+lastUse(key.LastUsed)+".",
 			"Deactivate it, which can be undone, and delete it once nothing has broken."+held+lead+steps)}

@@ -22,17 +22,28 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 			records[key] = append(records[key], accepted)
 		}
 	}
-	for i := range doc.Secrets {
-		s := &doc.Secrets[i]
+	covering := func(s *result.Secret) (found []config.AcceptedSecret) {
 		for repository := range r.configs {
 			for _, accepted := range records[subject{repository, s.Address, cmp.Or(s.File, s.State)}] {
-				switch {
-				case s.Repository != "" && s.Repository != repository, !accepted.Covers(s):
-				case s.Live != nil && *s.Live && !accepted.EvenIfLive:
-					s.Evidence += `; the config accepts it, but it is live, which takes even_if = "live"`
-				default:
-					s.Accepted = max(s.Accepted, accepted.Reason)
+				if (s.Repository == "" || s.Repository == repository) && accepted.Covers(s) {
+					found = append(found, accepted)
 				}
+			}
+		}
+		return found
+	}
+	masked := r.withNamesMasked(doc)
+	for i := range doc.Secrets {
+		s := &doc.Secrets[i]
+		found := covering(s)
+		if len(found) == 0 && masked != nil {
+			found = covering(&masked.Secrets[i])
+		}
+		for _, accepted := range found {
+			if s.Live != nil && *s.Live && !accepted.EvenIfLive {
+				s.Evidence += `; the config accepts it, but it is live, which takes even_if = "live"`
+			} else {
+				s.Accepted = max(s.Accepted, accepted.Reason)
 			}
 		}
 		if s.Accepted != "" {
@@ -48,11 +59,10 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 		if f.Rule == "secret.state-in-git" && settled[file{f.Repository, f.Subject}] {
 			f.Accepted = "each of its secrets is accepted"
 		}
-		for _, recorded := range r.configs {
-			f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID], recorded.AcceptedFindings[merge.FindingID(f)])
-		}
-		if f.Accepted == "" {
-			f.Accepted = r.findingAcceptedAbove(f)
+		r.lookUpFinding(f)
+		if f.Accepted == "" && masked != nil {
+			r.lookUpFinding(&masked.Findings[i])
+			f.Accepted = masked.Findings[i].Accepted
 		}
 		if f.Accepted != "" {
 			f.Severity, f.Message = result.Low, f.Message+" Accepted: "+f.Accepted
@@ -60,4 +70,13 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 	}
 	slices.SortStableFunc(doc.Secrets, func(a, b result.Secret) int { return b.Severity.Rank() - a.Severity.Rank() })
 	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+}
+
+func (r *readings) lookUpFinding(f *result.Finding) {
+	for _, recorded := range r.configs {
+		f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID], recorded.AcceptedFindings[merge.FindingID(f)])
+	}
+	if f.Accepted == "" {
+		f.Accepted = r.findingAcceptedAbove(f)
+	}
 }

@@ -63,7 +63,7 @@ func (r *readings) judgeAccounts(ctx context.Context, accounts []account) []*res
 		judging.Lock()
 		defer judging.Unlock()
 		doc := one.judge()
-		r.masker, r.graphErr, r.holdings = one.masker, one.graphErr, one.holdings
+		r.masker, r.maskNames, r.graphErr, r.holdings = one.masker, one.maskNames, one.graphErr, one.holdings
 		done++
 		progress()
 		return doc

@@ -16,6 +16,10 @@ func finish(doc *result.Document) {
 	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Subject, b.Subject))
 	})
+	identify(doc)
+}
+
+func identify(doc *result.Document) {
 	ids := identifiers{}
 	for i := range doc.Findings {
 		f := &doc.Findings[i]

@@ -63,7 +63,7 @@ func (r *readings) judgeIndexed(ctx context.Context) (*result.Document, error) {
 				Fix: "run with --org or --accounts instead of --listing"}
 		}
 		docs = append(docs, one.judge())
-		r.masker, r.graphErr = one.masker, one.graphErr
+		r.masker, r.maskNames, r.graphErr = one.masker, one.maskNames, one.graphErr
 	}
 	for _, text := range heard.ofAll(len(docs)) {
 		r.Observer.Warn(text)

@@ -31,7 +31,10 @@ func (r *readings) judge() *result.Document {
 		r.judgeInventory(doc)
 	}
 	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secrets.JudgeWithVersions(secrets.Input{States: r.statesToMask(), History: r.history, Worktree: r.worktree, Keys: r.keys, Include: r.includes}, r.versions)
+	found := secrets.JudgeWithVersions(secrets.Input{
+		States: r.statesToMask(), History: r.history, Worktree: r.worktree, Keys: r.keys,
+		Repository: r.repository, Include: r.includes,
+	}, r.versions)
 	if r.wants(result.CheckSecrets) {
 		doc.Secrets = append([]result.Secret{}, found.Secrets...)
 		addFindings(doc, found.Findings)
@@ -47,7 +50,7 @@ func (r *readings) judge() *result.Document {
 		addFindings(doc, r.overdueDeferrals())
 	}
 	doc.Scope.Checks = r.checks(doc)
-	r.masker = found.Masker()
+	r.masker, r.maskNames = found.Masker(), found.MaskNames()
 	if r.policies.plan != nil {
 		r.masker.AddPlan(r.policies.plan.plan)
 	}

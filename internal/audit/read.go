@@ -56,6 +56,8 @@ type readings struct {
 	graphErr error
 	// masker has the secrets that judge found.
 	masker *secrets.Masker
+	// maskNames masks the weak ones that masker leaves in names. It is nil if there are none.
+	maskNames func(string) string
 
 	// configs holds each repository's own config, and committedIn the repository whose history has a path.
 	configs     map[string]*config.Config

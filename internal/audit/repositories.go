@@ -74,9 +74,9 @@ func (r *readings) readHistories(ctx context.Context) {
 	}
 }
 
-// acceptGaps looks for a gap's ID in every config. Its own repository's may also
+// lookUpGaps looks for a gap's ID in every config. Its own repository's may also
 // know it by the ID that it has when that repository is audited alone.
-func (r *readings) acceptGaps(doc *result.Document) {
+func (r *readings) lookUpGaps(doc *result.Document) {
 	alone := map[string]identifiers{}
 	for i := range doc.Gaps {
 		g := &doc.Gaps[i]

@@ -202,9 +202,11 @@ func TestNoPlantedSecretLeaves(t *testing.T) {
 			t.Errorf("seed %d: the planted names did not reach the output, so nothing was tested: %v", seed, masked)
 		}
 		for path, content := range filesUnder(t, dir, saved) {
-			// A backup's copies of state hold secrets by design.
-			isCopy := strings.HasPrefix(path, saved) && strings.Contains(filepath.Base(path), ".tfstate")
-			if _, existed := before[path]; !existed && !isCopy {
+			// What a backup's files hold is whole by design. Their names are not.
+			if strings.HasPrefix(path, saved) && filepath.Dir(path) != saved {
+				content = ""
+			}
+			if _, existed := before[path]; !existed {
 				if leak := p.leakIn(path + "\n" + content); leak != "" {
 					t.Errorf("seed %d: %s holds %q", seed, path, leak)
 				}

@@ -91,6 +91,14 @@ func checkStored(t *testing.T, input, stored string) {
 		}
 		for line := range strings.Lines(string(files[fmt.Sprint("effects/", i+1)])) {
 			effect, _, _ := strings.Cut(line, " # ")
+			// A name that was masked for a weak password is whole now. Its gap has another ID, and is accepted all the same.
+			if _, reason, _ := strings.Cut(effect, " accepted: "); strings.HasPrefix(effect, "gap ") && strings.Contains(line, "(secret)") {
+				for other := range have {
+					if strings.HasPrefix(other, "gap ") && strings.HasSuffix(other, " accepted: "+reason) {
+						effect = other
+					}
+				}
+			}
 			closed := slices.ContainsFunc(e.commands["closed"], func(row string) bool { return strings.Contains(line, row) })
 			if have[effect]--; have[effect] < 0 && !closed {
 				t.Errorf("takeover %s no longer has: %s", command, line)
@@ -110,7 +118,7 @@ func checkStored(t *testing.T, input, stored string) {
 		}
 	}
 	for _, command := range e.commands["backup"] {
-		wantKept(t, "manifest.json", files["manifest.json"], e.manifest(command), "created", "fix", "reason", "scope")
+		wantKept(t, "manifest.json", files["manifest.json"], e.manifest(command), "created", "fix", "id", "reason", "scope")
 	}
 }
 
