@@ -3,6 +3,7 @@ package audit
 import (
 	"reflect"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -10,8 +11,12 @@ import (
 // them into tags and keys. It uses reflection so that no new field is forgotten.
 func redact(doc *result.Document, mask func(string) string) {
 	for i := range doc.Resources {
-		if row := &doc.Resources[i]; row.Status == result.Unmanaged && mask(row.ID) != row.ID {
+		switch row := &doc.Resources[i]; {
+		case row.Status != result.Unmanaged:
+		case mask(row.ID) != row.ID:
 			row.NoImport = "its ID holds a secret"
+		case row.NoImport == "" && iamkey.InText(row.ID):
+			row.NoImport = "its ID holds that of an access key, which should not be committed"
 		}
 	}
 	maskTexts(reflect.ValueOf(doc), mask)

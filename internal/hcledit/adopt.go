@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -61,7 +62,9 @@ func (e *Editor) adoptAttributes(t Target, entry *drift.Entry) (out Outcome) {
 	byName := map[string][]int{}
 	for _, i := range differing(entry) {
 		path := entry.Differences[i].Path
-		if byName[path[0]] = append(byName[path[0]], i); entry.Attributes[i].Masked {
+		byName[path[0]] = append(byName[path[0]], i)
+		// Secret scanners refuse code that holds the ID of an access key.
+		if shown := entry.Attributes[i]; shown.Masked || iamkey.InText(shown.Path+" "+string(shown.Cloud)) {
 			secret = append(secret, path)
 		}
 	}

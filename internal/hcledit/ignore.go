@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -33,8 +34,8 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 	paths := map[string][]string{}
 	for _, i := range differing(entry) {
 		path := entry.Differences[i].Path
-		// A key that is masked is a secret, so the whole map is named.
-		if len(path) > 1 && strings.Contains(entry.Attributes[i].Path, secrets.Mask) {
+		// A key that is masked is a secret, so the whole map is named. So it is for the ID of an access key.
+		if shown := entry.Attributes[i].Path; len(path) > 1 && (strings.Contains(shown, secrets.Mask) || iamkey.InText(shown)) {
 			path = path[:len(path)-1]
 		}
 		spelled, names := ignorable(path, c)
@@ -49,7 +50,7 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 }
 
 func commentLine(comment string) string {
-	parts := strings.FieldsFunc(strings.ToValidUTF8(comment, " "), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) })
+	parts := strings.FieldsFunc(strings.ToValidUTF8(iamkey.Shorten(comment), " "), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) })
 	return strings.TrimSpace(commentMark + " " + strings.TrimSpace(strings.TrimPrefix(strings.Join(parts, " "), "takeover:")))
 }
 

@@ -40,7 +40,13 @@ const idLength = 20
 var inText = regexp.MustCompile(`A[KS]IA[A-Z0-9]{16,}`)
 
 // Shorten abbreviates each access key's ID in a text that may be committed, where secret scanners refuse a whole one.
-func Shorten(text string) string {
+func Shorten(text string) string { return Replace(text, Abbreviate) }
+
+// InText reports whether a text holds a whole access key ID.
+func InText(text string) bool { return Shorten(text) != text }
+
+// Replace replaces each access key's ID in a text.
+func Replace(text string, with func(id string) string) string {
 	if !strings.Contains(text, "AKIA") && !strings.Contains(text, "ASIA") {
 		return text
 	}
@@ -48,6 +54,6 @@ func Shorten(text string) string {
 		if len(id) != idLength {
 			return id
 		}
-		return Abbreviate(id)
+		return with(id)
 	})
 }
