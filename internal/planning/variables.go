@@ -8,6 +8,7 @@ import (
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -43,7 +44,7 @@ func asJSON(data []byte) string {
 	}
 	values := map[string]ctyjson.SimpleJSONValue{}
 	for name, attribute := range hclfile.Parse(data, "").Body.Attributes {
-		if value, problems := attribute.Expr.Value(nil); !problems.HasErrors() && value.IsWhollyKnown() {
+		if value, err := eval.Literal(attribute.Expr); err == nil && value.IsWhollyKnown() {
 			values[name] = ctyjson.SimpleJSONValue{Value: value}
 		}
 	}

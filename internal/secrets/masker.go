@@ -17,6 +17,8 @@ const Mask = mask
 // It is safe for concurrent use, but for the methods that add to it.
 type Masker struct {
 	known func(string) string
+	// parent is set in a fork, and known is then its Redact.
+	parent *Masker
 	// isName reports the weak secrets that the checkout shows in a name, where a mask would point at them. It may be nil.
 	isName func(string) bool
 	// values are the secrets that were added, and all finds them.
@@ -66,18 +68,36 @@ func (m *Masker) Fork() *Masker {
 		return NewMasker(nil)
 	}
 	fork := NewMasker(m.Redact)
-	fork.isName, fork.showValues = m.isName, m.showValues
+	fork.parent, fork.isName, fork.showValues = m, m.isName, m.showValues
 	return fork
 }
 
-// Join returns a masker that knows the secrets of all the others.
+// Join returns a masker with the secrets that the others have now. It goes through a text once, however many they are.
 func Join(maskers ...*Masker) *Masker {
-	return NewMasker(func(text string) string {
-		for _, m := range maskers {
-			text = m.Redact(text)
+	var values []hidden
+	var origins []func(string) string
+	seen, added := map[*Masker]bool{}, map[hidden]bool{}
+	for _, m := range maskers {
+		for ; m != nil && !seen[m]; m = m.parent {
+			seen[m] = true
+			if m.parent == nil && m.known != nil {
+				origins = append(origins, m.known)
+			}
+			for _, value := range m.values {
+				if !added[value] {
+					added[value], values = true, append(values, value)
+				}
+			}
+		}
+	}
+	joined := NewMasker(func(text string) string {
+		for _, known := range origins {
+			text = known(text)
 		}
 		return text
 	})
+	joined.values, joined.all = values, newMatcher(slices.Values(values))
+	return joined
 }
 
 // ShowingValues returns a masker for --show-values, which masks only the secrets that m knows or can recognise.

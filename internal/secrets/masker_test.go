@@ -247,3 +247,21 @@ func BenchmarkWithhold(b *testing.B) {
 		})
 	}
 }
+
+func TestAJoinedMaskerHasTheSecretsOfEachForkAndTheirOrigin(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 1))
+	values := make([]string, 4)
+	for i := range values {
+		values[i] = "shared-" + drawn(random, smallLetters+capitals+digits, 20+i)
+	}
+	fork := func(m *Masker, value string) *Masker {
+		m = m.Fork()
+		m.AddVariables(tfstate.ValueOf(`{"password": "` + value + `"}`))
+		return m
+	}
+	common := fork(NewMasker(strings.NewReplacer(values[0], mask).Replace), values[1])
+	got := Join(fork(common, values[2]), fork(common, values[3])).Redact(strings.Join(values, " "))
+	if want := strings.TrimSpace(strings.Repeat(mask+" ", 4)); got != want {
+		t.Errorf("got %q", got)
+	}
+}

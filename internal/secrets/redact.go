@@ -18,7 +18,10 @@ const shortest = 6
 // matcher finds many values in a text in one pass, whatever their number.
 type matcher struct {
 	// starts rules out most positions by their first two bytes.
-	starts    [1 << 16]bool
+	starts [1 << 16]bool
+	// lengths are those of the spellings with each start, which thousands can share, as ARNs do.
+	lengths map[string][]int
+	// spellings are by their text.
 	spellings map[string][]spelling
 }
 
@@ -29,12 +32,15 @@ type spelling struct {
 }
 
 func newMatcher(values iter.Seq[hidden]) *matcher {
-	m := &matcher{spellings: map[string][]spelling{}}
+	m := &matcher{lengths: map[string][]int{}, spellings: map[string][]spelling{}}
 	for value := range values {
 		if text := value.reveal(); isDistinctive(text) {
 			for _, written := range spellingsOf(text) {
 				m.starts[firstTwo(written)] = true
-				m.spellings[written[:shortest]] = append(m.spellings[written[:shortest]], spelling{written, value})
+				m.spellings[written] = append(m.spellings[written], spelling{written, value})
+				if start := written[:shortest]; !slices.Contains(m.lengths[start], len(written)) {
+					m.lengths[start] = append(m.lengths[start], len(written))
+				}
 			}
 		}
 	}
@@ -87,9 +93,14 @@ func (m *matcher) matches(text string) iter.Seq2[int, spelling] {
 			if !m.starts[firstTwo(text[i:])] {
 				continue
 			}
-			for _, candidate := range m.spellings[text[i:i+shortest]] {
-				if strings.HasPrefix(text[i:], candidate.text) && !yield(i, candidate) {
-					return
+			for _, length := range m.lengths[text[i:i+shortest]] {
+				if i+length > len(text) {
+					continue
+				}
+				for _, found := range m.spellings[text[i:i+length]] {
+					if !yield(i, found) {
+						return
+					}
 				}
 			}
 		}

@@ -59,9 +59,7 @@ func (all Entries) Reveal(doc *result.Document, masker *secrets.Masker) *result.
 func MaskerOf(states *secrets.Masker, units []*Unit) *secrets.Masker {
 	maskers := []*secrets.Masker{states}
 	for _, u := range units {
-		if !slices.Contains(maskers, u.Masker) {
-			maskers = append(maskers, u.Masker)
-		}
+		maskers = append(maskers, u.Masker)
 	}
 	return secrets.Join(maskers...)
 }
