@@ -137,7 +137,7 @@ func (c *Copy) show(ctx context.Context, file string) (*tfplan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := tfplan.Parse([]byte(output))
+	plan, err := parseInCheckout(output, c.tree())
 	if err != nil {
 		return nil, c.failure("show", Diagnostic{Summary: err.Error()})
 	}

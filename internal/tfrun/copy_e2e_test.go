@@ -50,7 +50,7 @@ func actions(plan *tfplan.Plan) map[string]tfplan.Action {
 
 func TestPlanSeesWhatTheCheckoutWouldAndLeavesItAlone(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program Program) {
-		repo := checkout(t, map[string]string{
+		repo := newCheckout(t, map[string]string{
 			"app/main.tf": `
 terraform {
   backend "http" { address = "http://127.0.0.1:1" }
@@ -143,7 +143,7 @@ resource "terraform_data" "bad" {
 
 func TestDraftValidateAndSchemas(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program Program) {
-		repo := checkout(t, map[string]string{"main.tf": "import {\nto = terraform_data.a\nid = \"1\"\n}\n"})
+		repo := newCheckout(t, map[string]string{"main.tf": "import {\nto = terraform_data.a\nid = \"1\"\n}\n"})
 		c := mustOpen(t, Options{Program: program, Repository: repo})
 		for range 2 {
 			planned, err := c.Plan(t.Context(), PlanOptions{Generate: true})
@@ -168,7 +168,7 @@ func TestDraftValidateAndSchemas(t *testing.T) {
 
 func TestShowPlan(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program Program) {
-		repo := checkout(t, map[string]string{"app/main.tf": `module "m" { source = "../m" }`, "m/main.tf": `resource "terraform_data" "a" {}`})
+		repo := newCheckout(t, map[string]string{"app/main.tf": `module "m" { source = "../m" }`, "m/main.tf": `resource "terraform_data" "a" {}`})
 		root := filepath.Join(repo, "app")
 		for _, args := range [][]string{{"init"}, {"plan", "-out=saved"}} {
 			cmd := exec.CommandContext(t.Context(), program.Path, args...)

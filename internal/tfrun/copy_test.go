@@ -44,7 +44,7 @@ func TestTheUsersEnvironmentCannotRedirectOrLog(t *testing.T) {
 	}
 	program, log := scripted(t, "1.9.0", "local", "true")
 	c := mustOpen(t, Options{
-		Program: program, Repository: checkout(t, map[string]string{"main.tf": "variable \"a\" {}\nvariable \"b\" {}"}),
+		Program: program, Repository: newCheckout(t, map[string]string{"main.tf": "variable \"a\" {}\nvariable \"b\" {}"}),
 		Vars: []string{"b=unwanted", "typo=1"}, Env: map[string]string{"AWS_PROFILE": "audit"},
 	})
 	if planned, err := c.Plan(t.Context(), PlanOptions{Targets: []string{"a.b"}}); err != nil || planned.Plan == nil || !planned.Plan.Incomplete {
@@ -69,7 +69,7 @@ func TestAFailedPlanIsNeverClean(t *testing.T) {
 		`touch "$TAKEOVER_SCRATCH/plan"; exit 9`:              "exit status 9",
 	} {
 		program, _ := scripted(t, "0.14.11", "local", script)
-		repo := checkout(t, nil)
+		repo := newCheckout(t, nil)
 		planned, err := mustOpen(t, Options{Program: program, Repository: repo}).Plan(t.Context(), PlanOptions{})
 		if got := Describe(planned.Errors, strings.NewReplacer(repo, "REPO").Replace); err != nil || got != want || planned.Plan != nil && !planned.Plan.Errored {
 			t.Errorf("%q, %v", got, err)
@@ -79,7 +79,7 @@ func TestAFailedPlanIsNeverClean(t *testing.T) {
 
 func TestARefusedOpenLeavesNothing(t *testing.T) {
 	program, _ := scripted(t, "1.9.0", "s3", "true")
-	repo := checkout(t, map[string]string{"main.tf.json": `{"variable": {"list": {"type": "list(string)"}}}`})
+	repo := newCheckout(t, map[string]string{"main.tf.json": `{"variable": {"list": {"type": "list(string)"}}}`})
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	for want, options := range map[string]Options{
@@ -123,7 +123,7 @@ func TestAnInterruptEndsChildrenToo(t *testing.T) {
 }
 
 func TestEncryptionTargetsAreDroppedFromJSON(t *testing.T) {
-	c := &Copy{program: Program{Tofu: true}, env: map[string]string{"TF_ENCRYPTION": "state { a = 1 }\nmethod \"a\" \"b\" {}"}, root: checkout(t, map[string]string{
+	c := &Copy{program: Program{Tofu: true}, env: map[string]string{"TF_ENCRYPTION": "state { a = 1 }\nmethod \"a\" \"b\" {}"}, root: newCheckout(t, map[string]string{
 		"a.tofu.json": `{"terraform": [{"encryption": {"state": {"enforced": true}, "method": {}}}]}`,
 	})}
 	if err := c.dropEncryption(); err != nil {

@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-// checkout writes files into a new directory. A content of "-> target" makes a link.
-func checkout(t *testing.T, files map[string]string) string {
+// newCheckout writes files into a new directory. A content of "-> target" makes a link.
+func newCheckout(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := realPath(t.TempDir())
 	for name, content := range files {

@@ -43,7 +43,7 @@ func TestALargeRepositoryIsCopiedAsFarAsTheCodeNamesIt(t *testing.T) {
 	files["n/main.tf.json"] = `{"locals": {"a": "${file(\"${path.module}/../policy.json\")}"}}`
 	files["vars/prod.tfvars"] = `a = "../byfile"`
 	// The repository is only a part of the checkout.
-	root := copied(t, Options{Repository: filepath.Join(checkout(t, files), "app"), Vars: []string{"a=../byflag"}, VarFiles: []string{"../vars/prod.tfvars"}})
+	root := copied(t, Options{Repository: filepath.Join(newCheckout(t, files), "app"), Vars: []string{"a=../byflag"}, VarFiles: []string{"../vars/prod.tfvars"}})
 	for name, want := range wanted {
 		if _, err := os.Stat(filepath.Join(root, "..", name)); (err == nil) != want {
 			t.Errorf("%s: copied should be %v", name, want)
@@ -52,8 +52,8 @@ func TestALargeRepositoryIsCopiedAsFarAsTheCodeNamesIt(t *testing.T) {
 }
 
 func TestNoLinkLeadsOutOfTheCopy(t *testing.T) {
-	outside := checkout(t, map[string]string{"dir/file": "outside"})
-	repo := checkout(t, map[string]string{
+	outside := newCheckout(t, map[string]string{"dir/file": "outside"})
+	repo := newCheckout(t, map[string]string{
 		"shared/providers.tf": "shared", "app/providers.tf": "-> ../shared/providers.tf", "app/absolute": "-> $TOP/shared",
 		"app/outside": "-> " + outside + "/dir", "app/loop": "-> ..", "app/broken": "-> $TOP/absent", "current": "-> app",
 	})
@@ -80,7 +80,7 @@ func TestNoLinkLeadsOutOfTheCopy(t *testing.T) {
 func TestTooLargeARootIsRefused(t *testing.T) {
 	limit(t, &smallTree, size{})
 	limit(t, &maxTree, size{2, 1 << 20})
-	_, err := copyTree(t.Context(), t.TempDir(), Options{Repository: checkout(t, map[string]string{"a": "", "b": "", "c": ""})})
+	_, err := copyTree(t.Context(), t.TempDir(), Options{Repository: newCheckout(t, map[string]string{"a": "", "b": "", "c": ""})})
 	if !errors.Is(err, errTooLarge) {
 		t.Errorf("got %v", err)
 	}
