@@ -27,9 +27,17 @@ type expression struct {
 	nested bool
 	// inList is set for the elements of a list.
 	inList bool
+	// watched is set if the postcondition watches the whole argument. A reference could leave that unknown until an apply.
+	watched bool
 }
 
 func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
+	if !value.IsObject() || at.set != "" || at.ordered {
+		at.masking.Replace(value, func(at secrets.Place, text string, isKey bool) string {
+			e.watched = e.watched || !isKey && at.Mask(text) != text
+			return text
+		})
+	}
 	if content, ok := value.Document(); ok && !e.verbatim[e.member.path] {
 		e.nested, e.width = true, e.width+len("jsonencode()")
 		at.masking = at.masking.Document(content)
@@ -132,7 +140,7 @@ func (e expression) fields(at place, value tfstate.Value, wanted func(string) bo
 }
 
 func (e expression) text(text string) hclwrite.Tokens {
-	if e.literal || !e.finished || e.member.path == "tags" {
+	if e.literal || e.watched || !e.finished || e.member.path == "tags" {
 		return quoted(text)
 	}
 	noun := ""

@@ -292,3 +292,17 @@ func TestNoFreeFormValueIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuardedDocumentIsKnownWhilePlanning(t *testing.T) {
+	document := func(value string) string { return `{"key":"` + value + `","vpc":"vpc-0123abcd"}` }
+	got := run(t, &fake{
+		types: map[string]map[string]field{"aws_vpc": {}, "aws_thing": {"input": {required: true}}},
+		live: map[string]values{
+			"aws_vpc.a":        {"id": "vpc-0123abcd"},
+			"aws_thing.plain":  {"input": document("on")},
+			"aws_thing.secret": {"input": document(secrettest.New(1).Value())},
+		},
+	}, generate.Job{})
+	expect(t, got["aws_thing.plain"], "aws_vpc.a.id", "!postcondition")
+	expect(t, got["aws_thing.secret"], `"vpc-0123abcd"`, "jsonencode(self.input)")
+}

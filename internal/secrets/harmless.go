@@ -29,6 +29,7 @@ var harmlessForms = compileAll(
 	`(?i:kms|request)[\w -]*`+gives+`(`+uuid+`)`,
 	`(?i:(?:zone|distribution)[_-]?(?:id)?)`+gives+`([ZE][A-Z0-9]{10,21})`,
 	`(?i:(?:rest_?api|gateway|^api)[_-]?id)`+gives+`([a-z0-9]{10})`,
+	`\b(?:aws|random|tls|null)_[a-z0-9_]+\.[a-z0-9_]+`, // an address
 	// A resource's name, with the suffix that CloudFormation, Terraform or a person gave it.
 	`(?i:name|bucket|table|queue|topic|stream|cluster|function|group|role)`+gives+`[/\w.-]*[A-Za-z]{3}-([A-Z0-9]{8,14}|[0-9a-f]{6,12})`,
 	`20\d{16}[0-9a-f]{8}|20\d\d[01]\d[0-3]\d(?:T?[0-2]\d[0-5]\d[0-5]\d)?Z?|\d{4}-\d\d-\d\dT[\d:.]+Z?`,

@@ -23,7 +23,8 @@ var (
 	// publicKey names a key that finds or sorts something, or one that is made to be published.
 	publicKey = regexp.MustCompile(`(?:^|_)(?:public|pub|publishable|authorized|site|s3|object|kms|gpg|recv|host|cache|partition|` +
 		`sort|hash|range|row|primary|foreign|idempotency|tag|state|file|search|project|feature|routing|parameter|metric|` +
-		`message|log|group|lock|context|each|time|label|topology)_keys?$|^(?:no|ask|skip)_|^nopasswd$|^secrets_?manager$`)
+		`message|log|group|lock|context|each|time|label|topology|route)_keys?$|` +
+		`(?:creation|idempotency)_token$|^(?:no|ask|skip)_|^nopasswd$|^secrets_?manager$`)
 	collectionWord = regexp.MustCompile(`(?:pass(?:word|wd|phrase)s?|secrets?|tokens?|credentials?|creds|(?:api|access)_?keys?)$`)
 )
 

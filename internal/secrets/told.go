@@ -115,7 +115,8 @@ func (t *told) valueLength(head, name string, before byte, sign, rest string) in
 	case t.syntax == prose:
 		clause := rest[:clauseEnd.FindStringIndex(rest)[0]]
 		// "ExpiredToken: The security token has expired" gives no token.
-		if strings.Contains(clause, " ") && hintOf(name) != password && name != "Authorization" {
+		first, _, isPhrase := strings.Cut(clause, " ")
+		if isPhrase && (hintOf(name) != password && name != "Authorization" || predicate.MatchString(strings.ToLower(first))) {
 			return 0
 		}
 		return len(clause)
@@ -212,7 +213,8 @@ var (
 		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d))`)
 	// predicate is what is said of a password in a sentence that does not give it.
 	predicate = regexp.MustCompile(`^(?:[a-z]+(?:ed|ing|ly|ble)|a|an|the|not|no|in|at|on|to|too|for|set|also|only|now|kept|read|` +
-		`given|taken|known|unknown|shown|sent|empty|blank|invalid|valid|wrong|incorrect|weak|short|long|null|sensitive|present)$`)
+		`given|taken|known|unknown|shown|sent|empty|blank|invalid|valid|wrong|incorrect|weak|short|long|null|sensitive|present|` +
+		`conflicts|must|cannot|one|all)$`)
 )
 
 // phrases finds the values after flags, in URLs and in sentences.
