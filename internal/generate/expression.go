@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -44,7 +45,7 @@ func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
 		return hclwrite.TokensForFunctionCall("jsonencode", e.value(at.seal(), content))
 	}
 	text := value.Text()
-	if masked := at.masking.Mask(text); masked != text {
+	if masked := at.mask(text); masked != text {
 		return e.withPlaceholders(at, masked)
 	}
 	if tokens := heredoc(text); tokens != nil && !e.batch.CRLF {
@@ -109,7 +110,7 @@ func (e expression) value(at place, value tfstate.Value) hclwrite.Tokens {
 		}
 		return list(items, lineWidth-e.width)
 	}
-	if masked := at.masking.Mask(value.Text()); masked != value.Text() {
+	if masked := at.mask(value.Text()); masked != value.Text() {
 		return e.withPlaceholders(at, masked)
 	}
 	if value.IsString() {
@@ -127,7 +128,7 @@ func (e expression) fields(at place, value tfstate.Value, wanted func(string) bo
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(slices.Index(policyOrder, a), slices.Index(policyOrder, b)) })
 	for _, name := range names {
-		if e.batch.Masker.Redact(name) != name {
+		if e.batch.Masker.Redact(name) != name || iamkey.InText(name) {
 			e.withholds = true
 			e.ignore(at, secret)
 			continue

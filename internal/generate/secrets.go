@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -24,8 +25,13 @@ func (d *draft) isSecret(m member, at place, value tfstate.Value) bool {
 	if _, ok := value.Document(); ok && !d.verbatim[m.path] {
 		return false
 	}
-	masked := at.masking.Mask(value.Text())
+	masked := at.mask(value.Text())
 	return masked == secrets.Mask || masked != value.Text() && (d.verbatim[m.path] || d.dropped[m.path] || isPacked(value.Text()))
+}
+
+// mask also withholds the ID of an access key, for which secret scanners would refuse the code.
+func (at place) mask(text string) string {
+	return iamkey.Replace(at.masking.Mask(text), func(string) string { return secrets.Mask })
 }
 
 // isPacked reports whether a text is gzip in base64, in which no guard could find a placeholder.
