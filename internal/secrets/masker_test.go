@@ -77,6 +77,8 @@ echo "$(date +%Y-%m-%dT%H:%M:%SZ) m5d.24xlarge i-0a1b2c3d4e5f67890 10.0.0.0/16 2
 psql "postgres://app:${DB_PASSWORD}@db.c9akciq32xyz.eu-west-1.rds.amazonaws.com:5432/app?sslmode=verify-full"
 sysctl -w net.ipv4.ip_forward=1 vm.max_map_count=262144; ssl_protocols TLSv1.2 TLSv1.3; LANG=en_US.UTF-8
 Install-WindowsFeature -Name Web-Server -IncludeManagementTools; Set-ExecutionPolicy RemoteSigned -Force
+get_secret prod/db
+ssl_certificate_key /etc/ssl/private/site.key;
 systemctl enable --now amazon-ssm-agent chronyd rsyslog; chown -R ec2-user:ec2-user /opt/app; chmod 0644 /etc/cron.d/app
 `)
 	m := NewMasker(nil)
@@ -110,6 +112,7 @@ systemctl enable --now amazon-ssm-agent chronyd rsyslog; chown -R ec2-user:ec2-u
 	for _, sentence := range []string{
 		"aws_iam_access_key.ci: api error InvalidClientTokenId: The security token included in the request is invalid.",
 		"StatusCode: 403, RequestID: 6e1d33fe-a930-41ce-8d0f-c87f3b1a9e42, api error ExpiredToken: The provided token has expired",
+		`aws_db_instance.db_0a1b2c3d4e5f67890: "password": conflicts with manage_master_user_password`,
 		"failed to refresh cached credentials: no EC2 IMDS role found", "Password for the master user. The password is required.",
 	} {
 		if got := m.Prose(sentence); got != sentence {
@@ -163,6 +166,7 @@ func TestAPlainValueIsWithheldWhereANameTells(t *testing.T) {
 		`curl -H "Authorization: Bearer sunshine" x`, `curl -H 'DD-API-KEY:sunshine'`, `curl -d "{\"secret\": \"sunshine\"}"`, "curl -u ops:sunshine x",
 		"db:\n  password: sunshine horse battery\n", "db:\n  password: |\n    sunshine\n", "passwords:\n  alice: sunshine\n", "tokens:\n- sunshine\n",
 		"env:\n- name: SALT\n  value: sunshine\n", `<add key="ApiToken" value="sunshine"/>`, "<password>sunshine</password>", "# the password is sunshine",
+		"auth_pass sunshine", "masterauth sunshine", "setx DB_PASSWORD sunshine", `10.0.0.1 : PSK "sunshine"`,
 		`os.environ["TOKEN"] = "sunshine"`, "#cloud-config\nchpasswd:\n  list: |\n    root:sunshine\n",
 	} {
 		check(form, userData(m).Mask(form))

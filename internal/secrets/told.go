@@ -208,6 +208,10 @@ func (t *told) members(start, end int) {
 var (
 	urlPassword = regexp.MustCompile(`://[^\s:/@"']*:([^\s"']+)@[\w\[$]`)
 	queryKey    = regexp.MustCompile(`[?&](?:key|code)=([^\s&#"']+)`)
+	// directive is a line of a file that puts a space between a setting and its value.
+	directive = regexp.MustCompile(`(?:^\s*(?:setx? +)?(?:[\w.]+_\w+|\w+auth)|\bPSK)[ \t]+("[^"]+"|[^\s;=:{-][^\s;]*);?\s*$`)
+	// fetching starts the name of a function whose argument names a secret.
+	fetching = regexp.MustCompile(`^(?:get|fetch|read|load|create|update|rotate)_`)
 	// statedPassword finds "the password is …", and "password" before a quoted text or a word with a digit.
 	statedPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?: (?:for|of) \S+)?(?: (?:(?:is |was )?(?:now|(?:re)?set to|changed to)|is|was) ` +
 		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d))`)
@@ -235,6 +239,10 @@ func (t *told) phrases(line span) {
 	}
 	each(strings.Contains(text, "-"), flagWithValue, func(flag, _ string) bool { return isTelling(strings.TrimSpace(flag)) })
 	each(strings.Contains(text, "://"), urlPassword, func(_, value string) bool { return !hostPort.MatchString(value) })
+	each(containsAny(text, "_", "auth", "PSK"), directive, func(name, _ string) bool {
+		name = strings.TrimSpace(name)
+		return isTelling(name) && !fetching.MatchString(name)
+	})
 	each(strings.Contains(text, "?"), queryKey, func(_, _ string) bool { return true })
 	each(strings.Contains(text, " ") && containsAny(text, "ass", "ASS"), statedPassword, func(_, value string) bool {
 		return !predicate.MatchString(value)
