@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -20,14 +21,11 @@ type Input struct {
 	Entries         []drift.Entry
 	Plan            *tfplan.Plan
 	Root, Workspace string
-	// Terraform is how the user runs the program in the root, such as terraform -chdir=envs/prod.
-	Terraform []string
-	// PlanArguments are those that each of its plans needs, such as -var-file=prod.tfvars.
-	PlanArguments []string
-	// Takeover are the arguments that make drift or decide look at this root and workspace.
-	Takeover []string
-	// Backup are the arguments of takeover backup.
-	Backup []string
+	// Terraform is how the user runs the program in this root and workspace, and Takeover the run narrowed to them.
+	Terraform shell.Root
+	Takeover  shell.Run
+	// Credentials returns those for a resource in an account, which is empty if not known. It may be nil.
+	Credentials func(account string) shell.Credentials
 	// Versioned means that the backend keeps earlier states.
 	Versioned bool
 	// Code returns the files of the module that some calls lead to, or none if it was not read. It may be nil.
@@ -61,9 +59,6 @@ type adviser struct {
 // Advise fills in each entry's advice, and returns the batches that have changes.
 func Advise(in Input) []result.Batch {
 	in.Plan = cmp.Or(in.Plan, &tfplan.Plan{})
-	if len(in.Terraform) == 0 {
-		in.Terraform = []string{"terraform"}
-	}
 	a := &adviser{Input: in, graph: newGraph(in), twins: twins(in.Entries)}
 	a.findReferrers()
 	for i := range in.Entries {
@@ -72,7 +67,7 @@ func Advise(in Input) []result.Batch {
 		v := a.judge(e)
 		if rule := in.Rejected[e.Address]; rule != "" && v.recommendation == result.RecommendApply {
 			v.recommendation, v.why = result.RecommendInvestigate, "An apply would fail halfway, since AWS will reject its policy ("+rule+")."
-			v.steps = []string{"Correct the policy, then plan again. This shows where:\n" + takeover([]string{"policy"}, in.Backup)}
+			v.steps = []string{"Correct the policy, then plan again. This shows where:\n" + in.Takeover.Takeover("policy")}
 		}
 		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
 		if v.weakens || e.Stateful && e.Destroys() {

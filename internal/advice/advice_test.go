@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -153,13 +154,13 @@ func TestTargetNeverPullsInDataLoss(t *testing.T) {
 	for address, offered := range map[string]bool{
 		"aws_subnet.free": true, "module.m.aws_subnet.in": false, "aws_subnet.far": false, "aws_subnet.after": false, "aws_subnet.local": false,
 	} {
-		batches := Advise(Input{Plan: configured(shop), Workspace: "blue", PlanArguments: []string{"-var-file=b.tfvars"},
+		batches := Advise(Input{Plan: configured(shop), Workspace: "blue", Terraform: shell.Root{Workspace: "blue", VarFiles: []string{"b.tfvars"}},
 			Entries: []drift.Entry{database(), entry(address, "update", "code", `{"x":1}`, `{"x":2}`)}})
 		got := strings.Join(batches[0].Steps, "\n")
 		if strings.Contains(got, "terraform apply") != offered || strings.Contains(got, "aws_db_instance.a") == offered {
 			t.Errorf("%s:\n%s", address, got)
 		}
-		if offered && !strings.Contains(got, "select blue &&\n  terraform plan -out=takeover.tfplan -var-file=b.tfvars -target=aws_subnet.free\n") {
+		if offered && !strings.Contains(got, "init && TF_WORKSPACE=blue terraform plan -var-file=b.tfvars -out=takeover.tfplan -target=aws_subnet.free\n") {
 			t.Error(got)
 		}
 	}

@@ -1,14 +1,12 @@
 package advice
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -48,7 +46,7 @@ func (a *adviser) batchSteps(n int, entries []*drift.Entry) []string {
 	for _, e := range entries {
 		advised[e.Recommendation] = append(advised[e.Recommendation], e)
 	}
-	steps := []string{"Back up the state:\n" + takeover([]string{"backup"}, a.Backup)}
+	steps := []string{"Back up the state:\n" + a.Takeover.Takeover("backup")}
 	if open := advised[result.RecommendInvestigate]; open != nil {
 		steps = append(steps, "Settle "+ticked(addresses(open))+" by the steps given for each. No command of this batch does that for you.")
 	}
@@ -65,14 +63,14 @@ func (a *adviser) batchSteps(n int, entries []*drift.Entry) []string {
 	steps = append(steps, applying...)
 	if a.Versioned && advised[result.RecommendAdopt] != nil {
 		steps = append(steps, "If you wish, bring the state up to date. This changes nothing in AWS, but takes in all of this workspace's drift, which then looks like a change in the code, so do it last:\n"+
-			a.inWorkspace(a.terraform(append([]string{"apply", "-refresh-only"}, a.PlanArguments...)...)))
+			a.Terraform.Command("apply", "-refresh-only"))
 	}
 	again := "Plan again"
-	if slices.Contains(a.Takeover, "--plan") {
+	if a.Takeover.ReadsSavedPlan() {
 		again = "Save a new plan in the same file"
 	}
-	steps = append(steps, again+", and see that these changes are gone:\n"+takeover([]string{"drift"}, a.Takeover))
-	return append(steps, sentences(checkStep(applied))...)
+	steps = append(steps, again+", and see that these changes are gone:\n"+a.Takeover.Takeover("drift"))
+	return append(steps, sentences(a.checkStep(applied))...)
 }
 
 // applySteps target what should be applied, but nothing that is known to bring a hazard with it.
@@ -116,33 +114,33 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	if applied == nil {
 		return steps, nil
 	}
-	plan := append([]string{"plan", "-out=" + planFile}, a.PlanArguments...)
+	plan := []string{"plan", "-out=" + planFile}
 	for _, e := range applied {
 		plan = append(plan, "-target="+e.Address)
 	}
-	lead := "Once the root is initialised, plan only what should be applied. `-target` also pulls in whatever these depend on, so read the plan"
+	lead := "Plan only what should be applied. `-target` also pulls in whatever these depend on, so read the plan"
 	if dragged != nil {
 		lead += ", and first settle " + ticked(distinct(dragged)) + ", which it would change too"
 	}
 	if len(wanted) > len(held)+len(applied) {
 		lead += ". These are the first " + strconv.Itoa(maxTargets) + "; the next run gives the rest"
 	}
-	steps = append(steps, lead+":\n"+a.inWorkspace(a.terraform(plan...)))
+	steps = append(steps, lead+":\n"+a.Terraform.AfterInit(plan...))
 	if blind {
 		return append(steps, "No apply is offered: the plan does not show all that these depend on, as with local values, and that may include "+
 			ticked(distinct(hazards))+". Apply the saved plan yourself only if it leaves those alone."), applied
 	}
-	return append(steps, "If it shows those changes and no others, apply it. Then delete `"+planFile+"`, which holds secrets:\n"+a.terraform("apply", planFile)), applied
+	return append(steps, "If it shows those changes and no others, apply it. Then delete `"+planFile+"`, which holds secrets:\n"+a.Terraform.Apply(planFile)), applied
 }
 
-func checkStep(applied []*drift.Entry) string {
+func (a *adviser) checkStep(applied []*drift.Entry) string {
 	if applied == nil {
 		return ""
 	}
 	var commands []string
 	for _, e := range applied {
 		if check := services[e.Type].check; check != "" && e.Action == result.ActionUpdate && len(commands) < named {
-			commands = append(commands, aws(e, check))
+			commands = append(commands, a.aws(e, check))
 		}
 	}
 	if commands == nil {
@@ -152,7 +150,7 @@ func checkStep(applied []*drift.Entry) string {
 }
 
 func (a *adviser) decide(choice string, subject ...string) string {
-	command := slices.Concat([]string{"decide"}, subject, []string{choice, "--reason", reasons[choice]})
+	command := slices.Concat(subject, []string{choice, "--reason", reasons[choice]})
 	if choice == result.RecommendDefer {
 		until := "YYYY-MM-DD"
 		if !a.Today.IsZero() {
@@ -160,20 +158,7 @@ func (a *adviser) decide(choice string, subject ...string) string {
 		}
 		command = append(command, "--until", until)
 	}
-	return takeover(append(command, "--write"), a.Takeover)
-}
-
-func takeover(command, arguments []string) string {
-	return shell.Command(slices.Concat([]string{"takeover"}, command, arguments)...)
-}
-
-func (a *adviser) terraform(arguments ...string) string {
-	return shell.Command(slices.Concat(a.Terraform, arguments)...)
-}
-
-// inWorkspace runs a command only once the workspace is selected. Even the default one is, as another batch may have left a different one.
-func (a *adviser) inWorkspace(command string) string {
-	return a.terraform("workspace", "select", cmp.Or(a.Workspace, "default")) + " &&\n  " + command
+	return a.Takeover.Takeover("decide", append(command, "--write")...)
 }
 
 func addresses(entries []*drift.Entry) []string {

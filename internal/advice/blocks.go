@@ -18,7 +18,7 @@ func (a *adviser) keep(e *drift.Entry) string {
 	// A removed block names no instance, and may not name what the code still declares.
 	if a.graph.resources[block] || e.Planned != nil && instanceReasons[e.Planned.Reason] {
 		return "If it is still wanted, restore its key in the code. A `removed` block cannot name one instance, so to keep it outside Terraform, back up the state and run:\n" +
-			a.inWorkspace(a.terraform("state", "rm", e.Address))
+			a.Terraform.Command("state", "rm", e.Address)
 	}
 	covers := ""
 	if block != e.Address {

@@ -114,7 +114,7 @@ func (a *adviser) update(e *drift.Entry) verdict {
 		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" + a.decide(result.RecommendAdopt, e.Address)}
 	}
 	if e.Stateful && v.severity != result.Low && v.recommendation != result.RecommendAdopt {
-		v.steps = append(v.steps, snapshot(e))
+		v.steps = append(v.steps, a.snapshot(e))
 	}
 	return v
 }
@@ -147,7 +147,7 @@ func (a *adviser) replacement(e *drift.Entry) verdict {
 	switch {
 	case e.Planned != nil && e.Planned.Reason == "replace_because_tainted":
 		v.why += ", because it is marked as tainted."
-		keep = "If it works, remove the mark:\n" + a.inWorkspace(a.terraform("untaint", e.Address))
+		keep = "If it works, remove the mark:\n" + a.Terraform.Command("untaint", e.Address)
 	case len(e.ReplacePaths) == 0:
 		v.why += ". No attribute forces that: look for `replace_triggered_by` or `-replace`."
 	case e.Stateful:
@@ -165,7 +165,7 @@ func (a *adviser) replacement(e *drift.Entry) verdict {
 		}
 	}
 	if e.Stateful {
-		v.steps = sentences(snapshot(e), keep, stillUsed(e),
+		v.steps = sentences(a.snapshot(e), keep, stillUsed(e),
 			"To make the change later: build a second one beside it, move the data, switch its users over, and only then delete the old one.")
 	} else {
 		v.steps = sentences(keep, stillUsed(e), "If the replacement is wanted, expect an outage and a new ID. `create_before_destroy` shortens the outage where two can exist at once.")
@@ -185,7 +185,7 @@ func (a *adviser) deletion(e *drift.Entry) verdict {
 	switch {
 	case e.Stateful:
 		v.severity, v.why = result.Critical, v.why+", with its data"
-		v.steps = []string{snapshot(e)}
+		v.steps = []string{a.snapshot(e)}
 	case len(e.ReferredBy) > 0:
 		v.severity = result.High
 	}
@@ -211,7 +211,7 @@ func (a *adviser) renamed(e *drift.Entry) verdict {
 	}
 	v.steps = []string{"If so, add this to the root. The next plan then shows a move, and deletes nothing:\n" + movedBlock(from.Address, to.Address)}
 	if e.Stateful {
-		v.severity, v.steps = result.Critical, append(v.steps, snapshot(e))
+		v.severity, v.steps = result.Critical, append(v.steps, a.snapshot(e))
 	}
 	return v
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -122,20 +121,20 @@ func holdsData(e *drift.Entry) bool {
 }
 
 // snapshot is the step that saves a resource's data.
-func snapshot(e *drift.Entry) string {
+func (a *adviser) snapshot(e *drift.Entry) string {
 	s := services[e.Type]
 	if s.snapshot == "" {
 		return s.note
 	}
-	return cmp.Or(s.note, "Take a snapshot first, and wait until it is complete:") + "\n" + aws(e, s.snapshot)
+	return cmp.Or(s.note, "Take a snapshot first, and wait until it is complete:") + "\n" + a.aws(e, s.snapshot)
 }
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
 // aws fills in a command. An attribute that is secret or absent is left for the user, in angle brackets.
-func aws(e *drift.Entry, template string) string {
+func (a *adviser) aws(e *drift.Entry, template string) string {
 	values := e.Values()
-	command := append([]string{"aws"}, strings.Fields(template)...)
+	command := strings.Fields(template)
 	for i, word := range command {
 		if !strings.Contains(word, "{") {
 			continue
@@ -148,10 +147,11 @@ func aws(e *drift.Entry, template string) string {
 			return "<" + name + ">"
 		})
 	}
-	if e.Region != "" {
-		command = append(command, "--region", e.Region)
+	credentials := a.Terraform.Credentials
+	if a.Credentials != nil {
+		credentials = a.Credentials(e.Account)
 	}
-	return shell.Command(command...)
+	return credentials.AWS(e.Region, command...)
 }
 
 func secret(e *drift.Entry, name string) bool {

@@ -84,6 +84,11 @@ func (r *readings) arguments() []result.Argument {
 	for i, tree := range r.repository.Trees() {
 		list = append(list, result.Argument{Value: filepath.ToSlash(typed[i]), Path: tree.Path})
 	}
+	for i, a := range list {
+		if a.Path != "" {
+			list[i].Typed, list[i].Value = a.Value, shell.FileFrom(r.repository.Trees()[0].Path, a)
+		}
+	}
 	return append(list, r.accountArguments()...)
 }
 

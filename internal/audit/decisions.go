@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/decision"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -20,7 +21,10 @@ func (r *readings) overdueDeferrals() (findings []result.Finding) {
 				own.Decisions = append(own.Decisions, d)
 			}
 		}
-		for _, finding := range decision.Overdue(&own, time.Now()) {
+		onRoot := func(root, workspace string) shell.Run {
+			return r.commands().Takeover(path.Join(tree.Path, root), workspace)
+		}
+		for _, finding := range decision.Overdue(&own, time.Now(), onRoot) {
 			finding.File = path.Join(tree.Path, finding.File)
 			findings = append(findings, finding)
 		}

@@ -16,6 +16,16 @@ import (
 // Session is nil if the run did not sign in.
 func (s *Survey) Session() *awsclient.Session { return s.read.session }
 
+// SessionIn is nil unless the run signed in to an account.
+func (s *Survey) SessionIn(account string) *awsclient.Session {
+	for _, session := range append(s.read.otherSessions(), s.read.session) {
+		if session != nil && session.Account == account {
+			return session
+		}
+	}
+	return nil
+}
+
 // SignedIn is the account of the run's own credentials, which plans use too, or "".
 func (s *Survey) SignedIn() string {
 	if s.read.session == nil {

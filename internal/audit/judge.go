@@ -16,7 +16,7 @@ import (
 
 func (r *readings) judge() *result.Document {
 	doc := &result.Document{SchemaVersion: result.SchemaVersion, Gaps: []result.Gap{}}
-	doc.Scope = result.Scope{Offline: r.Offline, Filters: r.filters()}
+	doc.Scope = result.Scope{Offline: r.Offline, Filters: r.filters(), Arguments: r.arguments()}
 	if r.session != nil {
 		doc.Scope.Account = r.session.Account
 	}

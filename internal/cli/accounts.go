@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,7 @@ import (
 var (
 	accountFlagNames = []string{"org", "accounts", "account"}
 	// manyAccounts are the commands that take those flags.
-	manyAccounts = []string{"audit", "inventory", "access", "backend", "secrets"}
+	manyAccounts = []string{"audit", "inventory", "access", "backend", "secrets", "roots", "backup"}
 )
 
 func accountFlags(cmd *cobra.Command, o *audit.Options) {
@@ -47,18 +46,4 @@ func refuseAccounts(cmd *cobra.Command, command string) error {
 		return errors.New("--org is empty: give it a role's name, as in OrganizationAccountAccessRole")
 	}
 	return nil
-}
-
-// sameAccounts returns the arguments that make another command read the accounts that this one did. Each flag is one argument.
-func (s *survey) sameAccounts() (arguments []string) {
-	if s.OrgRole != "" {
-		arguments = append(arguments, "--org="+s.OrgRole)
-	}
-	if s.ConfiguredAccounts {
-		arguments = append(arguments, "--accounts")
-	}
-	if len(s.OnlyAccounts) > 0 {
-		arguments = append(arguments, "--account="+strings.Join(s.OnlyAccounts, ","))
-	}
-	return arguments
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +58,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 // concludeAudit prints the result even if the report cannot be written. It writes first, since a pager can hold up the rest.
 func (a *app) concludeAudit(outcome *audit.Survey, units []*triage.Unit, s *survey, write bool) error {
 	doc := outcome.Document
-	s.Summary, s.Arguments = !s.All, slices.Concat(s.sameAccounts(), s.sameEstate(), s.Arguments)
+	s.Summary = !s.All
 	// A directory with neither code nor state is most likely the wrong one.
 	write = write && (outcome.Repository.Files > 0 || len(outcome.States) > 0)
 	a.measure(outcome)

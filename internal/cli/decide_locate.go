@@ -37,6 +37,7 @@ func (d *deciding) look() (*audit.Survey, error) {
 	found, err := audit.Run(d.cmd.Context(), options)
 	if err == nil {
 		d.desk.Repository, d.desk.Masker = found.Repository, found.Masker
+		d.desk.Run = found.Commands().Run.Typed()
 	}
 	return found, err
 }

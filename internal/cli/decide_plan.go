@@ -41,6 +41,7 @@ func (d *deciding) withPlan() (*audit.Survey, error) {
 		return nil, errors.New("there is no plan to decide on, so nothing was recorded")
 	}
 	d.desk.Repository, d.desk.Masker = found.Repository, triage.MaskerOf(found.Masker, units)
+	d.desk.Run = found.Commands().Run.Typed()
 	var items []decision.Item
 	for _, u := range units {
 		if u.Root == nil {
@@ -69,17 +70,10 @@ func placeOf(u *triage.Unit, found *audit.Survey) *decision.Place {
 	})
 	place := &decision.Place{
 		Target:  hcledit.Target{Root: u.Root, Workspace: u.Row.Workspace, Plan: u.Plan, VarFiles: u.VarFiles, OtherWorkspaces: others},
-		Changes: u.Changes, Ignored: u.Ignored, Terraform: u.Terraform, PlanArguments: u.Advice.PlanArguments, Backup: u.Advice.Backup,
+		Changes: u.Changes, Ignored: u.Ignored, Terraform: u.Advice.Terraform, Takeover: u.Advice.Takeover,
 	}
-	for _, argument := range place.PlanArguments {
-		if assignment, ok := strings.CutPrefix(argument, "-var="); ok {
-			name, _, _ := strings.Cut(assignment, "=")
-			place.Vars = append(place.Vars, name)
-		}
-	}
-	// The checkout may have another workspace selected.
-	if others || u.Row.Workspace != "default" {
-		place.Terraform = slices.Concat([]string{"env", "TF_WORKSPACE=" + u.Row.Workspace}, u.Terraform)
+	for _, variable := range place.Terraform.Vars {
+		place.Vars = append(place.Vars, strings.TrimSuffix(variable.Text, "="))
 	}
 	return place
 }

@@ -61,7 +61,7 @@ func (a *app) runDemo(ctx context.Context, s *survey) error {
 	}
 	// The suggested command must not take the user's credentials to the example's
 	// buckets, whose names anybody may own. The report itself is not an offline one.
-	s.Arguments = []string{"--offline"}
+	outcome.Document.Scope.Arguments, s.Arguments = nil, []string{estate.Dir, "--offline"}
 	err = a.concludeAudit(outcome, nil, s, true)
 	a.status.say(`
 That estate is invented, and other commands cannot reach its account. Try:

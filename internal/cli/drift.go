@@ -103,6 +103,7 @@ func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Sur
 	noNetwork, onlyDrift := r.Offline, !slices.Contains(r.Checks, result.CheckRoots)
 	onlySaved := onlyDrift && len(r.plans) > 0
 	r.Offline = r.Offline || onlySaved && !r.trail
+	r.PlanFlags = audit.PlanFlags{VarFiles: r.inputs.VarFiles, Vars: r.inputs.Vars, Saved: r.plans}
 	found, err := a.survey(cmd, dirs, r.survey)
 	if err != nil || !r.Drift {
 		return found, nil, err
@@ -117,7 +118,7 @@ func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Sur
 		doc.Gaps = slices.DeleteFunc(doc.Gaps, func(g result.Gap) bool { return g.Check == result.CheckStates || found.Repository.Files == 0 })
 	}
 	units, err := triage.Run(cmd.Context(), found, triage.Options{
-		Audit: &r.Options, Inputs: r.inputs, Saved: r.plans, Parallel: r.parallel, NoNetwork: noNetwork, SameEstate: r.sameEstate(),
+		Audit: &r.Options, Inputs: r.inputs, Saved: r.plans, Parallel: r.parallel, NoNetwork: noNetwork,
 	})
 	if err != nil {
 		return nil, nil, err

@@ -28,8 +28,8 @@ type importRun struct {
 	blocksOnly, addDefaultTags bool
 	// newRoot is the absolute path of a --root that has no code yet.
 	newRoot string
-	// program is the name of the command that made the proof.
-	program   string
+	// tofu is set if OpenTofu made the proof.
+	tofu      bool
 	branching branching
 }
 
@@ -48,7 +48,7 @@ calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 	}
 	r := &importRun{survey: a.surveyCommand(cmd, result.CheckInventory)}
 	typeFlags(cmd, &r.Options)
-	r.inventory, r.program = false, "terraform"
+	r.inventory = false
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.choice.IDs, "id", nil, "only the resource with this `ID` or ARN, and its children; repeatable")
 	flags.StringArrayVar(&r.choice.Tags, "tag", nil, "only resources with this tag, as `KEY[=VALUE]`, and their children; repeatable")
@@ -157,9 +157,7 @@ func (r *importRun) mayImportInto(ctx context.Context, target *importer.Target) 
 // planner also notes the program's name, for the commands that are suggested.
 func (r *importRun) planner(ctx context.Context, target *importer.Target) (*planning.Planner, error) {
 	planner, err := planning.New(ctx, target.Survey, &r.Options, r.inputs)
-	if err == nil && planner.Program.Tofu {
-		r.program = "tofu"
-	}
+	r.tofu = err == nil && planner.Program.Tofu
 	return planner, err
 }
 
@@ -174,7 +172,7 @@ func (a *app) prove(ctx context.Context, r *importRun, target *importer.Target) 
 		return nil, err
 	}
 	if !planner.Program.AtLeast("1.5.0") {
-		proof, batch, err := target.Script(&r.choice)
+		proof, batch, err := target.Script(&r.choice, r.terraform(target.Survey, target.Root, target.Workspace))
 		if err == nil {
 			a.sayLeftOut(batch.Skipped, batch.Left)
 		}

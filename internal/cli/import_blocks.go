@@ -28,8 +28,9 @@ func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun
 	if err != nil {
 		return err
 	}
+	terraform := r.terraform(found, root, workspace)
 	if r.branching.wanted() {
-		drafted, files, err := importer.DraftBlocks(found.Repository, root, rows, workspace)
+		drafted, files, err := importer.DraftBlocks(found.Repository, root, rows, workspace, terraform)
 		if err != nil {
 			return err
 		}
@@ -43,7 +44,7 @@ func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun
 		}
 		return r.verdict(found.Document)
 	}
-	written, err := importer.WriteBlocks(found.Repository, root, rows, workspace)
+	written, err := importer.WriteBlocks(found.Repository, root, rows, workspace, terraform)
 	if err != nil {
 		return err
 	}
@@ -54,8 +55,9 @@ func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun
 	if written.Added == 0 {
 		a.status.say("\nNo new import block to write.")
 	} else {
-		a.status.say(fmt.Sprintf("\nWrote %s to %s. Read them, then run there:\n  terraform plan -generate-config-out=generated.tf",
-			words.Count(written.Added, "import block"), found.Repository.Cite(written.File)))
+		a.status.say(fmt.Sprintf("\nWrote %s to %s. Read them, then run:\n%s",
+			words.Count(written.Added, "import block"), found.Repository.Cite(written.File),
+			pasted(found, root, terraform.DraftResources())))
 	}
 	return r.verdict(found.Document)
 }

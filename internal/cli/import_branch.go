@@ -93,7 +93,8 @@ func (a *app) propose(ctx context.Context, r *importRun, found *audit.Survey, ro
 	}
 	var request *pullrequest.Request
 	if len(p.Files) > 0 {
-		p.Imports, p.Survey, p.Terraform = doc.Imports, found.Document, r.program
+		p.Imports, p.Survey = doc.Imports, found.Document
+		p.Terraform, p.Takeover = r.terraform(found, root, p.Workspace), backupOf(found, root)
 		var err error
 		if request, err = r.branching.branch.Commit(ctx, located(p, found.Repository, root)); err != nil {
 			return err

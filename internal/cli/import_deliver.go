@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/importer"
 	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -84,19 +85,33 @@ func (r *importRun) nextSteps(proof *importer.Proof) string {
 		names = append(names, path.Base(name))
 	}
 	wrote := fmt.Sprintf("Wrote %s to %s: %s.", words.Count(proof.Added, "import"), t.Name(), strings.Join(names, ", "))
-	backup := shell.Command(append([]string{"takeover", "backup"}, r.sameEstate()...)...)
+	backup := backupOf(t.Survey, t.Root).Takeover("backup")
 	if proof.Script != "" {
 		return wrote + "\nThis Terraform is older than 1.5, so there is no code and no proof. Save the states, then follow the steps at the top of " +
-			path.Base(proof.Script) + ":\n  " + backup
+			path.Base(proof.Script) + ":\n" + pasted(t.Survey, t.Root, backup)
 	}
-	program := r.program
-	steps := []string{backup, shell.Command(program, "-chdir="+t.Name(), "init")}
-	if t.Gated || t.Workspace != "default" {
-		steps = append(steps, shell.Command(program, "-chdir="+t.Name(), "workspace", "select", t.Workspace))
+	plan := r.terraform(t.Survey, t.Root, t.Workspace).AfterInit("plan")
+	return wrote + "\nRead them, save the states and plan. Apply only a plan that does what you expect:\n" + pasted(t.Survey, t.Root, backup, plan)
+}
+
+// terraform returns how the user plans the root that is imported into.
+func (r *importRun) terraform(found *audit.Survey, root *tfconfig.Root, workspace string) shell.Root {
+	terraform := r.inputs.Terraform(found, root, workspace)
+	terraform.Tofu = terraform.Tofu || r.tofu
+	return terraform
+}
+
+// backupOf returns the run that backs up a root's states. Where it has none yet, those of the others are saved.
+func backupOf(found *audit.Survey, root *tfconfig.Root) shell.Run {
+	if slices.ContainsFunc(found.States, func(s result.State) bool { return s.Root == root.Path && s.Status == result.StateRead }) {
+		return found.Commands().Takeover(root.Path, "")
 	}
-	steps = append(steps, shell.Command(program, "-chdir="+t.Name(), "plan"))
-	if len(r.inputs.VarFiles)+len(r.inputs.Vars) > 0 {
-		steps[len(steps)-1] += "  # with the same variables"
-	}
-	return wrote + "\nRead them, save the states and plan. Apply only a plan that does what you expect:\n  " + strings.Join(steps, "\n  ")
+	tree, _, _ := found.Repository.TreeOf(root.Path)
+	return found.Commands().Run.Within(tree.Name).Without("--root", "--workspace", "--backend-config")
+}
+
+// pasted returns commands for a root's repository on indented lines, as they are pasted where the run was started.
+func pasted(found *audit.Survey, root *tfconfig.Root, commands ...string) string {
+	tree, _, _ := found.Repository.TreeOf(root.Path)
+	return found.Commands().Run.Typed().Placed(tree.Name, "  "+strings.Join(commands, "\n  "))
 }

@@ -133,7 +133,8 @@ func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *import
 				outcome.Imports[i].File, added = file, added+1
 			}
 		}
-		summary = fmt.Sprintf("Wrote %s to %s. Read them, then plan there in the workspace %q.", words.Count(added, "import block"), found.Repository.Cite(file), target.Workspace)
+		summary = fmt.Sprintf("Wrote %s to %s. Read them, then plan:\n%s", words.Count(added, "import block"), found.Repository.Cite(file),
+			pasted(found, target.Root, r.terraform(found, target.Root, target.Workspace).AfterInit("plan")))
 	}
 	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left))
 	if len(outcome.Errors) > 0 {

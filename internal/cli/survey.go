@@ -83,31 +83,3 @@ func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Surve
 	s.Observer, s.Transport, s.Stdin = a.status, a.transport, a.In
 	return audit.Run(cmd.Context(), s.Options)
 }
-
-// sameEstate returns the arguments that make another command look at what this one did.
-func (s *survey) sameEstate() (arguments []string) {
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				arguments = append(arguments, flag, value)
-			}
-		}
-	}
-	add("--profile", s.Profile)
-	add("--role-arn", s.RoleARN)
-	add("--allow-host", s.AllowHosts...)
-	add("--terraform", s.Terraform)
-	if s.Pull {
-		arguments = append(arguments, "--pull")
-	}
-	// A URL could hold a password or a signature.
-	for _, location := range s.States {
-		if !strings.ContainsAny(location, "@?=") {
-			add("--state", location)
-		}
-	}
-	if s.Dir != "" && s.Dir != "." || len(s.OtherDirs) > 0 {
-		arguments = append(arguments, s.Dir)
-	}
-	return append(arguments, s.OtherDirs...)
-}

@@ -9,17 +9,19 @@ import (
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 func TestADeferralLastsThroughItsLastDay(t *testing.T) {
 	recorded := &config.Config{Decisions: []config.Decision{{Root: "app", Address: "a.b", Line: 7, Decision: result.Decision{Choice: "defer", Until: "2027-01-31"}}}}
+	onRoot := func(root, workspace string) shell.Run { return shell.Run{}.OnRoot(root, root, workspace) }
 	last := time.Date(2027, 1, 31, 23, 0, 0, 0, time.UTC)
-	if got := Overdue(recorded, last); got != nil {
+	if got := Overdue(recorded, last, onRoot); got != nil {
 		t.Errorf("got %+v", got)
 	}
-	if got := Overdue(recorded, last.Add(time.Hour)); len(got) != 1 || got[0].File != config.Path || got[0].Line != 7 {
+	if got := Overdue(recorded, last.Add(time.Hour), onRoot); len(got) != 1 || got[0].File != config.Path || got[0].Line != 7 {
 		t.Errorf("got %+v", got)
 	}
 	if CheckUntil("2027-01-31", last) == nil || CheckUntil("2027-02-01", last) != nil {

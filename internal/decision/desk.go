@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hcledit"
 	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -22,10 +23,9 @@ type Place struct {
 	hcledit.Target
 	// Changes are all that its plan has, and Ignored the drift that the plan leaves alone.
 	Changes, Ignored []drift.Entry
-	// Terraform is how the user runs the program there, and PlanArguments what each plan needs.
-	Terraform, PlanArguments []string
-	// Backup are the arguments of takeover backup.
-	Backup []string
+	// Terraform is how the user runs the program there, and Takeover the run narrowed to it.
+	Terraform shell.Root
+	Takeover  shell.Run
 }
 
 // Item is a change, and what is decided of it.
@@ -44,6 +44,8 @@ type Desk struct {
 	Masker *secrets.Masker
 	// ShowValues shows the withheld values in diffs. It changes nothing that is written.
 	ShowValues bool
+	// Run is repeated by the commands that are suggested.
+	Run shell.Run
 	// Say is given what the user should read.
 	Say func(string)
 	// Decided are the changes so far, each with its decision.
@@ -83,7 +85,7 @@ func (d *Desk) Decide(items ...Item) error {
 			d.Say(d.Masker.Redact("\nTo do by hand for " + item.Entry.Address + ":\n" + bullets(outcome.Manual)))
 		}
 		if item.Choice.Choice == config.ChoiceManual {
-			d.Say(d.Masker.Redact(release(item.Entry.Address, item.Entry.Type)))
+			d.Say(d.Masker.Redact(d.release(item.Entry.Address, item.Entry.Type)))
 		}
 		change := item.Entry.Change
 		change.Decision = new(item.Choice)
@@ -204,7 +206,7 @@ func (d *Desk) Finish(write bool) error {
 		if err := d.editor.Write(); err != nil {
 			return fmt.Errorf("the decision is recorded, but its edit failed: %w", err)
 		}
-		d.Say("\nEdited " + strings.Join(names, ", ") + ". Run takeover drift to see what is left.")
+		d.Say("\nEdited " + strings.Join(names, ", ") + ". This shows what is left:\n  " + d.Run.Takeover("drift"))
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -39,7 +38,7 @@ func (p *Place) revert(entries []*drift.Entry) string {
 		case losesData(entry):
 			fmt.Fprintf(&text, "\nWarning: this apply would %s %s, and DESTROY THE DATA in it. A backup of the state does not bring that back.\n", entry.Action, entry.Address)
 			if len(entry.Steps) > 0 {
-				text.WriteString("What is advised instead:\n" + bullets(entry.Steps) + "\n")
+				text.WriteString("What is advised instead:\n" + p.placed(bullets(entry.Steps)) + "\n")
 			}
 		case entry.Destroys():
 			fmt.Fprintf(&text, "\nWarning: this apply would %s %s.\n", entry.Action, entry.Address)
@@ -50,15 +49,20 @@ func (p *Place) revert(entries []*drift.Entry) string {
 			others = append(others, entry.Address)
 		}
 	}
-	arguments := slices.Concat(p.PlanArguments, sortedSet(targets))
-	fmt.Fprintf(&text, "\nTo revert, back up the state, read the plan, and apply. takeover runs none of these:\n  %s\n  %s\n  %s",
-		shell.Command(slices.Concat([]string{"takeover", "backup"}, p.Backup)...),
-		shell.Command(slices.Concat(p.Terraform, []string{"plan"}, arguments)...),
-		shell.Command(slices.Concat(p.Terraform, []string{"apply"}, arguments)...))
+	commands := strings.Join([]string{
+		p.Takeover.Takeover("backup"),
+		p.Terraform.AfterInit(append([]string{"plan"}, sortedSet(targets)...)...),
+		p.Terraform.Command(append([]string{"apply"}, sortedSet(targets)...)...),
+	}, "\n  ")
+	text.WriteString("\nTo revert, back up the state, read the plan, and apply. takeover runs none of these:\n")
+	text.WriteString(p.placed("  " + commands))
 	if len(others) > 0 {
 		fmt.Fprintf(&text, "\n-target also applies the changes to whatever a target depends on. Stop if the plan names %s: that would destroy data.", words.Some(others, 5))
 	}
 	return text.String()
 }
+
+// placed returns commands as they are pasted where decide was started.
+func (p *Place) placed(text string) string { return p.Takeover.Typed().Placed("", text) }
 
 func losesData(entry *drift.Entry) bool { return entry.Stateful && entry.Destroys() }

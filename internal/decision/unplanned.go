@@ -38,7 +38,8 @@ func (d *Desk) Exclude(manual config.Manual) error {
 	if manual.Region != "" {
 		what += " in " + manual.Region
 	}
-	d.Say(fmt.Sprintf("Recorded in %s: %s stays out of Terraform.\nAWS was not asked for it: takeover inventory --all shows what is manual now.", config.Path, what))
+	d.Say(fmt.Sprintf("Recorded in %s: %s stays out of Terraform.\nAWS was not asked for it. This shows what is manual now:\n  %s",
+		config.Path, what, d.Run.Takeover("inventory", "--all")))
 	return nil
 }
 
@@ -49,7 +50,7 @@ func (d *Desk) Release(root, workspace, address, reason string) error {
 		return err
 	}
 	parts := strings.Split(tfstate.WithoutKeys(address), ".")
-	d.Say(d.Masker.Redact(release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
+	d.Say(d.Masker.Redact(d.release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
 	return nil
 }
 
@@ -65,7 +66,7 @@ func (d *Desk) put(record config.Decision) error {
 	return nil
 }
 
-func release(address, resourceType string) string {
+func (d *Desk) release(address, resourceType string) string {
 	block := tfstate.WithoutKeys(address)
 	text := "\nTerraform manages " + address + " until it is told to forget it, and deleting its block alone would destroy it.\n" +
 		"Put this in the root, delete the resource's block and what refers to it, and apply (Terraform 1.7 or later):\n\n" +
@@ -74,7 +75,7 @@ func release(address, resourceType string) string {
 		text += "That forgets every instance of " + block + ". For this one alone, use terraform state rm, and take its key out of count or for_each.\n"
 	}
 	return text + "It does the same in every workspace. Then keep the resource out of the unmanaged ones, by the ID that takeover inventory prints:\n" +
-		"  takeover decide " + resourceType + ":ID manual --reason …"
+		"  " + d.Run.Takeover("decide", resourceType+":ID", "manual", "--reason", "WHY")
 }
 
 // Revisit takes a new choice on a deferral that ignore_changes keeps out of the plan. It reports whether there is one.

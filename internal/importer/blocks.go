@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/importgen"
 	"github.com/takeover/takeover/pkg/result"
@@ -27,8 +28,8 @@ type Skipped = importgen.Skipped
 
 // WriteBlocks adds to a root an import block for each unmanaged row that has none. The rows are those of [ChooseRows].
 // It only ever appends. Give a workspace if the root has several states.
-func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, error) {
-	outcome, files, err := DraftBlocks(repo, root, rows, workspace)
+func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root) (Outcome, error) {
+	outcome, files, err := DraftBlocks(repo, root, rows, workspace, terraform)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -36,7 +37,7 @@ func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 }
 
 // DraftBlocks returns what [WriteBlocks] would write, as in [Proof.Files].
-func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string) (Outcome, map[string][]byte, error) {
+func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root) (Outcome, map[string][]byte, error) {
 	contents, err := readContents(repo, root)
 	if err != nil {
 		return Outcome{}, nil, err
@@ -61,7 +62,7 @@ func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 			outcome.Imports[i].File = name
 		}
 	}
-	return outcome, map[string][]byte{name: target.with(output.HCL, workspace)}, nil
+	return outcome, map[string][]byte{name: target.with(output.HCL, workspace, terraform)}, nil
 }
 
 func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Resource) importgen.Options {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -42,7 +43,7 @@ func (c checkout) try(workspace string, rows ...result.Resource) (importer.Outco
 	if err != nil {
 		c.Fatal(err)
 	}
-	return importer.WriteBlocks(repo, repo.Roots[0], rows, workspace)
+	return importer.WriteBlocks(repo, repo.Roots[0], rows, workspace, shell.Root{Workspace: workspace})
 }
 
 // expect runs an import, and compares each row's file and address.

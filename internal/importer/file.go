@@ -20,9 +20,7 @@ const marker = "# Import blocks written by takeover."
 
 const header = marker + ` Edit them freely: a rerun only adds new ones.
 #
-# Next, have Terraform draft the resources, and review the draft and the plan:
-#
-#   terraform plan -generate-config-out=generated.tf
+# Next, have Terraform draft the resources, and review the draft and the plan. In this directory:
 `
 
 var (
@@ -87,16 +85,17 @@ func (f blockFile) checkWorkspace(path, workspace string, blocks []tfconfig.Impo
 }
 
 // with returns the file with blocks added to its end, in its own line endings.
-func (f blockFile) with(blocks []byte, workspace string) []byte {
+func (f blockFile) with(blocks []byte, workspace string, terraform shell.Root) []byte {
 	var addition string
+	draft := comment(terraform.Inside().DraftResources())
 	switch {
 	case f.content == nil:
-		addition = header
+		addition = header + draft
 	case !bytes.HasSuffix(f.content, []byte("\n")):
 		addition = "\n"
 	}
 	if workspace != "" && workspace != f.workspace() {
-		addition += workspaceNote(workspace)
+		addition += workspaceNote(workspace) + draft
 	}
 	addition += "\n" + string(blocks)
 	if bytes.Contains(f.content, []byte("\r\n")) {
@@ -106,9 +105,11 @@ func (f blockFile) with(blocks []byte, workspace string) []byte {
 }
 
 func workspaceNote(workspace string) string {
-	quoted := strconv.Quote(workspace)
-	oneLine := quoted[1 : len(quoted)-1]
-	return "#\n# These blocks are for the workspace " + quoted + " only. Terraform runs an import block\n" +
-		"# in every workspace, so select that one before you plan, and delete the blocks once applied:\n" +
-		"#\n#   " + shell.Command("terraform", "workspace", "select", oneLine) + "\n"
+	return "#\n# These blocks are for the workspace " + strconv.Quote(workspace) + " only. Terraform runs an import block\n" +
+		"# in every workspace, so plan in that one alone, and delete the blocks once applied:\n"
+}
+
+// comment sets a command apart. No line break in a name can end the comment.
+func comment(command string) string {
+	return "#\n#   " + strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(command) + "\n"
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -154,7 +155,7 @@ func (p *Proof) layOut(batch *Batch, crlf bool) error {
 	case imports.content == nil:
 		p.Files[importsPath] = dir.endLines(slices.Concat([]byte(provenHeader+"\n"), joinBlocks(blocks)))
 	default:
-		p.Files[importsPath] = imports.with(joinBlocks(blocks), "")
+		p.Files[importsPath] = imports.with(joinBlocks(blocks), "", shell.Root{})
 	}
 	return nil
 }

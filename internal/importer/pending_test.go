@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -46,7 +47,7 @@ func TestNoResourceGetsASecondImportBlock(t *testing.T) {
 			}
 			root := survey.Repository.Roots[0]
 			rows, _, err := importer.ChooseRows(survey, root, &importer.Choice{Types: types("aws_vpc")})
-			outcome := must(importer.WriteBlocks(survey.Repository, root, must(rows, err), ""))
+			outcome := must(importer.WriteBlocks(survey.Repository, root, must(rows, err), "", shell.Root{}))
 			same(t, outcome.Added, test.added)
 			same(t, len(outcome.Skipped) == 1 && strings.Contains(outcome.Skipped[0].Reason, test.skipped), test.skipped != "")
 		})

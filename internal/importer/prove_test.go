@@ -17,6 +17,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/generate"
 	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/pkg/result"
@@ -250,14 +251,15 @@ func TestScriptQuotesAndAddsNothingTwice(t *testing.T) {
 	script := func() *importer.Proof {
 		target := must(c.target("", result.State{Root: ".", Workspace: "prod", Status: result.StateRead}))
 		target.Survey.Document.Resources[1].ID = "it's $(x)"
-		proof, _, err := target.Script(&importer.Choice{Types: types("aws_vpc")})
+		proof, _, err := target.Script(&importer.Choice{Types: types("aws_vpc")}, shell.Root{Tofu: true, Workspace: "prod", VarFiles: []string{"a.tfvars"}})
 		if err != nil || importer.Write(c.dir, proof.Files) != nil {
 			t.Fatal(err)
 		}
 		return proof
 	}
 	_, commands, _ := strings.Cut(string(script().Files["import.sh"]), "\n\n")
-	same(t, commands, "export TF_WORKSPACE=prod\n"+`held aws_vpc.main || terraform import "$@" aws_vpc.main 'it'"'"'s $(x)'`+"\n")
+	same(t, commands, "export TF_WORKSPACE=prod\n"+`terraform() { env tofu "$@"; }`+"\n"+
+		`held aws_vpc.main || terraform import -var-file=a.tfvars "$@" aws_vpc.main 'it'"'"'s $(x)'`+"\n")
 	same(t, files(script()), "")
 }
 

@@ -32,11 +32,11 @@ held() { terraform state list 2>/dev/null | grep -Fqx "$1" && echo "Skipping $1,
 
 var (
 	scriptName = regexp.MustCompile(`^import(_imported(_\d+)?)?\.sh$`)
-	scriptLine = regexp.MustCompile(`(?m)^(?:held \S+ \|\| )?terraform import "\$@" ((aws_\w+)\.[\w-]+) (.+?)\r?$`)
+	scriptLine = regexp.MustCompile(`(?m)^(?:held \S+ \|\| )?terraform import (?:.* )?"\$@" ((aws_\w+)\.[\w-]+) (.+?)\r?$`)
 )
 
 // Script stands in for a proof where Terraform is too old for import blocks. A rerun adds to its own script.
-func (t *Target) Script(choice *Choice) (*Proof, *Batch, error) {
+func (t *Target) Script(choice *Choice, terraform shell.Root) (*Proof, *Batch, error) {
 	dir, err := t.openDir()
 	if err != nil {
 		return nil, nil, err
@@ -50,16 +50,14 @@ func (t *Target) Script(choice *Choice) (*Proof, *Batch, error) {
 	if script == nil {
 		script = []byte(scriptHeader)
 	}
-	lines := "\n"
-	if t.Gated || t.Workspace != "default" {
-		lines += "export TF_WORKSPACE=" + shell.Quote(t.Workspace) + "\n"
-	}
+	terraform = terraform.Inside()
+	lines := "\n" + terraform.Function()
 	for _, entry := range append(batch.Earlier, batch.Imports...) {
 		if entry.File == "" {
 			if entry.Provider != "" {
 				lines += "# provider = " + entry.Provider + "\n"
 			}
-			lines += "held " + shell.Quote(entry.Address) + ` || terraform import "$@" ` + shell.Command(entry.Address, entry.ID) + "\n"
+			lines += "held " + shell.Quote(entry.Address) + " || " + terraform.ImportInScript(entry.Address, entry.ID) + "\n"
 			entry.File = proof.Script
 			proof.Added++
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // arguments keeps those that every run was given. Each of the others is for the account of its run alone.
-// The directories are those of the first run, since each job may have named the same ones in its own way.
+// The directories are those of the first run, since each job may have laid out the same ones in its own way.
 func (m *merger) arguments() (merged []result.Argument) {
 	holds := func(list []result.Argument, a result.Argument) bool {
 		return slices.ContainsFunc(list, func(other result.Argument) bool { return reflect.DeepEqual(other, a) })

@@ -163,10 +163,7 @@ func (in *Inputs) GiveTo(repo *tfconfig.Repository, root *tfconfig.Root) error {
 
 func (in *Inputs) varFiles(repo *tfconfig.Repository, root *tfconfig.Root) (paths []string, err error) {
 	for _, name := range in.VarFiles {
-		path := filepath.Join(repo.Dir, filepath.FromSlash(root.Path), name)
-		if filepath.IsAbs(name) || !isFile(path) {
-			path, _ = filepath.Abs(name)
-		}
+		path := findVarFile(filepath.Join(repo.Dir, filepath.FromSlash(root.Path)), name)
 		if !isFile(path) {
 			return nil, fmt.Errorf("--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/pkg/result"
@@ -40,8 +41,9 @@ type Proposal struct {
 	NeedsConfig bool
 	// Script is the file of terraform import commands, where Terraform is too old for import blocks.
 	Script string
-	// Terraform is the program that the text's commands name. The default is terraform.
-	Terraform string
+	// Terraform and Takeover spell the text's commands, from the top of the repository.
+	Terraform shell.Root
+	Takeover  shell.Run
 	// Redact, if set, masks secrets in the plan's addresses.
 	Redact func(string) string
 }

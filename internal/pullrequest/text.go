@@ -13,7 +13,6 @@ import (
 	"github.com/takeover/takeover/internal/match"
 	"github.com/takeover/takeover/internal/render/markdown"
 	"github.com/takeover/takeover/internal/render/page"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -291,27 +290,16 @@ func (d *description) coverage() []page.Block {
 }
 
 func (d *description) steps() []page.Block {
-	terraform := func(args ...string) string {
-		program := []string{cmp.Or(d.Terraform, "terraform")}
-		if d.Root != "." {
-			program = append(program, "-chdir="+d.Root)
-		}
-		return shell.Command(append(program, args...)...) + "\n"
-	}
-	start := terraform("init")
-	if d.Workspace != "" {
-		start += terraform("workspace", "select", d.Workspace)
-	}
 	var blocks []page.Block
 	if d.NeedsConfig {
 		blocks = append(blocks, say("Before you merge, have Terraform draft the resources, correct the draft and commit it here:"),
-			page.Code(start+terraform("plan", "-generate-config-out=generated.tf")))
+			page.Code(d.Terraform.DraftResources()))
 	}
-	blocks = append(blocks, say("Back up the state first:"), page.Code(shell.Command("takeover", "backup", "--root", d.Root)))
+	blocks = append(blocks, say("Back up the state first:"), page.Code(d.Takeover.Takeover("backup")))
 	if d.Script != "" {
 		return append(blocks, page.Notice(page.Join(" ", page.Words("This Terraform has no import blocks. Before any apply, follow the steps at the top of"), page.Literal(d.Script))))
 	}
 	return append(blocks, say("Then plan, with the root's usual variables. Apply only if the plan imports these resources and changes nothing that you do not expect:"),
-		page.Code(start+terraform("plan", "-out=import.tfplan")+terraform("apply", "import.tfplan")),
+		page.Code(d.Terraform.AfterInit("plan", "-out=import.tfplan")+"\n"+d.Terraform.Apply("import.tfplan")),
 		say("Once they are applied, the import blocks can be deleted. The resource blocks stay. Delete the plan file too, as it can hold secrets."))
 }

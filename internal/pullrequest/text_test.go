@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -29,8 +30,10 @@ func TestText(t *testing.T) {
 		},
 		aside: []result.Import{{Address: "aws_lb.old", ID: "old", Attribute: "subnets", Reason: "it would be replaced"}},
 		Proposal: Proposal{
-			Root: "envs/my prod", Workspace: "blue", Terraform: "tofu", Warnings: []string{"It has no backend."},
-			Redact: strings.NewReplacer("private", "(masked)").Replace,
+			Root: "envs/my prod", Workspace: "blue", Warnings: []string{"It has no backend."},
+			Terraform: shell.Root{Tofu: true, Dir: "envs/my prod", Workspace: "blue"},
+			Takeover:  shell.Run{}.OnRoot("envs/my prod", "envs/my prod", ""),
+			Redact:    strings.NewReplacer("private", "(masked)").Replace,
 			Plan: &tfplan.Plan{Changes: []tfplan.Change{
 				change("aws_vpc.legacy", tfplan.NoOp, true), change("aws_iam_user.ops", tfplan.Update, true), change("aws_vpc.main", tfplan.NoOp, false),
 				change("aws_instance.web", tfplan.Update, false), change(`aws_db_instance.db["private"]`, tfplan.Replace, false),
@@ -52,7 +55,7 @@ func TestText(t *testing.T) {
 		"2 to import, 0 to add, 1 to change, 0 to destroy", "2 pending changes of its own",
 		"[\"(masked)\"]` | **replace** |\n| `aws_instance.web` | update |",
 		"| Before | 1 | 2 | 0 | 33.3% |\n| Once applied | 2 | 1 | 0 | 66.6% |", "narrowed by `--type aws_vpc`",
-		"takeover backup --root 'envs/my prod'", "workspace select blue", "import blocks can be deleted")
+		"takeover backup --root 'envs/my prod'", "TF_WORKSPACE=blue tofu '-chdir=envs/my prod' apply import.tfplan", "import blocks can be deleted")
 	d.imported = []result.Import{{Type: "aws_vpc", ID: "vpc-1"}, {Type: "aws_vpc", ID: "vpc-2@eu-west-1"}}
 	wantParts(t, d.text(), "| Once applied | 3 | 0 | 0 | 100.0% |")
 	// What AWS made counts only once it is imported.

@@ -50,7 +50,7 @@ func (r Run) has(flag string) bool {
 	return slices.ContainsFunc(r.flags, func(a result.Argument) bool { return a.Flag == flag && a.Account == "" })
 }
 
-// Typed returns the run for takeover commands that are pasted where the run was started.
+// Typed returns the run for commands that are pasted where it was started. A saved result does not say where that was.
 func (r Run) Typed() Run {
 	r.typed = true
 	return r
@@ -97,7 +97,7 @@ func (r Run) OnRoot(name, cited, workspace string) Run {
 	return r
 }
 
-// OnPlan returns the run with only those of its saved plans that keep accepts, by the value of --plan.
+// OnPlan returns the run with only those of its saved plans that keep accepts, by their paths.
 func (r Run) OnPlan(keep func(file string) bool) Run {
 	return r.keeping(func(a result.Argument) bool { return a.Flag != "--plan" || keep(a.Value) })
 }
@@ -161,7 +161,7 @@ func (r Run) Placed(repository, text string) string {
 		return text
 	}
 	directory := r.directories[r.indexOf(repository)]
-	dir := directory.Value
+	dir := cmp.Or(directory.Typed, directory.Value)
 	if !r.typed {
 		dir = Relative(r.top, directory.Path)
 	}
@@ -193,13 +193,19 @@ func IsBuilt(line string) bool {
 // value returns an argument's value, with a file named from where the command is pasted.
 func (r Run) value(a result.Argument) Word {
 	if r.typed || a.Path == "" {
-		return Word{a.Value, a.Variable}
+		return Word{cmp.Or(a.Typed, a.Value), a.Variable}
 	}
-	path := Relative(r.top, a.Path)
+	return Word{Text: FileFrom(r.top, a)}
+}
+
+// FileFrom returns the value of an argument that has a Path, as it is typed in the directory at the path top.
+func FileFrom(top string, a result.Argument) string {
+	path := Relative(top, a.Path)
 	if a.Flag == "--terraform" {
-		path = programPath(path)
-	} else if scheme, _, isURL := strings.Cut(a.Value, "://"); isURL {
-		path = scheme + "://" + path
+		return programPath(path)
 	}
-	return Word{Text: cmp.Or(path, ".")}
+	if scheme, _, isURL := strings.Cut(a.Value, "://"); isURL {
+		return scheme + "://" + path
+	}
+	return path
 }

@@ -83,9 +83,9 @@ func TestCommandsActAsTheRunDid(t *testing.T) {
 
 func TestCommandsGoToTheirRepository(t *testing.T) {
 	run := shell.Of(result.Scope{Repositories: []string{"infra", "dns"}, Arguments: []result.Argument{
-		{Flag: "--state", Value: "tfstate://old.tfstate", Path: "here/old.tfstate"},
+		{Flag: "--state", Value: "tfstate://../here/old.tfstate", Typed: "tfstate://old.tfstate", Path: "here/old.tfstate"},
 		{Flag: "--terraform", Value: "../bin/tf15", Path: "bin/tf15"}, flag("--profile", "prod"),
-		{Value: "../infra", Path: "infra"}, {Value: "../dns", Path: "dns"},
+		{Value: ".", Typed: "../infra", Path: "infra"}, {Value: "../dns", Path: "dns"},
 	}})
 	dns := run.Within("dns")
 	assumed := dns.Root("zones")

@@ -60,6 +60,11 @@ func (r Root) Apply(planFile string) string {
 	return r.assumed(r.call([]string{"apply", planFile}))
 }
 
+// DraftResources returns the plan that drafts the code for import blocks.
+func (r Root) DraftResources() string {
+	return r.AfterInit("plan", "-generate-config-out=generated.tf")
+}
+
 // Inside returns the root for commands that are run in its own directory.
 func (r Root) Inside() Root {
 	if strings.Contains(r.Program, "/") && !filepath.IsAbs(r.Program) {

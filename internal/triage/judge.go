@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,10 @@ import (
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/policy/planned"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -118,43 +119,46 @@ func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {
 
 func (t *triage) adviceFor(u *Unit) advice.Input {
 	recorded, path := t.survey.ConfigOf(u.Row.Root)
-	u.Terraform = []string{cmp.Or(append(u.Terraform, "terraform")...)}
+	commands := t.survey.Commands()
 	in := advice.Input{
-		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace, Backup: t.SameEstate,
+		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace,
+		Terraform: commands.Run.Root(""), Takeover: commands.Run, Credentials: t.credentialsFor,
 		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt, Rejected: rejected(u.Plan),
 	}
+	in.Terraform.Workspace = u.Row.Workspace
 	if u.Root != nil {
-		if u.Root.Terragrunt {
-			u.Terraform = []string{"terragrunt", "--working-dir", path}
-		} else if path != "." {
-			u.Terraform = append(u.Terraform, "-chdir="+path)
-		}
 		in.Code = func(calls []string) []*hclfile.File { return moduleCode(t.survey.Repository, u.Root.Path, calls) }
-		in.Takeover = []string{"--root", t.survey.Repository.Cite(u.Root.Path)}
-	}
-	if u.Row.Workspace != "default" || slices.ContainsFunc(t.states[u.Row.Root], func(s result.State) bool { return s.Workspace != "default" }) {
-		in.Takeover = append(in.Takeover, "--workspace", u.Row.Workspace)
-	}
-	for _, file := range t.Inputs.VarFiles {
-		in.Takeover = append(in.Takeover, "--var-file", file)
-	}
-	if u.file != "" {
-		in.Takeover = append(in.Takeover, "--plan", u.file)
-	}
-	for _, file := range u.VarFiles {
-		relative, _ := filepath.Rel(filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(u.Row.Root)), file)
-		in.PlanArguments = append(in.PlanArguments, "-var-file="+filepath.ToSlash(cmp.Or(relative, file)))
-	}
-	// A value may be secret, so the user fills it in.
-	for _, assignment := range u.vars {
-		name, _, _ := strings.Cut(assignment, "=")
-		in.PlanArguments = append(in.PlanArguments, "-var="+name+"=VALUE")
-		if slices.Contains(t.Inputs.Vars, assignment) {
-			in.Takeover = append(in.Takeover, "--var", name+"=VALUE")
+		settings := recorded.PlanSettings(path, u.Row.Workspace)
+		inputs := planning.Inputs{
+			VarFiles: slices.Concat(settings.VarFiles, t.Inputs.VarFiles), Vars: slices.Concat(settings.Vars, t.Inputs.Vars),
 		}
+		in.Terraform = inputs.Terraform(t.survey, u.Root, u.Row.Workspace)
+		in.Takeover = commands.Takeover(u.Root.Path, t.namedWorkspace(u))
 	}
-	in.Terraform, in.Takeover = u.Terraform, append(in.Takeover, t.SameEstate...)
+	in.Terraform.Tofu = in.Terraform.Tofu || u.tofu
+	in.Takeover = in.Takeover.OnPlan(func(file string) bool { return filepath.Base(file) == u.Row.Source })
 	return in
+}
+
+// namedWorkspace returns a unit's workspace, unless it is the default one of a root that has no other.
+func (t *triage) namedWorkspace(u *Unit) string {
+	isOther := func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }
+	if u.Row.Workspace == "default" && !slices.ContainsFunc(t.survey.States, isOther) {
+		return ""
+	}
+	return u.Row.Workspace
+}
+
+// credentialsFor returns those of an account that the run signed in to. A provider may reach another, where the
+// run's own would find a namesake, so the user is left to name a profile.
+func (t *triage) credentialsFor(account string) shell.Credentials {
+	if session := t.survey.SessionIn(account); session != nil {
+		return session.Credentials
+	}
+	if account != "" && t.survey.SignedIn() != "" {
+		return shell.Credentials{Profile: "YOUR-PROFILE-FOR-" + account}
+	}
+	return t.survey.Commands().Run.Credentials()
 }
 
 // moduleCode returns the files of a module in the repository, and none of one from elsewhere.

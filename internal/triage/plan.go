@@ -81,15 +81,13 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 	settings := recorded.PlanSettings(path, u.Row.Workspace)
 	planner = planner.With(planning.Inputs{VarFiles: settings.VarFiles, Vars: settings.Vars})
 	u.Row.Source, u.Masker = planner.Program.String(), planner.Masker
-	if planner.Program.Tofu {
-		u.Terraform = []string{"tofu"}
-	}
+	u.tofu = planner.Program.Tofu
 	if err := planner.Suits(u.Root); err != nil {
 		t.fail(u, err.Error(), "plan this root by itself, with --root and --terraform")
 		return
 	}
 	inputs, _ := planner.Inputs(u.Root) // Open reports a file that is missing.
-	u.VarFiles, u.vars = inputs.VarFiles, inputs.Vars
+	u.VarFiles = inputs.VarFiles
 	scratch, err := planner.Open(ctx, u.Root, u.Row.Workspace, nil)
 	var planned tfrun.Planned
 	if err == nil {

@@ -27,16 +27,14 @@ type Unit struct {
 	drift.Explanation
 	// VarFiles are the absolute paths of the variable files that the plan was given.
 	VarFiles []string
-	// Terraform is how the user runs the program in this root, as in terraform -chdir=envs/prod.
-	Terraform []string
 	// Advice is what the advice was made from. It is empty without a plan.
 	Advice advice.Input
 
 	state result.State
 	// file holds the plan, if it is a saved one.
 	file string
-	// vars are the --var values, of which only the names may be shown.
-	vars   []string
+	// tofu is set if OpenTofu made the plan.
+	tofu   bool
 	errors []tfrun.Diagnostic
 	gaps   []result.Gap
 }
@@ -51,8 +49,6 @@ type Options struct {
 	Parallel int
 	// NoNetwork keeps Terraform from being started at all.
 	NoNetwork bool
-	// SameEstate are the arguments that make another command look at the same estate.
-	SameEstate []string
 }
 
 // Run plans, and adds the changes to the survey's document. A root that cannot be planned is a gap.

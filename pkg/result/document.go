@@ -67,11 +67,13 @@ type Scope struct {
 type Argument struct {
 	// Flag is empty for a repository's directory. A profile from the environment is given as --profile.
 	Flag string `json:"flag,omitempty"`
-	// Value is as it was typed, up to a part that may be secret.
+	// Value ends before a part that may be secret. A file or directory is named from the top of the first repository.
 	Value string `json:"value,omitempty"`
+	// Typed is that file or directory as it was typed, in the run's own result alone.
+	Typed string `json:"-"`
 	// Variable names the environment variable from which commands take that part.
 	Variable string `json:"variable,omitempty"`
-	// Path is where the file or directory in Value is, from the repository or from the common parent of several.
+	// Path is set for a file or directory, and names it from the common parent of the repositories.
 	Path string `json:"path,omitempty"`
 	// Account is set if the argument is for that account alone.
 	Account string `json:"account,omitempty"`
