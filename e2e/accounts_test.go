@@ -169,7 +169,7 @@ func TestAccounts(t *testing.T) {
 		}
 		timeless := func(out lab.Outcome) []string {
 			doc := out.Document(t, 0)
-			doc.GeneratedAt = time.Time{}
+			doc.GeneratedAt, doc.Scope.Arguments = time.Time{}, nil
 			text, err := json.MarshalIndent(doc, "", " ")
 			if err != nil {
 				t.Fatal(err)

@@ -57,7 +57,7 @@ func (r *readings) signInOptions() awsclient.Options {
 // withRemote completes the options with the ways to reach states beyond the run's own session.
 func (r *readings) withRemote(options statestore.Options) statestore.Options {
 	options.Offline, options.AllowHosts, options.Stdin = r.Offline, r.allowedHosts(), r.Stdin
-	options.Others = r.otherSessions()
+	options.Others, options.Run = r.otherSessions(), r.commands().Run
 	options.Web = statehttp.Client{Transport: r.Transport, Timeout: r.Timeout}
 	options.Terraform, _ = r.puller() // validateRemote has reported any error.
 	if !r.Offline {

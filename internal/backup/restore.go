@@ -34,7 +34,10 @@ func (in *Input) restore(stored tfstate.Stored, file string) []result.Restore {
 			Commands: in.upload(row, &tfconfig.S3{}, file),
 		}}
 	case len(claims) == 0:
-		return []result.Restore{{When: "No root claims this state. Run `terraform state push` with the copy, in the root and workspace that it came from."}}
+		return []result.Restore{{
+			When:     "No root claims this state. Push the copy in the root and workspace that it came from:",
+			Commands: []string{in.unclaimed().Command("state", "push", file)},
+		}}
 	}
 	ways := []result.Restore{in.push(claims[0], stored.State, file)}
 	if s3 := claims[0].Target.S3; s3 != nil && row.Bucket != "" {
@@ -44,6 +47,13 @@ func (in *Input) restore(stored tfstate.Stored, file string) []result.Restore {
 		})
 	}
 	return ways
+}
+
+// unclaimed returns how Terraform is run on a state whose place the user fills in.
+func (in *Input) unclaimed() shell.Root {
+	terraform := in.Commands.Run.Root(".").Under(in.Repository)
+	terraform.Dir, terraform.Workspace = "YOUR-ROOT", "YOUR-WORKSPACE"
+	return terraform
 }
 
 func (in *Input) push(claim statestore.Claim, state *tfstate.State, file string) result.Restore {

@@ -129,14 +129,15 @@ func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Sur
 
 // compareWithBaseline leaves every change new if there is none to read, so that none passes unseen.
 func (a *app) compareWithBaseline(found *audit.Survey, units []*triage.Unit, r *driftRun) {
+	save := found.Commands().Run.Typed().Takeover("audit", "--drift")
 	switch baseline, err := handover.ReadDriftBaseline(found.Home()); {
 	case err != nil:
-		a.status.Warn(fmt.Sprintf("%s is not used, since %v: restore it from git, or delete it and run takeover audit --drift", handover.DriftBaseline, err))
+		a.status.Warn(fmt.Sprintf("%s is not used, since %v: restore it from git, or delete it and run %s", handover.DriftBaseline, err, save))
 	case baseline != nil:
 		handover.MatchMasked(found.Document, baseline, found.Masker, triage.EntriesOf(units).Of)
 		handover.CompareDrift(found.Document, baseline)
 		handover.MaskChanges(found.Document.Drift.Fixed, found.Masker)
 	case r.newOnly:
-		a.status.Warn("there is no baseline, so every change is new: takeover audit --drift saves one")
+		a.status.Warn("there is no baseline, so every change is new: " + save + " saves one")
 	}
 }

@@ -163,7 +163,7 @@ func (b *batch) culprit(diagnostic tfrun.Diagnostic) (d *draft, path string) {
 
 func (b *batch) rootFailure() error {
 	if len(b.rootErrors) == 0 {
-		return errors.New("nothing was written, since Terraform made no plan and gave no reason: run terraform plan in the root")
+		return errors.New("nothing was written, since Terraform made no plan and gave no reason: plan the root yourself to see why")
 	}
 	return errors.New("nothing was written, since the root cannot be planned as it is:\n  " + strings.Join(b.wordRootErrors(), "\n  "))
 }

@@ -37,7 +37,7 @@ func Connect(ctx context.Context, web statehttp.Client, host string, allowed sta
 	secret := token(host)
 	if secret == "" {
 		return nil, &cloud.Fault{Class: cloud.NoSession, Reason: "there is no token for " + host,
-			Fix: "run " + shell.Command("terraform", "login", host) + ", or set its TF_TOKEN_ variable; a credentials helper is not run"}
+			Fix: "run " + shell.Root{}.Command("login", host) + ", or set its TF_TOKEN_ variable; a credentials helper is not run"}
 	}
 	discovery := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
 	c := &Client{web: web, host: host, api: discovery, bearer: "Bearer " + secret}

@@ -44,7 +44,7 @@ func FindRoot(repo *tfconfig.Repository, named []string) (root *tfconfig.Root, e
 	}
 	if err == nil && root.Terragrunt {
 		return nil, fmt.Errorf("nothing was written, since %s is a Terragrunt unit, whose code other units may share: "+
-			"import into a plain root, or take the IDs from takeover inventory and run terragrunt import in the unit", root.Path)
+			"import into a plain root, or take the IDs from takeover inventory and import each with Terragrunt in the unit", root.Path)
 	}
 	return root, err
 }

@@ -55,10 +55,11 @@ func (m *matcher) gaps() []result.Gap {
 			return result.Gap{Scope: what + " in " + state, State: state, Reason: fmt.Sprintf(reason, resources), Fix: fix}
 		})
 	}
+	const seeInPlan = "a plan of its root shows whether they exist: add --drift to an audit"
 	inState(m.blind.keyless, "identifiers", "%s lack the attributes that identify them, as after a create that failed",
-		"run terraform plan in its root to see whether they exist")
+		seeInPlan)
 	inState(m.blind.unplaced, NoAccountScope, "%s not found here may be in another account, since the state names none",
-		"run terraform plan in its root to see whether they exist")
+		seeInPlan)
 	inState(m.blind.regionless, NoRegionScope, "%s not found may be in another region, since the state names none",
 		"run without --region")
 	if fault := m.blind.otherStacks; fault != nil {

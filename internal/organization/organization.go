@@ -36,7 +36,8 @@ func Accounts(ctx context.Context, session *awsclient.Session) (ids []string, fa
 	}
 	if fault == nil && len(ids) == 0 {
 		// An organization holds at least the caller's account.
-		fault = &cloud.Fault{Class: cloud.Failed, Reason: "AWS listed no active account", Fix: "check with aws organizations list-accounts, or name each account with --account"}
+		fault = &cloud.Fault{Class: cloud.Failed, Reason: "AWS listed no active account", Fix: "name each account with --account, or check the list:\n" +
+			session.Credentials.AWS("", "organizations", "list-accounts")}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), fault

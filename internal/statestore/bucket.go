@@ -199,9 +199,10 @@ func (b *bucket) explain(err error, key string) *cloud.Fault {
 	}
 	switch {
 	case awsclient.HasCode(err, "InvalidObjectState"):
-		fault.Reason, fault.Fix = "the object is archived", "restore it with aws s3api restore-object"
+		fault.Reason, fault.Fix = "the object is archived", "restore it, and run again once that is done:\n"+
+			b.found.Session.Credentials.AWS(b.found.Region, "s3api", "restore-object", "--bucket", b.name, "--key="+key, "--restore-request", "Days=7")
 	case awsclient.HasCode(err, "InvalidRequest") && strings.Contains(message, "Server Side Encryption"):
-		fault.Reason, fault.Fix = "the object is encrypted with a customer's key (SSE-C)", "run terraform state pull with that key, and pass the result with --state"
+		fault.Reason, fault.Fix = "the object is encrypted with a customer's key (SSE-C)", "pull the state with Terraform and that key, and pass the file with --state"
 	case fault.Class == cloud.Denied && strings.Contains(message, "kms:Decrypt"):
 		fault.Fix = "allow kms:Decrypt on the key that encrypts the object" + b.ownCredentials()
 	case fault.Class == cloud.Denied:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -25,6 +26,8 @@ type Options struct {
 	NoSession *cloud.Fault
 	// Others are the sessions of further accounts, tried on a bucket that refuses the rest.
 	Others []*awsclient.Session
+	// Run is repeated by the commands in the gaps' fixes.
+	Run shell.Run
 	// Locations are the --state values: paths and globs, relative to the
 	// working directory, s3, http and https URLs, and - for Stdin.
 	Locations []string

@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
-func pullByHand(root *tfconfig.Root) string {
-	return "run " + shell.Command("terraform", "-chdir="+root.Path, "state", "pull") + " for each workspace, and pass the files with --state"
+// pullByHand says how to get a root's states with Terraform.
+func (o *Options) pullByHand(root *tfconfig.Root) string {
+	terraform := Commands{Run: o.Run, Repository: o.Repository}.OnWorkspace(root, defaultWorkspace)
+	return "save the state of each workspace, and pass the files with --state. This prints that of the default one:\n" +
+		terraform.Command("state", "pull")
 }
 
 // addForeign takes an S3 backend with its own endpoint.

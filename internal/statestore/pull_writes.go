@@ -95,10 +95,10 @@ func onlyReads(claims []Claim) bool {
 }
 
 // readByHand says how to get a backend's states without --pull.
-func readByHand(root *tfconfig.Root, other *tfconfig.Other) string {
+func (o *Options) readByHand(root *tfconfig.Root, other *tfconfig.Other) string {
 	read := pullables[root.Backend.Type].read
 	if read == nil {
-		return pullByHand(root)
+		return o.pullByHand(root)
 	}
 	return "save the output of `" + read(other.Location) + "` outside the repository, do the same for any other workspace, " +
 		"and pass the files with --state"

@@ -40,7 +40,7 @@ func (p *pulled) read(ctx context.Context) *shelf {
 
 func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
 	claim := p.claims[0]
-	byHand := readByHand(claim.Root, claim.Target.Other)
+	byHand := p.options.readByHand(claim.Root, claim.Target.Other)
 	switch other := claim.Target.Other; {
 	case other.Refusal != "":
 		return &cloud.Fault{Reason: other.Refusal + ", so --pull does not use it", Fix: byHand}

@@ -109,7 +109,7 @@ func (p *plan) bucket(name string) *bucket {
 
 func (p *plan) addRoot(root *tfconfig.Root) {
 	backend := root.Backend
-	pull := pullByHand(root)
+	pull := p.options.pullByHand(root)
 	unsupported := len(backend.Targets)+len(backend.Given) == 0
 	for _, target := range backend.Targets {
 		claim := Claim{root, target, defaultWorkspace}

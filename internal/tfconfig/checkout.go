@@ -129,7 +129,7 @@ func (root Root) seenFrom(from func(string) string) *Root {
 		b.Given[i].Location = from(given.Location)
 	}
 	if b.Unresolved != "" {
-		b.Fix = "run takeover roots at the top of the checkout, which says how to locate this root's states"
+		b.Fix = "audit the whole checkout, from its top, to see how to locate this root's states"
 	}
 	return &root
 }

@@ -73,7 +73,7 @@ func TooLarge() *Error {
 func recognize(top fields) error {
 	switch {
 	case top.has("encrypted_data") && top.has("encryption_version"):
-		return encrypted("OpenTofu's state encryption", "run tofu state pull where its key is configured")
+		return encrypted("OpenTofu's state encryption", "pull the state with OpenTofu where its key is configured")
 	case top.has("sops") && top.has("lineage", "data"):
 		return encrypted("SOPS", "run sops decrypt")
 	case top.isShown():

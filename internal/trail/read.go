@@ -2,6 +2,7 @@ package trail
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/shell"
 )
 
 const (
@@ -29,11 +31,16 @@ const narrow = "run again for fewer changes, with --root or --workspace"
 var (
 	tooManyCalls = &cloud.Fault{Reason: fmt.Sprintf("the %d lookups that a run makes in a region were spent", maxCalls), Fix: narrow}
 	tooLong      = &cloud.Fault{Reason: "the time for lookups ran out", Fix: narrow}
-	tooManyPages = &cloud.Fault{
-		Reason: fmt.Sprintf("only a resource's latest %d events are read", maxPages*pageSize),
-		Fix:    "search the older ones with aws cloudtrail lookup-events",
-	}
 )
+
+// tooManyPages is the fault of a name that has more events than are read.
+func (r *reader) tooManyPages(name string) *cloud.Fault {
+	attribute, _ := json.Marshal([]map[string]string{{"AttributeKey": "ResourceName", "AttributeValue": name}}) // Strings always marshal.
+	return &cloud.Fault{
+		Reason: fmt.Sprintf("only a resource's latest %d events are read", maxPages*pageSize),
+		Fix:    "search the older ones:\n" + r.cli.AWS(r.client.Options().Region, "cloudtrail", "lookup-events", "--lookup-attributes", string(attribute)),
+	}
+}
 
 // search is what was found for one change.
 type search struct {
@@ -53,6 +60,8 @@ type history struct {
 func (h *history) complete() bool { return h.pages > 0 && aws.ToString(h.next) == "" }
 
 type reader struct {
+	// cli signs a printed command in as the client.
+	cli       shell.Credentials
 	client    *cloudtrail.Client
 	histories map[string]*history
 	calls     int
@@ -65,6 +74,7 @@ func searchRegion(ctx context.Context, session *awsclient.Session, region string
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	r := &reader{
+		cli:       session.Credentials,
 		client:    cloudtrail.NewFromConfig(session.Config(region), func(o *cloudtrail.Options) { o.RetryMaxAttempts = maxAttempts }),
 		histories: map[string]*history{},
 	}
@@ -98,7 +108,7 @@ func (r *reader) search(ctx context.Context, t target) (s search) {
 func (r *reader) turnPage(ctx context.Context, name string, h *history) *cloud.Fault {
 	switch {
 	case h.pages == maxPages:
-		return tooManyPages
+		return r.tooManyPages(name)
 	case r.stopped != nil:
 		return r.stopped
 	case r.calls == maxCalls:
