@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/takeover/takeover/internal/access"
 	"github.com/takeover/takeover/internal/awstest"
@@ -75,7 +76,7 @@ func TestADenialIsOneGapAndKeepsTheRest(t *testing.T) {
 	} {
 		keys := read(t, c.denied)
 		want := []result.Gap{{Scope: c.scope, Reason: "access denied", Fix: "allow iam:" + strings.Fields(c.denied)[0], Account: awstest.Account}}
-		if !cmp.Equal(want, keys.Gaps) || len(keys.Keys) != c.keys || keys.Complete != c.complete {
+		if !cmp.Equal(want, keys.Gaps, cmpopts.IgnoreFields(result.Gap{}, "Identity")) || len(keys.Keys) != c.keys || keys.Complete != c.complete {
 			t.Errorf("%s: %+v", c.denied, keys)
 		}
 		for _, key := range keys.Keys {

@@ -4,10 +4,8 @@ package access
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
@@ -17,6 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -36,16 +35,16 @@ func Read(ctx context.Context, session *awsclient.Session) Keys {
 	names, err := listUsers(ctx, client)
 	if err != nil {
 		keys.Complete = false
-		keys.Gaps = append(keys.Gaps, awsclient.Explain(err).Gap("IAM access keys"))
+		keys.Gaps = append(keys.Gaps, awsclient.Explain(err).Gap(phrase.New("access-keys", "IAM access keys")))
 	}
 	unlisted, undated := failures{}, failures{}
 	for _, u := range parallel.Map(names, usersAtOnce, func(name string) user { return readUser(ctx, client, name) }) {
 		keys.Keys = append(keys.Keys, u.keys...)
-		unlisted.add(u.name, u.listErr)
-		undated.add(u.name, u.lastUseErr)
+		unlisted.add(phrase.Verbatim(u.name), u.listErr)
+		undated.add(phrase.Verbatim(u.name), u.lastUseErr)
 	}
 	keys.Complete = keys.Complete && len(unlisted) == 0
-	keys.Gaps = slices.Concat(keys.Gaps, unlisted.gaps("access keys of "), undated.gaps("last use of the access keys of "))
+	keys.Gaps = slices.Concat(keys.Gaps, unlisted.gaps(keysOf), undated.gaps(lastUseOf))
 	for i := range keys.Gaps {
 		keys.Gaps[i].Account = session.Account
 	}
@@ -101,25 +100,36 @@ func readUser(ctx context.Context, client *iam.Client, name string) user {
 }
 
 // failures holds users by cause, so that one missing permission is one gap and not one a user.
-type failures map[cloud.Fault][]string
+type failures map[cloud.Fault][]phrase.Phrase
 
-func (f failures) add(name string, err error) {
+func (f failures) add(name phrase.Phrase, err error) {
 	if err != nil {
 		fault := *awsclient.Explain(err)
 		f[fault] = append(f[fault], name)
 	}
 }
 
-func (f failures) gaps(scope string) []result.Gap {
+func (f failures) gaps(scope func(names phrase.Phrase) phrase.Phrase) []result.Gap {
 	const named = 3
 	var gaps []result.Gap
-	for _, fault := range slices.SortedFunc(maps.Keys(f), func(a, b cloud.Fault) int { return cmp.Compare(f[a][0], f[b][0]) }) {
-		names := f[fault]
-		who := strings.Join(names[:min(len(names), named)], ", ")
-		if len(names) > named {
-			who += fmt.Sprintf(" and %d more", len(names)-named)
-		}
-		gaps = append(gaps, fault.Gap(scope+who))
+	for _, fault := range slices.SortedFunc(maps.Keys(f), func(a, b cloud.Fault) int { return phrase.Compare(f[a][0], f[b][0]) }) {
+		gaps = append(gaps, fault.Gap(scope(phrase.List(f[fault], named))))
 	}
 	return gaps
+}
+
+func keysOf(names phrase.Phrase) phrase.Phrase {
+	return phrase.New("keys-of", "access keys of %s", names)
+}
+
+func lastUseOf(names phrase.Phrase) phrase.Phrase {
+	return phrase.New("key-use", "last use of the access keys of %s", names)
+}
+
+func documentOf(names phrase.Phrase) phrase.Phrase {
+	return phrase.New("policy-document", "the document of %s", names)
+}
+
+func consoleOf(names phrase.Phrase) phrase.Phrase {
+	return phrase.New("console-sign-in", "console sign-in of %s", names)
 }

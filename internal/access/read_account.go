@@ -14,6 +14,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -26,7 +27,7 @@ var AccountOperations = []awsclient.Operation{
 // SharedOperations are the listings that the inventory asks for in the same words.
 var SharedOperations = []awsclient.Operation{"iam:GetAccountAuthorizationDetails", "iam:ListAccessKeys", "iam:ListOpenIDConnectProviders"}
 
-var errNotAPolicy = &cloud.Fault{Reason: "IAM's reply is not a policy document", Fix: "read the policy in the IAM console"}
+var errNotAPolicy = &cloud.Fault{Reason: phrase.New("access.not-a-policy", "IAM's reply is not a policy document"), Fix: "read the policy in the IAM console"}
 
 type accountReader struct {
 	client *iam.Client
@@ -48,17 +49,17 @@ func ReadAccount(ctx context.Context, session *awsclient.Session) Account {
 		r.readPolicies(ctx)
 		r.readProviders(ctx)
 	})
-	r.fail("the credential report", reportErr)
+	r.fail(phrase.New("credential-report", "the credential report"), reportErr)
 	r.ReportedAt, r.RootKeys = report.made, report.rootKeys
 	r.readLogins(ctx, report)
-	r.Gaps = append(r.Gaps, r.unread.gaps("the document of ")...)
+	r.Gaps = append(r.Gaps, r.unread.gaps(documentOf)...)
 	for i := range r.Gaps {
 		r.Gaps[i].Account = r.ID
 	}
 	return r.Account
 }
 
-func (r *accountReader) fail(scope string, err error) {
+func (r *accountReader) fail(scope phrase.Phrase, err error) {
 	if err != nil {
 		r.Gaps = append(r.Gaps, awsclient.Explain(err).Gap(scope))
 	}
@@ -76,9 +77,9 @@ func (r *accountReader) readRoot(ctx context.Context) {
 			}
 			return
 		}
-		err = &cloud.Fault{Reason: "the account's summary leaves them out", Fix: "look at the IAM console's dashboard"}
+		err = &cloud.Fault{Reason: phrase.New("access.summary-incomplete", "the account's summary leaves them out"), Fix: "look at the IAM console's dashboard"}
 	}
-	r.fail("the root user's keys and MFA", err)
+	r.fail(phrase.New("root-user", "the root user's keys and MFA"), err)
 }
 
 type details = iam.GetAccountAuthorizationDetailsOutput
@@ -98,19 +99,19 @@ func (r *accountReader) walk(ctx context.Context, entity types.EntityType, each 
 }
 
 func (r *accountReader) readPrincipals(ctx context.Context) {
-	r.fail("IAM users' policies", r.walk(ctx, types.EntityTypeUser, r.addUsers))
+	r.fail(phrase.New("user-policies", "IAM users' policies"), r.walk(ctx, types.EntityTypeUser, r.addUsers))
 	if slices.ContainsFunc(r.Users, func(u User) bool { return len(u.Groups) > 0 }) {
-		r.fail("IAM groups' policies", r.walk(ctx, types.EntityTypeGroup, func(page *details) {
+		r.fail(phrase.New("group-policies", "IAM groups' policies"), r.walk(ctx, types.EntityTypeGroup, func(page *details) {
 			for _, g := range page.GroupDetailList {
 				name := aws.ToString(g.GroupName)
 				r.Groups[name] = r.grants(name, g.GroupPolicyList, g.AttachedManagedPolicies)
 			}
 		}))
 	}
-	r.fail("IAM roles' trust policies", r.walk(ctx, types.EntityTypeRole, func(page *details) {
+	r.fail(phrase.New("role-trust", "IAM roles' trust policies"), r.walk(ctx, types.EntityTypeRole, func(page *details) {
 		for _, role := range page.RoleDetailList {
 			name := aws.ToString(role.RoleName)
-			r.Roles = append(r.Roles, Role{name, r.parse("the trust policy of "+name, role.AssumeRolePolicyDocument)})
+			r.Roles = append(r.Roles, Role{name, r.parse(phrase.New("trust-policy", "the trust policy of %s", name), role.AssumeRolePolicyDocument)})
 		}
 	}))
 }
@@ -134,7 +135,7 @@ func (r *accountReader) grants(owner string, inline []types.PolicyDetail, attach
 	grants := Grants{Inline: map[string]Document{}}
 	for _, policy := range inline {
 		name := aws.ToString(policy.PolicyName)
-		grants.Inline[name] = r.parse(owner+"'s policy "+name, policy.PolicyDocument)
+		grants.Inline[name] = r.parse(phrase.New("inline-policy", "%s's policy %s", owner, name), policy.PolicyDocument)
 	}
 	for _, policy := range attached {
 		grants.Attached = append(grants.Attached, aws.ToString(policy.PolicyArn))
@@ -143,7 +144,7 @@ func (r *accountReader) grants(owner string, inline []types.PolicyDetail, attach
 	return grants
 }
 
-func (r *accountReader) parse(name string, text *string) Document {
+func (r *accountReader) parse(name phrase.Phrase, text *string) Document {
 	document := ParseDocument(aws.ToString(text))
 	if document == nil {
 		r.unread.add(name, errNotAPolicy)
@@ -186,8 +187,8 @@ func (r *accountReader) readPolicies(ctx context.Context) {
 		text, err := r.policyText(ctx, arn)
 		return reply{text, err}
 	}) {
-		if r.unread.add(arns[i], got.err); got.err == nil {
-			r.Policies[arns[i]] = r.parse(arns[i], got.text)
+		if r.unread.add(phrase.Verbatim(arns[i]), got.err); got.err == nil {
+			r.Policies[arns[i]] = r.parse(phrase.Verbatim(arns[i]), got.text)
 		}
 	}
 }
@@ -208,7 +209,7 @@ func (r *accountReader) policyText(ctx context.Context, arn string) (*string, er
 
 func (r *accountReader) readProviders(ctx context.Context) {
 	out, err := r.client.ListOpenIDConnectProviders(ctx, nil)
-	if r.fail("OIDC providers", err); err != nil {
+	if r.fail(phrase.New("oidc-providers", "OIDC providers"), err); err != nil {
 		return
 	}
 	r.Providers = []string{}
@@ -239,9 +240,9 @@ func (r *accountReader) readLogins(ctx context.Context, report credentialReport)
 	}
 	failed := failures{}
 	for i, err := range parallel.Map(absent, usersAtOnce, func(user *User) error { return r.readLogin(ctx, user) }) {
-		failed.add(absent[i].Name, err)
+		failed.add(phrase.Verbatim(absent[i].Name), err)
 	}
-	r.Gaps = append(r.Gaps, failed.gaps("console sign-in of ")...)
+	r.Gaps = append(r.Gaps, failed.gaps(consoleOf)...)
 }
 
 func (r *accountReader) readLogin(ctx context.Context, user *User) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -40,8 +41,7 @@ func ReadCI(dir, prefix string) (files []CIFile, gaps []result.Gap) {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
 		}
-		gaps = append(gaps, result.Gap{Scope: path.Join(prefix, name), Reason: "CI's definition could not be read: " + err.Error(),
-			Fix: "make it readable, or look there for how CI signs in to AWS"})
+		gaps = append(gaps, phrase.Gap(phrase.Verbatim(path.Join(prefix, name)), phrase.New("access.ci-unread", "CI's definition could not be read: %s", err), "make it readable, or look there for how CI signs in to AWS"))
 	}
 	for _, place := range ciPlaces {
 		entries, err := os.ReadDir(filepath.Join(dir, place.dir))

@@ -13,14 +13,15 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // reportPatience is how long IAM may take to make the credential report.
 const reportPatience = time.Minute
 
 var (
-	errReportLate = &cloud.Fault{Reason: "IAM had not finished it after a minute", Fix: "run again: IAM goes on making it"}
-	errNotAReport = &cloud.Fault{Reason: "IAM's reply is not a credential report", Fix: "download it in the IAM console"}
+	errReportLate = &cloud.Fault{Reason: phrase.New("access.report-late", "IAM had not finished it after a minute"), Fix: "run again: IAM goes on making it"}
+	errNotAReport = &cloud.Fault{Reason: phrase.New("access.not-a-report", "IAM's reply is not a credential report"), Fix: "download it in the IAM console"}
 )
 
 type credentialReport struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/organization"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/permissions"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // signInsAtOnce is how many roles are assumed side by side.
@@ -96,7 +97,7 @@ func (r *readings) enter(ctx context.Context, wanted config.Account) account {
 		a.session, a.fault = r.session.Enter(ctx, options)
 	}
 	if a.session != nil && a.session.Account != a.ID {
-		a.fault = &cloud.Fault{Class: cloud.NoSession, Reason: "its credentials are for account " + a.session.Account,
+		a.fault = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.wrong-credentials", "its credentials are for account %s", a.session.Account),
 			Fix: "give its block in " + config.Path + " the right profile or role_arn"}
 		a.session = nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/merge"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -29,7 +30,7 @@ func (r *readings) conclude(ctx context.Context) (*result.Document, error) {
 	if len(entered) == 0 {
 		fault := r.noSession
 		if fault == nil {
-			fault = &cloud.Fault{Class: cloud.NoSession, Reason: "no account could be signed in to", Fix: "see the gap of each account"}
+			fault = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.none-entered", "no account could be signed in to"), Fix: "see the gap of each account"}
 		}
 		entered = []account{{fault: fault}}
 	}
@@ -78,13 +79,13 @@ func (r *readings) judgeAccounts(ctx context.Context, accounts []account) []*res
 func (r *readings) addUnreadAccounts(doc *result.Document) {
 	var gaps []result.Gap
 	if r.unlisted != nil {
-		gaps = append(gaps, r.unlisted.Gap("the organization's accounts"))
+		gaps = append(gaps, r.unlisted.Gap(phrase.New("organization-accounts", "the organization's accounts")))
 	}
 	for _, a := range r.accounts {
 		if a.fault != nil {
-			gap := a.fault.Gap("account " + a.ID)
+			gap := a.fault.Gap(phrase.New("account", "account %s", a.ID))
 			gap.Account = a.ID
-			doc.Gaps = slices.DeleteFunc(doc.Gaps, func(g result.Gap) bool { return g.Scope == gap.Scope && g.Account == a.ID })
+			doc.Gaps = slices.DeleteFunc(doc.Gaps, func(g result.Gap) bool { return g.Identity.Scope == gap.Identity.Scope && g.Account == a.ID })
 			gaps = append(gaps, gap)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/rowpath"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -34,7 +35,8 @@ func (r *readings) inheritConfigs(tree tfconfig.Tree, own *config.Config) {
 		absolute := filepath.Join(r.repository.Dir, dir)
 		parent, gaps := config.Load(absolute)
 		for _, gap := range gaps {
-			if gap.Scope = path.Join(dir, gap.Scope); !slices.Contains(r.configGaps, gap) {
+			gap = phrase.MapScope(gap, func(scope string) string { return path.Join(dir, scope) })
+			if !slices.Contains(r.configGaps, gap) {
 				r.configGaps = append(r.configGaps, gap)
 			}
 		}
@@ -103,8 +105,8 @@ func (r *readings) fromParent(parent parentConfig, repository string) func(strin
 func (r *readings) gapAcceptedAbove(g result.Gap) (reason string) {
 	for _, parent := range r.parents {
 		if spell := r.fromParent(parent, g.Repository); spell != nil && len(parent.AcceptedGaps) > 0 {
-			there := g
-			there.Repository, there.Scope, there.State = "", spell(g.Scope), spell(g.State)
+			there := phrase.MapScope(g, spell)
+			there.Repository, there.State = "", spell(g.State)
 			reason = cmp.Or(reason, parent.AcceptedGaps[identifiers{}.gap(&there)])
 		}
 	}

@@ -40,7 +40,7 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 		add(result.CheckStates, statesPartial, detail)
 	}
 	if r.wants(result.CheckInventory) && r.estate == nil {
-		skip(result.CheckInventory, r.noSession.Reason)
+		skip(result.CheckInventory, r.noSession.Reason.String())
 	} else if r.wants(result.CheckInventory) {
 		detail := words.Count(len(catalog.Rows(r.selection)), "type") + " in " + words.Count(len(r.estate.Regions), "region")
 		if r.estate.Index != "" {
@@ -62,7 +62,7 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 		add(result.CheckSecrets, statesPartial, words.Count(read, "state")+" and "+words.Count(r.history.Commits, "commit"))
 	}
 	if r.wants(result.CheckCredentials) && r.session == nil {
-		skip(result.CheckCredentials, r.noSession.Reason)
+		skip(result.CheckCredentials, r.noSession.Reason.String())
 	} else if r.wants(result.CheckCredentials) {
 		add(result.CheckCredentials, false, r.signInsRead(doc))
 	}

@@ -35,8 +35,8 @@ func identify(doc *result.Document) {
 }
 
 func (seen identifiers) gap(g *result.Gap) string {
-	// The reason counts, so that accepting one cause does not accept another; its figures do not.
-	return seen.next(g.Repository+"gap", g.Scope, g.Account, g.Region, g.State, withoutFigures(g.Reason))
+	// The cause counts, so that accepting one does not accept another; its figures do not.
+	return seen.next(g.Repository+"gap", g.Identity.Scope, g.Account, g.Region, g.State, withoutFigures(g.Identity.Reason))
 }
 
 var figures = strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "", "s ", " ")

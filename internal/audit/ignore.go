@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/driftignore"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,15 +20,15 @@ func (r *readings) readDriftignore() (err error) {
 	}
 	trees := r.repository.Trees()
 	if r.Driftignore != "" {
-		return r.readDriftignoreAt(r.Driftignore, r.cite(r.Driftignore), result.Gap{Scope: r.cite(r.Driftignore)})
+		return r.readDriftignoreAt(r.Driftignore, r.cite(r.Driftignore), r.cite(r.Driftignore), "")
 	}
 	seen := map[string]bool{}
 	for _, tree := range trees {
 		path := filepath.Join(r.repository.TreeDir(tree), driftignore.Name)
-		err = errors.Join(err, r.readDriftignoreAt(path, r.cite(path), result.Gap{Scope: driftignore.Name, Repository: tree.Name}))
+		err = errors.Join(err, r.readDriftignoreAt(path, r.cite(path), driftignore.Name, tree.Name))
 		for _, dir := range r.repository.Parents(tree) {
 			if name := dir + "/" + driftignore.Name; !seen[dir] {
-				err = errors.Join(err, r.readDriftignoreAt(filepath.Join(r.repository.Dir, name), name, result.Gap{Scope: name}))
+				err = errors.Join(err, r.readDriftignoreAt(filepath.Join(r.repository.Dir, name), name, name, ""))
 			}
 			seen[dir] = true
 		}
@@ -35,8 +36,13 @@ func (r *readings) readDriftignore() (err error) {
 	return err
 }
 
-// readDriftignoreAt reads one file, which rows cite by name. The gap says where a problem with it is reported.
-func (r *readings) readDriftignoreAt(path, name string, gap result.Gap) error {
+// readDriftignoreAt reads one file, which rows cite by name. A problem with it is a gap of that scope and repository.
+func (r *readings) readDriftignoreAt(path, name, scope, repository string) error {
+	report := func(reason phrase.Phrase, fix string) {
+		gap := phrase.Gap(phrase.Verbatim(scope), reason, fix)
+		gap.Repository = repository
+		r.configGaps = append(r.configGaps, gap)
+	}
 	text, err := textfile.Read(path, driftignore.MaxSize)
 	if problem, ok := errors.AsType[*fs.PathError](err); ok {
 		err = problem.Err
@@ -46,14 +52,12 @@ func (r *readings) readDriftignoreAt(path, name string, gap result.Gap) error {
 		file := driftignore.Parse(name, text)
 		r.ignores = append(r.ignores, file)
 		if file.Conflicted {
-			gap.Reason, gap.Fix = "it has conflict markers, so it is not known which lines count", "finish the merge"
-			r.configGaps = append(r.configGaps, gap)
+			report(phrase.New("driftignore.conflict", "it has conflict markers, so it is not known which lines count"), "finish the merge")
 		}
 	case r.Driftignore != "":
 		return fmt.Errorf("--driftignore %s: %w; name a readable file, relative to the working directory", path, err)
 	case !errors.Is(err, fs.ErrNotExist):
-		gap.Reason, gap.Fix = "it ignores nothing, since it cannot be read: "+err.Error(), "make it a text file that this user can read"
-		r.configGaps = append(r.configGaps, gap)
+		report(phrase.New("driftignore.unreadable", "it ignores nothing, since it cannot be read: %s", err), "make it a text file that this user can read")
 	}
 	return nil
 }

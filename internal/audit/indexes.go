@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/index"
 	"github.com/takeover/takeover/internal/merge"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -59,7 +60,7 @@ func (r *readings) judgeIndexed(ctx context.Context) (*result.Document, error) {
 		one := shared
 		if one.estate = estate; estate.Account != r.session.Account {
 			one.session, one.keys, one.signIns, one.regionGaps = nil, access.Keys{}, signIns{}, nil
-			one.noSession = &cloud.Fault{Class: cloud.NoSession, Reason: "account " + estate.Account + " was read only through " + estate.Index,
+			one.noSession = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.only-indexed", "account %s was read only through %s", estate.Account, estate.Index),
 				Fix: "run with --org or --accounts instead of --listing"}
 		}
 		docs = append(docs, one.judge())

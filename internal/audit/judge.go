@@ -9,6 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/config"
 	"github.com/takeover/takeover/internal/match"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -91,7 +92,7 @@ func (r *readings) includedRoots() []result.Root {
 	roots := []result.Root{}
 	for _, root := range r.repository.Roots {
 		if b := root.Backend; len(r.narrowed) == 0 || slices.Contains(r.narrowed, root.Path) {
-			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved, Assumptions: b.Assumed}})
+			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved.String(), Assumptions: phrase.Texts(b.Assumed)}})
 		}
 	}
 	return roots
@@ -104,9 +105,9 @@ func (r *readings) describeStates(doc *result.Document) {
 	addGaps(doc, result.CheckRoots, slices.Concat(r.repository.Gaps, r.configGaps)...)
 	switch {
 	case r.withoutTerraform():
-		addGaps(doc, result.CheckRoots, result.Gap{Scope: "the repository", Reason: "it holds no Terraform code", Fix: noTerraformFix})
+		addGaps(doc, result.CheckRoots, phrase.Gap(phrase.New("repository", "the repository"), phrase.New("code.none", "it holds no Terraform code"), noTerraformFix))
 	case len(r.found.States) == 0 && len(r.found.Gaps) == 0 && !r.onlyCode():
-		addGaps(doc, result.CheckStates, result.Gap{Scope: "states", Reason: "no root module or state was found", Fix: "name the states with --state"})
+		addGaps(doc, result.CheckStates, phrase.Gap(phrase.New("states", "states"), phrase.New("state.none-found", "no root module or state was found"), "name the states with --state"))
 	}
 	if r.onlyCode() {
 		return
@@ -152,9 +153,9 @@ func (r *readings) manualReasons() func(*result.Resource) string {
 }
 
 func (r *readings) judgeKeys(doc *result.Document) {
-	check, scope := result.CheckSecrets, "IAM access keys"
+	check, scope := result.CheckSecrets, phrase.New("access-keys", "IAM access keys")
 	if r.wants(result.CheckCredentials) {
-		check, scope = result.CheckCredentials, "IAM access keys, users and roles"
+		check, scope = result.CheckCredentials, phrase.New("identities", "IAM access keys, users and roles")
 		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.allStates())...)
 	}
 	addGaps(doc, check, r.keys.Gaps...)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/rowpath"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
@@ -193,7 +194,7 @@ func (l *locator) gap(g *result.Gap) {
 	}
 	var named []string
 	for _, name := range l.names {
-		if scopePattern(name).MatchString(g.Scope) {
+		if scopePattern(name).MatchString(g.Identity.Scope) {
 			named = append(named, name)
 		}
 	}
@@ -204,9 +205,9 @@ func (l *locator) gap(g *result.Gap) {
 		return
 	}
 	if g.Scope == g.State {
-		relate(g.Repository, &g.Scope)
+		relate(g.Repository, &g.Scope, &g.Identity.Scope)
 	} else {
-		g.Scope = withoutRepository(g.Repository, g.Scope)
+		*g = phrase.MapScope(*g, func(scope string) string { return withoutRepository(g.Repository, scope) })
 	}
 	relate(g.Repository, &g.State)
 	g.Fix = commandsIn(g.Repository, g.Fix)
@@ -217,7 +218,7 @@ func scopePattern(name string) *regexp.Regexp {
 	return regexp.MustCompile(`(^|\bof |\bin |\band |, )` + regexp.QuoteMeta(name) + `(/|$|,| and )`)
 }
 
-func withoutRepository(name, phrase string) string { return dropName(scopePattern(name), phrase) }
+func withoutRepository(name, text string) string { return dropName(scopePattern(name), text) }
 
 // commandsIn makes a fix's commands ready to paste in a repository. It touches only
 // arguments that are sure to be paths: an S3 key may start with the same name.

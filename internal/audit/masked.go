@@ -31,7 +31,7 @@ func (r *readings) withNamesMasked(doc *result.Document) *result.Document {
 	}
 	for i := range masked.Gaps {
 		g := &masked.Gaps[i]
-		mask(&g.Scope, &g.State, &g.Reason)
+		mask(&g.Identity.Scope, &g.State, &g.Identity.Reason)
 	}
 	identify(masked)
 	return masked

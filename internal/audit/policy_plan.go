@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy/planned"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/pkg/result"
 )
 
 // policyPlan is the plan whose policies are checked instead of the code's.
@@ -37,8 +37,7 @@ func (r *readings) readPolicyPlan() error {
 	p.plan = &policyPlan{name: filepath.Base(r.PolicyPlan), plan: plan}
 	p.all, p.plan.Origins = planned.Read(plan, declared)
 	if plan.Errored || plan.Incomplete {
-		p.gaps = append(p.gaps, result.Gap{Scope: p.plan.name, Reason: "the plan failed, was targeted or deferred changes, so it may lack policies",
-			Fix: "give a plan of the whole root that succeeded"})
+		p.gaps = append(p.gaps, phrase.Gap(phrase.Verbatim(p.plan.name), phrase.New("policy.partial-plan", "the plan failed, was targeted or deferred changes, so it may lack policies"), "give a plan of the whole root that succeeded"))
 	}
 	return nil
 }

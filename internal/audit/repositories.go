@@ -85,7 +85,7 @@ func (r *readings) lookUpGaps(doc *result.Document) {
 				alone[g.Repository] = identifiers{}
 			}
 			bare := *g
-			bare.Repository, bare.Reason = "", withoutRepository(g.Repository, g.Reason)
+			bare.Repository, bare.Identity.Reason = "", withoutRepository(g.Repository, g.Identity.Reason)
 			if reason := r.configs[g.Repository].AcceptedGaps[alone[g.Repository].gap(&bare)]; reason != "" {
 				g.Accepted = reason
 			}

@@ -15,6 +15,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // HasCode reports whether AWS answered with one of these error codes.
@@ -44,23 +45,26 @@ func Explain(err error) *cloud.Fault {
 	fault := &cloud.Fault{Class: classify(err), Action: op.Action()}
 	switch fault.Class {
 	case cloud.Denied:
-		fault.Reason, fault.Fix = "access denied", "allow "+fault.Action
+		fault.Reason, fault.Fix = phrase.New("aws.denied", "access denied"), "allow "+fault.Action
 	case cloud.Blocked:
-		fault.Reason, fault.Fix = "blocked by a policy of the organization", "ask its administrators to exempt this role, or leave the region out with --region"
+		fault.Reason, fault.Fix = phrase.New("aws.blocked", "blocked by a policy of the organization"), "ask its administrators to exempt this role, or leave the region out with --region"
 	case cloud.Rejected:
-		fault.Reason, fault.Fix = "the region is not enabled, or does not accept the credentials", "enable the region or leave it out with --region; if the credentials expired, sign in again"
+		fault.Reason, fault.Fix = phrase.New("aws.rejected", "the region is not enabled, or does not accept the credentials"), "enable the region or leave it out with --region; if the credentials expired, sign in again"
 	case cloud.NoEndpoint:
-		fault.Reason, fault.Fix = "the endpoint's name does not resolve", "nothing, if the service is not offered there; otherwise check DNS and the region's name"
+		fault.Reason, fault.Fix = phrase.New("aws.no-endpoint", "the endpoint's name does not resolve"), "nothing, if the service is not offered there; otherwise check DNS and the region's name"
 	case cloud.Unreachable:
-		fault.Reason, fault.Fix = "the endpoint does not answer", "check the network, proxy and AWS_ENDPOINT_URL, or raise --timeout"
+		fault.Reason, fault.Fix = phrase.New("aws.unreachable", "the endpoint does not answer"), "check the network, proxy and AWS_ENDPOINT_URL, or raise --timeout"
 	case cloud.Unsupported:
-		fault.Reason, fault.Fix = "the endpoint does not implement the call", "nothing, if the feature is not offered there"
+		fault.Reason, fault.Fix = phrase.New("aws.unsupported", "the endpoint does not implement the call"), "nothing, if the feature is not offered there"
 	case cloud.Throttled:
-		fault.Reason, fault.Fix = "still throttled after minutes of retries", "run again when the account is quieter"
+		fault.Reason, fault.Fix = phrase.New("aws.throttled", "still throttled after minutes of retries"), "run again when the account is quieter"
 	case cloud.NotInUse:
-		fault.Reason, fault.Fix = "the account is not set up for the service", "nothing, if the account does not use it"
+		fault.Reason, fault.Fix = phrase.New("aws.not-in-use", "the account is not set up for the service"), "nothing, if the account does not use it"
 	default:
-		fault.Reason, fault.Fix = strings.TrimPrefix(string(op)+" failed: ", " failed: ")+cause(err), "run again; if it persists, try the same call with the AWS CLI"
+		fault.Reason, fault.Fix = cause(err), "run again; if it persists, try the same call with the AWS CLI"
+		if op != "" {
+			fault.Reason, fault.Cause = cloud.CallFailed(string(op), fault.Reason), fault.Reason
+		}
 	}
 	if errors.Is(err, errEmptyReply) || errors.Is(err, errForeignReply) || errors.Is(err, errRepeatedToken) {
 		fault.Garbled, fault.Fix = true, "check any proxy and AWS_ENDPOINT_URL, and run again"
@@ -104,22 +108,22 @@ func throttled(err error) bool {
 }
 
 // cause leaves out a reply's message, which can quote a resource's content or a request ID.
-func cause(err error) string {
+func cause(err error) phrase.Phrase {
 	reply, ok := errors.AsType[smithy.APIError](err)
 	switch status := Status(err); {
 	case ok && errorCode.MatchString(reply.ErrorCode()) && reply.ErrorCode() != "UnknownError":
-		return reply.ErrorCode()
+		return phrase.Verbatim(reply.ErrorCode())
 	case errors.Is(err, errEmptyReply):
-		return errEmptyReply.Error()
+		return errEmptyReply
 	case status == http.StatusOK:
-		return "the reply could not be decoded"
+		return errForeignReply
 	case status != 0:
-		return fmt.Sprintf("HTTP %d", status)
+		return phrase.New("http-status", "HTTP %d", status)
 	}
 	if call, ok := errors.AsType[*smithy.OperationError](err); ok {
 		err = call.Err
 	}
-	return brief(err.Error())
+	return phrase.Of(err).Map(brief)
 }
 
 var errorCode = regexp.MustCompile(`^[A-Za-z][\w.]{0,80}$`)

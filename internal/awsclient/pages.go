@@ -4,16 +4,17 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"reflect"
 	"regexp"
 	"sync"
 
 	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
 	"github.com/aws/smithy-go/middleware"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
-var errRepeatedToken = errors.New("the reply repeats a page token")
+var errRepeatedToken = phrase.New("aws.repeated-token", "the reply repeats a page token")
 
 // cursorField matches the parameters with which the services' requests ask for a later page.
 var cursorField = regexp.MustCompile(

@@ -13,11 +13,13 @@ import (
 
 	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 var (
-	errEmptyReply   = errors.New("the reply is empty")
-	errForeignReply = errors.New("the reply could not be decoded")
+	errEmptyReply   = phrase.New("aws.empty-reply", "the reply is empty")
+	errForeignReply = phrase.New("aws.undecodable", "the reply could not be decoded")
 )
 
 var (

@@ -111,7 +111,7 @@ func TestARepeatedPageTokenEndsAListing(t *testing.T) {
 		if err == nil || n != len(next) {
 			t.Fatalf("%v: %d pages, and %v", next, n, err)
 		}
-		if fault := awsclient.Explain(err); !fault.Garbled || !strings.Contains(fault.Reason, "repeats a page token") {
+		if fault := awsclient.Explain(err); !fault.Garbled || !strings.Contains(fault.Reason.String(), "repeats a page token") {
 			t.Errorf("%v: %+v", next, fault)
 		}
 	}

@@ -4,7 +4,6 @@ package awsclient
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -54,7 +54,7 @@ type Session struct {
 var Operations = []Operation{"sts:GetCallerIdentity", "sts:AssumeRole"}
 
 // Offline is the fault to report for whatever --offline leaves unread.
-var Offline = &cloud.Fault{Class: cloud.NoSession, Reason: "--offline was given", Fix: "run without --offline, with AWS credentials"}
+var Offline = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("offline", "--offline was given"), Fix: "run without --offline, with AWS credentials"}
 
 // Connect signs in. A fault says plainly what is wrong with the credentials.
 func Connect(ctx context.Context, options Options) (*Session, *cloud.Fault) {
@@ -111,7 +111,7 @@ func verify(ctx context.Context, cfg aws.Config, options Options, printed shell.
 	}
 	caller, err := arn.Parse(aws.ToString(identity.Arn))
 	if err != nil {
-		return nil, signInFault(errors.New("STS did not name the caller"), options)
+		return nil, signInFault(phrase.New("sign-in.no-caller", "STS did not name the caller"), options)
 	}
 	if caller.Partition != "aws" {
 		printed.Region = cfg.Region

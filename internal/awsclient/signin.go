@@ -14,10 +14,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
-var errNoTerminal = errors.New("the profile needs an MFA code, and there is no terminal to ask on")
+var errNoTerminal = phrase.New("sign-in.no-terminal", "the profile needs an MFA code, and there is no terminal to ask on")
 
 func askForMFACode() (string, error) {
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
@@ -48,7 +49,7 @@ func (o Options) credentials() shell.Credentials {
 // signInFault words a failure to sign in. The SDK's own text is not passed on
 // where it can quote credentials, as it does for a credential process.
 func signInFault(err error, options Options) *cloud.Fault {
-	fault := func(reason, fix string) *cloud.Fault {
+	fault := func(reason phrase.Phrase, fix string) *cloud.Fault {
 		return &cloud.Fault{Class: cloud.NoSession, Reason: reason, Fix: fix}
 	}
 	cli := shell.Credentials{Profile: options.ProfileInUse()}
@@ -62,28 +63,28 @@ func signInFault(err error, options Options) *cloud.Fault {
 	absent, noProfile := errors.AsType[config.SharedConfigProfileNotExistError](err)
 	switch {
 	case noProfile:
-		return fault(fmt.Sprintf("the AWS profile %q does not exist", absent.Profile),
+		return fault(phrase.New("sign-in.no-profile", "the AWS profile %q does not exist", absent.Profile),
 			`pass one that "`+shell.Credentials{}.AWS("", "configure", "list-profiles")+`" shows to --profile`)
 	case badToken, strings.HasPrefix(call.ServiceID, "SSO"), strings.Contains(err.Error(), "SSO token"):
-		return fault("the AWS SSO login has expired or was never made", login)
+		return fault(phrase.New("sign-in.sso-expired", "the AWS SSO login has expired or was never made"), login)
 	case badProcess:
-		return fault("the profile's credential_process failed", "run that command by itself to see why")
+		return fault(phrase.New("sign-in.process-failed", "the profile's credential_process failed"), "run that command by itself to see why")
 	case errors.Is(err, errNoTerminal):
-		return fault(errNoTerminal.Error(), "export temporary credentials: "+cli.AWS("", "configure", "export-credentials", "--format", "env"))
+		return fault(errNoTerminal, "export temporary credentials: "+cli.AWS("", "configure", "export-credentials", "--format", "env"))
 	case call.ServiceID == "ec2imds":
-		return fault("no AWS credentials were found", "pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
+		return fault(phrase.New("sign-in.no-credentials", "no AWS credentials were found"), "pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
 	case HasCode(err, "ExpiredToken", "ExpiredTokenException", "RequestExpired"):
-		return fault("the AWS credentials have expired", "sign in again, and check this machine's clock")
+		return fault(phrase.New("sign-in.expired", "the AWS credentials have expired"), "sign in again, and check this machine's clock")
 	case call.ServiceID == "":
-		return fault("the AWS settings cannot be used: "+brief(err.Error()), "correct the AWS config file or the AWS_ environment variables")
+		return fault(phrase.New("sign-in.bad-settings", "the AWS settings cannot be used: %s", phrase.Of(err).Map(brief)), "correct the AWS config file or the AWS_ environment variables")
 	}
 	switch cause := Explain(err); {
 	case cause.Class == cloud.Rejected:
-		return fault("AWS does not accept the credentials",
+		return fault(phrase.New("sign-in.rejected", "AWS does not accept the credentials"),
 			`check them with "`+cli.AWS("", "sts", "get-caller-identity")+`"; for GovCloud or China, set AWS_REGION to a region there`)
 	case cause.Class == cloud.Denied && call.OperationName == "AssumeRole":
-		return fault("the credentials may not assume "+cmp.Or(options.RoleARN, "the profile's role"), "allow sts:AssumeRole, and check the role's trust policy")
+		return fault(phrase.New("sign-in.role-denied", "the credentials may not assume %s", cmp.Or(phrase.Verbatim(options.RoleARN), phrase.New("profile-role", "the profile's role"))), "allow sts:AssumeRole, and check the role's trust policy")
 	default:
-		return fault("could not sign in to AWS: "+cause.Reason, cause.Fix)
+		return fault(phrase.New("sign-in.failed", "could not sign in to AWS: %s", cause.Reason), cause.Fix)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statestore"
 )
 
@@ -42,7 +43,7 @@ func newReader(ctx context.Context, session *awsclient.Session) reader {
 func unset[T any](err error, notConfigured ...string) Setting[T] {
 	switch {
 	case err == nil:
-		return Setting[T]{Fault: &cloud.Fault{Reason: "the reply lacks the setting", Fix: "check it with the AWS CLI"}}
+		return Setting[T]{Fault: &cloud.Fault{Reason: phrase.New("backend.setting-absent", "the reply lacks the setting"), Fix: "check it with the AWS CLI"}}
 	case awsclient.HasCode(err, notConfigured...):
 		return Setting[T]{}
 	}
@@ -76,7 +77,7 @@ func (r reader) bucket(ctx context.Context, b Bucket) Bucket {
 				b.Account, b.AccountBlock = r.session.Account, r.accountBlock()
 			} else if b.AccountBlock.Fault = awsclient.Explain(err); b.AccountBlock.Fault.Class == cloud.Denied {
 				b.AccountBlock.Fault = &cloud.Fault{
-					Class: cloud.Denied, Reason: "the bucket may belong to another account",
+					Class: cloud.Denied, Reason: phrase.New("backend.bucket-elsewhere", "the bucket may belong to another account"),
 					Fix: "run with credentials of the bucket's account that are allowed s3:ListBucket",
 				}
 			}
@@ -140,7 +141,7 @@ func (c bucketClient) publicPolicy(ctx context.Context, policy Setting[string]) 
 	}
 	public, certain := policyIsPublic(policy.Value)
 	if !certain {
-		return Setting[bool]{Fault: &cloud.Fault{Reason: "only S3 can tell whether this policy is public", Fix: "allow s3:GetBucketPolicyStatus"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.policy-status", "only S3 can tell whether this policy is public"), Fix: "allow s3:GetBucketPolicyStatus"}}
 	}
 	return Setting[bool]{Value: public}
 }
@@ -164,7 +165,7 @@ func (r reader) table(ctx context.Context, use tableUse) Table {
 	case arn.IsARN(table.Name) && notFound:
 	// A name is looked up in the caller's account, which need not be the backend's.
 	case !arn.IsARN(table.Name) && (roleErr == nil && role.AccountID != r.session.Account || notFound && !use.ownBucket):
-		table.Shape.Fault = &cloud.Fault{Reason: "the table may be in another account", Fix: "run with the backend's own credentials, by --profile or --role-arn"}
+		table.Shape.Fault = &cloud.Fault{Reason: phrase.New("backend.table-elsewhere", "the table may be in another account"), Fix: "run with the backend's own credentials, by --profile or --role-arn"}
 	case err != nil || out.Table == nil:
 		table.Shape = unset[TableShape](err, "ResourceNotFoundException")
 	case keyedByLockID(out.Table):

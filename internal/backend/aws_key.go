@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 func isKMS(algorithm string) bool { return strings.HasPrefix(algorithm, "aws:kms") }
@@ -50,7 +51,7 @@ func (r reader) key(ctx context.Context, b Bucket, name string) Setting[Key] {
 	out, err := kms.NewFromConfig(r.session.Config(key.Region)).DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: &name})
 	switch notFound := awsclient.HasCode(err, "NotFoundException"); {
 	case notFound && !arn.IsARN(name) && b.Account == "":
-		return Setting[Key]{Fault: &cloud.Fault{Reason: "the key may be in another account", Fix: "run with the backend's own credentials, by --profile or --role-arn"}}
+		return Setting[Key]{Fault: &cloud.Fault{Reason: phrase.New("backend.key-elsewhere", "the key may be in another account"), Fix: "run with the backend's own credentials, by --profile or --role-arn"}}
 	case notFound:
 		key.Status = keyGone
 	case err != nil || out.KeyMetadata == nil:

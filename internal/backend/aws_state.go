@@ -18,6 +18,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -127,7 +128,7 @@ func (r reader) digestDiffers(ctx context.Context, c bucketClient, state State) 
 	case recorded == "" || strings.EqualFold(recorded, read):
 		return Setting[bool]{}
 	case read == "" && state.Row.Status != result.StateAbsent:
-		return Setting[bool]{Fault: &cloud.Fault{Reason: "the state was not read", Fix: "close the state's own gap"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-unread", "the state was not read"), Fix: "close the state's own gap"}}
 	}
 	current, err := c.digest(ctx, keyOf(state.Row))
 	if err != nil {
@@ -135,7 +136,7 @@ func (r reader) digestDiffers(ctx context.Context, c bucketClient, state State) 
 	}
 	now := time.Now()
 	if current != read || state.TableLock.Value.running(now) || now.Sub(state.Row.Modified).Abs() < settling {
-		return Setting[bool]{Fault: &cloud.Fault{Reason: "the state was being written", Fix: "run again when Terraform has finished"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-changing", "the state was being written"), Fix: "run again when Terraform has finished"}}
 	}
 	return Setting[bool]{Value: true}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/takeover/takeover/internal/awstest"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -203,7 +204,7 @@ func TestTableOfARoleInAnotherAccountIsUnread(t *testing.T) {
 
 func TestCodeIsJudgedOffline(t *testing.T) {
 	completed, unresolved := s3Root("completed", tfconfig.S3{Partial: true}), root("unresolved", "s3")
-	completed.Backend.Targets[0].Source, unresolved.Backend.Unresolved = "prod.tfbackend", "no bucket"
+	completed.Backend.Targets[0].Source, unresolved.Backend.Unresolved = "prod.tfbackend", phrase.Verbatim("no bucket")
 	expect(t, survey(t, nil, completed, unresolved, root("gcs", "gcs", tfconfig.Target{}),
 		s3Root("unlocked", tfconfig.S3{UseLockfile: new(false)}), s3Root("partial", tfconfig.S3{Partial: true, KMSKeyID: "key"}),
 		s3Root("kms", tfconfig.S3{KMSKeyID: "key", LockTable: "locks"}), s3Root("own", tfconfig.S3{Endpoint: "https://store.invalid", UseLockfile: new(true)})),

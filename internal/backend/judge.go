@@ -2,7 +2,6 @@ package backend
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -49,7 +49,7 @@ func (j *judge) report(finding result.Finding, place Place) {
 }
 
 // unread reports a fault, if there is one, as a gap.
-func (j *judge) unread(fault *cloud.Fault, scope, region string) bool {
+func (j *judge) unread(fault *cloud.Fault, scope phrase.Phrase, region string) bool {
 	if fault != nil {
 		gap := fault.Gap(scope)
 		gap.Region = region
@@ -71,12 +71,15 @@ func argument(name string, value cty.Value) string {
 }
 
 // some names the first few of a list.
-func some(names []string) string {
+func some(names []string) string { return listed(names).String() }
+
+// listed names five, or else four and a count.
+func listed(names []string) phrase.Phrase {
 	const shown = 4
-	if len(names) <= shown+1 {
-		return strings.Join(names, ", ")
+	if len(names) == shown+1 {
+		return phrase.List(names, len(names))
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return phrase.List(names, shown)
 }
 
 // terraform returns how Terraform is run on a state.

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/words"
@@ -30,12 +31,12 @@ func (j *judge) reportOn(b Bucket, finding result.Finding) {
 }
 
 func (j *judge) buckets() {
-	if len(j.Buckets) > 0 && j.unread(j.NoSession, "settings of state buckets and lock tables", "") {
+	if len(j.Buckets) > 0 && j.unread(j.NoSession, phrase.New("backend-settings", "settings of state buckets and lock tables"), "") {
 		return
 	}
 	for _, b := range j.Buckets {
 		if b.Missing {
-			j.unread(&cloud.Fault{Reason: "the bucket does not exist", Fix: "name the right one with --backend-config bucket=NAME"}, "settings of "+b.url(), "")
+			j.unread(&cloud.Fault{Reason: phrase.New("state.no-bucket", "the bucket does not exist"), Fix: "name the right one with --backend-config bucket=NAME"}, phrase.New("bucket-settings", "settings of %s", b.url()), "")
 			continue
 		}
 		j.versioning(b)
@@ -50,7 +51,7 @@ func (j *judge) buckets() {
 }
 
 func (j *judge) versioning(b Bucket) {
-	if j.unread(b.Versioning.Fault, "versioning of "+b.url(), b.Region) || b.Versioning.Value == "Enabled" {
+	if j.unread(b.Versioning.Fault, phrase.New("versioning", "versioning of %s", b.url()), b.Region) || b.Versioning.Value == "Enabled" {
 		return
 	}
 	message := "Versioning is off, so a state that is overwritten or deleted is lost for good."
@@ -77,9 +78,9 @@ func (j *judge) encryption(b Bucket) {
 		}
 	}
 	if len(unread) > 0 {
-		j.unread(&cloud.Fault{Reason: "S3 did not return the object", Fix: "make the state readable, which takes s3:GetObject"}, "encryption of "+some(unread), b.Region)
+		j.unread(&cloud.Fault{Reason: phrase.New("backend.object-unread", "S3 did not return the object"), Fix: "make the state readable, which takes s3:GetObject"}, phrase.New("encryption", "encryption of %s", listed(unread)), b.Region)
 	}
-	if !j.unread(b.Encryption.Fault, "default encryption of "+b.url(), b.Region) && b.Encryption.Value == "" {
+	if !j.unread(b.Encryption.Fault, phrase.New("default-encryption", "default encryption of %s", b.url()), b.Region) && b.Encryption.Value == "" {
 		j.noDefaultEncryption(b, plain)
 		return
 	}

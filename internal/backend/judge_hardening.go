@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -23,7 +24,7 @@ func (j *judge) accountBlocks() {
 		}
 		judged[b.Account] = true
 		off := b.AccountBlock.Value.off()
-		if j.unread(b.AccountBlock.Fault, "account's public access block for "+b.url(), b.Region) || len(off) == 0 {
+		if j.unread(b.AccountBlock.Fault, phrase.New("account-block", "account's public access block for %s", b.url()), b.Region) || len(off) == 0 {
 			continue
 		}
 		finding := accountBlockRule.Finding("account "+b.Account,
@@ -47,7 +48,7 @@ func policyOf(statement string) string {
 
 func (j *judge) plainHTTP(b Bucket) {
 	bucketARN := "arn:" + b.Partition + ":s3:::" + b.Name
-	if j.unread(b.Policy.Fault, "TLS requirement of "+b.url(), b.Region) || !slices.ContainsFunc(j.statesIn(b), func(state State) bool {
+	if j.unread(b.Policy.Fault, phrase.New("tls", "TLS requirement of %s", b.url()), b.Region) || !slices.ContainsFunc(j.statesIn(b), func(state State) bool {
 		object := bucketARN + "/" + keyOf(state.Row)
 		return !deniesHTTP(b.Policy.Value, "s3:getobject", object) || !deniesHTTP(b.Policy.Value, "s3:putobject", object)
 	}) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -15,7 +16,7 @@ func (j *judge) keys(b Bucket) {
 	for _, state := range j.statesIn(b) {
 		// An object that S3 did not return has its gap already.
 		if state.Object != nil && isKMS(state.Object.Encryption) {
-			j.unread(state.Head.Fault, "KMS key of "+state.Row.Location, b.Region)
+			j.unread(state.Head.Fault, phrase.New("state-key", "KMS key of %s", state.Row.Location), b.Region)
 		}
 		encrypts[state.Head.Value.Key] = append(encrypts[state.Head.Value.Key], keyOf(state.Row))
 		j.unappliedKey(b, state)
@@ -23,7 +24,7 @@ func (j *judge) keys(b Bucket) {
 	judged := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(b.Keys)) {
 		key := b.Keys[name].Value
-		if j.unread(b.Keys[name].Fault, "KMS key "+name, b.Region) || key.Status == "Enabled" || key.Status == "Updating" || judged[key.ARN] {
+		if j.unread(b.Keys[name].Fault, phrase.New("kms-key", "KMS key %s", name), b.Region) || key.Status == "Enabled" || key.Status == "Updating" || judged[key.ARN] {
 			continue
 		}
 		judged[key.ARN] = true

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -29,21 +30,21 @@ func (e Expiry) covers(state State) bool {
 }
 
 func (j *judge) lifecycle(b Bucket) {
-	if j.unread(b.Lifecycle.Fault, "lifecycle rules of "+b.url(), b.Region) {
+	if j.unread(b.Lifecycle.Fault, phrase.New("lifecycle", "lifecycle rules of %s", b.url()), b.Region) {
 		return
 	}
 	for _, e := range b.Lifecycle.Value {
 		if !e.current() && b.Versioning == (Setting[string]{}) {
 			continue // there is no history to expire
 		}
-		scope := fmt.Sprintf("lifecycle rule %q of %s", e.ID, b.url())
+		scope := phrase.New("lifecycle-rule", "lifecycle rule %q of %s", e.ID, b.url())
 		var covered []State
 		var unknown *cloud.Fault
 		for _, state := range j.statesIn(b) {
 			switch {
 			case state.Row.Status == result.StateAbsent, state.Row.Status == result.StateStale, !e.covers(state):
 			case e.Tagged:
-				unknown = &cloud.Fault{Reason: "it expires only objects with certain tags, and the states' tags are not read", Fix: fix(
+				unknown = &cloud.Fault{Reason: phrase.New("backend.tag-filter", "it expires only objects with certain tags, and the states' tags are not read"), Fix: fix(
 					"compare its filter with each state's tags:", b.command("get-object-tagging", "--key="+keyOf(state.Row)))}
 			case e.bySize() && state.Head.Fault != nil:
 				unknown = state.Head.Fault

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // longHeld is longer than all but the slowest applies.
@@ -25,8 +26,8 @@ func (l *Lock) running(now time.Time) bool {
 
 func (j *judge) locks(b Bucket) {
 	for _, state := range j.statesIn(b) {
-		inFile := j.longLock(b, state, "lock file", state.FileLock)
-		inTable := j.longLock(b, state, "lock item", state.TableLock)
+		inFile := j.longLock(b, state, phrase.New("lock-file", "lock file"), state.FileLock)
+		inTable := j.longLock(b, state, phrase.New("lock-item", "lock item"), state.TableLock)
 		if inFile != nil {
 			j.heldLock(b, state, inFile, b.Credentials.AWS(b.Region, "s3", "rm", state.Row.Location+".tflock"))
 		}
@@ -34,17 +35,17 @@ func (j *judge) locks(b Bucket) {
 		if inTable != nil && (inFile == nil || inFile.ID != inTable.ID || !lockIDShape.MatchString(inTable.ID)) {
 			j.heldLock(b, state, inTable, deleteItem(*state.Table, lockID(state.Row)))
 		}
-		if !j.unread(state.DigestDiffers.Fault, "digest of "+state.Row.Location, b.Region) && state.DigestDiffers.Value {
+		if !j.unread(state.DigestDiffers.Fault, phrase.New("digest", "digest of %s", state.Row.Location), b.Region) && state.DigestDiffers.Value {
 			j.digest(b, state)
 		}
 	}
 }
 
-func (j *judge) longLock(b Bucket, state State, kind string, lock Setting[*Lock]) *Lock {
+func (j *judge) longLock(b Bucket, state State, kind phrase.Phrase, lock Setting[*Lock]) *Lock {
 	if lock.Value != nil && lock.Value.Created.IsZero() {
-		lock.Fault = &cloud.Fault{Reason: "the state is locked, and the lock does not say since when", Fix: "run again; if the lock stays, find out who took it"}
+		lock.Fault = &cloud.Fault{Reason: phrase.New("backend.lock-undated", "the state is locked, and the lock does not say since when"), Fix: "run again; if the lock stays, find out who took it"}
 	}
-	if j.unread(lock.Fault, kind+" of "+state.Row.Location, b.Region) || lock.Value.running(j.Now) {
+	if j.unread(lock.Fault, phrase.New("part-of", "%s of %s", kind, state.Row.Location), b.Region) || lock.Value.running(j.Now) {
 		return nil
 	}
 	return lock.Value

@@ -3,6 +3,7 @@ package backend
 import (
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -37,26 +38,27 @@ func (j *judge) public(b Bucket) {
 	block, offIsKnown := b.effective()
 	off := block.off()
 	if len(off) > 0 {
-		j.unread(b.Block.Fault, "public access block of "+b.url(), b.Region)
+		j.unread(b.Block.Fault, phrase.New("public-access-block", "public access block of %s", b.url()), b.Region)
 	}
 	var open, overridden, show []string
 	for _, grant := range []struct {
-		name, command string
-		public        Setting[bool]
-		blocked       bool
+		name    phrase.Phrase
+		command string
+		public  Setting[bool]
+		blocked bool
 	}{
-		{"policy", "get-bucket-policy", b.PublicPolicy, block.RestrictBuckets},
-		{"ACL", "get-bucket-acl", b.PublicACL, block.IgnoreACLs},
+		{phrase.New("policy", "policy"), "get-bucket-policy", b.PublicPolicy, block.RestrictBuckets},
+		{phrase.New("acl", "ACL"), "get-bucket-acl", b.PublicACL, block.IgnoreACLs},
 	} {
 		switch {
 		case grant.public.Fault != nil:
 			if !grant.blocked { // behind the block, it cannot make the bucket public
-				j.unread(grant.public.Fault, grant.name+" of "+b.url(), b.Region)
+				j.unread(grant.public.Fault, phrase.New("part-of", "%s of %s", grant.name, b.url()), b.Region)
 			}
 		case grant.public.Value && grant.blocked:
-			overridden, show = append(overridden, grant.name), append(show, b.command(grant.command))
+			overridden, show = append(overridden, grant.name.String()), append(show, b.command(grant.command))
 		case grant.public.Value:
-			open, show = append(open, grant.name), append(show, b.command(grant.command))
+			open, show = append(open, grant.name.String()), append(show, b.command(grant.command))
 		}
 	}
 

@@ -7,32 +7,33 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statestore"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-const unresolved = "the backend is unresolved, so its settings were not checked"
+var unresolved = phrase.New("backend.unresolved", "the backend is unresolved, so its settings were not checked")
 
 // unchecked says why some of a root's backend is beyond the rules, if it is.
-func unchecked(root *tfconfig.Root) string {
+func unchecked(root *tfconfig.Root) phrase.Phrase {
 	targets := root.Backend.Targets
 	switch {
-	case root.Backend.Unresolved != "":
+	case !root.Backend.Unresolved.IsZero():
 		return unresolved
 	case len(targets) == 0 || slices.ContainsFunc(targets, func(t tfconfig.Target) bool { return t.S3 == nil && t.Local == nil }):
-		return root.Backend.Type + " backends are not checked"
+		return phrase.New("backend.type-unchecked", "%s backends are not checked", root.Backend.Type)
 	case slices.ContainsFunc(targets, func(t tfconfig.Target) bool { return t.S3 != nil && t.S3.Endpoint != "" }):
-		return "a backend with its own S3 endpoint is not checked"
+		return phrase.New("backend.own-endpoint", "a backend with its own S3 endpoint is not checked")
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 // roots judges what the code alone shows.
 func (j *judge) roots() {
-	byReason := map[string][]string{}
+	byReason := map[phrase.Phrase][]string{}
 	for _, root := range j.Roots {
-		if reason := unchecked(root); reason != "" {
+		if reason := unchecked(root); !reason.IsZero() {
 			byReason[reason] = append(byReason[reason], root.Path)
 		}
 		if root.Backend.Type == "local" {
@@ -44,7 +45,7 @@ func (j *judge) roots() {
 		j.credentials(root)
 	}
 	for reason, roots := range byReason {
-		gap := result.Gap{Scope: "backend of " + some(roots), Reason: reason, Fix: "check its versioning, encryption, locking and access by hand"}
+		gap := phrase.Gap(phrase.New("backend", "backend of %s", listed(roots)), reason, "check its versioning, encryption, locking and access by hand")
 		if reason == unresolved {
 			gap.Fix = "complete it with --root and --backend-config"
 		}
@@ -81,10 +82,7 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 		}
 	}
 	if unknown {
-		j.gaps = append(j.gaps, result.Gap{
-			Scope: "locking of " + root.Path, Reason: "the backend shows no lock, but some of its settings are left to terraform init or are not constants",
-			Fix: "pass the settings given to terraform init with --backend-config",
-		})
+		j.gaps = append(j.gaps, phrase.Gap(phrase.New("locking", "locking of %s", root.Path), phrase.New("backend.lock-unknown", "the backend shows no lock, but some of its settings are left to terraform init or are not constants"), "pass the settings given to terraform init with --backend-config"))
 	}
 	if len(unlocked) > 0 {
 		finding := lockingRule.Finding(root.Path,
@@ -165,7 +163,7 @@ func createTable(table Table) string {
 }
 
 func (j *judge) table(table Table) {
-	if j.unread(table.Shape.Fault, "lock table "+table.Name, table.Region) || table.Shape.Value == TableSound {
+	if j.unread(table.Shape.Fault, phrase.New("lock-table", "lock table %s", table.Name), table.Region) || table.Shape.Value == TableSound {
 		return
 	}
 	finding := lockingRule.Finding(table.Name,

@@ -140,7 +140,7 @@ func narrow(options Options) Facts {
 	}
 	facts.Unlocated = facts.Unlocated || options.Repository.MayHideStates
 	for _, root := range options.Repository.AllRoots() {
-		facts.Unlocated = facts.Unlocated || unchecked(root) != ""
+		facts.Unlocated = facts.Unlocated || !unchecked(root).IsZero()
 		if !root.Outside && (included[root] || include(root.Path, "default")) {
 			facts.Roots = append(facts.Roots, root)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -47,7 +48,7 @@ func touches(name, target string, key cloud.Template, inline ...cloud.Inline) *d
 	return form(spec{Name: name, As: []string{target}, Touches: true, Key: key, Inline: inline})
 }
 
-var errNoKey = &cloud.Fault{Reason: "AWS listed a resource without its identifier", Fix: "report this as a bug in takeover"}
+var errNoKey = &cloud.Fault{Reason: phrase.New("aws.no-identifier", "AWS listed a resource without its identifier"), Fix: "report this as a bug in takeover"}
 
 // define declares a type whose resources are the items of a source.
 func define[T any](t spec, from *source[T], describe func(T) resource) *kind[T] {

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -103,7 +104,7 @@ var lambdaPermission = define(spec{Name: "aws_lambda_permission", ID: "{function
 			return lambdaStatements(s, lambdaTargetIn(w.attributes))
 		}), self)
 
-var errLambdaPolicy = &cloud.Fault{Reason: "a function's policy could not be decoded", Fix: "report this as a bug in takeover"}
+var errLambdaPolicy = &cloud.Fault{Reason: phrase.New("aws.bad-function-policy", "a function's policy could not be decoded"), Fix: "report this as a bug in takeover"}
 
 func lambdaStatements(s *scope, t lambdaTarget) (statements []resource, err error) {
 	o, err := s.lambda().GetPolicy(s, &lambda.GetPolicyInput{FunctionName: &t.name, Qualifier: t.parameter()})

@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -78,7 +79,7 @@ func askRegions(ctx context.Context, session *awsclient.Session, in string) ([]s
 	}
 	enabled := slices.DeleteFunc(reply.Regions, func(r types.Region) bool { return str(r.OptInStatus) == "not-opted-in" })
 	if len(enabled) == 0 {
-		return nil, &cloud.Fault{Reason: "AWS named no region", Fix: "check AWS_ENDPOINT_URL"}
+		return nil, &cloud.Fault{Reason: phrase.New("aws.no-region", "AWS named no region"), Fix: "check AWS_ENDPOINT_URL"}
 	}
 	return wrap(enabled, func(r types.Region) string { return str(r.RegionName) }), nil
 }
@@ -95,8 +96,6 @@ func enabledRegions(ctx context.Context, session *awsclient.Session, holdings []
 			regions = append(regions, region)
 		}
 	}
-	gap := fault.Gap("the list of enabled regions")
-	gap.Reason += ", so only the profile's and the states' regions were listed"
-	gap.Fix += ", or pass --region"
-	return regions, []result.Gap{gap}
+	reason := phrase.New("inventory.regions-assumed", "%s, so only the profile's and the states' regions were listed", fault.Reason)
+	return regions, []result.Gap{phrase.Gap(phrase.New("enabled-regions", "the list of enabled regions"), reason, fault.Fix+", or pass --region")}
 }

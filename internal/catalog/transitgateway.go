@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 const (
@@ -86,7 +87,7 @@ var transitTable = define(spec{Name: transitTableType, Unique: true, Stack: "AWS
 			Default: when(yes(t.DefaultAssociationRouteTable) || yes(t.DefaultPropagationRouteTable), "its transit gateway's default route table")}
 	})
 
-var errTransitRoutesCut = &cloud.Fault{Reason: "AWS returned only some of the table's static routes", Fix: "export the whole table in the VPC console, and compare its routes with the code"}
+var errTransitRoutesCut = &cloud.Fault{Reason: phrase.New("aws.routes-incomplete", "AWS returned only some of the table's static routes"), Fix: "export the whole table in the VPC console, and compare its routes with the code"}
 
 var transitRoute = part(spec{Name: transitRouteType, ID: "{transit_gateway_route_table_id}_{destination_cidr_block}", Stack: "AWS::EC2::TransitGatewayRoute",
 	Claims: func(a value) []cloud.Claim {

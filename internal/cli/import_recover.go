@@ -14,6 +14,7 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/pullrequest"
 	"github.com/takeover/takeover/internal/recovery"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -138,10 +139,7 @@ func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *import
 	}
 	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left))
 	if len(outcome.Errors) > 0 {
-		audit.AddGap(doc, result.Gap{
-			Check: result.CheckInventory, Scope: "the plan of " + target.Name(), Fix: "correct that, and run this again",
-			Reason: "it failed, so it may not have reached every resource: " + words.Some(outcome.Errors, 5),
-		})
+		audit.AddGap(doc, phrase.Gap(phrase.New("recovery-plan", "the plan of %s", target.Name()), phrase.New("recover.plan-failed", "it failed, so it may not have reached every resource: %s", phrase.List(outcome.Errors, 5)), "correct that, and run this again").OfCheck(result.CheckInventory))
 	}
 	var warnings []string
 	if len(outcome.Left) > 0 {

@@ -1,6 +1,10 @@
 package cloud
 
-import "github.com/takeover/takeover/pkg/result"
+import (
+	"github.com/takeover/takeover/pkg/result"
+
+	"github.com/takeover/takeover/internal/phrase"
+)
 
 // Class is the kind of reason for which AWS could not be read.
 type Class int
@@ -34,15 +38,23 @@ const (
 type Fault struct {
 	Class Class
 	// Action is the IAM action of the call that failed, if there was one.
-	Action      string
-	Reason, Fix string
+	Action string
+	Reason phrase.Phrase
+	// Cause is Reason without the name of the call, if Reason has one.
+	Cause phrase.Phrase
+	Fix   string
 	// Garbled means that the endpoint reported success with a reply that cannot be true, so its others are in doubt.
 	Garbled bool
 }
 
-func (f *Fault) Error() string { return f.Reason + ": " + f.Fix }
+func (f *Fault) Error() string { return f.Reason.String() + ": " + f.Fix }
+
+// CallFailed is the reason of a fault that has no class of its own.
+func CallFailed(calls string, cause phrase.Phrase) phrase.Phrase {
+	return phrase.New("aws.failed", "%s failed: %s", calls, cause)
+}
 
 // Gap reports the fault as a blind spot.
-func (f *Fault) Gap(scope string) result.Gap {
-	return result.Gap{Scope: scope, Reason: f.Reason, Fix: f.Fix}
+func (f *Fault) Gap(scope phrase.Phrase) result.Gap {
+	return phrase.Gap(scope, f.Reason, f.Fix)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 const accountForm = `account "111122223333" { profile = "NAME" }, or with role_arn = "ARN"; regions = ["us-east-1"] is optional`
@@ -26,11 +27,11 @@ func (c *Config) addAccount(block *hclsyntax.Block) *hclfile.Problem {
 	}
 	switch account.ID = block.Labels[0]; {
 	case !cloud.IsAccount(account.ID):
-		r.fail("", "has an account block whose label is not twelve digits")
+		r.fail("", phrase.New("config.account-label", "has an account block whose label is not twelve digits"))
 	case account.RoleARN != "" && cloud.AccountOfRole(account.RoleARN) != account.ID:
-		r.fail("role_arn", "has a role_arn that is not the ARN of a role in its block's account")
+		r.fail("role_arn", phrase.New("config.role-arn", "has a role_arn that is not the ARN of a role in its block's account"))
 	case slices.ContainsFunc(account.Regions, func(region string) bool { return !cloud.IsRegion(region) }):
-		r.fail("regions", "has regions that are not regions' names")
+		r.fail("regions", phrase.New("config.regions", "has regions that are not regions' names"))
 	case slices.ContainsFunc(c.Accounts, func(other Account) bool { return other.ID == account.ID }):
 		return repeated(block)
 	default:

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 const backendForm = `backend "ROOT" { … } with lines for bucket and key, or one for state`
@@ -35,7 +36,7 @@ type Backend struct {
 func (c *Config) addBackend(block *hclsyntax.Block) *hclfile.Problem {
 	line := block.TypeRange.Start.Line
 	if len(block.Labels) != 1 || block.Labels[0] == "" || len(block.Body.Blocks) > 0 || len(block.Body.Attributes) == 0 {
-		return invalid(line, "has a backend block that is not one label and some arguments", backendForm)
+		return invalid(line, phrase.New("config.backend-shape", "has a backend block that is not one label and some arguments"), backendForm)
 	}
 	allowed := s3Arguments
 	if block.Body.Attributes["state"] != nil {
@@ -47,13 +48,13 @@ func (c *Config) addBackend(block *hclsyntax.Block) *hclfile.Problem {
 		value, ok := plain(attribute.Expr)
 		switch at := attribute.SrcRange.Start.Line; {
 		case !slices.Contains(allowed, name):
-			return invalid(at, "has a backend block with an argument other than "+strings.Join(allowed, ", "), backendForm)
+			return invalid(at, phrase.New("config.backend-argument", "has a backend block with an argument other than %s", strings.Join(allowed, ", ")), backendForm)
 		case !ok || value == "" && name != "workspace_key_prefix":
-			return invalid(at, "has a "+name+" that is not a plain string", backendForm)
+			return invalid(at, phrase.New("config.not-plain", "has a %s that is not a plain string", name), backendForm)
 		case placeholder.MatchString(value):
-			return &hclfile.Problem{Line: at, Reason: "has a placeholder for its " + name + ", so the block is ignored", Fix: "put the real value in its place"}
+			return &hclfile.Problem{Line: at, Reason: phrase.New("config.placeholder", "has a placeholder for its %s, so the block is ignored", name), Fix: "put the real value in its place"}
 		case name == "state" && strings.Contains(value, "://") && !stateURL.MatchString(value):
-			return invalid(at, "has a state that is neither a path nor an S3 object", `state = "PATH" or state = "s3://BUCKET/KEY"`)
+			return invalid(at, phrase.New("config.state-location", "has a state that is neither a path nor an S3 object"), `state = "PATH" or state = "s3://BUCKET/KEY"`)
 		}
 		values[name] = value
 	}

@@ -2,7 +2,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -91,7 +91,7 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 	}
 	for _, attribute := range file.Body.Attributes {
 		if !file.BrokenWithin(attribute.SrcRange) {
-			problems = append(problems, *invalid(attribute.SrcRange.Start.Line, "has an argument outside any block", eitherForm))
+			problems = append(problems, *invalid(attribute.SrcRange.Start.Line, phrase.New("config.loose-argument", "has an argument outside any block"), eitherForm))
 		}
 	}
 	seen := newSubjects()
@@ -106,7 +106,7 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 	slices.SortStableFunc(problems, func(a, b hclfile.Problem) int { return a.Line - b.Line })
 	var gaps []result.Gap
 	for _, problem := range problems {
-		gaps = append(gaps, result.Gap{Scope: file.Where(problem), Reason: "the config " + problem.Reason, Fix: problem.Fix})
+		gaps = append(gaps, phrase.Gap(phrase.Verbatim(file.Where(problem)), phrase.New("config.invalid", "the config %s", problem.Reason), problem.Fix))
 	}
 	return config, gaps
 }
@@ -137,7 +137,7 @@ func (c *Config) add(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
 	case "decision":
 		return c.addDecision(block, seen)
 	}
-	return invalid(block.TypeRange.Start.Line, "has a block of an unknown kind", eitherForm)
+	return invalid(block.TypeRange.Start.Line, phrase.New("config.unknown-block", "has a block of an unknown kind"), eitherForm)
 }
 
 func (c *Config) addManual(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
@@ -147,10 +147,10 @@ func (c *Config) addManual(block *hclsyntax.Block, seen subjects) *hclfile.Probl
 	}
 	manual := Manual{Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"], Pattern: values["match"] == "pattern"}
 	if values["match"] != "" && !manual.Pattern {
-		return invalid(block.TypeRange.Start.Line, "has a manual block with an unknown match", `match = "pattern"`)
+		return invalid(block.TypeRange.Start.Line, phrase.New("config.unknown-match", "has a manual block with an unknown match"), `match = "pattern"`)
 	}
 	if !strings.HasPrefix(manual.Type, "aws_") {
-		return invalid(block.TypeRange.Start.Line, "has a manual block whose first label is not a resource type such as aws_vpc", manualForm)
+		return invalid(block.TypeRange.Start.Line, phrase.New("config.manual-type", "has a manual block whose first label is not a resource type such as aws_vpc"), manualForm)
 	}
 	subject := manual
 	subject.Reason = ""
@@ -171,7 +171,7 @@ func (c *Config) addAccepted(block *hclsyntax.Block) *hclfile.Problem {
 	}
 	accepted := map[string]map[string]string{"gap": c.AcceptedGaps, "finding": c.AcceptedFindings}[block.Labels[0]]
 	if accepted == nil {
-		return invalid(block.TypeRange.Start.Line, "has an accept block for something other than a gap, finding or secret", acceptForm)
+		return invalid(block.TypeRange.Start.Line, phrase.New("config.accept-kind", "has an accept block for something other than a gap, finding or secret"), acceptForm)
 	}
 	if _, seen := accepted[block.Labels[1]]; seen {
 		return repeated(block)
@@ -184,26 +184,26 @@ func (c *Config) addAccepted(block *hclsyntax.Block) *hclfile.Problem {
 func arguments(block *hclsyntax.Block, form string, allowed ...string) (map[string]string, *hclfile.Problem) {
 	line := block.TypeRange.Start.Line
 	if len(block.Labels) != 2 || slices.Contains(block.Labels, "") {
-		return nil, invalid(line, "has a block without its two labels", form)
+		return nil, invalid(line, phrase.New("config.two-labels", "has a block without its two labels"), form)
 	}
 	if len(block.Body.Blocks) > 0 {
-		return nil, invalid(block.Body.Blocks[0].TypeRange.Start.Line, "has a block inside another", form)
+		return nil, invalid(block.Body.Blocks[0].TypeRange.Start.Line, phrase.New("config.nested-block", "has a block inside another"), form)
 	}
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
 		attribute := block.Body.Attributes[name]
 		if !slices.Contains(allowed, name) {
-			return nil, invalid(attribute.SrcRange.Start.Line, "has an argument other than "+strings.Join(allowed, " or "), form)
+			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.unknown-argument", "has an argument other than %s", strings.Join(allowed, " or ")), form)
 		}
 		template, ok := attribute.Expr.(*hclsyntax.TemplateExpr)
 		if !ok || slices.ContainsFunc(template.Parts, isComputed) {
-			return nil, invalid(attribute.SrcRange.Start.Line, fmt.Sprintf("has a %s that is not a plain string", name), form)
+			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.not-plain", "has a %s that is not a plain string", name), form)
 		}
 		value, _ := template.Value(nil)
 		values[name] = strings.TrimSpace(value.AsString())
 	}
 	if values["reason"] == "" {
-		return nil, invalid(line, "has a block without a reason", form)
+		return nil, invalid(line, phrase.New("config.no-reason", "has a block without a reason"), form)
 	}
 	return values, nil
 }
@@ -213,10 +213,10 @@ func isComputed(part hclsyntax.Expression) bool {
 	return !ok || literal.Val.Type() != cty.String || !literal.Val.IsKnown()
 }
 
-func invalid(line int, reason, form string) *hclfile.Problem {
-	return &hclfile.Problem{Line: line, Reason: reason + ", which is ignored", Fix: "write it as " + form}
+func invalid(line int, reason phrase.Phrase, form string) *hclfile.Problem {
+	return &hclfile.Problem{Line: line, Reason: phrase.New("config.ignored", "%s, which is ignored", reason), Fix: "write it as " + form}
 }
 
 func repeated(block *hclsyntax.Block) *hclfile.Problem {
-	return &hclfile.Problem{Line: block.TypeRange.Start.Line, Reason: "repeats an earlier block, and only the first counts", Fix: "remove one of the two"}
+	return &hclfile.Problem{Line: block.TypeRange.Start.Line, Reason: phrase.New("config.repeated", "repeats an earlier block, and only the first counts"), Fix: "remove one of the two"}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -104,11 +105,11 @@ func (c *Config) addDecision(block *hclsyntax.Block, seen subjects) *hclfile.Pro
 	}
 	switch {
 	case !slices.Contains(Choices, d.Choice):
-		r.fail("choice", "has a decision without a known choice")
+		r.fail("choice", phrase.New("config.unknown-choice", "has a decision without a known choice"))
 	case d.Reason == "":
-		r.fail("", "has a block without a reason")
+		r.fail("", phrase.New("config.no-reason", "has a block without a reason"))
 	case (d.Choice == result.RecommendDefer) != (d.Until != ""):
-		r.fail("until", "has a deferral without an until, or an until on another choice")
+		r.fail("until", phrase.New("config.until", "has a deferral without an until, or an until on another choice"))
 	}
 	if r.problem != nil {
 		return r.problem
@@ -129,7 +130,7 @@ func (d Decision) same(other Decision) bool {
 func (r *reader) date(name string) string {
 	text := r.text(name)
 	if _, err := time.Parse(time.DateOnly, text); text != "" && err != nil {
-		r.fail(name, "has a decision whose "+name+" is not a date such as 2027-01-31")
+		r.fail(name, phrase.New("config.date", "has a decision whose %s is not a date such as 2027-01-31", name))
 	}
 	return text
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 const (
@@ -76,7 +77,7 @@ func (c *Config) addRoot(block *hclsyntax.Block) *hclfile.Problem {
 			return problem
 		}
 		if _, seen := root.Workspaces[inner.Labels[0]]; seen {
-			return invalid(inner.TypeRange.Start.Line, "has a root block that names a workspace twice", rootForm)
+			return invalid(inner.TypeRange.Start.Line, phrase.New("config.workspace-twice", "has a root block that names a workspace twice"), rootForm)
 		}
 		root.Workspaces[inner.Labels[0]] = settings
 	}
@@ -91,7 +92,7 @@ func readSettings(block *hclsyntax.Block) (Settings, *hclfile.Problem) {
 	r := read(block, rootForm, 1, "var_files", "vars", "skip")
 	settings := Settings{VarFiles: r.texts("var_files"), Vars: r.vars(), Skip: r.text("skip")}
 	if slices.ContainsFunc(settings.VarFiles, func(file string) bool { return path.IsAbs(file) || strings.ContainsAny(file, `\:`) }) {
-		r.fail("var_files", "has a variable file whose path is not relative to the root, with forward slashes")
+		r.fail("var_files", phrase.New("config.var-file-path", "has a variable file whose path is not relative to the root, with forward slashes"))
 	}
 	return settings, r.problem
 }
@@ -103,14 +104,14 @@ func (r *reader) vars() (vars []string) {
 	}
 	object, ok := constant(attribute.Expr)
 	if !ok || !object.Type().IsObjectType() {
-		r.fail("vars", "has vars that are not a map of values that are written out")
+		r.fail("vars", phrase.New("config.vars-not-map", "has vars that are not a map of values that are written out"))
 		return nil
 	}
 	values := object.AsValueMap()
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		switch value := values[name]; {
 		case !hclsyntax.ValidIdentifier(name) || value.IsNull():
-			r.fail("vars", "has vars with a null, or with a name that no variable can have")
+			r.fail("vars", phrase.New("config.vars-invalid", "has vars with a null, or with a name that no variable can have"))
 		case value.Type() == cty.String:
 			vars = append(vars, name+"="+value.AsString())
 		default:
@@ -124,7 +125,7 @@ func (c *Config) addReview(block *hclsyntax.Block) *hclfile.Problem {
 	r := read(block, reviewForm, 1, "types")
 	types := r.texts("types")
 	if len(types) == 0 {
-		r.fail("types", "has a review block without types")
+		r.fail("types", phrase.New("config.review-types", "has a review block without types"))
 	}
 	if r.problem == nil {
 		c.Reviews = append(c.Reviews, Review{block.Labels[0], types})

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -41,11 +42,11 @@ func (c *Config) addAcceptedSecret(block *hclsyntax.Block) *hclfile.Problem {
 	accepted := AcceptedSecret{block.Labels[1], values["in"], values["attribute"], strings.ToLower(values["commit"]), values["version"], values["reason"], values["even_if"] == "live"}
 	switch line := block.TypeRange.Start.Line; {
 	case accepted.In == "":
-		return invalid(line, "accepts a secret without saying which file or state it is in", secretForm)
+		return invalid(line, phrase.New("config.secret-place", "accepts a secret without saying which file or state it is in"), secretForm)
 	case values["even_if"] != "" && !accepted.EvenIfLive:
-		return invalid(line, "accepts a secret with an unknown even_if", `even_if = "live"`)
+		return invalid(line, phrase.New("config.even-if", "accepts a secret with an unknown even_if"), `even_if = "live"`)
 	case accepted.Commit != "" && len(accepted.Commit) < shortestCommit:
-		return invalid(line, "accepts a secret at a commit of fewer than seven digits", `commit = "HASH", as takeover secrets prints it`)
+		return invalid(line, phrase.New("config.short-commit", "accepts a secret at a commit of fewer than seven digits"), `commit = "HASH", as takeover secrets prints it`)
 	}
 	c.AcceptedSecrets = append(c.AcceptedSecrets, accepted)
 	return nil

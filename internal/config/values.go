@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // reader takes typed arguments from a block, and keeps the first problem.
@@ -23,23 +24,23 @@ type reader struct {
 func read(block *hclsyntax.Block, form string, labels int, allowed ...string) *reader {
 	r := &reader{block: block, form: form}
 	if len(block.Labels) != labels || slices.Contains(block.Labels, "") {
-		r.fail("", "has a "+block.Type+" block with the wrong labels")
+		r.fail("", phrase.New("config.labels", "has a %s block with the wrong labels", block.Type))
 	}
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
 		if !slices.Contains(allowed, name) {
-			r.fail(name, "has a "+block.Type+" block with an argument other than "+strings.Join(allowed, ", "))
+			r.fail(name, phrase.New("config.block-argument", "has a %s block with an argument other than %s", block.Type, strings.Join(allowed, ", ")))
 		}
 	}
 	for _, inner := range block.Body.Blocks {
 		if block.Type != "root" || inner.Type != "workspace" {
-			r.fail("", "has a block inside another")
+			r.fail("", phrase.New("config.nested-block", "has a block inside another"))
 		}
 	}
 	return r
 }
 
 // fail notes a problem at an argument, or at the block if it has no such argument.
-func (r *reader) fail(name, reason string) {
+func (r *reader) fail(name string, reason phrase.Phrase) {
 	line := r.block.TypeRange.Start.Line
 	if attribute := r.block.Body.Attributes[name]; attribute != nil {
 		line = attribute.SrcRange.Start.Line
@@ -56,7 +57,7 @@ func (r *reader) text(name string) string {
 	}
 	value, ok := constant(attribute.Expr)
 	if !ok || value.Type() != cty.String || strings.TrimSpace(value.AsString()) == "" {
-		r.fail(name, "has a "+name+" that is empty or not a plain string")
+		r.fail(name, phrase.New("config.not-text", "has a %s that is empty or not a plain string", name))
 		return ""
 	}
 	return strings.TrimSpace(value.AsString())
@@ -76,7 +77,7 @@ func (r *reader) texts(name string) (texts []string) {
 		}
 	}
 	if !ok {
-		r.fail(name, "has "+name+" that are not a list of plain strings")
+		r.fail(name, phrase.New("config.not-list", "has %s that are not a list of plain strings", name))
 	}
 	return texts
 }

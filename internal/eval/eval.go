@@ -8,12 +8,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // The reasons why an expression has no value. Neither quotes the code, which may hold secrets.
 var (
 	// ErrTooLarge means that the expression may be valid, but passes a limit.
-	ErrTooLarge = errors.New("the expression is too large to evaluate")
+	ErrTooLarge = phrase.New("code.too-large", "the expression is too large to evaluate")
 	// ErrInvalid means that the expression is an error in Terraform too.
 	ErrInvalid = errors.New("the expression cannot be evaluated")
 )

@@ -2,16 +2,17 @@ package hclfile
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // maxDepth bounds the height of a syntax tree. The parser and the evaluator
 // recurse without a limit, and a stack overflow cannot be recovered from.
 const maxDepth = 2000
 
-var tooDeep = fmt.Sprintf("is nested deeper than the limit of %d", maxDepth)
+var tooDeep = phrase.New("hcl.too-deep", "is nested deeper than the limit of %d", maxDepth)
 
 const tooDeepFix = "split the expression into simpler ones"
 
@@ -42,7 +43,7 @@ type level struct {
 func pastLimit(source []byte) *Problem { return (&scanner{source: source}).pastLimit() }
 
 func (s *scanner) pastLimit() *Problem {
-	problem := func(token []byte, reason, fix string) *Problem {
+	problem := func(token []byte, reason phrase.Phrase, fix string) *Problem {
 		return &Problem{1 + bytes.Count(s.source[:s.at-len(token)], []byte("\n")), reason, fix}
 	}
 	stack := []level{{closer: hclsyntax.TokenNil, endsAtNewline: true}}
@@ -62,7 +63,7 @@ func (s *scanner) pastLimit() *Problem {
 			}
 		case hclsyntax.TokenNumberLit:
 			if len(token) > maxNumber {
-				return problem(token, fmt.Sprintf("has a number of more than %d digits", maxNumber), "put it in quotes")
+				return problem(token, phrase.New("hcl.long-number", "has a number of more than %d digits", maxNumber), "put it in quotes")
 			}
 		case hclsyntax.TokenOBrack, hclsyntax.TokenTemplateControl, hclsyntax.TokenDot, hclsyntax.TokenQuestion,
 			hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,

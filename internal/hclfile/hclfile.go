@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -38,11 +39,12 @@ type File struct {
 // Problem is a reason why a file was not read whole.
 type Problem struct {
 	// Line is 0 if the problem is with the whole file.
-	Line        int
-	Reason, Fix string
+	Line   int
+	Reason phrase.Phrase
+	Fix    string
 }
 
-var binary = Problem{Reason: "is binary or encrypted, not text", Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"}
+var binary = Problem{Reason: phrase.New("hcl.binary", "is binary or encrypted, not text"), Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"}
 
 // Where returns the place of a problem as file:line.
 func (f *File) Where(p Problem) string {
@@ -69,7 +71,7 @@ func read(path, name string, parse func([]byte, string) *File) *File {
 	if err == nil {
 		return parse(source, name)
 	}
-	problem := Problem{Reason: "cannot be read: " + Cause(err), Fix: "make it a file that you can read"}
+	problem := Problem{Reason: phrase.New("hcl.unreadable", "cannot be read: %s", err), Fix: "make it a file that you can read"}
 	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok {
 		problem.Fix = "split it into smaller files"
 	}
@@ -79,12 +81,7 @@ func read(path, name string, parse func([]byte, string) *File) *File {
 }
 
 // Cause returns an error's text without the absolute path that package os adds.
-func Cause(err error) string {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return err.Error()
-}
+func Cause(err error) string { return phrase.Of(err).String() }
 
 // Unread returns a file of which nothing was parsed.
 func Unread(name string, source []byte, problem Problem) *File {
@@ -98,7 +95,7 @@ func Parse(source []byte, name string) *File {
 	}
 	if text := bytes.TrimSpace(source); bytes.IndexByte(text, '\r') >= 0 && bytes.IndexByte(text, '\n') < 0 {
 		// Otherwise a comment on the first line would swallow the file.
-		return Unread(name, nil, Problem{Reason: "ends its lines with CR alone, which HCL does not allow", Fix: "save it with LF or CRLF line endings"})
+		return Unread(name, nil, Problem{Reason: phrase.New("hcl.cr-only", "ends its lines with CR alone, which HCL does not allow"), Fix: "save it with LF or CRLF line endings"})
 	}
 	if problem := pastLimit(source); problem != nil {
 		return Unread(name, source, *problem)
@@ -110,7 +107,7 @@ func Parse(source []byte, name string) *File {
 			continue
 		}
 		// Only the summary is used: the detail quotes the input.
-		problem := Problem{Reason: "is not valid HCL: " + strings.ToLower(diagnostic.Summary), Fix: "correct the syntax at that line"}
+		problem := Problem{Reason: phrase.New("hcl.syntax", "is not valid HCL: %s", strings.ToLower(diagnostic.Summary)), Fix: "correct the syntax at that line"}
 		if diagnostic.Subject != nil {
 			problem.Line = diagnostic.Subject.Start.Line
 		}

@@ -21,7 +21,7 @@ func TestDeepInputIsRefused(t *testing.T) {
 
 func assertTooDeep(t *testing.T, source string) {
 	t.Helper()
-	if file := hclfile.Parse([]byte(source), "a.tf"); !file.Broken() || !strings.Contains(file.Problems[0].Reason, "deeper") {
+	if file := hclfile.Parse([]byte(source), "a.tf"); !file.Broken() || !strings.Contains(file.Problems[0].Reason.String(), "deeper") {
 		t.Errorf("%q…: got %d problems, want one of depth", source[:20], len(file.Problems))
 	}
 }

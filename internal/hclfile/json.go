@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // Schema says which properties of a JSON object are blocks, which JSON itself does not.
@@ -44,7 +46,7 @@ func ParseJSON(source []byte, name string, schema Schema) *File {
 		if strings.Contains(syntax.Error(), "exceeded max depth") {
 			fix = tooDeepFix
 		}
-		return Unread(name, nil, Problem{p.pos(max(int(syntax.Offset)-1, 0)).Line, "is not valid JSON", fix})
+		return Unread(name, nil, Problem{p.pos(max(int(syntax.Offset)-1, 0)).Line, phrase.New("hcl.json-syntax", "is not valid JSON"), fix})
 	}
 	if offset := tooDeepInJSON(source); offset >= 0 {
 		return Unread(name, source, Problem{p.pos(offset).Line, tooDeep, tooDeepFix})
@@ -76,7 +78,7 @@ func (p *jsonParser) pos(offset int) hcl.Pos {
 	return hcl.Pos{Line: line + 1, Column: 1, Byte: offset}
 }
 
-func (p *jsonParser) fail(n *node, reason string) {
+func (p *jsonParser) fail(n *node, reason phrase.Phrase) {
 	p.file.Problems = append(p.file.Problems, Problem{n.span.Start.Line, reason, "correct the file at that line"})
 }
 
@@ -105,7 +107,7 @@ func (p *jsonParser) next() *node {
 func (p *jsonParser) properties(n *node) (properties []*node) {
 	for _, object := range n.each() {
 		if object.token != json.Delim('{') {
-			p.fail(object, "has another kind of value where an object belongs")
+			p.fail(object, phrase.New("hcl.json-not-object", "has another kind of value where an object belongs"))
 			continue
 		}
 		for _, child := range object.children {
@@ -133,7 +135,7 @@ func (p *jsonParser) body(n *node, schema Schema) *hclsyntax.Body {
 			continue
 		}
 		if body.Attributes[name] != nil {
-			p.fail(property.key, "sets an argument twice")
+			p.fail(property.key, phrase.New("hcl.json-twice", "sets an argument twice"))
 		}
 		expr := p.expression(property, slices.Contains(schema.Verbatim, name))
 		if address, ok := property.token.(string); ok && slices.Contains(schema.References, name) && WithinLimits([]byte(address)) {

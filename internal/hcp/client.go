@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/textfile"
@@ -22,7 +23,7 @@ const DefaultHost = "app.terraform.io"
 
 const maxReplySize = 32 << 20
 
-var errNotAPI = &cloud.Fault{Class: cloud.Failed, Reason: "the server does not answer as HCP Terraform or Terraform Enterprise does", Fix: "check the backend's hostname, and any proxy"}
+var errNotAPI = &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.not-api", "the server does not answer as HCP Terraform or Terraform Enterprise does"), Fix: "check the backend's hostname, and any proxy"}
 
 // Client speaks to one host.
 type Client struct {
@@ -36,7 +37,7 @@ type Client struct {
 func Connect(ctx context.Context, web statehttp.Client, host string, allowed statehttp.Hosts) (*Client, error) {
 	secret := token(host)
 	if secret == "" {
-		return nil, &cloud.Fault{Class: cloud.NoSession, Reason: "there is no token for " + host,
+		return nil, &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("hcp.no-token", "there is no token for %s", host),
 			Fix: "run " + shell.Root{}.Command("login", host) + ", or set its TF_TOKEN_ variable; a credentials helper is not run"}
 	}
 	discovery := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
@@ -52,7 +53,7 @@ func Connect(ctx context.Context, web statehttp.Client, host string, allowed sta
 		return nil, errNotAPI
 	}
 	if fault := allowed.Refuse(api); fault != nil && !statehttp.SameOrigin(api, discovery) {
-		fault.Reason = host + " has its API on " + api.Host + ", which is not sent the token unasked"
+		fault.Reason = phrase.New("hcp.api-elsewhere", "%s has its API on %s, which is not sent the token unasked", host, api.Host)
 		return nil, fault
 	}
 	c.api = api
@@ -108,7 +109,7 @@ func (c *Client) State(ctx context.Context, workspace Workspace) ([]byte, error)
 	address := version.Data.Attributes.Download
 	download, err := c.api.Parse(address)
 	if err != nil || address == "" || download.Scheme != "https" {
-		return nil, &cloud.Fault{Class: cloud.Failed, Reason: "the current state version has no https address to download",
+		return nil, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.no-download", "the current state version has no https address to download"),
 			Fix: "run again once its upload has ended, with a token that may read state versions"}
 	}
 	return c.fetch(ctx, download, tfstate.MaxSize)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
@@ -93,7 +94,7 @@ func (c *Client) project(ctx context.Context, settings tfconfig.HCP) (string, er
 			return project.ID, nil
 		}
 	}
-	return "", &cloud.Fault{Class: cloud.Denied, Reason: "the backend's project is not found, or not permitted", Fix: "check its name, and use a token that may read it"}
+	return "", &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("hcp.no-project", "the backend's project is not found, or not permitted"), Fix: "check its name, and use a token that may read it"}
 }
 
 func (c *Client) list(ctx context.Context, organization, kind string, query url.Values) (all []record, err error) {
@@ -118,8 +119,8 @@ func (c *Client) list(ctx context.Context, organization, kind string, query url.
 		case next == 0:
 			return all, nil
 		case next <= page:
-			return all, &cloud.Fault{Class: cloud.Failed, Reason: "the server repeats a page", Fix: "check any proxy, and run again"}
+			return all, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.repeated-page", "the server repeats a page"), Fix: "check any proxy, and run again"}
 		}
 	}
-	return all, &cloud.Fault{Class: cloud.Failed, Reason: fmt.Sprintf("only the first %d pages were listed", maxPages), Fix: "pass any other state with --state"}
+	return all, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.page-limit", "only the first %d pages were listed", maxPages), Fix: "pass any other state with --state"}
 }

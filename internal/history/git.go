@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/gitcmd"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // gitError is a failed command. What git said is there to be classed and never
@@ -18,7 +19,13 @@ type gitError struct {
 	cause         error
 }
 
-func (e *gitError) Error() string { return "git " + e.command + " failed" }
+func (e *gitError) Error() string { return e.Phrase().String() }
+
+// Phrase words the error for a gap.
+func (e *gitError) Phrase() phrase.Phrase {
+	return phrase.New("git.failed", "git %s failed", e.command)
+}
+
 func (e *gitError) Unwrap() error { return e.cause }
 
 var errFormat = errors.New("unexpected output")

@@ -6,12 +6,12 @@ package history
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -28,7 +28,7 @@ type Summary struct {
 func Scan(ctx context.Context, dir string, visit func(*Blob)) Summary {
 	var summary Summary
 	if err := scan(ctx, repository(dir), visit, &summary); err != nil {
-		summary.Gaps = append(summary.Gaps, explain(ctx, dir, err))
+		summary.Gaps = append(summary.Gaps, gap(explain(ctx, dir, err)))
 	}
 	return summary
 }
@@ -40,7 +40,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 	}
 	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(answer, "\n"), "\n")
 	if shallow == "true" {
-		summary.Gaps = append(summary.Gaps, gap("the clone is shallow, so older commits were not read",
+		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.shallow", "the clone is shallow, so older commits were not read"),
 			"run git fetch --unshallow; in GitHub Actions, check out with fetch-depth: 0"))
 	}
 	partial, err := isPartial(ctx, repo)
@@ -48,7 +48,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 		return err
 	}
 	if partial {
-		summary.Gaps = append(summary.Gaps, gap("the clone is partial, so files that it has not downloaded were not read",
+		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.partial", "the clone is partial, so files that it has not downloaded were not read"),
 			"clone again without --filter"))
 	}
 
@@ -56,7 +56,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 	files := newIndex(prefix)
 	indexErr := files.fill(ctx, repo)
 	if indexErr == nil && prefix != "" && !files.tracksPrefix() {
-		summary.Gaps = append(summary.Gaps, gap("the directory is inside a git repository that never held a file of it",
+		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.untracked-directory", "the directory is inside a git repository that never held a file of it"),
 			"run takeover in a clone of the directory's own repository"))
 		return nil
 	}
@@ -64,7 +64,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 	missing, err := readBlobs(ctx, repo, files, partial, visit)
 	if len(missing) > 0 {
 		summary.Gaps = append(summary.Gaps, gap(
-			fmt.Sprintf("the repository lacks versions of files: %d in all, such as %s", len(missing), slices.Min(missing)), repair))
+			phrase.New("git.missing-objects", "the repository lacks versions of files: %d in all, such as %s", len(missing), slices.Min(missing)), repair))
 	}
 	if partial && ctx.Err() == nil {
 		// A clone without trees cannot be walked, and has its gap already.
@@ -83,28 +83,28 @@ func isPartial(ctx context.Context, repo repository) (bool, error) {
 
 const repair = "run git fsck to see what is wrong, or clone again"
 
-func gap(reason, fix string) result.Gap {
-	return result.Gap{Scope: "git history", Reason: reason, Fix: fix}
+func gap(reason phrase.Phrase, fix string) result.Gap {
+	return phrase.Gap(phrase.New("history", "git history"), reason, fix)
 }
 
-func explain(ctx context.Context, dir string, err error) result.Gap {
-	reason, said := err.Error(), ""
+func explain(ctx context.Context, dir string, err error) (reason phrase.Phrase, fix string) {
+	reason, said := phrase.Of(err), ""
 	if failure, ok := errors.AsType[*gitError](err); ok {
-		reason, said = failure.Error(), failure.said
+		reason, said = failure.Phrase(), failure.said
 	}
 	_, notFound := errors.AsType[*exec.Error](err)
 	switch {
 	case ctx.Err() != nil:
-		return gap("the scan was interrupted", "run again")
+		return phrase.New("git.interrupted", "the scan was interrupted"), "run again"
 	case notFound:
-		return gap("git is not installed, or not on PATH", "install git")
+		return phrase.New("git.absent", "git is not installed, or not on PATH"), "install git"
 	case strings.Contains(said, "dubious ownership"), strings.Contains(said, "unsafe repository"):
-		return gap("git refuses the repository because another user owns it", "run as its owner, or if you trust it: "+
-			shell.Command("git", "config", "--global", "--add", "safe.directory", refused(dir, said)))
+		return phrase.New("git.other-owner", "git refuses the repository because another user owns it"), "run as its owner, or if you trust it: " +
+			shell.Command("git", "config", "--global", "--add", "safe.directory", refused(dir, said))
 	case strings.Contains(said, "not a git repository"):
-		return gap("the directory is not in a git repository", "run takeover in a full clone, not in a copy or an archive")
+		return phrase.New("git.no-repository", "the directory is not in a git repository"), "run takeover in a full clone, not in a copy or an archive"
 	}
-	return gap(reason+", so the history was not read to its end", repair)
+	return phrase.New("git.cut-short", "%s, so the history was not read to its end", reason), repair
 }
 
 // refused returns the top of the repository that git would not open, which may be above dir.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -32,11 +33,11 @@ func Exposures(ctx context.Context, dir string, files []string) (map[string]Expo
 			exposures[file] = exposure
 		case failed && strings.Contains(failure.said, "not a git repository"):
 		case gap == nil:
-			gap = new(explain(ctx, dir, err))
-			gap.Scope = "whether git ignores local states"
-			if gap.Fix == repair {
-				gap.Reason, gap.Fix = err.Error(), "run git check-ignore on each state to see why"
+			reason, fix := explain(ctx, dir, err)
+			if fix == repair {
+				reason, fix = phrase.Of(err), "run git check-ignore on each state to see why"
 			}
+			gap = new(phrase.Gap(phrase.New("ignore-rules", "whether git ignores local states"), reason, fix))
 		}
 	}
 	return exposures, gap

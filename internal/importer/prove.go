@@ -12,8 +12,8 @@ import (
 
 	"github.com/takeover/takeover/internal/catalog"
 	"github.com/takeover/takeover/internal/generate"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -167,9 +167,5 @@ func (p *Proof) Gap() (result.Gap, bool) {
 	if p.Outcome == nil || len(p.Outcome.RootErrors) == 0 {
 		return result.Gap{}, false
 	}
-	return result.Gap{
-		Check: result.CheckDrift, Scope: "pending changes of " + p.Target.Name(),
-		Reason: p.Redact("the root does not plan by itself: " + words.Some(p.Outcome.RootErrors, 3)),
-		Fix:    "correct the root, since nothing in it can be applied until it plans",
-	}, true
+	return phrase.Gap(phrase.New("pending-changes", "pending changes of %s", p.Target.Name()), phrase.New("import.root-fails", "the root does not plan by itself: %s", phrase.List(p.Outcome.RootErrors, 3)).Map(p.Redact), "correct the root, since nothing in it can be applied until it plans").OfCheck(result.CheckDrift), true
 }

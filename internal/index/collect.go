@@ -10,7 +10,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -47,7 +47,7 @@ func newCollector(source Source, options Options) *collector {
 
 func (c *collector) gap(gap result.Gap) { c.gaps = append(c.gaps, gap) }
 
-func (c *collector) fail(scope string, err error) { c.gap(awsclient.Explain(err).Gap(scope)) }
+func (c *collector) fail(scope phrase.Phrase, err error) { c.gap(awsclient.Explain(err).Gap(scope)) }
 
 func (c *collector) progress() {
 	if c.Progress != nil {
@@ -107,19 +107,18 @@ func (c *collector) finish(home string) ([]*cloud.Estate, []result.Gap) {
 
 func (c *collector) addBlindSpots() {
 	const fix = "run without --listing"
-	c.gap(result.Gap{Scope: "what " + c.source.String() + " lacks", Fix: fix,
-		Reason: "an index lags, and holds only the accounts, regions and types that it records: it may show what is gone, and proves nothing missing"})
-	left := func(counts map[string]int, scope, reason string) {
+	c.gap(phrase.Gap(phrase.New("index-coverage", "what %s lacks", c.source.name()), phrase.New("index.lags", "an index lags, and holds only the accounts, regions and types that it records: it may show what is gone, and proves nothing missing"), fix))
+	left := func(counts map[string]int, scope, reason phrase.Phrase) {
 		total := 0
 		for _, count := range counts {
 			total += count
 		}
 		if total > 0 {
-			c.gap(result.Gap{Scope: scope, Fix: fix, Reason: reason + ": " + words.Count(total, "item") + " of " + words.Some(slices.Sorted(maps.Keys(counts)), 6)})
+			c.gap(phrase.Gap(scope, phrase.New("index.left-out", "%s: %s of %s", reason, phrase.Count("items", total, "item"), phrase.List(slices.Sorted(maps.Keys(counts)), 6)), fix))
 		}
 	}
 	if c.Selection.Open() {
-		left(c.unmapped, "types that are not read from an index", "their type or import ID cannot be told from "+c.source.String())
+		left(c.unmapped, phrase.New("unmapped-types", "types that are not read from an index"), phrase.New("index.unmapped", "their type or import ID cannot be told from %s", c.source.name()))
 	}
-	left(c.unrecorded, "types that Config does not record", "it no longer follows them, so they are left out")
+	left(c.unrecorded, phrase.New("unrecorded-types", "types that Config does not record"), phrase.New("index.unrecorded", "it no longer follows them, so they are left out"))
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/pkg/result"
 )
 
 // configQuery names single fields, since a whole configuration holds secrets such as a function's environment.
@@ -32,12 +32,11 @@ func (c *collector) readConfig(ctx context.Context, session *awsclient.Session) 
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "NoSuchConfigurationAggregatorException") {
-			c.gap(result.Gap{Scope: c.source.String(), Reason: "account " + session.Account + " has none of that name in " + session.HomeRegion(),
-				Fix: "sign in to the aggregator's account, and set AWS_REGION to its region"})
+			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-aggregator", "account %s has none of that name in %s", session.Account, session.HomeRegion()), "sign in to the aggregator's account, and set AWS_REGION to its region"))
 			return
 		}
 		if err != nil {
-			c.fail(c.source.String(), err)
+			c.fail(c.source.name(), err)
 			return
 		}
 		for _, row := range page.Results {
@@ -72,7 +71,7 @@ func (c *collector) readSources(ctx context.Context, client *configservice.Clien
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			c.fail("the sources of "+c.source.String(), err)
+			c.fail(phrase.New("index-sources", "the sources of %s", c.source.name()), err)
 			return
 		}
 		for i := range page.AggregatedSourceStatusList {
@@ -86,14 +85,15 @@ func (c *collector) addSource(source *types.AggregatedSourceStatus) {
 	if source.LastUpdateStatus == types.AggregatedSourceStatusTypeSucceeded || len(c.Regions) > 0 && !slices.Contains(c.Regions, region) {
 		return
 	}
-	gap := result.Gap{Scope: "the organization in " + region, Region: region,
-		Reason: "what " + c.source.String() + " has from there is out of date",
-		Fix:    "check the recorder and the aggregator's authorization there, or run without --listing"}
+	scope, account := phrase.New("organization-in-region", "the organization in %s", region), ""
+	reason := phrase.New("index.outdated", "what %s has from there is out of date", c.source.name())
+	const fix = "check the recorder and the aggregator's authorization there, or run without --listing"
 	if cloud.IsAccount(id) {
-		gap.Scope, gap.Account = "account "+id+" in "+region, id
+		scope, account = phrase.New("account-in-region", "account %s in %s", id, region), id
 	}
 	if source.LastUpdateStatus != types.AggregatedSourceStatusTypeOutdated {
-		gap.Reason = c.source.String() + " failed to collect from there: " + cmp.Or(aws.ToString(source.LastErrorCode), "it gives no cause")
+		cause := cmp.Or(phrase.Verbatim(aws.ToString(source.LastErrorCode)), phrase.New("index.no-cause", "it gives no cause"))
+		reason = phrase.New("index.source-failed", "%s failed to collect from there: %s", c.source.name(), cause)
 	}
-	c.gap(gap)
+	c.gap(phrase.Gap(scope, reason, fix).InAccount(account).InRegion(region))
 }

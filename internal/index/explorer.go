@@ -12,8 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/resourceexplorer2/types"
 
 	"github.com/takeover/takeover/internal/awsclient"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/pkg/result"
 )
 
 // explorerPage is one short of the most, at which ListResources gives no token for the next page.
@@ -34,12 +34,11 @@ func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "UnauthorizedException") {
-			c.gap(result.Gap{Scope: c.source.String(), Reason: "the view in " + region + " does not exist, or may not be used",
-				Fix: "name one with --listing explorer:VIEW_ARN, and allow resource-explorer-2:Search on it"})
+			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-view", "the view in %s does not exist, or may not be used", region), "name one with --listing explorer:VIEW_ARN, and allow resource-explorer-2:Search on it"))
 			return
 		}
 		if err != nil {
-			c.fail(c.source.String(), err)
+			c.fail(c.source.name(), err)
 			return
 		}
 		view = cmp.Or(view, aws.ToString(page.ViewArn))
@@ -62,7 +61,7 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			c.fail("the regions that Resource Explorer covers", err)
+			c.fail(phrase.New("explorer-regions", "the regions that Resource Explorer covers"), err)
 			return region, false
 		}
 		for _, index := range page.Indexes {
@@ -73,37 +72,33 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 	}
 	region = cmp.Or(view.Region, aggregator, region)
 	if !slices.Contains(indexed, region) {
-		c.gap(result.Gap{Scope: c.source.String(), Reason: "it has no index in " + region + ", and a search could create one",
-			Fix: "turn on Resource Explorer there, name a view in a region that has an index, or run without --listing"})
+		c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-index", "it has no index in %s, and a search could create one", region), "turn on Resource Explorer there, name a view in a region that has an index, or run without --listing"))
 		return region, false
 	}
 	if region != aggregator {
-		c.gap(result.Gap{Scope: "regions other than " + region, Reason: "Resource Explorer has no aggregator index in " + region + ", so it sees that region alone",
-			Fix: "make one index the aggregator, and use a view in its region"})
+		c.gap(phrase.Gap(phrase.New("other-regions", "regions other than %s", region), phrase.New("index.local-only", "Resource Explorer has no aggregator index in %s, so it sees that region alone", region), "make one index the aggregator, and use a view in its region"))
 		return region, true
 	}
 	if len(c.Regions) == 0 || slices.ContainsFunc(c.Regions, func(wanted string) bool { return !slices.Contains(indexed, wanted) }) {
 		slices.Sort(indexed)
-		c.gap(result.Gap{Scope: "regions without an index", Reason: "this account has Resource Explorer indexes only in " + strings.Join(indexed, ", "),
-			Fix: "add one to each other region in use, or name the regions with --region"})
+		c.gap(phrase.Gap(phrase.New("unindexed-regions", "regions without an index"), phrase.New("index.some-regions", "this account has Resource Explorer indexes only in %s", strings.Join(indexed, ", ")), "add one to each other region in use, or name the regions with --region"))
 	}
 	return region, true
 }
 
 func (c *collector) readView(ctx context.Context, client *explorer.Client, name string) {
-	const scope = "the Resource Explorer view"
+	scope := phrase.New("explorer-view", "the Resource Explorer view")
 	reply, err := client.GetView(ctx, &explorer.GetViewInput{ViewArn: &name})
 	if err != nil {
-		c.fail("the filter of "+scope, err)
+		c.fail(phrase.New("view-filter", "the filter of %s", scope), err)
 		return
 	}
 	view := cmp.Or(reply.View, &types.View{})
 	if view.Filters != nil && aws.ToString(view.Filters.FilterString) != "" {
-		c.gap(result.Gap{Scope: scope, Reason: "it shows only what matches its filter, " + *view.Filters.FilterString,
-			Fix: "name a view that has no filter with --listing explorer:VIEW_ARN"})
+		c.gap(phrase.Gap(scope, phrase.New("index.filtered", "it shows only what matches its filter, %s", *view.Filters.FilterString), "name a view that has no filter with --listing explorer:VIEW_ARN"))
 	}
 	if !slices.ContainsFunc(view.IncludedProperties, func(p types.IncludedProperty) bool { return aws.ToString(p.Name) == "tags" }) {
-		c.gap(result.Gap{Scope: scope, Reason: "it leaves out tags, so what stacks and Auto Scaling made looks unmanaged", Fix: "include tags in the view"})
+		c.gap(phrase.Gap(scope, phrase.New("index.no-tags", "it leaves out tags, so what stacks and Auto Scaling made looks unmanaged"), "include tags in the view"))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -47,11 +48,13 @@ func (s Source) Flag() string {
 }
 
 // String names the index in a sentence.
-func (s Source) String() string {
+func (s Source) String() string { return s.name().String() }
+
+func (s Source) name() phrase.Phrase {
 	if s.Aggregator != "" {
-		return "Config aggregator " + s.Aggregator
+		return phrase.New("aggregator", "Config aggregator %s", s.Aggregator)
 	}
-	return "Resource Explorer"
+	return phrase.New("explorer", "Resource Explorer")
 }
 
 // Operations returns the calls that reading the index may make.

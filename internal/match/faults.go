@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -19,7 +19,8 @@ func (s set) sorted() []string { return slices.Sorted(maps.Keys(s)) }
 type cause struct {
 	class cloud.Class
 	// service is set for denials, whose fix lists the service's actions.
-	service, reason string
+	service string
+	reason  phrase.Phrase
 	// ofCall means that the reason was worded for one call, and is now that of several.
 	ofCall bool
 }
@@ -40,8 +41,8 @@ func foldFaults(estate *cloud.Estate) []result.Gap {
 			key := cause{class: blind.Fault.Class, reason: blind.Fault.Reason}
 			if key.class == cloud.Denied {
 				key.service = service
-			} else if _, failure, ok := strings.Cut(key.reason, " failed: "); ok {
-				key.reason, key.ofCall = failure, true
+			} else if !blind.Fault.Cause.IsZero() {
+				key.reason, key.ofCall = blind.Fault.Cause, true
 			}
 			f := folds[key]
 			if f == nil {
@@ -64,28 +65,29 @@ func foldFaults(estate *cloud.Estate) []result.Gap {
 
 func (f *fold) gap(key cause, estate *cloud.Estate) result.Gap {
 	const shown = 4
-	gap := result.Gap{Scope: words.Some(f.types.sorted(), shown), Reason: key.reason, Fix: f.fix, Account: estate.Account}
+	scope, reason, fix := phrase.List(f.types.sorted(), shown), key.reason, f.fix
 	if len(f.types) > shown {
-		gap.Scope = words.Count(len(f.types), "type") + " of " + words.Some(f.services.sorted(), shown)
+		scope = phrase.New("part-of", "%s of %s", phrase.Count("types", len(f.types), "type"), phrase.List(f.services.sorted(), shown))
 	}
 	if !f.keys[""] {
-		gap.Scope += " of " + words.Some(f.keys.sorted(), shown)
+		scope = phrase.New("part-of", "%s of %s", scope, phrase.List(f.keys.sorted(), shown))
 	}
 	if key.ofCall {
-		gap.Reason = strings.Join(f.actions.sorted(), ", ") + " failed: " + key.reason
+		reason = cloud.CallFailed(strings.Join(f.actions.sorted(), ", "), reason)
 	}
 	if key.class == cloud.Denied {
-		gap.Fix = "allow " + strings.Join(f.actions.sorted(), ", ")
+		fix = "allow " + strings.Join(f.actions.sorted(), ", ")
 	}
 	delete(f.regions, "")
-	switch regions := f.regions.sorted(); {
-	case len(regions) == 1:
+	regions := f.regions.sorted()
+	if len(regions) > 1 && len(regions) == len(estate.Regions) {
+		scope = phrase.New("in-every-region", "%s in every listed region", scope)
+	} else if len(regions) > 0 {
+		scope = phrase.New("in-regions", "%s in %s", scope, strings.Join(regions, ", "))
+	}
+	gap := phrase.Gap(scope, reason, fix).InAccount(estate.Account)
+	if len(regions) == 1 {
 		gap.Region = regions[0]
-		gap.Scope += " in " + regions[0]
-	case len(regions) > 1 && len(regions) == len(estate.Regions):
-		gap.Scope += " in every listed region"
-	case len(regions) > 1:
-		gap.Scope += " in " + strings.Join(regions, ", ")
 	}
 	return gap
 }

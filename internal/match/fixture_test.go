@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -34,7 +35,7 @@ var types = cloud.Index(
 	&cloud.Type{Name: cloud.StackMembers, Helper: true},
 )
 
-var denied = &cloud.Fault{Class: cloud.Denied, Action: "svc:List", Reason: "access denied"}
+var denied = &cloud.Fault{Class: cloud.Denied, Action: "svc:List", Reason: phrase.Verbatim("access denied")}
 
 // world is one case: states and an account with two regions, both listed and empty at first.
 type world struct {

@@ -116,7 +116,7 @@ func (m *matcher) describeManaged(row *result.Resource, h *cloud.Holding, e *ent
 func (m *matcher) doubt(h *cloud.Holding) string {
 	switch {
 	case m.Estate == nil:
-		return "AWS was not read: " + m.NoSession.Reason
+		return "AWS was not read: " + m.NoSession.Reason.String()
 	case h.Type == nil:
 		return "takeover does not list this type"
 	case m.elsewhere(h):
@@ -169,9 +169,9 @@ func (m *matcher) unread(h *cloud.Holding, claims []cloud.Claim) string {
 
 func faultReason(fault *cloud.Fault) string {
 	if fault.Class == cloud.Denied {
-		return fault.Reason + " to " + fault.Action
+		return fault.Reason.String() + " to " + fault.Action
 	}
-	return fault.Reason
+	return fault.Reason.String()
 }
 
 func missingSeverity(h *cloud.Holding) result.Severity {

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -107,7 +108,7 @@ func TestAStackInARegionThatWasLeftOutOwnsGlobalResourcesOnly(t *testing.T) {
 
 func TestOffline(t *testing.T) {
 	w := newWorld()
-	w.Estate, w.NoSession = nil, &cloud.Fault{Reason: "offline"}
+	w.Estate, w.NoSession = nil, &cloud.Fault{Reason: phrase.Verbatim("offline")}
 	w.state(held("aws_topic.a", here, east, "a"))
 	expectGap(t, w.expect(t, "unchecked a"), "offline")
 }
@@ -243,7 +244,7 @@ func TestARegionThatIsClosedIsOneGap(t *testing.T) {
 		w.state(held("aws_topic.a", here, west, "a"))
 		for i := range w.Estate.Listings {
 			if l := &w.Estate.Listings[i]; l.Region == west {
-				l.Faults = []cloud.Blind{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: "closed"}}}
+				l.Faults = []cloud.Blind{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: phrase.Verbatim("closed")}}}
 			}
 		}
 		expectGap(t, w.expect(t, "unchecked a"), "in eu-west-1")

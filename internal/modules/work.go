@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/gitcmd"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -22,16 +23,18 @@ type commit struct {
 
 // ReadWork says who changed each of the roots, which are relative to dir. A file counts for the nearest root above it.
 func ReadWork(ctx context.Context, dir string, roots []string) (map[string]*result.ModuleWork, *result.Gap) {
-	gap := func(reason, fix string) *result.Gap { return &result.Gap{Scope: "authors", Reason: reason, Fix: fix} }
+	gap := func(reason phrase.Phrase, fix string) *result.Gap {
+		return new(phrase.Gap(phrase.New("authors", "authors"), reason, fix))
+	}
 	shallow, err := gitcmd.Command(ctx, dir, "rev-parse", "--is-shallow-repository").Output()
 	if err != nil {
-		return nil, gap("the directory is not in a git repository that git can read", "install git, and run takeover in a clone that you own")
+		return nil, gap(phrase.New("authors.no-repository", "the directory is not in a git repository that git can read"), "install git, and run takeover in a clone that you own")
 	}
 	options := []string{"--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--encoding=UTF-8", "--format=%x00%x00%at %an"}
 	var cut *result.Gap
 	if strings.HasPrefix(string(shallow), "true") {
 		// Its oldest commit seems to add every file, and is left out.
-		cut = gap("the clone is shallow, so older work is not counted", "run git fetch --unshallow")
+		cut = gap(phrase.New("authors.shallow", "the clone is shallow, so older work is not counted"), "run git fetch --unshallow")
 	} else {
 		options = append(options, "--root")
 	}
@@ -43,7 +46,7 @@ func ReadWork(ctx context.Context, dir string, roots []string) (map[string]*resu
 		log, err = diff.Output()
 	}
 	if err != nil {
-		return nil, gap("git has no commit here, or could not read them all", "check that git log works, in a full clone")
+		return nil, gap(phrase.New("authors.no-commits", "git has no commit here, or could not read them all"), "check that git log works, in a full clone")
 	}
 	work := map[string]*result.ModuleWork{}
 	for root, commits := range byRoot(string(log), roots) {

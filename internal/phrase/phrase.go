@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -57,12 +56,21 @@ func Count(kind Kind, n int, noun string) Phrase {
 	return Phrase{kind, words.Count(n, noun), countIdentity(kind, n)}
 }
 
-// List names at most limit items, and counts the rest.
-func List(names []string, limit int) Phrase {
-	if len(names) <= limit {
-		return Verbatim(strings.Join(names, ", "))
+// List names at most limit items, and counts the rest. The limit is part of a gap's ID.
+func List[T string | Phrase](items []T, limit int) Phrase {
+	var named []Phrase
+	for _, item := range items[:min(len(items), limit)] {
+		switch item := any(item).(type) {
+		case Phrase:
+			named = append(named, item)
+		case string:
+			named = append(named, Verbatim(item))
+		}
 	}
-	return New("and-more", "%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	if len(items) <= limit {
+		return Join(named, Verbatim(", "))
+	}
+	return New("and-more", "%s and %d more", Join(named, Verbatim(", ")), len(items)-limit)
 }
 
 // Join joins phrases with a phrase between them.
@@ -74,6 +82,14 @@ func Join(phrases []Phrase, separator Phrase) (joined Phrase) {
 		joined.text, joined.identity = joined.text+p.text, joined.identity+p.identity
 	}
 	return joined
+}
+
+// Texts returns the wording of each phrase.
+func Texts(phrases []Phrase) (texts []string) {
+	for _, p := range phrases {
+		texts = append(texts, p.text)
+	}
+	return texts
 }
 
 // Compare orders phrases in a way that no rewording changes.
@@ -101,4 +117,10 @@ func Gap(scope, reason Phrase, fix string) result.Gap {
 		Scope: scope.text, Reason: reason.text, Fix: fix,
 		Identity: result.GapIdentity{Scope: scope.identity, Reason: reason.identity},
 	}
+}
+
+// MapScope returns a gap whose scope has passed through a function, such as one that respells its paths.
+func MapScope(gap result.Gap, f func(string) string) result.Gap {
+	gap.Scope, gap.Identity.Scope = f(gap.Scope), f(gap.Identity.Scope)
+	return gap
 }

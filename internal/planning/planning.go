@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfrun"
@@ -94,7 +95,7 @@ func (p *Planner) Inputs(root *tfconfig.Root) (Inputs, error) {
 // Suits checks the program against a root's required_version.
 func (p *Planner) Suits(root *tfconfig.Root) error {
 	if err := p.Program.Satisfies(root.RequiredVersion); err != nil {
-		return fmt.Errorf("%s: %w", p.survey.Repository.Cite(root.Path), err)
+		return phrase.New("because", "%s: %s", p.survey.Repository.Cite(root.Path), err)
 	}
 	return nil
 }
@@ -128,16 +129,16 @@ func (p *Planner) state(root *tfconfig.Root, workspace string) (state io.Reader,
 		switch row := stored.Row; {
 		case row.Root != root.Path || cmp.Or(row.Workspace, "default") != cmp.Or(workspace, "default"):
 		case row.Status == result.StateUnread:
-			return nil, fmt.Errorf("a plan needs the state %s, which was not read", row.Location)
+			return nil, phrase.New("plan.state-unread", "a plan needs the state %s, which was not read", row.Location)
 		case row.Status != result.StateRead:
 		case stored.State.Shown:
-			return nil, fmt.Errorf("%s is the output of terraform show, which Terraform cannot plan with: give the state itself", row.Location)
+			return nil, phrase.New("plan.state-shown", "%s is the output of terraform show, which Terraform cannot plan with: give the state itself", row.Location)
 		default:
 			found, state = append(found, row.Location), stored.State.Source.Reader()
 		}
 	}
 	if len(found) > 1 {
-		return nil, fmt.Errorf("only the backend's settings tell apart %s: choose one with --root and --backend-config", words.Some(found, 5))
+		return nil, phrase.New("plan.several-states", "only the backend's settings tell apart %s: choose one with --root and --backend-config", words.Some(found, 5))
 	}
 	return state, nil
 }
@@ -165,7 +166,7 @@ func (in *Inputs) varFiles(repo *tfconfig.Repository, root *tfconfig.Root) (path
 	for _, name := range in.VarFiles {
 		path := findVarFile(filepath.Join(repo.Dir, filepath.FromSlash(root.Path)), name)
 		if !isFile(path) {
-			return nil, fmt.Errorf("--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
+			return nil, phrase.New("plan.no-var-file", "--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
 		}
 		paths = append(paths, path)
 	}
@@ -180,7 +181,7 @@ func isFile(path string) bool {
 // Explain gives a failed command of Terraform's its message, masked. Other errors stay as they are.
 func (p *Planner) Explain(root *tfconfig.Root, err error) error {
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return fmt.Errorf("in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))
+		return phrase.New("plan.in-copy", "in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))
 	}
 	return err
 }

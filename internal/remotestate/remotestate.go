@@ -43,7 +43,7 @@ func NewIndex(roots []*tfconfig.Root, listings map[string][]string) *Index {
 		}
 	}
 	for _, root := range roots {
-		if root.Backend.Unresolved != "" {
+		if !root.Backend.Unresolved.IsZero() {
 			x.unresolved++
 		}
 		for _, given := range root.Backend.Given {

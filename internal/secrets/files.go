@@ -2,12 +2,12 @@ package secrets
 
 import (
 	"bytes"
-	"errors"
 	"path"
 	"regexp"
 	"strings"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -38,10 +38,10 @@ const maxPlanSize = 256 << 20
 var (
 	hclStart = regexp.MustCompile(`^(?:[A-Za-z_][\w-]*[ \t]*=[ \t]*["\[{<\dtf]|(?:resource|data|provider|module|variable|output) +"|(?:terraform|locals) *\{)`)
 
-	errPacked     = errors.New("it is compressed")
-	errPrefixed   = errors.New("it seems to be a state with other text before it")
-	errSyntax     = errors.New("it has a syntax error")
-	errLegacyPlan = errors.New("it is a plan saved by Terraform before 0.12, which takeover cannot read")
+	errPacked     = phrase.New("secret.compressed", "it is compressed")
+	errPrefixed   = phrase.New("secret.prefixed", "it seems to be a state with other text before it")
+	errSyntax     = phrase.New("secret.syntax", "it has a syntax error")
+	errLegacyPlan = phrase.New("secret.legacy-plan", "it is a plan saved by Terraform before 0.12, which takeover cannot read")
 )
 
 // formOf looks at the start of a file, which it takes decoded.

@@ -4,18 +4,18 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
-var errUnpacked = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxPlanSize>>20)
+var errUnpacked = phrase.New("secret.unpack-limit", "it unpacks to more than the limit of %d MiB", maxPlanSize>>20)
 
 // archive searches a saved plan: its states, its changes and variables, and its copy of the code.
 func (f *fileSearch) archive(data []byte) {

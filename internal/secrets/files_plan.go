@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
-var errDamaged = errors.New("it is cut off or damaged")
+var errDamaged = phrase.New("secret.damaged", "it is cut off or damaged")
 
 func (f *fileSearch) json(data []byte) (tfstate.Value, bool) {
 	// Unlike the reader of values, this check bounds the nesting.
@@ -28,7 +29,7 @@ func (f *fileSearch) state(address string, data []byte) {
 	case err == nil:
 		f.add(f.search(address, state)...)
 	case !errors.Is(err, tfstate.ErrEmpty) && !errors.Is(err, tfstate.ErrNotState):
-		f.err = fmt.Errorf("a state in it cannot be read: %s", cause(err))
+		f.err = phrase.New("secret.plan-state", "a state in it cannot be read: %s", cause(err))
 	}
 }
 

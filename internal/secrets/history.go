@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/takeover/takeover/internal/history"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -36,7 +36,7 @@ type committed struct {
 	// unread counts the versions that could not be searched, and why gives the cause for the oldest.
 	unread      int
 	firstUnread history.Place
-	why         string
+	why         phrase.Phrase
 }
 
 type leakKey struct {
@@ -82,9 +82,9 @@ type historyScan struct {
 var (
 	stateName = regexp.MustCompile(`\.tfstate(?:(?:\.\d+)?\.backup|\.bak|\.old|\.orig|\.json)?$`)
 
-	errPlan    = errors.New("it is output of terraform show that takeover cannot read")
-	errLFS     = errors.New("its content is kept in Git LFS")
-	errTooDeep = fmt.Errorf("it has values nested more than %d deep, or packed ones too large to unpack", maxDepth)
+	errPlan    = phrase.New("secret.shown", "it is output of terraform show that takeover cannot read")
+	errLFS     = phrase.New("secret.lfs", "its content is kept in Git LFS")
+	errTooDeep = phrase.New("secret.too-deep", "it has values nested more than %d deep, or packed ones too large to unpack", maxDepth)
 )
 
 func (h *historyScan) visit(blob *history.Blob) {
@@ -118,11 +118,11 @@ func (h *historyScan) visit(blob *history.Blob) {
 }
 
 // cause leaves out the parser's way out, which is meant for a state of today.
-func cause(err error) string {
+func cause(err error) phrase.Phrase {
 	if failure, ok := errors.AsType[*tfstate.Error](err); ok {
 		return failure.Reason
 	}
-	return err.Error()
+	return phrase.Of(err)
 }
 
 // version is what one committed state holds.
@@ -187,13 +187,13 @@ func (c *committed) sortedLeaks() []leak {
 }
 
 func (c *committed) gap() result.Gap {
-	reason := "a committed version was not searched for secrets: "
+	reason := phrase.New("secret.version-unsearched", "a committed version was not searched for secrets: %s", c.why)
 	if c.unread > 1 {
-		reason = fmt.Sprintf("%d committed versions were not searched for secrets; the first: ", c.unread)
+		reason = phrase.New("secret.versions-unsearched", "%d committed versions were not searched for secrets; the first: %s", c.unread, c.why)
 	}
 	fix := "read it yourself, and rotate any secret in it"
 	if at := c.firstUnread; at.Commit != "" {
 		fix += ": " + shell.Command("git", "show", at.Commit+":./"+at.Path)
 	}
-	return result.Gap{Scope: "git history of " + c.first.Path, Reason: reason + c.why, Fix: fix}
+	return phrase.Gap(phrase.New("file-history", "git history of %s", c.first.Path), reason, fix)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/access/iamkey"
 	"github.com/takeover/takeover/internal/history"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -70,10 +71,7 @@ func Judge(in Input) Verdict {
 		}
 		rows = append(rows, known.stateRows(state)...)
 		if !state.whole {
-			verdict.Gaps = append(verdict.Gaps, result.Gap{
-				Scope: "secrets in " + state.Row.Location, State: state.Row.Location,
-				Reason: errTooDeep.Error(), Fix: "read those values yourself",
-			})
+			verdict.Gaps = append(verdict.Gaps, phrase.Gap(phrase.New("secrets-in", "secrets in %s", state.Row.Location), errTooDeep, "read those values yourself").OfState(state.Row.Location))
 		}
 	}
 	for _, file := range in.History.files {

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/history"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -75,11 +75,11 @@ func (w *Worktree) note(name string, found []find, err error) {
 	if err == nil {
 		return
 	}
-	gap := result.Gap{Scope: "secrets in " + name, Reason: "the file was not searched whole: " + cause(err), Fix: "read it yourself, and rotate any secret in it"}
+	reason, fix := phrase.New("secret.file-cut-short", "the file was not searched whole: %s", cause(err)), "read it yourself, and rotate any secret in it"
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		gap.Reason, gap.Fix = "the file cannot be read: "+hclfile.Cause(err), "make it a file that you can read"
+		reason, fix = phrase.New("secret.file-unreadable", "the file cannot be read: %s", err), "make it a file that you can read"
 	}
-	w.Gaps = append(w.Gaps, gap)
+	w.Gaps = append(w.Gaps, phrase.Gap(phrase.New("secrets-in", "secrets in %s", name), reason, fix))
 }
 
 func (s *searcher) searchOnDisk(file, name string) ([]find, error) {

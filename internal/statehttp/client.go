@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -29,7 +29,7 @@ const (
 
 var (
 	errSilent    = errors.New("silent")
-	errRedirects = errors.New("the server redirects too often, or from https to http")
+	errRedirects = phrase.New("http.redirects", "the server redirects too often, or from https to http")
 )
 
 // Client makes requests. Its zero value uses the network.
@@ -48,16 +48,16 @@ type Reply struct {
 
 // Fault words a status other than 200. denied is the way to get access.
 func (r Reply) Fault(denied string) *cloud.Fault {
-	status := fmt.Sprintf(" (HTTP %d)", r.Status)
+	status := phrase.New("http.status", " (HTTP %d)", r.Status)
 	switch r.Status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return &cloud.Fault{Class: cloud.Denied, Reason: "access denied" + status, Fix: denied}
+		return &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("http.denied", "access denied%s", status), Fix: denied}
 	case http.StatusNotFound:
-		return &cloud.Fault{Class: cloud.Denied, Reason: "not found, or not permitted" + status, Fix: "check the name, and " + denied}
+		return &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("http.not-found", "not found, or not permitted%s", status), Fix: "check the name, and " + denied}
 	case http.StatusTooManyRequests:
-		return &cloud.Fault{Class: cloud.Throttled, Reason: "still throttled after retries" + status, Fix: "run again later"}
+		return &cloud.Fault{Class: cloud.Throttled, Reason: phrase.New("http.throttled", "still throttled after retries%s", status), Fix: "run again later"}
 	}
-	return &cloud.Fault{Class: cloud.Failed, Reason: "the server failed" + status, Fix: "run again; if it persists, check the server"}
+	return &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("http.failed", "the server failed%s", status), Fix: "run again; if it persists, check the server"}
 }
 
 // Get reads at most limit bytes. The error is a *cloud.Fault or a *textfile.TooLargeError.
@@ -139,18 +139,18 @@ func (h heard) Read(p []byte) (int, error) {
 }
 
 func explain(ctx context.Context, err error) *cloud.Fault {
-	fault := &cloud.Fault{Class: cloud.Unreachable, Reason: "the connection to the server failed", Fix: "check the address, the network and the proxy"}
+	fault := &cloud.Fault{Class: cloud.Unreachable, Reason: phrase.New("http.connection", "the connection to the server failed"), Fix: "check the address, the network and the proxy"}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unresolved := errors.AsType[*net.DNSError](err)
 	switch {
 	case errors.Is(context.Cause(ctx), errSilent):
-		fault.Reason, fault.Fix = "the server does not answer", "check the network and the proxy, or raise --timeout"
+		fault.Reason, fault.Fix = phrase.New("http.silent", "the server does not answer"), "check the network and the proxy, or raise --timeout"
 	case errors.Is(err, errRedirects):
-		fault.Reason = errRedirects.Error()
+		fault.Reason = errRedirects
 	case untrusted:
-		fault.Reason, fault.Fix = "the server's certificate is not trusted", "add its authority to this machine's trust store, or name it in SSL_CERT_FILE"
+		fault.Reason, fault.Fix = phrase.New("http.untrusted", "the server's certificate is not trusted"), "add its authority to this machine's trust store, or name it in SSL_CERT_FILE"
 	case unresolved:
-		fault.Reason = "the server's name does not resolve"
+		fault.Reason = phrase.New("http.unresolved", "the server's name does not resolve")
 	}
 	return fault
 }

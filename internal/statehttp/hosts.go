@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -34,13 +35,13 @@ func (h Hosts) Refuse(u *url.URL) *cloud.Fault {
 		return nil
 	}
 	return &cloud.Fault{
-		Reason: "the repository names the host " + u.Host + ", which is not contacted unasked",
+		Reason: phrase.New("http.host-not-allowed", "the repository names the host %s, which is not contacted unasked", u.Host),
 		Fix:    "if you trust it with your credentials, pass " + shell.Command("--allow-host", u.Host),
 	}
 }
 
 // ErrAddress stands in for the parser's error, which quotes the address.
-var ErrAddress = errors.New("not a valid http or https address")
+var ErrAddress = phrase.New("http.bad-address", "not a valid http or https address")
 
 // Parse reads an http or https URL, or a bare host, for which https is meant.
 func Parse(address string) (*url.URL, error) {

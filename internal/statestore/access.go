@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
@@ -33,14 +34,14 @@ func identityOf(settings *tfconfig.S3) awsclient.Identity {
 }
 
 // name is empty for the run's own credentials.
-func (a access) name() string {
+func (a access) name() phrase.Phrase {
 	switch {
 	case a.own.RoleARN != "":
-		return "the backend's role " + a.own.RoleARN
+		return phrase.New("backend-role", "the backend's role %s", a.own.RoleARN)
 	case a.own.Profile != "":
-		return "the backend's profile " + a.own.Profile
+		return phrase.New("backend-profile", "the backend's profile %s", a.own.Profile)
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 // signer signs in once for each identity, and one at a time, as a profile may ask for an MFA code.
@@ -127,7 +128,7 @@ func (b *bucket) withEndpoints(session *awsclient.Session, allowed statehttp.Hos
 func permitted(address string, allowed statehttp.Hosts) (*url.URL, *cloud.Fault) {
 	u, err := statehttp.Parse(address)
 	if err != nil {
-		return nil, &cloud.Fault{Reason: "the backend names a server by what is " + err.Error(), Fix: "give the right one with --root and --backend-config, or save the state and pass it with --state"}
+		return nil, &cloud.Fault{Reason: phrase.New("state.bad-server", "the backend names a server by what is %s", err), Fix: "give the right one with --root and --backend-config, or save the state and pass it with --state"}
 	}
 	if fault := allowed.Refuse(u); fault != nil {
 		return nil, fault
@@ -160,11 +161,11 @@ func (b *bucket) ownCredentials() string {
 	var notes strings.Builder
 	for _, a := range slices.Concat(b.failed, b.accesses) {
 		switch {
-		case a.name() == "":
+		case a.name().IsZero():
 		case a.fault != nil:
-			notes.WriteString("; " + a.name() + " could not be used, as " + a.fault.Error())
+			notes.WriteString("; " + a.name().String() + " could not be used, as " + a.fault.Error())
 		default:
-			notes.WriteString("; " + a.name() + " was tried too")
+			notes.WriteString("; " + a.name().String() + " was tried too")
 		}
 	}
 	return notes.String()
@@ -181,10 +182,10 @@ func (u unreachable) read(context.Context) *shelf {
 			b.addRefused(s, b.refusal)
 		}
 		for _, a := range b.failed {
-			if a.name() == "" || a.fault == awsclient.Offline {
-				s.gap("states in S3", a.fault.Reason, a.fault.Fix)
+			if a.name().IsZero() || a.fault == awsclient.Offline {
+				s.gap(phrase.New("s3-states", "states in S3"), a.fault.Reason, a.fault.Fix)
 			} else {
-				s.gap(b.url(), a.name()+" could not be used: "+a.fault.Reason, a.fault.Fix)
+				s.gap(phrase.Verbatim(b.url()), phrase.New("state.identity-unusable", "%s could not be used: %s", a.name(), a.fault.Reason), a.fault.Fix)
 			}
 		}
 	}

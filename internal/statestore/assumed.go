@@ -2,8 +2,8 @@ package statestore
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -13,7 +13,7 @@ func (e *entry) doubtAbsence() {
 	for _, claim := range e.detail.Claims {
 		if assumed := claim.Root.Backend.Assumed; len(assumed) > 0 && e.row.Status == result.StateAbsent {
 			e.row.Status = result.StateUnread
-			e.fail("no state is here, but this location assumes that "+strings.Join(assumed, "; and that "),
+			e.fail(phrase.New("state.assumed-location", "no state is here, but this location assumes that %s", phrase.Join(assumed, phrase.New("and-that", "; and that "))),
 				"run takeover in the environment that Terragrunt gets, or give the real location with --root and --backend-config")
 		}
 	}
@@ -32,7 +32,7 @@ func doubtStateless(roots []*tfconfig.Root, entries []*entry) {
 			return e.row.Status != result.StateAbsent || e.gap != nil || e.explained
 		})
 		if root.Declares && len(states) > 0 && !accountedFor {
-			states[0].fail("its root declares resources, and has no state here or in another workspace",
+			states[0].fail(phrase.New("state.none-for-root", "its root declares resources, and has no state here or in another workspace"),
 				"restore the state, or say where it is in a backend block of the config; if the root was never applied, accept this gap")
 		}
 	}

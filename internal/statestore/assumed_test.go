@@ -3,12 +3,13 @@ package statestore
 import (
 	"testing"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
-	for _, assumed := range [][]string{nil, {"ENV is qa"}} {
+	for _, assumed := range [][]phrase.Phrase{nil, {phrase.Verbatim("ENV is qa")}} {
 		s := &shelf{}
 		e := s.object("bucket", "key")
 		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})

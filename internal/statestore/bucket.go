@@ -6,7 +6,6 @@ import (
 	"crypto/md5"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"path"
@@ -20,6 +19,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -76,7 +76,7 @@ func (b *bucket) read(ctx context.Context) *shelf {
 		for _, e := range b.entries {
 			e.row.Status, e.explained = result.StateAbsent, true
 		}
-		b.gap(b.url(), "the bucket does not exist", "find where its states went, and pass --backend-config bucket=NAME or --state")
+		b.gap(phrase.Verbatim(b.url()), phrase.New("state.no-bucket", "the bucket does not exist"), "find where its states went, and pass --backend-config bucket=NAME or --state")
 		return &b.shelf
 	}
 
@@ -120,7 +120,7 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 	settings := claim.Target.S3
 	prefix := workspacePrefix(settings)
 	l := b.list(ctx, prefix)
-	b.reportListing(l, "workspaces under "+objectURL(b.name, prefix))
+	b.reportListing(l, phrase.New("workspaces-under", "workspaces under %s", objectURL(b.name, prefix)))
 	if l.err != nil && len(l.objects) == 0 {
 		l = b.listings[""]
 	}
@@ -140,7 +140,7 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 
 func (b *bucket) addMatches(ctx context.Context, pattern string) {
 	l := b.list(ctx, pattern[:strings.IndexAny(pattern, `*?[{\`)])
-	scope, matched := "--state "+objectURL(b.name, pattern), false
+	scope, matched := phrase.New("given-state", "--state %s", objectURL(b.name, pattern)), false
 	b.reportListing(l, scope)
 	for _, object := range l.objects {
 		key := aws.ToString(object.Key)
@@ -149,17 +149,17 @@ func (b *bucket) addMatches(ctx context.Context, pattern string) {
 		}
 	}
 	if !matched && l.complete() {
-		b.gap(scope, "no object matches", "correct the pattern")
+		b.gap(scope, phrase.New("state.no-object-matches", "no object matches"), "correct the pattern")
 	}
 }
 
-func (b *bucket) reportListing(l listing, scope string) {
+func (b *bucket) reportListing(l listing, scope phrase.Phrase) {
 	switch {
 	case l.err != nil:
 		fault := b.explain(l.err, "")
-		b.gap(scope, "not listed: "+fault.Reason, fault.Fix)
+		b.gap(scope, phrase.New("state.not-listed", "not listed: %s", fault.Reason), fault.Fix)
 	case l.capped:
-		b.gap(scope, fmt.Sprintf("only the first %d objects were listed", len(l.objects)), "pass any other state with --state")
+		b.gap(scope, phrase.New("state.object-limit", "only the first %d objects were listed", len(l.objects)), "pass any other state with --state")
 	}
 }
 
@@ -173,7 +173,7 @@ func (b *bucket) fetch(ctx context.Context, e *entry) {
 	case awsclient.HasCode(err, "NoSuchKey"):
 		e.row.Status = result.StateAbsent
 		if e.given {
-			e.fail("there is no such object", "correct the --state value")
+			e.fail(phrase.New("state.no-object", "there is no such object"), "correct the --state value")
 		}
 	case err != nil:
 		e.load(nil, b.explain(err, e.key))
@@ -199,10 +199,10 @@ func (b *bucket) explain(err error, key string) *cloud.Fault {
 	}
 	switch {
 	case awsclient.HasCode(err, "InvalidObjectState"):
-		fault.Reason, fault.Fix = "the object is archived", "restore it, and run again once that is done:\n"+
+		fault.Reason, fault.Fix = phrase.New("state.archived", "the object is archived"), "restore it, and run again once that is done:\n"+
 			b.found.Session.Credentials.AWS(b.found.Region, "s3api", "restore-object", "--bucket", b.name, "--key="+key, "--restore-request", "Days=7")
 	case awsclient.HasCode(err, "InvalidRequest") && strings.Contains(message, "Server Side Encryption"):
-		fault.Reason, fault.Fix = "the object is encrypted with a customer's key (SSE-C)", "pull the state with Terraform and that key, and pass the file with --state"
+		fault.Reason, fault.Fix = phrase.New("state.customer-key", "the object is encrypted with a customer's key (SSE-C)"), "pull the state with Terraform and that key, and pass the file with --state"
 	case fault.Class == cloud.Denied && strings.Contains(message, "kms:Decrypt"):
 		fault.Fix = "allow kms:Decrypt on the key that encrypts the object" + b.ownCredentials()
 	case fault.Class == cloud.Denied:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -66,7 +67,7 @@ func TestDeniedIsNotAbsent(t *testing.T) {
 		s3 := &fakeS3{denied: map[string]string{"GetObject k": message}}
 		options := s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.Profile = "my ops" }))
 		options.SignIn = func(context.Context, awsclient.Identity) (*awsclient.Session, *cloud.Fault) {
-			return nil, &cloud.Fault{Reason: "it is unknown", Fix: "add it"}
+			return nil, &cloud.Fault{Reason: phrase.Verbatim("it is unknown"), Fix: "add it"}
 		}
 		found := Read(t.Context(), options)
 		expect(t, found, "s3://states/k unread app default", "gap s3://states/k: access denied")

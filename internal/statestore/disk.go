@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfstate"
@@ -74,7 +75,7 @@ func (d *disk) read(ctx context.Context) *shelf {
 			e.row.Status = result.StateAbsent
 		default:
 			e.row.Status = result.StateAbsent
-			e.fail("the local state is not in this clone", "get it from whoever last ran Terraform there, and put it at this path")
+			e.fail(phrase.New("state.not-in-clone", "the local state is not in this clone"), "get it from whoever last ran Terraform there, and put it at this path")
 		}
 		return struct{}{}
 	})
@@ -115,7 +116,7 @@ func (d *disk) addWorkspaces(claim Claim) (found bool) {
 	dir := d.path(claim.Target.Local.WorkspaceDir)
 	children, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		d.gap(d.location(dir), "workspaces cannot be listed: "+fileProblem(err), "make it a directory that this user can read")
+		d.gap(phrase.Verbatim(d.location(dir)), phrase.New("state.workspaces-unlisted", "workspaces cannot be listed: %s", err), "make it a directory that this user can read")
 	}
 	for _, child := range children {
 		// terraform workspace new leaves an empty directory until the first apply.
@@ -139,10 +140,10 @@ func (d *disk) addOrphans(ctx context.Context, top string) {
 	_ = filepath.WalkDir(resolve(d.path(top)), func(path string, file fs.DirEntry, err error) error {
 		switch {
 		case ctx.Err() != nil:
-			d.gap(top, "the search for states was interrupted", "run again")
+			d.gap(phrase.Verbatim(top), phrase.New("state.search-interrupted", "the search for states was interrupted"), "run again")
 			return fs.SkipAll
 		case err != nil:
-			d.gap(d.location(path), "cannot be searched for states: "+fileProblem(err), "make it readable to this user")
+			d.gap(phrase.Verbatim(d.location(path)), phrase.New("state.unsearchable", "cannot be searched for states: %s", err), "make it readable to this user")
 		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != top:
 			return fs.SkipDir
 		case d.outside && file.IsDir() && slices.ContainsFunc(d.repo.Trees(), func(t tfconfig.Tree) bool { return d.path(t.Path) == path }):

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
@@ -49,7 +50,7 @@ func TestGivenPathsAreReadOnce(t *testing.T) {
 
 func TestBackendsThatCannotBeRead(t *testing.T) {
 	repo := repository(t, nil,
-		&tfconfig.Root{Path: "a", Backend: tfconfig.Backend{Type: "s3", Unresolved: "no bucket", Fix: "name one"}},
+		&tfconfig.Root{Path: "a", Backend: tfconfig.Backend{Type: "s3", Unresolved: phrase.Verbatim("no bucket"), Fix: "name one"}},
 		&tfconfig.Root{Path: "b", Backend: tfconfig.Backend{Type: "gcs", Targets: []tfconfig.Target{{}}}},
 		&tfconfig.Root{Path: "c", Backend: tfconfig.Backend{Type: "cloud"}})
 	expect(t, Read(t.Context(), Options{Repository: repo}),

@@ -2,13 +2,13 @@ package statestore
 
 import (
 	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -46,13 +46,13 @@ type entry struct {
 	explained bool
 }
 
-func (s *shelf) gap(scope, reason, fix string) {
-	s.addGap(s.outside, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+func (s *shelf) gap(scope, reason phrase.Phrase, fix string) {
+	s.addGap(s.outside, phrase.Gap(scope, reason, fix))
 }
 
 // rootGap records a gap that concerns one root.
-func (s *shelf) rootGap(root *tfconfig.Root, scope, reason, fix string) {
-	s.addGap(root.Outside, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+func (s *shelf) rootGap(root *tfconfig.Root, scope, reason phrase.Phrase, fix string) {
+	s.addGap(root.Outside, phrase.Gap(scope, reason, fix))
 }
 
 func (s *shelf) addGap(outside bool, gap result.Gap) {
@@ -126,8 +126,8 @@ func (e *entry) claim(claim Claim) {
 	e.detail.Claims = append(e.detail.Claims, claim)
 }
 
-func (e *entry) fail(reason, fix string) {
-	e.gap = &result.Gap{Scope: e.row.Location, Reason: reason, Fix: fix, State: e.row.Location}
+func (e *entry) fail(reason phrase.Phrase, fix string) {
+	e.gap = new(phrase.Gap(phrase.Verbatim(e.row.Location), reason, fix).OfState(e.row.Location))
 }
 
 // load takes the outcome of reading the state's bytes.
@@ -150,23 +150,15 @@ func (e *entry) load(data []byte, err error) {
 		}
 	case errors.Is(err, tfstate.ErrEmpty):
 		e.row.Status = result.StateAbsent
-		e.fail("the file is empty, which Terraform takes as no state", "restore an earlier version; if nothing was ever applied, there is nothing to do")
+		e.fail(phrase.New("state.empty", "the file is empty, which Terraform takes as no state"), "restore an earlier version; if nothing was ever applied, there is nothing to do")
 	case errors.Is(err, statehttp.ErrNoState):
 		e.row.Status = result.StateAbsent
 	case isFault || e.row.Bucket != "":
 		fault := awsclient.Explain(err)
 		e.fail(fault.Reason, fault.Fix)
 	default:
-		e.fail(fileProblem(err), "make it a file that this user can read")
+		e.fail(phrase.Of(err), "make it a file that this user can read")
 	}
-}
-
-// fileProblem leaves out the path, which is absolute and so differs between machines.
-func fileProblem(err error) string {
-	if problem, ok := errors.AsType[*fs.PathError](err); ok {
-		err = problem.Err
-	}
-	return err.Error()
 }
 
 func (e *entry) stored() tfstate.Stored {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // The schemes of driftctl's --from that are read.
@@ -58,11 +60,11 @@ func (p *plan) addFilesOrTree(path string) {
 		return
 	}
 	names, err := doublestar.Glob(os.DirFS(path), "**/*.tfstate", doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
-	switch scope := "--state " + filepath.ToSlash(path); {
+	switch scope := phrase.New("given-state", "--state %s", filepath.ToSlash(path)); {
 	case err != nil:
-		p.unread.gap(scope, "cannot be searched for states: "+fileProblem(err), "make it readable to this user")
+		p.unread.gap(scope, phrase.New("state.unsearchable", "cannot be searched for states: %s", err), "make it readable to this user")
 	case len(names) == 0:
-		p.unread.gap(scope, "the directory holds no *.tfstate file", "correct the path, which is relative to the working directory")
+		p.unread.gap(scope, phrase.New("state.none-in-directory", "the directory holds no *.tfstate file"), "correct the path, which is relative to the working directory")
 	}
 	before := len(p.disk.given)
 	for _, name := range names {

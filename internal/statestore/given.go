@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statehttp"
 )
 
@@ -27,9 +28,9 @@ func (p *plan) addLocation(location string) {
 	case scheme == "http" || scheme == "https":
 		p.addURL(location)
 	case scheme != "s3":
-		p.unread.gap(origin(location), "--state reads only paths, globs, and s3, http and https URLs", "download the state, and pass the file")
+		p.unread.gap(origin(location), phrase.New("state.unknown-scheme", "--state reads only paths, globs, and s3, http and https URLs"), "download the state, and pass the file")
 	case name == "" || key == "" || strings.ContainsAny(name, "@:") || strings.Contains(key, "?"):
-		p.unread.gap(origin(location), "--state needs a bucket and a key, and nothing else", "write it as s3://BUCKET/KEY")
+		p.unread.gap(origin(location), phrase.New("state.bad-s3-url", "--state needs a bucket and a key, and nothing else"), "write it as s3://BUCKET/KEY")
 	default:
 		b := p.bucket(name)
 		b.given = append(b.given, key)
@@ -39,19 +40,19 @@ func (p *plan) addLocation(location string) {
 func (p *plan) addURL(location string) {
 	u, err := statehttp.Parse(location)
 	if err != nil {
-		p.unread.gap("--state", "a URL is "+err.Error(), "correct it, and percent-encode any password in it")
+		p.unread.gap(phrase.New("state-flag", "--state"), phrase.New("state.bad-url", "a URL is %s", err), "correct it, and percent-encode any password in it")
 		return
 	}
 	p.web.given = append(p.web.given, u)
 }
 
 // origin is the part of a URL that cannot hold a password or a signature.
-func origin(location string) string {
+func origin(location string) phrase.Phrase {
 	parsed, err := url.Parse(location)
 	if err != nil || strings.Contains(location, "@") && parsed.User == nil {
-		return "--state"
+		return phrase.New("state-flag", "--state")
 	}
-	return "--state " + parsed.Scheme + "://" + parsed.Host
+	return phrase.New("given-state", "--state %s", parsed.Scheme+"://"+parsed.Host)
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `{`, `\{`)
@@ -81,7 +82,7 @@ func (p *plan) addFiles(pattern string) {
 	if _, err := os.Lstat(pattern); err != nil {
 		paths, err = doublestar.FilepathGlob(pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 		if err != nil || len(paths) == 0 {
-			p.unread.gap("--state "+filepath.ToSlash(pattern), "no file matches", "correct the path, which is relative to the working directory")
+			p.unread.gap(phrase.New("given-state", "--state %s", filepath.ToSlash(pattern)), phrase.New("state.no-file-matches", "no file matches"), "correct the path, which is relative to the working directory")
 		}
 	}
 	p.disk.given = append(p.disk.given, paths...)

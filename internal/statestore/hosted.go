@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/hcp"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -73,7 +74,7 @@ func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 		if claim.Root.Backend.Type == "cloud" {
 			fix = "set TF_CLOUD_ORGANIZATION, TF_WORKSPACE or TF_CLOUD_HOSTNAME, as for terraform init"
 		}
-		h.rootGap(claim.Root, root, "the backend lacks an organization, its workspaces or a valid hostname", fix)
+		h.rootGap(claim.Root, phrase.Verbatim(root), phrase.New("hcp.incomplete-backend", "the backend lacks an organization, its workspaces or a valid hostname"), fix)
 		return
 	}
 	var workspaces []hcp.Workspace
@@ -88,9 +89,9 @@ func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 	case err != nil && settings.Name != "":
 		h.workspace(claim, settings, settings.Name).load(nil, err)
 	case failed:
-		h.rootGap(claim.Root, "workspaces of "+root, "not listed: "+fault.Reason, fault.Fix)
+		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root), phrase.New("state.not-listed", "not listed: %s", fault.Reason), fault.Fix)
 	case len(workspaces) == 0:
-		h.rootGap(claim.Root, "workspaces of "+root, "none that the token can see has the backend's prefix or tags", "use a token that may read them; if nothing was ever applied, there is nothing to do")
+		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root), phrase.New("hcp.no-workspaces", "none that the token can see has the backend's prefix or tags"), "use a token that may read them; if nothing was ever applied, there is nothing to do")
 	}
 }
 

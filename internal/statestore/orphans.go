@@ -14,6 +14,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -41,7 +42,7 @@ func isBookkeeping(key string) bool {
 
 // addOrphans adds the unclaimed objects that may be states, the likeliest first.
 func (b *bucket) addOrphans(ctx context.Context, whole listing) {
-	scope := "unclaimed states in " + b.url()
+	scope := phrase.New("unclaimed-states", "unclaimed states in %s", b.url())
 	b.reportListing(whole, scope)
 	var named, hinted, others []types.Object
 	for _, object := range whole.objects {
@@ -85,20 +86,14 @@ func (b *bucket) addOrphans(ctx context.Context, whole listing) {
 	}
 	if len(failures) > 0 {
 		fault := b.explain(failures[0], "*")
-		b.gap(scope, fmt.Sprintf("%s could not be examined: %s", objects(len(failures)), fault.Reason), fault.Fix)
+		b.gap(scope, phrase.New("state.objects-unexamined", "%s could not be examined: %s", objects(len(failures)), fault.Reason), fault.Fix)
 	}
 	if skipped > 0 {
-		b.gap(scope, fmt.Sprintf("the search stops at %s or %d MiB a bucket, which left %s unexamined",
-			objects(b.limits.objects), b.limits.bytes>>20, objects(skipped)), "pass any other state with --state")
+		b.gap(scope, phrase.New("state.search-limit", "the search stops at %s or %d MiB a bucket, which left %s unexamined", objects(b.limits.objects), b.limits.bytes>>20, objects(skipped)), "pass any other state with --state")
 	}
 }
 
-func objects(n int) string {
-	if n == 1 {
-		return "1 object"
-	}
-	return fmt.Sprintf("%d objects", n)
-}
+func objects(n int) phrase.Phrase { return phrase.Count("objects", n, "object") }
 
 // probe reports whether an object is worth downloading, by its name or else its first bytes.
 func (b *bucket) probe(ctx context.Context, key string) (bool, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/tfrun"
 )
@@ -42,10 +43,10 @@ func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
 	claim := p.claims[0]
 	byHand := p.options.readByHand(claim.Root, claim.Target.Other)
 	switch other := claim.Target.Other; {
-	case other.Refusal != "":
-		return &cloud.Fault{Reason: other.Refusal + ", so --pull does not use it", Fix: byHand}
+	case !other.Refusal.IsZero():
+		return &cloud.Fault{Reason: phrase.New("pull.refused", "%s, so --pull does not use it", other.Refusal), Fix: byHand}
 	case p.options.Terraform == "":
-		fault := &cloud.Fault{Reason: "only Terraform reads the workspaces of " + claim.Root.Backend.Type + " backends", Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
+		fault := &cloud.Fault{Reason: phrase.New("pull.needed", "only Terraform reads the workspaces of %s backends", claim.Root.Backend.Type), Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
 		if !onlyReads(p.claims) {
 			fault.Fix = byHand
 		} else if p.options.Offline {
@@ -55,7 +56,7 @@ func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
 	case p.options.Offline:
 		return errOffline
 	case !onlyReads(p.claims) || !p.isNewEnough(ctx):
-		return &cloud.Fault{Reason: "terraform init could write to this backend, so --pull does not use it", Fix: byHand}
+		return &cloud.Fault{Reason: phrase.New("pull.could-write", "terraform init could write to this backend, so --pull does not use it"), Fix: byHand}
 	}
 	for _, address := range claim.Target.Other.Addresses {
 		if _, refusal := permitted(address, p.options.AllowHosts); refusal != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -132,11 +133,11 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 		}
 	}
 	switch {
-	case backend.Unresolved != "":
-		p.unread.rootGap(root, root.Path, backend.Unresolved, cmp.Or(backend.Fix, pull))
+	case !backend.Unresolved.IsZero():
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), backend.Unresolved, cmp.Or(backend.Fix, pull))
 	case unsupported:
 		p.addElsewhere(root)
-		p.unread.rootGap(root, root.Path, "states in a "+backend.Type+" backend are not read", pull)
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.unsupported-backend", "states in a %s backend are not read", backend.Type), pull)
 	}
 }
 

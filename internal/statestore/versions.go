@@ -16,9 +16,9 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -65,15 +65,14 @@ func ReadVersions(ctx context.Context, found Found, include func(root, workspace
 		}
 	}
 	if len(elsewhere) > 0 {
-		all.gaps = append(all.gaps, result.Gap{Scope: "older versions of " + words.Some(elsewhere, 3),
-			Reason: "they are not in an S3 bucket that was reached", Fix: "run with AWS credentials; for another backend, download the versions and pass them with --state"})
+		all.gaps = append(all.gaps, phrase.Gap(phrase.New("older-versions", "older versions of %s", phrase.List(elsewhere, 3)), phrase.New("versions.not-in-s3", "they are not in an S3 bucket that was reached"), "run with AWS credentials; for another backend, download the versions and pass them with --state"))
 	}
 	return all.versions, all.gaps
 }
 
 func versionsOf(ctx context.Context, client *s3.Client, row result.State) (versions []Version, gaps []result.Gap) {
 	report := func(fault *cloud.Fault) {
-		gap := fault.Gap("older versions of " + row.Location)
+		gap := fault.Gap(phrase.New("older-versions", "older versions of %s", row.Location))
 		if gap.State = row.Location; !slices.Contains(gaps, gap) {
 			gaps = append(gaps, gap)
 		}
@@ -85,7 +84,7 @@ func versionsOf(ctx context.Context, client *s3.Client, row result.State) (versi
 	}
 	if len(listed) > maxVersions {
 		listed = listed[:maxVersions]
-		report(&cloud.Fault{Reason: fmt.Sprintf("only the newest %d were read", maxVersions), Fix: "download older ones and pass them with --state"})
+		report(&cloud.Fault{Reason: phrase.New("versions.limit", "only the newest %d were read", maxVersions), Fix: "download older ones and pass them with --state"})
 	}
 	slices.Reverse(listed)
 	type download struct {
@@ -147,7 +146,7 @@ func fetchVersion(ctx context.Context, client *s3.Client, bucket string, v types
 	if err == nil || errors.Is(err, tfstate.ErrEmpty) {
 		return state, nil
 	}
-	return nil, &cloud.Fault{Reason: "version " + aws.ToString(v.VersionId) + " cannot be read as a state", Fix: "read it yourself, and rotate any secret in it"}
+	return nil, &cloud.Fault{Reason: phrase.New("versions.unreadable", "version %s cannot be read as a state", aws.ToString(v.VersionId)), Fix: "read it yourself, and rotate any secret in it"}
 }
 
 // seenParts holds digests of the instances and outputs of the versions so far.

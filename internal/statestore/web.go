@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/statehttp"
 	"github.com/takeover/takeover/internal/textfile"
@@ -19,7 +20,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-var errOffline = &cloud.Fault{Class: cloud.NoSession, Reason: "--offline was given", Fix: "run without --offline"}
+var errOffline = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("offline", "--offline was given"), Fix: "run without --offline"}
 
 // distinct returns the entry of an identity. Its location is numbered if another,
 // which differs in what is not shown, has taken it.
@@ -37,7 +38,7 @@ func (s *shelf) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
 		return
 	}
 	for _, root := range roots {
-		s.rootGap(root, root.Path, variable+" names one state, and several roots rely on it", "save each root's state with terraform state pull, and pass the files with --state")
+		s.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.shared-variable", "%s names one state, and several roots rely on it", variable), "save each root's state with terraform state pull, and pass the files with --state")
 	}
 }
 
@@ -64,7 +65,7 @@ func (w *web) read(ctx context.Context) *shelf {
 		address := cmp.Or(own, os.Getenv("TF_HTTP_ADDRESS"))
 		u, err := statehttp.Parse(address)
 		if err != nil {
-			w.rootGap(claim.Root, claim.Root.Path, "the backend's address is not set, or is not a valid URL",
+			w.rootGap(claim.Root, phrase.Verbatim(claim.Root.Path), phrase.New("state.no-address", "the backend's address is not set, or is not a valid URL"),
 				"set TF_HTTP_ADDRESS, or pass "+shell.Command("--root", claim.Root.Path, "--backend-config", "address=URL"))
 			continue
 		}
@@ -88,7 +89,7 @@ func (w *web) read(ctx context.Context) *shelf {
 			e.load(w.options.Web.Download(ctx, addresses[e]))
 		}
 		if e.given && e.row.Status == result.StateAbsent {
-			e.fail("the server has no state there", "correct the --state value")
+			e.fail(phrase.New("state.none-on-server", "the server has no state there"), "correct the --state value")
 		}
 		return struct{}{}
 	})
@@ -116,7 +117,7 @@ func (p piped) read(ctx context.Context) *shelf {
 	data, err := textfile.ReadAll(reader, 0, tfstate.MaxSize)
 	if e.load(textfile.Decode(data), err); e.row.Status == result.StateAbsent {
 		e.row.Status = result.StateUnread
-		e.fail("nothing was piped in", "check the command before the pipe")
+		e.fail(phrase.New("state.nothing-piped", "nothing was piped in"), "check the command before the pipe")
 	}
 	return s
 }

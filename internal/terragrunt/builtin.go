@@ -9,13 +9,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/phrase"
 
 	"github.com/takeover/takeover/internal/checkout"
 )
 
 // builtin returns one of the functions that depend on where they are called, or nil.
 // Messages name the call, at, and never its arguments, which may come from the environment.
-func (c *call) builtin(name, at string) eval.Function {
+func (c *call) builtin(name string, at phrase.Phrase) eval.Function {
 	fixed := func(path string) eval.Function {
 		return func([]cty.Value) (cty.Value, error) { return pathValue(path), nil }
 	}
@@ -24,7 +25,7 @@ func (c *call) builtin(name, at string) eval.Function {
 			if parent, ok := c.includeDir(text(nth(args, 0))); ok {
 				return pathValue(impl(parent)), nil
 			}
-			return unknown(at + " does not name one include"), nil
+			return unknown(phrase.New("terragrunt.no-such-include", "%s does not name one include", at)), nil
 		}
 	}
 	switch name {
@@ -77,10 +78,10 @@ func (c *config) gitRoot() (string, cty.ValueMarks) {
 	if top, found := checkout.Top(c.dir); found {
 		return top, nil
 	}
-	return c.Dir, cty.NewValueMarks(assumption("the audited directory is the top of its git repository"))
+	return c.Dir, cty.NewValueMarks(assumption(phrase.New("assumed.top", "the audited directory is the top of its git repository")))
 }
 
-func (c *call) findInParents(args []cty.Value, at string) (cty.Value, error) {
+func (c *call) findInParents(args []cty.Value, at phrase.Phrase) (cty.Value, error) {
 	name := cmp.Or(text(nth(args, 0)), FileName)
 	for dir := c.dir; dir != c.Dir && filepath.IsLocal(between(c.Dir, dir)); {
 		dir = filepath.Dir(dir)
@@ -92,8 +93,8 @@ func (c *call) findInParents(args []cty.Value, at string) (cty.Value, error) {
 }
 
 // notFound returns a call's fallback, or else fails as Terragrunt does, so that try moves on.
-func (c *call) notFound(args []cty.Value, at string) (cty.Value, error) {
-	c.absent = append(c.absent, at+" finds no such file in the repository")
+func (c *call) notFound(args []cty.Value, at phrase.Phrase) (cty.Value, error) {
+	c.absent = append(c.absent, phrase.New("terragrunt.file-absent", "%s finds no such file in the repository", at))
 	if len(args) > 1 {
 		return args[1], nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // evaluation is the work on one unit. It is for one goroutine.
@@ -36,7 +37,7 @@ type config struct {
 	dir      string
 	locals   map[string]cty.Value
 	includes []*config
-	fault    string
+	fault    phrase.Phrase
 
 	// The rest is set on an included file.
 	included, merged bool
@@ -49,7 +50,7 @@ func (e *evaluation) newConfig(name, dir string) *config {
 	c := &config{evaluation: e, path: name, dir: dir, file: e.parse(name), locals: map[string]cty.Value{}}
 	if c.file.Broken() {
 		problem := c.file.Problems[0]
-		c.fault = c.file.Where(problem) + " " + problem.Reason
+		c.fault = phrase.New("hcl.problem-at", "%s %s", c.file.Where(problem), problem.Reason)
 	}
 	return c
 }
@@ -64,15 +65,15 @@ func (e *evaluation) open(name string) *config {
 }
 
 // include adds the file that a block names, and says what is wrong with it.
-func (c *config) include(b *hclsyntax.Block) (fault string) {
+func (c *config) include(b *hclsyntax.Block) (fault phrase.Phrase) {
 	place := c.place(b)
 	target := c.argument(b.Body, "path")
 	if text(target) == "" {
-		return fmt.Sprintf("the include at %s is not known: %s", place, newSetting("path", target, place).Why)
+		return phrase.New("terragrunt.include-unknown", "the include at %s is not known: %s", place, newSetting("path", target, place).Why)
 	}
 	name := resolve(c.dir, text(target))
 	if _, err := c.inside(name); err != nil {
-		return fmt.Sprintf("the include at %s names a file that is not in the repository", place)
+		return phrase.New("terragrunt.include-absent", "the include at %s names a file that is not in the repository", place)
 	}
 	parent := c.newConfig(name, c.dir)
 	strategy := c.argument(b.Body, "merge_strategy")
@@ -81,9 +82,9 @@ func (c *config) include(b *hclsyntax.Block) (fault string) {
 	c.includes = append(c.includes, parent)
 	switch {
 	case !strategy.IsKnown():
-		return fmt.Sprintf("the merge strategy at %s is not known", place)
+		return phrase.New("terragrunt.merge-unknown", "the merge strategy at %s is not known", place)
 	case len(parent.blocks("include")) > 0:
-		return fmt.Sprintf("the include at %s names a file with an include of its own, which Terragrunt refuses", place)
+		return phrase.New("terragrunt.nested-include", "the include at %s names a file with an include of its own, which Terragrunt refuses", place)
 	}
 	return parent.fault
 }
@@ -141,7 +142,7 @@ func (c *config) remoteState() (cty.Value, Place) {
 func (c *config) inputs() cty.Value {
 	values := map[string]cty.Value{}
 	for _, layer := range c.layers() {
-		if layer.fault != "" {
+		if !layer.fault.IsZero() {
 			return unknown(layer.fault)
 		}
 		inputs := layer.argument(layer.file.Body, "inputs")
@@ -155,7 +156,7 @@ func (c *config) inputs() cty.Value {
 
 // exposed returns one attribute of what read_terragrunt_config and an exposed include give.
 func (c *config) exposed(name string) cty.Value {
-	if c.fault != "" {
+	if !c.fault.IsZero() {
 		return unknown(c.fault)
 	}
 	values := map[string]cty.Value{}
@@ -181,7 +182,7 @@ func (c *config) exposed(name string) cty.Value {
 		}
 		return cty.ObjectVal(values)
 	}
-	return unknown(fmt.Sprintf("%s in %s is not evaluated", name, c.file.Name))
+	return unknown(phrase.New("terragrunt.name-not-evaluated", "%s in %s is not evaluated", name, c.file.Name))
 }
 
 func (c *config) export() cty.Value {
@@ -195,7 +196,7 @@ func (c *config) export() cty.Value {
 // exposedIncludes returns the value of include.
 func (c *config) exposedIncludes() cty.Value {
 	if len(c.includes) < len(c.blocks("include")) || c.included {
-		return unknown("an include of " + c.file.Name + " is not known")
+		return unknown(phrase.New("terragrunt.includes-unknown", "an include of %s is not known", c.file.Name))
 	}
 	values := map[string]cty.Value{}
 	for _, parent := range c.includes {
@@ -222,7 +223,7 @@ func (c *config) local(name string) cty.Value {
 	if value, done := c.locals[name]; done {
 		return value
 	}
-	c.locals[name] = unknown(fmt.Sprintf("a local of %s is not defined, or depends on itself", c.file.Name))
+	c.locals[name] = unknown(phrase.New("terragrunt.bad-local", "a local of %s is not defined, or depends on itself", c.file.Name))
 	for _, b := range c.blocks("locals") {
 		if a := b.Body.Attributes[name]; a != nil {
 			c.locals[name] = c.eval(a.Expr)

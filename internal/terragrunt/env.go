@@ -1,13 +1,14 @@
 package terragrunt
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 var (
@@ -25,23 +26,23 @@ var (
 
 // getEnv takes the environment's value, else the default, else what the unit's directory suggests.
 // Whoever runs Terragrunt may have another environment, so each is an assumption.
-func (c *config) getEnv(name string, fallback cty.Value, at string) cty.Value {
+func (c *config) getEnv(name string, fallback cty.Value, at phrase.Phrase) cty.Value {
 	if !variableName.MatchString(name) {
-		return unknown(at + " does not name a variable")
+		return unknown(phrase.New("terragrunt.env-unnamed", "%s does not name a variable", at))
 	}
 	if credentialName.MatchString(name) && !stateKeyName.MatchString(name) {
-		return unknown(fmt.Sprintf("%s names %s, which may be a credential and is not read", at, name))
+		return unknown(phrase.New("terragrunt.env-credential", "%s names %s, which may be a credential and is not read", at, name))
 	}
 	if value, _ := c.LookupEnv(name); value != "" {
-		return cty.StringVal(value).Mark(private{}).Mark(assumption(name + " is as set in this environment"))
+		return cty.StringVal(value).Mark(private{}).Mark(assumption(phrase.New("assumed.set", "%s is as set in this environment", name)))
 	}
 	if !fallback.IsNull() {
-		return fallback.Mark(assumption(name + " is unset, so its default applies"))
+		return fallback.Mark(assumption(phrase.New("assumed.unset", "%s is unset, so its default applies", name)))
 	}
 	if value := suggest(name, filepath.ToSlash(between(c.Dir, c.unit))); value != "" {
-		return cty.StringVal(value).Mark(assumption(fmt.Sprintf("%s is %s, as the directory's name suggests", name, value)))
+		return cty.StringVal(value).Mark(assumption(phrase.New("assumed.from-directory", "%s is %s, as the directory's name suggests", name, value)))
 	}
-	return unknown(fmt.Sprintf("%s needs %s, which is not set", at, name))
+	return unknown(phrase.New("terragrunt.env-unset", "%s needs %s, which is not set", at, name))
 }
 
 // suggest returns the name in a path that fits a variable, if exactly one does.

@@ -2,13 +2,13 @@ package terragrunt
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // maxExpressions bounds the work on one unit, which evaluates a file again each time that it is included.
@@ -18,12 +18,12 @@ const maxExpressions = 20_000
 type call struct {
 	*config
 	// absent names the places at which a file was asked for that is not there.
-	absent []string
+	absent []phrase.Phrase
 }
 
 // eval returns an unknown value, marked with the cause, for an expression that fails.
 func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
-	failed := unknown(fmt.Sprintf("the expression at %s cannot be evaluated", c.file.Name))
+	failed := unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", c.file.Name))
 	c.depth++
 	defer func() {
 		c.depth--
@@ -32,9 +32,9 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 		}
 	}()
 	place := c.place(expr)
-	failed = unknown(fmt.Sprintf("the expression at %s cannot be evaluated", place))
+	failed = unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", place))
 	if c.steps++; c.steps > maxExpressions || c.depth > eval.MaxChain {
-		return c.refuse("expression", place)
+		return c.refuse(phrase.New("expression", "expression"), place)
 	}
 	if object, ok := c.evalFields(expr); ok {
 		return object
@@ -43,24 +43,24 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 	value, err := c.budget.Value(expr, eval.Scope{Variables: c.variables(expr), Other: run.function})
 	switch {
 	case errors.Is(err, eval.ErrTooLarge):
-		return c.refuse("expression", place)
+		return c.refuse(phrase.New("expression", "expression"), place)
 	case err != nil && len(run.absent) > 0:
 		return unknown(run.absent[0])
 	case err != nil:
 		return failed
 	}
 	for _, absent := range run.absent { // try, or a condition, chose something else.
-		value = value.Mark(assumption(absent + ", so its fallback applies"))
+		value = value.Mark(assumption(phrase.New("assumed.fallback", "%s, so its fallback applies", absent)))
 	}
 	return value
 }
 
 // refuse returns the unknown value of something that passes a limit, and keeps the unit's first such place.
-func (c *config) refuse(what string, place Place) cty.Value {
+func (c *config) refuse(what phrase.Phrase, place Place) cty.Value {
 	if c.tooLarge.File == "" {
 		c.tooLarge = place
 	}
-	return unknown(fmt.Sprintf("the %s at %s is too large to evaluate", what, place))
+	return unknown(phrase.New("terragrunt.too-large", "the %s at %s is too large to evaluate", what, place))
 }
 
 // evalFields evaluates an object field by field, so that one which fails spoils no other.
@@ -78,7 +78,7 @@ func (c *config) evalFields(expr hclsyntax.Expression) (cty.Value, bool) {
 		values[text(key)] = c.eval(item.ValueExpr)
 	}
 	if c.budget.Check(cty.ObjectVal(values)) != nil {
-		return c.refuse("object", c.place(expr)), true
+		return c.refuse(phrase.New("object", "object"), c.place(expr)), true
 	}
 	return cty.ObjectVal(values), true
 }
@@ -102,9 +102,9 @@ func (c *config) variables(expr hclsyntax.Expression) map[string]cty.Value {
 		case "include":
 			variables[root] = c.exposedIncludes()
 		case "dependency":
-			variables[root] = unknown(fmt.Sprintf("the dependency output at %s is not read", place))
+			variables[root] = unknown(phrase.New("terragrunt.dependency", "the dependency output at %s is not read", place))
 		default:
-			variables[root] = unknown(fmt.Sprintf("the reference at %s is not evaluated", place))
+			variables[root] = unknown(phrase.New("terragrunt.reference", "the reference at %s is not evaluated", place))
 		}
 	}
 	if _, done := variables["local"]; !done {

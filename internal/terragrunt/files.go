@@ -9,6 +9,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -45,7 +46,7 @@ func (r *reader) inside(name string) (string, error) {
 }
 
 // readFile carries out the functions that take a file's name.
-func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value, error) {
+func (c *call) readFile(function string, args []cty.Value, at phrase.Phrase) (cty.Value, error) {
 	base := c.dir
 	if function == "file" || function == "fileexists" { // Terraform's functions start from the file that calls them.
 		base = filepath.Dir(c.path)
@@ -58,14 +59,14 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 	case errors.Is(err, fs.ErrNotExist):
 		return c.notFound(args, at)
 	case errors.Is(err, errOutside):
-		return unknown(at + " names a file outside the repository, which is not read"), nil
+		return unknown(phrase.New("terragrunt.file-outside", "%s names a file outside the repository, which is not read", at)), nil
 	case err != nil:
-		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
+		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	case function == "fileexists":
 		return cty.True, nil
 	case function == "read_terragrunt_config":
 		if _, done := c.read[name]; !done {
-			c.read[name] = unknown(at + " reads a file that reads itself")
+			c.read[name] = unknown(phrase.New("terragrunt.file-cycle", "%s reads a file that reads itself", at))
 			c.read[name] = c.open(name).export()
 		}
 		return c.read[name], nil
@@ -77,15 +78,15 @@ func (c *call) readFile(function string, args []cty.Value, at string) (cty.Value
 		c.tooLarge = Place{c.relative(name), 1}
 	}
 	if err != nil {
-		return unknown(at + " names a file that cannot be read"), nil //nolint:nilerr // An unknown spoils only what depends on it.
+		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // An unknown spoils only what depends on it.
 	}
 	return cty.StringVal(string(data)), nil
 }
 
 // readVariables returns a variable file as JSON, as Terragrunt does.
-func (c *call) readVariables(name, at string) cty.Value {
+func (c *call) readVariables(name string, at phrase.Phrase) cty.Value {
 	file := c.newConfig(name, c.dir)
-	if file.fault != "" {
+	if !file.fault.IsZero() {
 		return unknown(file.fault)
 	}
 	object := file.object(file.file.Body)
@@ -94,5 +95,5 @@ func (c *call) readVariables(name, at string) cty.Value {
 			return cty.StringVal(string(data))
 		}
 	}
-	return unknown(at + " names a file whose values are not constants")
+	return unknown(phrase.New("terragrunt.file-not-constant", "%s names a file whose values are not constants", at))
 }

@@ -1,24 +1,24 @@
 package terragrunt
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // function returns one of Terragrunt's own functions. One that is not known here gives an unknown value, and is never run.
 func (c *call) function(e *hclsyntax.FunctionCallExpr) eval.Function {
-	at := fmt.Sprintf("%s at %s", e.Name, c.place(e))
+	at := phrase.New("terragrunt.call", "%s at %s", e.Name, c.place(e))
 	if body := c.builtin(e.Name, at); body != nil {
 		return withPlainArguments(body)
 	}
-	why := unknown(at + " is not evaluated")
+	why := unknown(phrase.New("terragrunt.not-evaluated", "%s is not evaluated", at))
 	if e.Name == "run_cmd" {
-		why = unknown(at + " is never run")
+		why = unknown(phrase.New("terragrunt.never-run", "%s is never run", at))
 	}
 	return func([]cty.Value) (cty.Value, error) { return why, nil }
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // placeholder stands for what is not known. It parses both inside quotes and as a reference.
@@ -30,7 +31,7 @@ type Generated struct {
 	// Arguments holds what the arguments in the file rest on, by name and without their values.
 	Arguments map[string]Setting
 	// Assumed is what the whole file rests on.
-	Assumed []string
+	Assumed []phrase.Phrase
 }
 
 // generated returns the file's generate blocks by name. One that writes no code has no File.
@@ -73,7 +74,7 @@ func (c *config) generate(place Place, argument func(string) cty.Value, contents
 	}
 	t.File = hclfile.Parse([]byte(t.text.String()), path.Join(c.relative(c.dir), name))
 	if t.File.Broken() { // Its tree may have holes, and a placeholder in it could pass as a value.
-		t.File = hclfile.Unread(t.File.Name, nil, hclfile.Problem{Reason: "is generated from contents that are not known whole", Fix: "give the unit's state with --state"})
+		t.File = hclfile.Unread(t.File.Name, nil, hclfile.Problem{Reason: phrase.New("terragrunt.contents-unknown", "is generated from contents that are not known whole"), Fix: "give the unit's state with --state"})
 	}
 	_ = hclsyntax.VisitAll(t.File.Body, func(node hclsyntax.Node) hcl.Diagnostics {
 		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String && strings.Contains(text(literal.Val), placeholder) {
@@ -131,7 +132,7 @@ func (t *template) write(value cty.Value) {
 		t.Assumed = append(t.Assumed, piece.Assumed...)
 	}
 	all.Assumed = slices.Concat(all.Assumed, piece.Assumed)
-	if piece.Why != "" || t.text.Len() > eval.MaxSize {
+	if !piece.Why.IsZero() || t.text.Len() > eval.MaxSize {
 		all.Why = piece.Why
 		t.text.WriteString(placeholder)
 	} else {

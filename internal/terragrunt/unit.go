@@ -16,6 +16,7 @@ import (
 
 	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // FileName is the name of a unit's configuration.
@@ -35,7 +36,7 @@ type Options struct {
 type Unit struct {
 	Dir string
 	// Fault says why its configuration is not known whole, so that any of the rest may be wrong.
-	Fault string
+	Fault phrase.Phrase
 	// HasSource is set if its code is, or may be, elsewhere.
 	HasSource bool
 	// Source is empty if it is not known. It may hold credentials.
@@ -159,7 +160,7 @@ func (c *config) localModule(source string) string {
 func (r *reader) parse(name string) *hclfile.File {
 	read, _ := r.files.LoadOrStore(name, sync.OnceValue(func() *hclfile.File {
 		if _, err := r.inside(name); err != nil {
-			return hclfile.Unread(r.relative(name), nil, hclfile.Problem{Reason: "is not a file in the repository"})
+			return hclfile.Unread(r.relative(name), nil, hclfile.Problem{Reason: phrase.New("terragrunt.not-a-file", "is not a file in the repository")})
 		}
 		return hclfile.Read(name, r.relative(name))
 	}))

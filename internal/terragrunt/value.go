@@ -3,18 +3,19 @@ package terragrunt
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // These marks follow a value through every expression that uses it.
 type (
 	// cause says why a value is unknown.
-	cause string
+	cause phrase.Phrase
 	// assumption says what a value takes for granted.
-	assumption string
+	assumption phrase.Phrase
 	// private marks what came from the environment.
 	private struct{}
 )
@@ -26,37 +27,37 @@ var locating = []string{"bucket", "key", "workspace_key_prefix", "region", "dyna
 type Setting struct {
 	Value cty.Value
 	// Why says why the value is unknown, if it is.
-	Why string
+	Why phrase.Phrase
 	// Assumed is sorted.
-	Assumed []string
+	Assumed []phrase.Phrase
 }
 
 func newSetting(name string, marked cty.Value, place Place) Setting {
 	value, marks := marked.UnmarkDeep()
 	if _, ok := marks[private{}]; ok && value.IsWhollyKnown() && !slices.Contains(locating, name) {
-		return Setting{Value: cty.DynamicVal, Why: "it comes from the environment, at " + place.String()}
+		return Setting{Value: cty.DynamicVal, Why: phrase.New("terragrunt.from-environment", "it comes from the environment, at %s", place.String())}
 	}
 	if value.IsWhollyKnown() {
 		return Setting{Value: value, Assumed: texts[assumption](marks)}
 	}
 	causes := texts[cause](marks)
 	if len(causes) == 0 {
-		causes = []string{"the expression at " + place.String() + " cannot be evaluated"}
+		causes = []phrase.Phrase{phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", place)}
 	}
-	return Setting{Value: cty.DynamicVal, Why: strings.Join(causes[:min(len(causes), 3)], "; ")}
+	return Setting{Value: cty.DynamicVal, Why: phrase.Join(causes[:min(len(causes), 3)], phrase.Verbatim("; "))}
 }
 
-func texts[T ~string](marks cty.ValueMarks) (found []string) {
+func texts[T cause | assumption](marks cty.ValueMarks) (found []phrase.Phrase) {
 	for mark := range marks {
 		if mark, ok := mark.(T); ok {
-			found = append(found, string(mark))
+			found = append(found, phrase.Phrase(mark))
 		}
 	}
-	slices.Sort(found)
+	slices.SortFunc(found, phrase.Compare)
 	return found
 }
 
-func unknown(why string) cty.Value { return cty.DynamicVal.Mark(cause(why)) }
+func unknown(why phrase.Phrase) cty.Value { return cty.DynamicVal.Mark(cause(why)) }
 
 // text returns "" for a value that is null, unknown or not a primitive.
 func text(value cty.Value) string {

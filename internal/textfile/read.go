@@ -3,23 +3,26 @@ package textfile
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // ErrNotRegular is returned for a directory, pipe or device, which could block a reader for ever.
-var ErrNotRegular = errors.New("not a regular file")
+var ErrNotRegular = phrase.New("file.not-regular", "not a regular file")
 
 // TooLargeError is returned for input past its limit.
 type TooLargeError struct{ Limit int64 }
 
-func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("larger than the limit of %d MiB", e.Limit>>20)
+func (e *TooLargeError) Error() string { return e.Phrase().String() }
+
+// Phrase words the error for a gap.
+func (e *TooLargeError) Phrase() phrase.Phrase {
+	return phrase.New("file.too-large", "larger than the limit of %d MiB", e.Limit>>20)
 }
 
 // Read returns a file of at most limit bytes as UTF-8.

@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -72,14 +72,14 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 	hidden := m.hiddenBackend()
 	switch {
 	case hidden != nil:
-		backend.unresolved(hidden.Name+" was not read whole, and may configure the backend", hidden.Problems[0].Fix)
+		backend.unresolved(phrase.New("root.backend-hidden", "%s was not read whole, and may configure the backend", hidden.Name), hidden.Problems[0].Fix)
 		if !declared && !hasLocalState(t[m.dir]) {
 			return backend // Nothing shows that the state is local.
 		}
 	case declared && b.file.BrokenWithin(b.Range()):
-		backend.unresolved("the backend block has a syntax error, so some of its settings may be lost", "correct the syntax in "+b.file.Name)
+		backend.unresolved(phrase.New("root.backend-syntax", "the backend block has a syntax error, so some of its settings may be lost"), "correct the syntax in "+b.file.Name)
 	case declared && !IsOverride(b.file) && len(m.settings("backend", "cloud")) > 1:
-		backend.unresolved("there are several backend blocks, which Terraform refuses, and only the last was used", "remove all but one, and give the others' states with --state")
+		backend.unresolved(phrase.New("root.several-backends", "there are several backend blocks, which Terraform refuses, and only the last was used"), "remove all but one, and give the others' states with --state")
 	}
 	switch kind {
 	case "s3":
@@ -107,8 +107,8 @@ func (r *Repository) withVariables(m *module, b block) (own settings, used []str
 }
 
 // unresolved keeps the first reason that it is given.
-func (b *Backend) unresolved(reason, fix string) {
-	if b.Unresolved == "" {
+func (b *Backend) unresolved(reason phrase.Phrase, fix string) {
+	if b.Unresolved.IsZero() {
 		b.Unresolved, b.Fix = reason, fix
 	}
 }
@@ -116,7 +116,7 @@ func (b *Backend) unresolved(reason, fix string) {
 func resolveLocal(backend *Backend, dir string, own settings, flags *layer) {
 	all := own.with(flags)
 	if name := all.firstUnknown("path", "workspace_dir"); name != "" {
-		backend.unresolved("the backend's "+name+" is not a constant", completeFix(dir, name+"=PATH"))
+		backend.unresolved(phrase.New("root.setting-not-constant", "the backend's %s is not a constant", name), completeFix(dir, name+"=PATH"))
 		return
 	}
 	backend.Targets = []Target{{Source: sourceOf(flags), Settings: givenBy(flags), Local: &Local{
@@ -134,42 +134,42 @@ func within(dir, name string) string {
 }
 
 func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags *layer) {
-	damaged := backend.Unresolved != ""
+	damaged := !backend.Unresolved.IsZero()
 	add := func(all settings, source string, layers ...*layer) {
 		target := all.s3()
 		target.Unevaluated = all.firstUnknown(slices.Collect(maps.Keys(all))...) != "" || damaged
-		target.Partial = own.s3Fault() != "" || target.Unevaluated || backend.Unresolved != ""
+		target.Partial = !own.s3Fault().IsZero() || target.Unevaluated || !backend.Unresolved.IsZero()
 		if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3.location() == target.location() }) {
 			backend.Targets = append(backend.Targets, Target{Source: source, Settings: givenBy(layers...), S3: target})
 		}
 	}
 	fault := own.with(flags).s3Fault()
-	if fault == "" {
+	if fault.IsZero() {
 		add(own.with(flags), sourceOf(flags), flags)
 		if flags != nil {
 			// The flags name one state. Those that other files name still own resources.
-			siblings, _ := r.siblings(m, own.s3Fault() == "")
+			siblings, _ := r.siblings(m, own.s3Fault().IsZero())
 			for _, sibling := range siblings {
-				if all := own.with(&sibling); all.s3Fault() == "" && sibling.source != flags.source {
+				if all := own.with(&sibling); all.s3Fault().IsZero() && sibling.source != flags.source {
 					add(all, sibling.source, &sibling)
 				}
 			}
 			return
 		}
 	}
-	siblings, broken := r.siblings(m, fault == "")
-	if len(siblings) == 0 && fault != "" {
+	siblings, broken := r.siblings(m, fault.IsZero())
+	if len(siblings) == 0 && !fault.IsZero() {
 		siblings = r.variableLayers(m, own)
 	}
 	for _, sibling := range siblings {
 		all := own.with(&sibling).with(flags)
-		if fault := all.s3Fault(); fault != "" {
-			backend.unresolved(fmt.Sprintf("with %s, the backend's %s", sibling.source, fault), completeFix(m.dir, "FILE"))
+		if fault := all.s3Fault(); !fault.IsZero() {
+			backend.unresolved(phrase.New("root.incomplete-with", "with %s, the backend's %s", sibling.source, fault), completeFix(m.dir, "FILE"))
 		} else {
 			add(all, sibling.source, &sibling, flags)
 		}
 	}
-	if cached := r.cachedSettings(m.dir, own); cached != nil && own.with(cached).s3Fault() == "" {
+	if cached := r.cachedSettings(m.dir, own); cached != nil && own.with(cached).s3Fault().IsZero() {
 		all := own.with(cached)
 		add(all, cached.source, cached)
 		i := slices.IndexFunc(backend.Targets, func(t Target) bool { return t.S3.location() == all.s3().location() })
@@ -177,10 +177,10 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 	}
 	for _, file := range broken {
 		problem := file.Problems[0]
-		backend.unresolved(fmt.Sprintf("%s looks like a backend configuration, but %s", file.Where(problem), problem.Reason), problem.Fix)
+		backend.unresolved(phrase.New("root.bad-backend-file", "%s looks like a backend configuration, but %s", file.Where(problem), problem.Reason), problem.Fix)
 	}
 	if len(backend.Targets) == 0 {
-		backend.unresolved("the backend's "+fault+", and no file beside it completes it", completeFix(m.dir, "FILE"))
+		backend.unresolved(phrase.New("root.incomplete", "the backend's %s, and no file beside it completes it", fault), completeFix(m.dir, "FILE"))
 	}
 }
 

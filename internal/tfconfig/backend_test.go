@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/internal/tfconfig"
@@ -22,7 +23,7 @@ func located(repo *tfconfig.Repository) string {
 				words = append(words, target.Local.Path)
 			}
 		}
-		if root.Backend.Unresolved != "" && root.Backend.Fix != "" {
+		if !root.Backend.Unresolved.IsZero() && root.Backend.Fix != "" {
 			words = append(words, "?")
 		}
 	}
@@ -39,7 +40,7 @@ func TestS3Settings(t *testing.T) {
 		Bucket: "b", Key: "k", Region: "eu-west-1", Encrypt: new(true), UseLockfile: new(false),
 		LockTable: "t", Profile: "p", KMSKeyID: "m", RoleARN: "r", Endpoint: "e",
 	}}}}
-	if diff := cmp.Diff(want, repo.Roots[0].Backend); diff != "" {
+	if diff := cmp.Diff(want, repo.Roots[0].Backend, cmpopts.EquateErrors()); diff != "" {
 		t.Error(diff)
 	}
 	repo = load(t, files{"main.tf": backend("s3", `key = "k"`), "prod.hcl": `bucket = "b"`})

@@ -83,7 +83,7 @@ func (r *Repository) variableLayers(m *module, own settings) (layers []layer) {
 		if i == 0 {
 			e.source = "the variables' defaults"
 		}
-		if i > 0 || values.s3Fault() == "" {
+		if i > 0 || values.s3Fault().IsZero() {
 			layers = append(layers, layer{e.source, values, values.spelled()})
 		}
 	}

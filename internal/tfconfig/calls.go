@@ -2,10 +2,10 @@ package tfconfig
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // maxCalls bounds the module calls followed from one root: modules that each call the next twice give millions.
@@ -34,7 +34,7 @@ func (r *Repository) followCalls(searched tree) {
 	}
 	for _, root := range r.Roots {
 		if size(cmp.Or(root.Module, root.Path)) > maxCalls {
-			r.blindSpot(root.Path, fmt.Sprintf("only its first %d module calls were followed", maxCalls), "split it into smaller roots")
+			r.blindSpot(phrase.Verbatim(root.Path), phrase.New("code.call-limit", "only its first %d module calls were followed", maxCalls), "split it into smaller roots")
 		}
 	}
 }

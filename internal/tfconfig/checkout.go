@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/checkout"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -97,8 +98,8 @@ func (r *Repository) readRest(ctx context.Context) error {
 			}
 		}
 		for _, gap := range whole.blinding {
-			gap.Scope = from(gap.Scope)
-			known := func(other result.Gap) bool { return other.Scope == gap.Scope && other.Reason == gap.Reason }
+			gap = phrase.MapScope(gap, from)
+			known := func(other result.Gap) bool { return other.Identity == gap.Identity }
 			place, _, _ := strings.Cut(gap.Scope, ":")
 			if !r.inside(place) && !slices.ContainsFunc(r.Gaps, known) && !slices.ContainsFunc(r.Rest.Gaps, known) {
 				r.Rest.Gaps = append(r.Rest.Gaps, gap)
@@ -128,7 +129,7 @@ func (root Root) seenFrom(from func(string) string) *Root {
 	for i, given := range b.Given {
 		b.Given[i].Location = from(given.Location)
 	}
-	if b.Unresolved != "" {
+	if !b.Unresolved.IsZero() {
 		b.Fix = "audit the whole checkout, from its top, to see how to locate this root's states"
 	}
 	return &root

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -23,18 +24,18 @@ func (r *Repository) complete(t tree) {
 			if slices.Contains(parents, top) && !r.inside(r.rootOf(top, b)) {
 				continue
 			}
-			if reason, fix := r.configure(top, b); reason != "" {
-				r.blindSpot(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line), "the config has a backend block "+reason+", which is ignored", fix)
+			if reason, fix := r.configure(top, b); !reason.IsZero() {
+				r.blindSpot(phrase.Verbatim(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line)), phrase.New("config.backend-ignored", "the config has a backend block %s, which is ignored", reason), fix)
 			}
 		}
 	}
 	var hints []hint
-	if slices.ContainsFunc(r.Roots, func(root *Root) bool { return root.Backend.Unresolved != "" }) {
+	if slices.ContainsFunc(r.Roots, func(root *Root) bool { return !root.Backend.Unresolved.IsZero() }) {
 		hints = r.findHints(t)
 	}
 	seen := map[result.Gap]bool{}
 	for _, root := range r.Roots {
-		if b := &root.Backend; b.Unresolved != "" && !strings.Contains(b.Fix, "\n") {
+		if b := &root.Backend; !b.Unresolved.IsZero() && !strings.Contains(b.Fix, "\n") {
 			b.Hints = hintsFor(r.own(root.Path), r.hintsBeside(root.Path, hints))
 			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
 		}
@@ -53,11 +54,11 @@ func (r *Repository) rootOf(top string, b config.Backend) string {
 }
 
 // configure applies one block, or says why it cannot.
-func (r *Repository) configure(top string, b config.Backend) (reason, fix string) {
+func (r *Repository) configure(top string, b config.Backend) (reason phrase.Phrase, fix string) {
 	dir := r.rootOf(top, b)
 	i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == dir })
 	if i < 0 {
-		return "for a directory that is not a root", "give it a path that takeover roots prints"
+		return phrase.New("config.not-a-root", "for a directory that is not a root"), "give it a path that takeover roots prints"
 	}
 	backend := &r.Roots[i].Backend
 	if b.State != "" {
@@ -66,19 +67,19 @@ func (r *Repository) configure(top string, b config.Backend) (reason, fix string
 		}
 		backend.Given = append(backend.Given, GivenState{b.State, cmp.Or(b.Workspace, "default")})
 		backend.Targets = slices.DeleteFunc(backend.Targets, func(t Target) bool { return t.S3 == nil || t.S3.Endpoint != "" })
-		backend.Unresolved, backend.Fix = "", ""
-		return "", ""
+		backend.Unresolved, backend.Fix = phrase.Phrase{}, ""
+		return phrase.Phrase{}, ""
 	}
 	if backend.Type != "s3" {
-		return "with S3 settings for a root whose backend is not S3", `write state = "PATH" or state = "s3://BUCKET/KEY" instead`
+		return phrase.New("config.not-s3", "with S3 settings for a root whose backend is not S3"), `write state = "PATH" or state = "s3://BUCKET/KEY" instead`
 	}
 	own := settings{}
 	for name, value := range b.Settings {
 		own[name] = cty.StringVal(value)
 	}
 	all := r.writtenSettings(r.Roots[i]).with(&layer{values: own})
-	if fault := all.s3Fault(); fault != "" {
-		return "with which the " + fault, "set it in that block"
+	if fault := all.s3Fault(); !fault.IsZero() {
+		return phrase.New("config.backend-incomplete", "with which the %s", fault), "set it in that block"
 	}
 	s3 := all.s3()
 	// The block need not repeat all that terraform init gets, so what it lacks may be set all the same.
@@ -86,8 +87,8 @@ func (r *Repository) configure(top string, b config.Backend) (reason, fix string
 	if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3 != nil && t.S3.location() == s3.location() }) {
 		backend.Targets = append(backend.Targets, Target{Source: path.Join(top, config.Path), Settings: own.spelled(), S3: s3})
 	}
-	backend.Unresolved, backend.Fix = "", ""
-	return "", ""
+	backend.Unresolved, backend.Fix = phrase.Phrase{}, ""
+	return phrase.Phrase{}, ""
 }
 
 // writtenSettings returns what a root's own S3 backend block settles.

@@ -33,7 +33,7 @@ func outcome(repo *tfconfig.Repository) string {
 		for _, given := range root.Backend.Given {
 			words = append(words, given.Location)
 		}
-		if root.Backend.Unresolved != "" {
+		if !root.Backend.Unresolved.IsZero() {
 			words = append(words, "?")
 		}
 	}
@@ -147,7 +147,7 @@ func TestAPartialGCSBackendHasAStateForEachSiblingFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if a, b := repo.Roots[0].Backend, repo.Roots[1].Backend; len(a.Targets) != 2 || len(b.Targets) != 0 || b.Unresolved == "" {
+	if a, b := repo.Roots[0].Backend, repo.Roots[1].Backend; len(a.Targets) != 2 || len(b.Targets) != 0 || b.Unresolved.IsZero() {
 		t.Errorf("got %+v and %+v", a, b)
 	}
 }

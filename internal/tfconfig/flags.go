@@ -64,7 +64,7 @@ func (r *Repository) rootsToComplete(roots []*module, values []string) []*module
 	}
 	partial := slices.DeleteFunc(slices.Clone(roots), func(m *module) bool {
 		kind, own := m.backendSettings()
-		return kind != "s3" || own.s3Fault() == ""
+		return kind != "s3" || own.s3Fault().IsZero()
 	})
 	for _, value := range values {
 		if name, ok := r.findFile(value); ok {

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -147,7 +148,7 @@ func (r *Repository) noteProblems(m *module) {
 			continue
 		}
 		problem := file.Problems[0]
-		gap := result.Gap{Scope: file.Where(problem), Reason: "the file " + problem.Reason, Fix: problem.Fix}
+		gap := phrase.Gap(phrase.Verbatim(file.Where(problem)), phrase.New("code.file", "the file %s", problem.Reason), problem.Fix)
 		r.Gaps = append(r.Gaps, gap)
 		if file == hidden || len(file.Body.Blocks) == 0 {
 			r.blinding = append(r.blinding, gap)

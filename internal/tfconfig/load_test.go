@@ -105,7 +105,7 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 		targets := 0
 		for _, root := range repo.Roots {
 			targets += len(root.Backend.Targets)
-			if (c.scope == "override.tf" || c.targets == 0) != (root.Backend.Unresolved != "") {
+			if (c.scope == "override.tf" || c.targets == 0) != (!root.Backend.Unresolved.IsZero()) {
 				t.Errorf("%s: got %+v", c.scope, root.Backend)
 			}
 		}

@@ -5,6 +5,7 @@ package tfconfig
 import (
 	"sync"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -131,9 +132,10 @@ type Backend struct {
 	// Flagged is set if --backend-config was applied to the block.
 	Flagged bool
 	// Unresolved says why some state cannot be located, and Fix what would resolve it.
-	Unresolved, Fix string
+	Unresolved phrase.Phrase
+	Fix        string
 	// Assumed is what was taken for granted to locate the states.
-	Assumed []string
+	Assumed []phrase.Phrase
 	// Credentials names the credential settings written in the block or in a
 	// file that completes it, each as "NAME at FILE:LINE". It holds no value.
 	Credentials []string

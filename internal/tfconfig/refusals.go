@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -48,7 +49,7 @@ func (r *refusals) gaps() (gaps []result.Gap) {
 }
 
 func tooLargeGap(place string) result.Gap {
-	return result.Gap{Scope: place, Reason: eval.ErrTooLarge.Error(), Fix: eval.TooLargeFix}
+	return phrase.Gap(phrase.Verbatim(place), eval.ErrTooLarge, eval.TooLargeFix)
 }
 
 // noteRefusals adds a gap for each file with an expression that was too large.

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // HCP holds the settings of a cloud block or a remote backend. Those of a cloud
@@ -41,7 +43,7 @@ func (r *Repository) resolveOther(backend *Backend, m *module, own settings, fla
 		r.resolveRemote(backend, m.dir, own.with(&sibling).with(flags), Target{Source: sibling.source, Settings: givenBy(&sibling, flags)})
 	}
 	if len(backend.Targets) == 0 {
-		backend.unresolved("the backend's "+setting+" is not set, and no file beside it completes it", completeFix(m.dir, "FILE"))
+		backend.unresolved(phrase.New("root.setting-unset", "the backend's %s is not set, and no file beside it completes it", setting), completeFix(m.dir, "FILE"))
 	}
 }
 
@@ -55,7 +57,7 @@ func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, t
 		needed, target.HTTP = []string{"address"}, &HTTP{Address: withoutUser(all.text("address")), Locks: !all.get("lock_address").IsNull()}
 	}
 	if name := all.firstUnknown(needed...); name != "" {
-		backend.unresolved("the backend's "+name+" is not a constant", completeFix(dir, "FILE"))
+		backend.unresolved(phrase.New("root.setting-not-constant", "the backend's %s is not a constant", name), completeFix(dir, "FILE"))
 		return
 	}
 	if target.HCP == nil && target.HTTP == nil {

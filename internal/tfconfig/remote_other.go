@@ -10,6 +10,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // Other is a backend that only Terraform can read.
@@ -19,7 +21,7 @@ type Other struct {
 	// Addresses are the URLs and hosts that the block names.
 	Addresses []string
 	// Refusal says why Terraform must not be given the block, if it must not.
-	Refusal string
+	Refusal phrase.Phrase
 	// Location holds the settings that say where the states are. None is a credential.
 	Location map[string]string
 	// Initialised means that the checkout's last terraform init was at that location.
@@ -70,7 +72,7 @@ func (s settings) withoutCredentials() settings {
 func (s settings) other(kind, dir string) *Other {
 	all, other := s.withoutCredentials(), &Other{Location: s.location()}
 	if !all.get("exec").IsNull() {
-		other.Refusal = "the backend block runs a program to sign in"
+		other.Refusal = phrase.New("pull.runs-program", "the backend block runs a program to sign in")
 	}
 	for name := range all {
 		if path := all.text(name); trustSetting.MatchString(name) && path != "" && !filepath.IsAbs(path) {

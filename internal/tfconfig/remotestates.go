@@ -108,7 +108,7 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 	values := settingsOf(config)
 	switch state.Backend {
 	case "s3":
-		if values.s3Fault() == "" {
+		if values.s3Fault().IsZero() {
 			state.Target.S3, state.Unresolved = values.s3(), state.Workspace == ""
 		} else if bucket := written["bucket"]; values.firstUnknown("bucket") != "" && bucket != nil && !first.file.Broken() {
 			state.Key, state.BucketFrom = cmp.Or(values.text("key"), s.keyEnding(written["key"])), referencesIn(bucket)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -90,22 +91,22 @@ func (s settings) firstUnknown(names ...string) string {
 }
 
 // s3Fault says why the settings do not locate a state, or returns "".
-func (s settings) s3Fault() string {
+func (s settings) s3Fault() phrase.Phrase {
 	if name := s.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints.s3"); name != "" {
-		return name + " is not a constant"
+		return phrase.New("s3.not-constant", "%s is not a constant", name)
 	}
 	bucket, key := s.text("bucket"), s.text("key")
 	switch {
 	case bucket == "" && key == "":
-		return "bucket and key are not set"
+		return phrase.New("s3.no-bucket-or-key", "bucket and key are not set")
 	case bucket == "":
-		return "bucket is not set"
+		return phrase.New("s3.no-bucket", "bucket is not set")
 	case key == "":
-		return "key is not set"
+		return phrase.New("s3.no-key", "key is not set")
 	case !bucketPattern.MatchString(bucket):
-		return "bucket is not a valid name"
+		return phrase.New("s3.bad-bucket", "bucket is not a valid name")
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 func (s settings) s3() *S3 {

@@ -44,7 +44,7 @@ func (r *Repository) filesNear(dir string, depth int) (names []string) {
 // that seem meant to but cannot be read. With namedOnly, a path must say "backend".
 func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken []*hclfile.File) {
 	depth := siblingDepth
-	if _, own := m.backendSettings(); own.s3Fault() != "" {
+	if _, own := m.backendSettings(); !own.s3Fault().IsZero() {
 		depth = namedDepth
 	}
 	for _, name := range r.filesNear(m.dir, depth) {

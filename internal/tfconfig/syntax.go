@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 type schemas = map[string]hclfile.Schema
@@ -54,7 +55,7 @@ func (r *Repository) readConfig(name string) *hclfile.File {
 		}
 	}
 	if len(lines) > 0 {
-		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: "has a block or argument that Terraform does not know", Fix: "correct or remove it"}}
+		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: phrase.New("hcl.unknown-block", "has a block or argument that Terraform does not know"), Fix: "correct or remove it"}}
 	}
 	return file
 }

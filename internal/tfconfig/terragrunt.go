@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/terragrunt"
 )
 
@@ -29,9 +29,9 @@ type unit struct {
 	place terragrunt.Place
 	// settings say what the backend's settings rest on.
 	settings map[string]terragrunt.Setting
-	assumed  []string
+	assumed  []phrase.Phrase
 	// fault says why not even the kind of its backend is known.
-	fault string
+	fault phrase.Phrase
 	// source is as evaluated, and local if it names code; alternatives are what it could name elsewhere.
 	source       string
 	local        bool
@@ -57,7 +57,7 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 		}
 		for _, name := range unevaluatedFiles {
 			if t[dir].has(name) {
-				r.blindSpot(path.Join(dir, name), "takeover does not evaluate this kind of Terragrunt file, so its units may be missed", "give their states with --state")
+				r.blindSpot(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file", "takeover does not evaluate this kind of Terragrunt file, so its units may be missed"), "give their states with --state")
 			}
 		}
 	}
@@ -104,11 +104,11 @@ func (r *Repository) withUnits(roots []*module, t tree) []*module {
 func (r *Repository) unitModule(u terragrunt.Unit) *module {
 	about := &unit{code: u.Module, fault: u.Fault, source: u.Source, local: u.Module != "", alternatives: u.Alternatives}
 	switch {
-	case !u.HasSource && u.Fault == "":
+	case !u.HasSource && u.Fault.IsZero():
 		about.code = u.Dir
 	case u.Module == "" && len(u.Alternatives) == 1:
 		about.code = u.Alternatives[0]
-		about.assumed = []string{"its code is like that in " + about.code}
+		about.assumed = []phrase.Phrase{phrase.New("assumed.code", "its code is like that in %s", about.code)}
 	}
 	byName := map[string]*hclfile.File{}
 	for _, dir := range []string{cmp.Or(about.code, u.Dir), u.Dir} {
@@ -121,8 +121,8 @@ func (r *Repository) unitModule(u terragrunt.Unit) *module {
 			byName[name] = g.File
 		}
 	}
-	if u.Fault != "" || u.HasSource && u.Module == "" { // So that nothing is said to be gone from the code.
-		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil, hclfile.Problem{Reason: "has a source that is not in the repository"})
+	if !u.Fault.IsZero() || u.HasSource && u.Module == "" { // So that nothing is said to be gone from the code.
+		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil, hclfile.Problem{Reason: phrase.New("terragrunt.remote-source", "has a source that is not in the repository")})
 	}
 	var files []*hclfile.File
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -162,13 +162,13 @@ func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
 		if declared && own.file == g.File {
 			about.place, about.settings, about.assumed = g.Place, g.Arguments, append(about.assumed, g.Assumed...)
 		} else if !declared && u.RemoteState == nil && g.File.Broken() {
-			about.fault = cmp.Or(about.fault, fmt.Sprintf("the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, "is not valid HCL")))
+			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
 		}
 	}
 	switch state := u.RemoteState; {
-	case about.fault != "":
+	case !about.fault.IsZero():
 	case state != nil && text(state.Backend.Value) == "":
-		about.fault = fmt.Sprintf("the backend at %s is not known: %s", state.Place, cmp.Or(state.Backend.Why, "it is not set"))
+		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Place, cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
 	case state != nil:
 		if kind != text(state.Backend.Value) {
 			kind, values = text(state.Backend.Value), settings{}
@@ -180,13 +180,13 @@ func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
 			}
 		}
 	case !declared && u.HasSource && u.Module == "":
-		about.fault = "it has no remote_state, and its source, which may configure a backend, is not in the repository"
+		about.fault = phrase.New("terragrunt.no-remote-state", "it has no remote_state, and its source, which may configure a backend, is not in the repository")
 	}
-	if about.fault == "" && kind == "local" && u.HasSource && !filepath.IsAbs(values.text("path")) && values.firstUnknown("path") == "" {
-		about.fault = "its state is a local file in .terragrunt-cache, on the machine that last applied it"
+	if about.fault.IsZero() && kind == "local" && u.HasSource && !filepath.IsAbs(values.text("path")) && values.firstUnknown("path") == "" {
+		about.fault = phrase.New("terragrunt.cached-state", "its state is a local file in .terragrunt-cache, on the machine that last applied it")
 	}
 	switch {
-	case about.fault != "": // Of the kinds that it could be, S3 is the one that a user can complete.
+	case !about.fault.IsZero(): // Of the kinds that it could be, S3 is the one that a user can complete.
 		about.place = terragrunt.Place{File: path.Join(u.Dir, terragruntFile)}
 		return literalBlock("backend", "s3", settings{"bucket": cty.DynamicVal, "key": cty.DynamicVal, "encrypt": cty.DynamicVal})
 	case u.RemoteState != nil:
@@ -223,14 +223,14 @@ func (r *Repository) describeUnit(root *Root, m *module) {
 			assumed = append(assumed, setting.Assumed...)
 		}
 	}
-	slices.Sort(assumed)
+	slices.SortFunc(assumed, phrase.Compare)
 	backend.Assumed = slices.Compact(assumed)
-	if backend.Unresolved == "" || len(backend.Targets) > 0 {
+	if backend.Unresolved.IsZero() || len(backend.Targets) > 0 {
 		return
 	}
-	if about.fault != "" {
+	if !about.fault.IsZero() {
 		backend.Type, backend.Unresolved = "unknown", about.fault
-	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints", "path"); about.settings[name].Why != "" {
-		backend.Unresolved = fmt.Sprintf("the backend's %s is not known: %s", name, about.settings[name].Why)
+	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints", "path"); !about.settings[name].Why.IsZero() {
+		backend.Unresolved = phrase.New("terragrunt.setting-unknown", "the backend's %s is not known: %s", name, about.settings[name].Why)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 )
 
@@ -77,14 +78,14 @@ func TestUnitBuckets(t *testing.T) {
 		{`"s-${null}"`, "", "cannot be evaluated"},
 	} {
 		b := onlyUnit(t, load(t, live(locals+remoteState(c.expr)))).Backend
-		note := b.Unresolved + strings.Join(b.Assumed, ";")
+		note := b.Unresolved.String() + strings.Join(phrase.Texts(b.Assumed), ";")
 		bucket := ""
 		for _, target := range b.Targets {
 			if bucket = target.S3.Bucket; target.S3.Key != unitDir+"/state" {
 				t.Errorf("%s: got key %s", c.expr, target.S3.Key)
 			}
 		}
-		if bucket != c.bucket || !strings.Contains(note, c.note) || (note == "") != (c.note == "") || (b.Unresolved == "") != (bucket != "") {
+		if bucket != c.bucket || !strings.Contains(note, c.note) || (note == "") != (c.note == "") || (b.Unresolved.IsZero()) != (bucket != "") {
 			t.Errorf("%s: got bucket %q and %+v", c.expr, bucket, b)
 		}
 	}
@@ -107,7 +108,7 @@ func TestUnitBackendSources(t *testing.T) {
 	} {
 		repo := load(t, files{"terragrunt.hcl": c.parent, unitFile: c.unit, "b.hcl": remoteState(`"b"`)})
 		b := onlyUnit(t, repo).Backend
-		if len(b.Targets) == 1 && b.Targets[0].S3 != nil && b.Targets[0].S3.Bucket == c.want || len(b.Targets) == 0 && len(c.want) > 1 && strings.Contains(b.Unresolved, c.want) {
+		if len(b.Targets) == 1 && b.Targets[0].S3 != nil && b.Targets[0].S3.Bucket == c.want || len(b.Targets) == 0 && len(c.want) > 1 && strings.Contains(b.Unresolved.String(), c.want) {
 			continue
 		}
 		t.Errorf("%s: got %+v", name, b)
@@ -135,7 +136,7 @@ func TestFlagsCompleteAUnit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b := onlyUnit(t, repo).Backend; b.Unresolved != "" || b.Targets[0].S3.Bucket != "given" || b.Targets[0].S3.Key != unitDir+"/state" {
+	if b := onlyUnit(t, repo).Backend; !b.Unresolved.IsZero() || b.Targets[0].S3.Bucket != "given" || b.Targets[0].S3.Key != unitDir+"/state" {
 		t.Errorf("got %+v", b)
 	}
 }
@@ -183,7 +184,7 @@ func TestMangledUnitsNeverVanish(t *testing.T) {
 		}
 		roots := load(t, content).Roots
 		i := slices.IndexFunc(roots, func(root *tfconfig.Root) bool { return root.Path == unitDir })
-		if i < 0 || len(roots[i].Backend.Targets) == 0 && roots[i].Backend.Unresolved == "" {
+		if i < 0 || len(roots[i].Backend.Targets) == 0 && roots[i].Backend.Unresolved.IsZero() {
 			rt.Fatalf("the unit or its state vanished: %+v", roots)
 		}
 	})
@@ -195,7 +196,7 @@ func TestConfigCompletesAUnit(t *testing.T) {
 		t.Errorf("got the fix %s", fix)
 	}
 	content[".takeover/config.hcl"] = `backend "env/qa/vpc" { bucket = "given" }`
-	if b := onlyUnit(t, load(t, content)).Backend; b.Unresolved != "" || b.Targets[0].S3.Bucket != "given" {
+	if b := onlyUnit(t, load(t, content)).Backend; !b.Unresolved.IsZero() || b.Targets[0].S3.Bucket != "given" {
 		t.Errorf("got %+v", b)
 	}
 }

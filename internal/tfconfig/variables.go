@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -112,8 +113,8 @@ func (m *module) typed(name string, value cty.Value) cty.Value {
 }
 
 func (r *Repository) readVariableFile(name string) variableFile {
-	unread := func(scope, reason, fix string) variableFile {
-		return variableFile{name, cty.DynamicVal, &result.Gap{Scope: scope, Reason: "the variable file " + reason, Fix: fix}}
+	unread := func(scope, reason phrase.Phrase, fix string) variableFile {
+		return variableFile{name, cty.DynamicVal, new(phrase.Gap(scope, phrase.New("code.variable-file", "the variable file %s", reason), fix))}
 	}
 	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
 	decoded := cty.DynamicVal
@@ -123,18 +124,18 @@ func (r *Repository) readVariableFile(name string) variableFile {
 	isJSON := decoded.Type().IsObjectType()
 	switch {
 	case isJSON && decoded.Type().HasAttribute("sops"):
-		return unread(name, "is encrypted with SOPS", "decrypt it with sops")
+		return unread(phrase.Verbatim(name), phrase.New("variables.sops", "is encrypted with SOPS"), "decrypt it with sops")
 	case path.Ext(name) != ".json":
 	case errors.Is(err, eval.ErrTooLarge):
-		return unread(name, "is nested too deep, or has a number that is too large", "make its values simpler")
+		return unread(phrase.Verbatim(name), phrase.New("variables.too-large", "is nested too deep, or has a number that is too large"), "make its values simpler")
 	case isJSON:
 		return variableFile{name: name, values: decoded}
 	default:
-		return unread(name, "cannot be read as a JSON object", "decrypt it, or correct its syntax")
+		return unread(phrase.Verbatim(name), phrase.New("variables.not-json", "cannot be read as a JSON object"), "decrypt it, or correct its syntax")
 	}
 	file := r.readHCL(name)
 	if file.Broken() {
-		return unread(file.Where(file.Problems[0]), file.Problems[0].Reason, file.Problems[0].Fix)
+		return unread(phrase.Verbatim(file.Where(file.Problems[0])), file.Problems[0].Reason, file.Problems[0].Fix)
 	}
 	s := newScope(&module{}, nil)
 	read := variableFile{name: name, values: s.object(file.Body)}

@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/checkout"
-	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/pkg/result"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // caches hold copies of other people's code.
@@ -57,7 +56,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 		dir := queue[0]
 		l, err := r.list(dir)
 		if err != nil {
-			r.blindSpot(dir, "the directory cannot be listed: "+hclfile.Cause(err), "make it a directory that you can read")
+			r.blindSpot(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err), "make it a directory that you can read")
 		}
 		found[dir] = l
 		if l.has(".git", ".gitmodules") || slices.Contains(r.tops(), dir) {
@@ -71,7 +70,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 			case err != nil || info.Mode()&fs.ModeSymlink == 0:
 				queue = append(queue, child)
 			case !r.Holds(r.canonical(child)) && r.mayHoldRoots(child):
-				r.blindSpot(child, "the link leads to Terraform code outside the repository, which was not searched for roots",
+				r.blindSpot(phrase.Verbatim(child), phrase.New("code.link-outside", "the link leads to Terraform code outside the repository, which was not searched for roots"),
 					"run takeover on a directory that holds both, or give that code's states with --state")
 			}
 		}
@@ -82,12 +81,12 @@ func (r *Repository) walk(ctx context.Context) tree {
 // noteAbsent records what git has below dir and the disk lacks.
 func (r *Repository) noteAbsent(dir string, absent checkout.Absent) {
 	for _, name := range absent.Submodules {
-		r.blindSpot(path.Join(dir, name), "the submodule is not checked out, and may hold roots",
+		r.blindSpot(phrase.Verbatim(path.Join(dir, name)), phrase.New("code.submodule", "the submodule is not checked out, and may hold roots"),
 			"run git submodule update --init --recursive; in GitHub Actions, check out with submodules: recursive")
 	}
 	for _, file := range absent.Sparse {
 		if first, _, _ := strings.Cut(file, "/"); isCode(path.Base(file)) {
-			r.blindSpot(path.Join(dir, first), "a sparse checkout leaves out Terraform code here", "run git sparse-checkout disable")
+			r.blindSpot(phrase.Verbatim(path.Join(dir, first)), phrase.New("code.sparse-checkout", "a sparse checkout leaves out Terraform code here"), "run git sparse-checkout disable")
 		}
 	}
 }
@@ -131,8 +130,8 @@ func (r *Repository) holdsCode(dir string) bool {
 }
 
 // blindSpot records a gap behind which there could be a root.
-func (r *Repository) blindSpot(scope, reason, fix string) {
-	if gap := (result.Gap{Scope: scope, Reason: reason, Fix: fix}); !slices.Contains(r.blinding, gap) {
+func (r *Repository) blindSpot(scope, reason phrase.Phrase, fix string) {
+	if gap := (phrase.Gap(scope, reason, fix)); !slices.Contains(r.blinding, gap) {
 		r.Gaps, r.blinding = append(r.Gaps, gap), append(r.blinding, gap)
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 	"github.com/takeover/takeover/internal/tfstate"
 )
@@ -22,7 +22,7 @@ func ReadFile(file string) (*Plan, error) {
 	data, err := textfile.Read(file, tfstate.MaxSize)
 	switch {
 	case err != nil:
-		return nil, errors.New(hclfile.Cause(err))
+		return nil, phrase.Of(err)
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")), gjson.GetBytes(data[:min(len(data), tfstate.HeadSize)], "encrypted_data").Exists():
 		return nil, ErrBinary
 	}

@@ -3,11 +3,11 @@
 package tfplan
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfstate"
 )
 
@@ -75,7 +75,7 @@ const (
 func Parse(data []byte) (*Plan, error) {
 	text := string(data)
 	if !gjson.Valid(text) {
-		return nil, errors.New("it is not valid JSON, or is cut short")
+		return nil, phrase.New("plan.not-json", "it is not valid JSON, or is cut short")
 	}
 	plan, isPlan, format := &Plan{}, false, ""
 	for name, value := range tfstate.ValueOf(text).Fields() {
@@ -103,10 +103,10 @@ func Parse(data []byte) (*Plan, error) {
 		}
 	}
 	if !isPlan || format == "" {
-		return nil, errors.New("it is JSON, but not what terraform show -json prints for a saved plan")
+		return nil, phrase.New("plan.not-a-plan", "it is JSON, but not what terraform show -json prints for a saved plan")
 	}
 	if !strings.HasPrefix(format, "0.") && !strings.HasPrefix(format, "1.") {
-		return nil, errors.New("its format_version is newer than 1, which this takeover does not know")
+		return nil, phrase.New("plan.newer", "its format_version is newer than 1, which this takeover does not know")
 	}
 	return plan, nil
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // setBackend gives the root a local backend that holds the state. That is in place
@@ -20,7 +22,7 @@ import (
 func (c *Copy) setBackend(options Options) error {
 	workspace := cmp.Or(options.Workspace, "default")
 	if url.PathEscape(workspace) != workspace || !filepath.IsLocal(workspace) || workspace == "." {
-		return fmt.Errorf("%q is not a name that Terraform allows for a workspace", workspace)
+		return phrase.New("plan.bad-workspace", "%q is not a name that Terraform allows for a workspace", workspace)
 	}
 	workspaces, defaultState := filepath.Join(c.dir, "workspaces"), filepath.Join(c.dir, "default.tfstate")
 	state := defaultState

@@ -117,7 +117,7 @@ func TestFailuresKeepTerraformsMessage(t *testing.T) {
 			return Options{Program: program, Repository: t.TempDir(), Root: "new", Files: map[string][]byte{"main.tf": []byte(code)}}
 		}
 		_, err := Open(t.Context(), options("\nunknown \"hunter2\" {}\n"))
-		if failed, ok := errors.AsType[*Error](err); !ok || !strings.Contains(failed.Describe(nil), "main.tf:2: Unsupported block type") || strings.Contains(failed.Describe(nil), "hunter2") {
+		if failed, ok := errors.AsType[*Error](err); !ok || !strings.Contains(failed.Describe(nil).String(), "main.tf:2: Unsupported block type") || strings.Contains(failed.Describe(nil).String(), "hunter2") {
 			t.Errorf("init: %#v", err)
 		}
 		planned := mustPlan(t, options(`variable "size" {}`), PlanOptions{})

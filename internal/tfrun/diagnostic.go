@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // Error is a command of Terraform's that failed.
@@ -21,8 +23,8 @@ type Error struct {
 func (e *Error) Error() string { return e.Command + " failed" }
 
 // Describe adds Terraform's message, as [Describe] words it.
-func (e *Error) Describe(mask func(string) string) string {
-	return e.Error() + ": " + Describe(e.Diagnostics, mask)
+func (e *Error) Describe(mask func(string) string) phrase.Phrase {
+	return phrase.New("plan.command-failed", "%s failed: %s", e.Command, Describe(e.Diagnostics, mask))
 }
 
 const (

@@ -28,7 +28,7 @@ func TestDescribeMasksBeforeItJoinsOrCuts(t *testing.T) {
 		}
 	}
 	failed := &Error{"terraform plan", []Diagnostic{{Summary: "e"}, {Summary: "d"}, {Summary: "b"}, {Summary: "b"}, {Summary: "c"}, {Summary: "S", File: "a.tf", Line: 2}}}
-	if got := failed.Describe(mask); got != "terraform plan failed: a.tf:2: S; b; c; and 2 more" || failed.Error() != "terraform plan failed" {
+	if got := failed.Describe(mask); got.String() != "terraform plan failed: a.tf:2: S; b; c; and 2 more" || failed.Error() != "terraform plan failed" {
 		t.Errorf("got %q", got)
 	}
 }

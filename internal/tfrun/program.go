@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // Program is an installed Terraform or OpenTofu.
@@ -82,10 +84,10 @@ func (p Program) Satisfies(constraint string) error {
 	}
 	wanted, err := version.NewConstraint(constraint)
 	if err != nil {
-		return fmt.Errorf("required_version %q is not a version constraint: correct it", constraint)
+		return phrase.New("plan.bad-constraint", "required_version %q is not a version constraint: correct it", constraint)
 	}
 	if have, err := version.NewVersion(p.Version); err != nil || !wanted.Check(have.Core()) {
-		return fmt.Errorf("the root needs version %s, and this is %s: install such a version, and name it with --terraform", constraint, p)
+		return phrase.New("plan.wrong-version", "the root needs version %s, and this is %s: install such a version, and name it with --terraform", constraint, p)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package tfrun
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/checkout"
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // size is an amount of files, directories and links.
@@ -23,7 +23,7 @@ var (
 	smallTree = size{2_000, 32 << 20}
 	maxTree   = size{200_000, 2 << 30}
 
-	errTooLarge = errors.New("the root and what it names exceed 200,000 files or 2 GiB: use a fresh clone, or make the plan yourself and give it to drift --plan")
+	errTooLarge = phrase.New("plan.too-large", "the root and what it names exceed 200,000 files or 2 GiB: use a fresh clone, or make the plan yourself and give it to drift --plan")
 
 	uncopied = []string{".git", dataDir, ".terragrunt-cache"}
 )

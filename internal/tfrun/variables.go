@@ -16,6 +16,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -55,7 +56,7 @@ func (c *Copy) setVariables(options Options) error {
 		source := fromRoot(c.source, path)
 		content, err := textfile.Read(source, maxVarFile)
 		if err != nil {
-			return fmt.Errorf("the variable file %s cannot be read: %s", path, hclfile.Cause(err))
+			return phrase.New("plan.var-file-unreadable", "the variable file %s cannot be read: %s", path, hclfile.Cause(err))
 		}
 		relative, _ := filepath.Rel(c.source, source)
 		c.origins[name] = filepath.ToSlash(cmp.Or(relative, path))
@@ -112,7 +113,7 @@ func (c *Copy) writeValues(file, origin string, texts map[string]string, parsed 
 			value, valid = constant(texts[name])
 		}
 		if !valid {
-			return fmt.Errorf(`%s%s is not a constant in HCL, as the variable's type asks: write it like ["a", "b"] or {a = "b"}`, origin, name)
+			return phrase.New("plan.var-not-constant", `%s%s is not a constant in HCL, as the variable's type asks: write it like ["a", "b"] or {a = "b"}`, origin, name)
 		}
 		code.Body().SetAttributeValue(name, value)
 	}

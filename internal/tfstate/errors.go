@@ -2,7 +2,8 @@ package tfstate
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 var (
@@ -14,32 +15,33 @@ var (
 
 // Error says why input cannot be read as a state, and the way out. It never quotes the input.
 type Error struct {
-	Reason, Fix string
-	kind        error
+	Reason phrase.Phrase
+	Fix    string
+	kind   error
 }
 
-func (e *Error) Error() string { return e.Reason + ": " + e.Fix }
+func (e *Error) Error() string { return e.Reason.String() + ": " + e.Fix }
 
 // Unwrap returns ErrNotState for input that is known to be something else.
 func (e *Error) Unwrap() error { return e.kind }
 
 const restore = "restore an earlier version from the bucket's history, terraform.tfstate.backup or git"
 
-func notState(what, fix string) *Error {
-	return &Error{Reason: ErrNotState.Error() + what, Fix: fix, kind: ErrNotState}
+func notState(reason phrase.Phrase, fix string) *Error {
+	return &Error{Reason: reason, Fix: fix, kind: ErrNotState}
 }
 
-func damaged(format string, args ...any) *Error {
-	return &Error{Reason: "the state is damaged: " + fmt.Sprintf(format, args...), Fix: restore}
+func damaged(how phrase.Phrase) *Error {
+	return &Error{Reason: phrase.New("state.damaged", "the state is damaged: %s", how), Fix: restore}
 }
 
-func encrypted(by, how string) *Error {
-	return &Error{Reason: "the state is encrypted with " + by, Fix: how + ", and pass the result with --state"}
+func encrypted(by phrase.Phrase, how string) *Error {
+	return &Error{Reason: phrase.New("state.encrypted", "the state is encrypted with %s", by), Fix: how + ", and pass the result with --state"}
 }
 
 func tooDeep() *Error {
 	return &Error{
-		Reason: fmt.Sprintf("the state is nested deeper than the limit of %d levels", MaxDepth),
+		Reason: phrase.New("state.too-deep", "the state is nested deeper than the limit of %d levels", MaxDepth),
 		Fix:    "check that Terraform wrote it; if not, " + restore,
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 // legacyKey is a resource's key in versions 1 to 3: [data.]TYPE.NAME[.INDEX].
@@ -20,29 +22,29 @@ func readLegacy(top fields, version int) (*State, error) {
 	position := 0
 	for module := range top["modules"].Elements() {
 		position++
-		if problem := state.addLegacyModule(module); problem != "" {
-			return nil, damaged("module %d %s", position, problem)
+		if problem := state.addLegacyModule(module); !problem.IsZero() {
+			return nil, damaged(phrase.New("damage.module-at", "module %d %s", position, problem))
 		}
 	}
 	if position == 0 {
-		return nil, damaged("it has no list of modules, not even the root")
+		return nil, damaged(phrase.New("damage.no-modules", "it has no list of modules, not even the root"))
 	}
 	return state, nil
 }
 
-func (s *State) addLegacyModule(value Value) (problem string) {
+func (s *State) addLegacyModule(value Value) (problem phrase.Phrase) {
 	module, unique := fieldsOf(value)
 	path := module["path"].Texts()
 	resources, distinct := fieldsOf(module["resources"])
 	switch {
 	case !unique || !distinct:
-		return "has a field twice"
+		return phrase.New("damage.field-twice", "has a field twice")
 	case len(path) == 0 || path[0] != "root":
-		return "has no path from the root"
+		return phrase.New("damage.no-path", "has no path from the root")
 	case !module["resources"].IsObject():
-		return "has no map of resources"
+		return phrase.New("damage.no-resource-map", "has no map of resources")
 	case module.misshapen(Value.IsObject, "outputs") != "":
-		return "has outputs that are not a map"
+		return phrase.New("damage.outputs-not-map", "has outputs that are not a map")
 	}
 	prefix := ""
 	for _, call := range path[1:] {
@@ -57,17 +59,17 @@ func (s *State) addLegacyModule(value Value) (problem string) {
 		}
 	}
 	if len(resources) == 0 {
-		return ""
+		return phrase.Phrase{}
 	}
 	for key, resource := range module["resources"].Fields() {
-		if problem := s.addLegacyResource(prefix, key, resource); problem != "" {
-			return "has a resource " + problem
+		if problem := s.addLegacyResource(prefix, key, resource); !problem.IsZero() {
+			return phrase.New("damage.resource", "has a resource %s", problem)
 		}
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
-func (s *State) addLegacyResource(prefix, key string, value Value) (problem string) {
+func (s *State) addLegacyResource(prefix, key string, value Value) (problem phrase.Phrase) {
 	resource, unique := fieldsOf(value)
 	parts := legacyKey.FindStringSubmatch(key)
 	name := cmp.Or(
@@ -76,13 +78,13 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem stri
 		resource.misshapen(Value.IsList, "tainted", "deposed"))
 	switch {
 	case parts == nil:
-		return "whose key is not TYPE.NAME"
+		return phrase.New("damage.bad-key", "whose key is not TYPE.NAME")
 	case !unique:
-		return "with a field twice"
+		return phrase.New("damage.with-field-twice", "with a field twice")
 	case name != "":
-		return "whose " + name + " has the wrong type"
+		return phrase.New("damage.wrong-type", "whose %s has the wrong type", name)
 	case !resource.has("primary", "tainted", "deposed"):
-		return "with no primary"
+		return phrase.New("damage.no-primary", "with no primary")
 	}
 	common := Instance{
 		Module: strings.TrimSuffix(prefix, "."), Data: parts[1] != "", Type: parts[2], Name: parts[3],
@@ -102,7 +104,7 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem stri
 			continue
 		}
 		instance := common
-		if problem := instance.fillLegacy(object); problem != "" {
+		if problem := instance.fillLegacy(object); !problem.IsZero() {
 			return problem
 		}
 		instance.Tainted = instance.Tainted || n > 0 && n < firstDeposed
@@ -111,22 +113,22 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem stri
 		}
 		s.Instances = append(s.Instances, instance)
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
-func (i *Instance) fillLegacy(value Value) (problem string) {
+func (i *Instance) fillLegacy(value Value) (problem phrase.Phrase) {
 	object, unique := fieldsOf(value)
 	if !unique || !object["id"].IsString() || object.misshapen(Value.IsObject, "attributes") != "" {
-		return "with an object that lacks an id or a map of attributes"
+		return phrase.New("damage.bad-object", "with an object that lacks an id or a map of attributes")
 	}
 	flat, ok := flatMapOf(object["attributes"])
 	if !ok {
-		return "whose attributes are not flat, or nest past the limit"
+		return phrase.New("damage.not-flat", "whose attributes are not flat, or nest past the limit")
 	}
 	// The ID beside the attributes is the one that Terraform used.
 	flat["id"] = cmp.Or(object["id"].Text(), flat["id"])
 	i.Attributes, i.Tainted = flat.value(), object["tainted"].Bool()
-	return ""
+	return phrase.Phrase{}
 }
 
 // legacyProvider spells a provider as 0.11 did. Before that a state held only

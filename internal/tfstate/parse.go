@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
@@ -46,17 +47,17 @@ func read(document Value) (*State, error) {
 	version, ok := top["version"].whole()
 	switch {
 	case !unique:
-		return nil, damaged("it has a field twice")
+		return nil, damaged(phrase.New("damage.own-field-twice", "it has a field twice"))
 	case top.isShown():
 		return readShown(top)
 	case !ok || version == 0:
-		return nil, damaged("it has no version number")
+		return nil, damaged(phrase.New("damage.no-version", "it has no version number"))
 	case version < 4:
 		return readLegacy(top, int(version))
 	case version == 4:
 		return readVersion4(top)
 	}
-	return nil, &Error{Reason: "the state's version is newer than 4, the last one supported", Fix: "upgrade takeover"}
+	return nil, &Error{Reason: phrase.New("state.newer", "the state's version is newer than 4, the last one supported"), Fix: "upgrade takeover"}
 }
 
 func (f fields) isShown() bool { return f.has("format_version") && !f.has("lineage") }
@@ -64,7 +65,7 @@ func (f fields) isShown() bool { return f.has("format_version") && !f.has("linea
 // TooLarge is the error for a state of more than MaxSize bytes.
 func TooLarge() *Error {
 	return &Error{
-		Reason: "the state is " + (&textfile.TooLargeError{Limit: MaxSize}).Error(),
+		Reason: phrase.New("state.too-large", "the state is %s", (&textfile.TooLargeError{Limit: MaxSize}).Phrase()),
 		Fix:    "split it with terraform state mv",
 	}
 }
@@ -73,18 +74,18 @@ func TooLarge() *Error {
 func recognize(top fields) error {
 	switch {
 	case top.has("encrypted_data") && top.has("encryption_version"):
-		return encrypted("OpenTofu's state encryption", "pull the state with OpenTofu where its key is configured")
+		return encrypted(phrase.New("tofu-encryption", "OpenTofu's state encryption"), "pull the state with OpenTofu where its key is configured")
 	case top.has("sops") && top.has("lineage", "data"):
-		return encrypted("SOPS", "run sops decrypt")
+		return encrypted(phrase.Verbatim("SOPS"), "run sops decrypt")
 	case top.isShown():
 		return nil
 	case top.has("backend", "state_store") && !holdsResources(top):
-		return notState(", but the backend settings that terraform init caches", usePull)
+		return notState(phrase.New("state.backend-cache", "not a Terraform state, but the backend settings that terraform init caches"), usePull)
 	case top.has("lineage") && top.has("version", "serial", "resources"),
 		top.has("version") && top.has("serial", "terraform_version") && top.has("resources", "modules", "outputs"):
 		return nil
 	}
-	return notState("", "check that the location is right; if it is, "+restore)
+	return notState(phrase.New("state.not-a-state", "not a Terraform state"), "check that the location is right; if it is, "+restore)
 }
 
 // holdsResources looks into modules too: until Terraform 0.9 the cache held the state itself.

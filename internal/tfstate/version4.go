@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/phrase"
 )
 
 var release = regexp.MustCompile(`^\d{1,4}\.\d{1,4}\.\d{1,4}(-[\w.]{1,30})?$`)
@@ -14,10 +16,10 @@ var release = regexp.MustCompile(`^\d{1,4}\.\d{1,4}\.\d{1,4}(-[\w.]{1,30})?$`)
 func readHeader(top fields, version int) (*State, error) {
 	serial, ok := top["serial"].whole()
 	if !ok && top.has("serial") {
-		return nil, damaged("its serial is not a whole number")
+		return nil, damaged(phrase.New("damage.serial", "its serial is not a whole number"))
 	}
 	if name := top.misshapen(Value.IsString, "lineage", "terraform_version"); name != "" {
-		return nil, damaged("%s is not a string", name)
+		return nil, damaged(phrase.New("damage.field-not-string", "%s is not a string", name))
 	}
 	return &State{
 		Version: version, Lineage: top["lineage"].Text(), Serial: serial,
@@ -27,11 +29,11 @@ func readHeader(top fields, version int) (*State, error) {
 
 func (s *State) addOutputs(parent fields) error {
 	if parent.misshapen(Value.IsObject, "outputs") != "" {
-		return damaged("outputs is not an object")
+		return damaged(phrase.New("damage.outputs", "outputs is not an object"))
 	}
 	for name, output := range parent["outputs"].Fields() {
 		if !output.IsObject() {
-			return damaged("output %d is not an object", len(s.Outputs)+1)
+			return damaged(phrase.New("damage.output", "output %d is not an object", len(s.Outputs)+1))
 		}
 		s.Outputs = append(s.Outputs, Output{name, output.Get("value"), output.Get("sensitive").Bool()})
 	}
@@ -44,7 +46,7 @@ func readVersion4(top fields) (*State, error) {
 		return nil, err
 	}
 	if !top["resources"].IsList() {
-		return nil, damaged("resources is not a list")
+		return nil, damaged(phrase.New("damage.resources", "resources is not a list"))
 	}
 	if err := state.addOutputs(top); err != nil {
 		return nil, err
@@ -52,15 +54,15 @@ func readVersion4(top fields) (*State, error) {
 	position := 0
 	for resource := range top["resources"].Elements() {
 		position++
-		if problem := state.addResource(resource); problem != "" {
-			return nil, damaged("resource %d %s", position, problem)
+		if problem := state.addResource(resource); !problem.IsZero() {
+			return nil, damaged(phrase.New("damage.resource-at", "resource %d %s", position, problem))
 		}
 	}
 	return state, nil
 }
 
 // readResource reads the fields that name a resource, or says what is wrong with them.
-func readResource(value Value) (resource fields, common Instance, problem string) {
+func readResource(value Value) (resource fields, common Instance, problem phrase.Phrase) {
 	resource, unique := fieldsOf(value)
 	common = Instance{
 		Module: resource["module"].Text(), Data: resource["mode"].Text() == "data",
@@ -68,41 +70,41 @@ func readResource(value Value) (resource fields, common Instance, problem string
 	}
 	switch name := resource.misshapen(Value.IsString, "module", "type", "name", "provider"); {
 	case !value.IsObject():
-		problem = "is not an object"
+		problem = phrase.New("damage.not-object", "is not an object")
 	case !unique:
-		problem = "has a field twice"
+		problem = phrase.New("damage.field-twice", "has a field twice")
 	case name != "":
-		problem = "has a " + name + " that is not a string"
+		problem = phrase.New("damage.not-string", "has a %s that is not a string", name)
 	case common.Type == "":
-		problem = "has no type"
+		problem = phrase.New("damage.no-type", "has no type")
 	case common.Name == "":
-		problem = "has no name"
+		problem = phrase.New("damage.no-name", "has no name")
 	case !common.Data && resource["mode"].Text() != "managed":
-		problem = "has a mode other than managed or data"
+		problem = phrase.New("damage.bad-mode", "has a mode other than managed or data")
 	}
 	return resource, common, problem
 }
 
 // addResource adds a resource's instances, or says what is wrong with it.
-func (s *State) addResource(value Value) (problem string) {
+func (s *State) addResource(value Value) (problem phrase.Phrase) {
 	resource, common, problem := readResource(value)
-	if problem != "" {
+	if !problem.IsZero() {
 		return problem
 	}
 	if !resource["instances"].IsList() {
-		return "has no list of instances"
+		return phrase.New("damage.no-instances", "has no list of instances")
 	}
 	for object := range resource["instances"].Elements() {
 		instance := common
-		if problem := instance.fill(object); problem != "" {
-			return "has an instance " + problem
+		if problem := instance.fill(object); !problem.IsZero() {
+			return phrase.New("damage.instance", "has an instance %s", problem)
 		}
 		s.Instances = append(s.Instances, instance)
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
-func (i *Instance) fill(value Value) (problem string) {
+func (i *Instance) fill(value Value) (problem phrase.Phrase) {
 	object, unique := fieldsOf(value)
 	name := cmp.Or(
 		object.misshapen(Value.IsString, "provider", "deposed", "status"),
@@ -110,15 +112,15 @@ func (i *Instance) fill(value Value) (problem string) {
 		object.misshapen(Value.IsList, "sensitive_attributes"))
 	switch {
 	case !value.IsObject():
-		return "that is not an object"
+		return phrase.New("damage.instance-not-object", "that is not an object")
 	case !unique:
-		return "with a field twice"
+		return phrase.New("damage.with-field-twice", "with a field twice")
 	case name != "":
-		return "whose " + name + " has the wrong type"
+		return phrase.New("damage.wrong-type", "whose %s has the wrong type", name)
 	}
 	var ok bool
 	if i.Index, ok = index(object["index_key"]); !ok {
-		return "whose index_key is neither a string nor a whole number"
+		return phrase.New("damage.bad-index-key", "whose index_key is neither a string nor a whole number")
 	}
 	i.Provider = cmp.Or(object["provider"].Text(), i.Provider)
 	i.Deposed, i.Tainted = object["deposed"].Text(), object["status"].Text() == "tainted"
@@ -127,7 +129,7 @@ func (i *Instance) fill(value Value) (problem string) {
 	if flat := object["attributes_flat"]; i.Attributes.IsNull() && !flat.IsNull() {
 		attributes, ok := flatMapOf(flat)
 		if !ok {
-			return "whose attributes_flat is not flat, or nests past the limit"
+			return phrase.New("damage.flat-not-flat", "whose attributes_flat is not flat, or nests past the limit")
 		}
 		i.Attributes = attributes.value()
 	}
@@ -136,7 +138,7 @@ func (i *Instance) fill(value Value) (problem string) {
 			i.Sensitive = append(i.Sensitive, path)
 		}
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 // index spells a key as Terraform does, which is as an HCL string and not a Go one.

@@ -3,7 +3,6 @@ package trail
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/shell"
 )
 
@@ -29,15 +29,15 @@ const (
 const narrow = "run again for fewer changes, with --root or --workspace"
 
 var (
-	tooManyCalls = &cloud.Fault{Reason: fmt.Sprintf("the %d lookups that a run makes in a region were spent", maxCalls), Fix: narrow}
-	tooLong      = &cloud.Fault{Reason: "the time for lookups ran out", Fix: narrow}
+	tooManyCalls = &cloud.Fault{Reason: phrase.New("trail.lookup-limit", "the %d lookups that a run makes in a region were spent", maxCalls), Fix: narrow}
+	tooLong      = &cloud.Fault{Reason: phrase.New("trail.timed-out", "the time for lookups ran out"), Fix: narrow}
 )
 
 // tooManyPages is the fault of a name that has more events than are read.
 func (r *reader) tooManyPages(name string) *cloud.Fault {
 	attribute, _ := json.Marshal([]map[string]string{{"AttributeKey": "ResourceName", "AttributeValue": name}}) // Strings always marshal.
 	return &cloud.Fault{
-		Reason: fmt.Sprintf("only a resource's latest %d events are read", maxPages*pageSize),
+		Reason: phrase.New("trail.event-limit", "only a resource's latest %d events are read", maxPages*pageSize),
 		Fix:    "search the older ones:\n" + r.cli.AWS(r.client.Options().Region, "cloudtrail", "lookup-events", "--lookup-attributes", string(attribute)),
 	}
 }
@@ -145,7 +145,7 @@ func explain(ctx context.Context, err error) *cloud.Fault {
 	}
 	fault := *awsclient.Explain(err)
 	if fault.Class == cloud.Throttled {
-		fault.Reason = "cloudtrail:LookupEvents was throttled"
+		fault.Reason = phrase.New("trail.throttled", "cloudtrail:LookupEvents was throttled")
 	}
 	return &fault
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -34,9 +35,9 @@ func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift
 		case session == nil:
 			e.Trail = notLookedUp("this run did not sign in to AWS")
 		case t.account != "" && t.account != session.Account:
-			reason := "the credentials are not for account " + t.account
-			e.Trail = notLookedUp(reason)
-			gaps.add(e, result.Gap{Reason: reason, Fix: "run again with --profile or --role-arn for that account", Account: t.account})
+			reason := phrase.New("trail.other-account", "the credentials are not for account %s", t.account)
+			e.Trail = notLookedUp(reason.String())
+			gaps.add(e, obstacle{reason, "run again with --profile or --role-arn for that account", t.account})
 		default:
 			region := cmp.Or(t.eventRegion(session.Partition, session.GlobalRegion()), session.HomeRegion())
 			regions[region] = append(regions[region], t)
@@ -53,7 +54,7 @@ func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift
 			}
 			t.entry.Trail = s.sentence(region)
 			if s.stopped != nil {
-				gaps.add(t.entry, result.Gap{Reason: s.stopped.Reason, Fix: s.stopped.Fix, Account: session.Account})
+				gaps.add(t.entry, obstacle{s.stopped.Reason, s.stopped.Fix, session.Account})
 			}
 		}
 	}
@@ -92,9 +93,9 @@ func notLookedUp(reason string) string { return "Not looked up in CloudTrail: " 
 func (s search) sentence(region string) string {
 	switch {
 	case s.stopped != nil && !s.begun:
-		return notLookedUp(s.stopped.Reason)
+		return notLookedUp(s.stopped.Reason.String())
 	case s.stopped != nil:
-		return "The search of CloudTrail was cut short: " + s.stopped.Reason + "."
+		return "The search of CloudTrail was cut short: " + s.stopped.Reason.String() + "."
 	case len(s.events) == 0:
 		return fmt.Sprintf("No event found in CloudTrail's last 90 days in %s.", region)
 	}
@@ -106,22 +107,27 @@ func (s search) sentence(region string) string {
 	return fmt.Sprintf("CloudTrail's last 90 days in %s have only calls that do not seem to explain this: %s.", region, words.Some(slices.Compact(calls), 3))
 }
 
-// gapSet makes one gap of all the changes that share a reason.
-type gapSet struct{ addresses map[result.Gap][]string }
+// obstacle is why some changes have no author.
+type obstacle struct {
+	reason       phrase.Phrase
+	fix, account string
+}
 
-func (s *gapSet) add(e *drift.Entry, gap result.Gap) {
+// gapSet makes one gap of all the changes that share a reason.
+type gapSet struct{ addresses map[obstacle][]string }
+
+func (s *gapSet) add(e *drift.Entry, why obstacle) {
 	if s.addresses == nil {
-		s.addresses = map[result.Gap][]string{}
+		s.addresses = map[obstacle][]string{}
 	}
-	s.addresses[gap] = append(s.addresses[gap], e.Address)
+	s.addresses[why] = append(s.addresses[why], e.Address)
 }
 
 func (s *gapSet) list() (gaps []result.Gap) {
-	for gap, addresses := range s.addresses {
+	for why, addresses := range s.addresses {
 		slices.Sort(addresses)
-		gap.Scope = "who made changes, from CloudTrail"
-		gap.Reason += ", so no author is known for " + words.Some(slices.Compact(addresses), 3)
-		gaps = append(gaps, gap)
+		reason := phrase.New("trail.no-author", "%s, so no author is known for %s", why.reason, phrase.List(slices.Compact(addresses), 3))
+		gaps = append(gaps, phrase.Gap(phrase.New("change-authors", "who made changes, from CloudTrail"), reason, why.fix).InAccount(why.account))
 	}
 	slices.SortFunc(gaps, func(a, b result.Gap) int { return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix)) })
 	return gaps

@@ -1,16 +1,15 @@
 package triage
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/internal/words"
 )
 
 // fewGone is how many resources may all be gone from a region before a wrong region is the likelier cause.
@@ -18,7 +17,7 @@ const fewGone = 2
 
 // lookedElsewhere returns why a plan cannot be believed, if it finds none of an account's or a region's
 // resources. A provider that signs in to the wrong account reports each live resource as deleted.
-func lookedElsewhere(plan *tfplan.Plan, signedIn string) string {
+func lookedElsewhere(plan *tfplan.Plan, signedIn string) phrase.Phrase {
 	place := func(values tfstate.Value) (account, region string) {
 		parsed, _ := arn.Parse(values.Get("arn").Text())
 		if len(parsed.AccountID) != 12 {
@@ -35,7 +34,7 @@ func lookedElsewhere(plan *tfplan.Plan, signedIn string) string {
 		}
 	}
 	if len(gone) == 0 {
-		return ""
+		return phrase.Phrase{}
 	}
 	for _, change := range plan.Changes {
 		account, region := place(change.Before)
@@ -44,8 +43,8 @@ func lookedElsewhere(plan *tfplan.Plan, signedIn string) string {
 	}
 	for _, where := range slices.Sorted(maps.Keys(gone)) {
 		if gone[where] > fewGone || signedIn != "" && !strings.Contains(where, signedIn) && !strings.Contains(where, " in ") {
-			return fmt.Sprintf("the plan found nothing that the state has in %s (%s), so it most likely looked elsewhere", where, words.Count(gone[where], "resource"))
+			return phrase.New("plan.looked-elsewhere", "the plan found nothing that the state has in %s (%s), so it most likely looked elsewhere", where, phrase.Count("resource-count", gone[where], "resource"))
 		}
 	}
-	return ""
+	return phrase.Phrase{}
 }

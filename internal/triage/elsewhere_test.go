@@ -29,7 +29,7 @@ func TestAPlanThatLookedElsewhereIsNotBelieved(t *testing.T) {
 		"a saved plan has lost everything": {[]string{east, west, ":" + home}, nil, "", true},
 	} {
 		plan := &tfplan.Plan{Drift: at(tfplan.Delete, c.gone...), Changes: at(tfplan.NoOp, c.left...)}
-		if reason := lookedElsewhere(plan, c.signedIn); (reason != "") != c.doubted {
+		if reason := lookedElsewhere(plan, c.signedIn); (!reason.IsZero()) != c.doubted {
 			t.Errorf("%s: got %q", name, reason)
 		}
 	}

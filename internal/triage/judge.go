@@ -10,6 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/policy/planned"
@@ -23,7 +24,7 @@ import (
 
 func (t *triage) explain(u *Unit) *Unit {
 	if u.Plan != nil {
-		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); reason != "" {
+		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); !reason.IsZero() {
 			u.Masker = u.Masker.Fork()
 			u.Masker.AddPlan(u.Plan)
 			u.Plan = nil
@@ -101,7 +102,7 @@ func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
 		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored), appendRows(summary.Noise, u.Noise)
 	}
 	if len(units) == 0 {
-		gaps = append(gaps, result.Gap{Scope: "plans", Reason: "there is no root to plan", Fix: "name the repository's directory, or give a saved plan with --plan"})
+		gaps = append(gaps, phrase.Gap(phrase.New("plans", "plans"), phrase.New("plan.no-root", "there is no root to plan"), "name the repository's directory, or give a saved plan with --plan"))
 	}
 	advice.Order(changes)
 	slices.SortStableFunc(summary.Batches, func(a, b result.Batch) int { return a.Number - b.Number })

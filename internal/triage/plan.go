@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfrun"
@@ -54,7 +55,7 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 	}
 	located := len(units) > 0
 	if !located {
-		if len(t.Audit.Workspaces) > 0 && !absent && root.Backend.Unresolved == "" {
+		if len(t.Audit.Workspaces) > 0 && !absent && root.Backend.Unresolved.IsZero() {
 			return nil // It has no workspace of that name.
 		}
 		units = []*Unit{t.newUnit(root, result.State{Root: root.Path})}
@@ -63,14 +64,14 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 	for _, u := range units {
 		switch skip := recorded.PlanSettings(path, u.Row.Workspace).Skip; {
 		case skip != "":
-			t.fail(u, "the config skips it", "remove skip from its root block")
+			t.fail(u, phrase.New("plan.skipped", "the config skips it"), "remove skip from its root block")
 			u.gaps[0].Accepted = skip
 		case root.Terragrunt:
-			t.fail(u, "it is a Terragrunt unit, and takeover does not run Terragrunt", savedPlanFix)
+			t.fail(u, phrase.New("plan.terragrunt", "it is a Terragrunt unit, and takeover does not run Terragrunt"), savedPlanFix)
 		case !located && absent:
-			t.fail(u, "it has no state, so a plan would only create everything", "apply it if it is new, or see takeover import --recover if the state is lost")
+			t.fail(u, phrase.New("plan.no-state", "it has no state, so a plan would only create everything"), "apply it if it is new, or see takeover import --recover if the state is lost")
 		case !located:
-			t.fail(u, "its state was not located", "see takeover roots, or "+savedPlanFix)
+			t.fail(u, phrase.New("plan.state-unlocated", "its state was not located"), "see takeover roots, or "+savedPlanFix)
 		}
 	}
 	return units
@@ -83,7 +84,7 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 	u.Row.Source, u.Masker = planner.Program.String(), planner.Masker
 	u.tofu = planner.Program.Tofu
 	if err := planner.Suits(u.Root); err != nil {
-		t.fail(u, err.Error(), "plan this root by itself, with --root and --terraform")
+		t.fail(u, phrase.Of(err), "plan this root by itself, with --root and --terraform")
 		return
 	}
 	inputs, _ := planner.Inputs(u.Root) // Open reports a file that is missing.
@@ -95,7 +96,7 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 		planned, err = scratch.Plan(ctx, tfrun.PlanOptions{})
 	}
 	if err != nil {
-		t.fail(u, planner.Explain(u.Root, err).Error(), "correct that, or "+savedPlanFix)
+		t.fail(u, phrase.Of(planner.Explain(u.Root, err)), "correct that, or "+savedPlanFix)
 		return
 	}
 	u.Plan, u.errors = planned.Plan, planned.Errors
@@ -105,12 +106,12 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 func (t *triage) settle(u *Unit) {
 	switch {
 	case len(u.errors) > 0:
-		t.fail(u, "terraform plan failed: "+tfrun.Describe(u.errors, u.Masker.Prose), "correct that, or "+savedPlanFix)
+		t.fail(u, phrase.New("plan.terraform-failed", "terraform plan failed: %s", tfrun.Describe(u.errors, u.Masker.Prose)), "correct that, or "+savedPlanFix)
 	case u.Plan == nil:
 	case u.Plan.Errored:
-		t.fail(u, "the plan failed, so it shows only some of the changes", "plan again, and correct what Terraform reports")
+		t.fail(u, phrase.New("plan.errored", "the plan failed, so it shows only some of the changes"), "plan again, and correct what Terraform reports")
 	case u.Plan.Incomplete:
-		t.fail(u, "the plan was targeted or deferred, so it shows only some of the changes", "plan the whole root")
+		t.fail(u, phrase.New("plan.incomplete", "the plan was targeted or deferred, so it shows only some of the changes"), "plan the whole root")
 	}
 	if u.Plan != nil {
 		u.Row.Outcome = result.Complete

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
 	"github.com/takeover/takeover/internal/tfrun"
@@ -47,7 +48,7 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, tfplan.ShowFix))
-			t.fail(u, u.Row.Source+": "+err.Error(), tfplan.ShowFix)
+			t.fail(u, phrase.New("because", "%s: %s", u.Row.Source, err), tfplan.ShowFix)
 		}
 		planned[u.Row.Root], given[workspace{root, u.Row.Workspace}] = planned[u.Row.Root] || err == nil, true
 		units = append(units, u)
@@ -61,7 +62,7 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 			for _, other := range t.unitsOf(root) {
 				if !given[workspace{root, other.Row.Workspace}] {
 					if other.gaps == nil {
-						t.fail(other, "no plan was given for it", "add a --plan")
+						t.fail(other, phrase.New("plan.not-given", "no plan was given for it"), "add a --plan")
 					}
 					units = append(units, other)
 				}
@@ -77,9 +78,9 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	case !errors.Is(err, tfplan.ErrBinary):
 		return plan, err
 	case t.NoNetwork:
-		return nil, errors.New("only Terraform can read a binary plan, and under --offline it may not fetch the providers for that")
+		return nil, phrase.New("plan.binary-offline", "only Terraform can read a binary plan, and under --offline it may not fetch the providers for that")
 	case root == nil || root.Terragrunt:
-		return nil, errors.New("only Terraform can read a binary plan, in a plain root that --root names")
+		return nil, phrase.New("plan.binary-no-root", "only Terraform can read a binary plan, in a plain root that --root names")
 	}
 	program, err := tfrun.Identify(ctx, t.Audit.Terraform)
 	if err != nil {
@@ -87,7 +88,7 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	}
 	plan, err = tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return nil, errors.New(failed.Describe(t.survey.Masker.Prose))
+		return nil, phrase.Of(failed.Describe(t.survey.Masker.Prose))
 	}
 	return plan, err
 }

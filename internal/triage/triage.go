@@ -10,6 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/planning"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/internal/tfplan"
@@ -96,10 +97,10 @@ func (t *triage) newUnit(root *tfconfig.Root, state result.State) *Unit {
 }
 
 // fail records why a unit has no plan, or only part of one.
-func (t *triage) fail(u *Unit, reason, fix string) {
-	scope := "plan of " + t.survey.Repository.Cite(u.Row.Root)
+func (t *triage) fail(u *Unit, reason phrase.Phrase, fix string) {
+	scope := phrase.New("plan", "plan of %s", t.survey.Repository.Cite(u.Row.Root))
 	if u.Row.Workspace != "default" {
-		scope += ", workspace " + u.Row.Workspace
+		scope = phrase.New("in-workspace", "%s, workspace %s", scope, u.Row.Workspace)
 	}
-	u.gaps = append(u.gaps, result.Gap{Scope: scope, Reason: reason, Fix: fix})
+	u.gaps = append(u.gaps, phrase.Gap(scope, reason, fix))
 }

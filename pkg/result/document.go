@@ -129,4 +129,21 @@ type Gap struct {
 	Accepted string `json:"accepted,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
+	// Identity is set during a run, and is not saved.
+	Identity GapIdentity `json:"-"`
 }
+
+// GapIdentity is what a gap's ID is made from: its scope and reason, in a form that no rewording changes.
+type GapIdentity struct{ Scope, Reason string }
+
+// InAccount returns the gap with its account set.
+func (g Gap) InAccount(account string) Gap { g.Account = account; return g }
+
+// InRegion returns the gap with its region set.
+func (g Gap) InRegion(region string) Gap { g.Region = region; return g }
+
+// OfState returns the gap with its state set.
+func (g Gap) OfState(location string) Gap { g.State = location; return g }
+
+// OfCheck returns the gap with its check set.
+func (g Gap) OfCheck(check CheckName) Gap { g.Check = check; return g }

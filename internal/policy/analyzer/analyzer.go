@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/awsclient"
 	"github.com/takeover/takeover/internal/cloud"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -67,7 +68,7 @@ func Validate(ctx context.Context, config aws.Config, policies []policy.Policy, 
 		for _, p := range users[r] {
 			found.add(p, replies[i].findings)
 			if fault := replies[i].fault; fault != nil {
-				verdict.Gaps = append(verdict.Gaps, fault.Gap(Scope+" of "+p.Subject))
+				verdict.Gaps = append(verdict.Gaps, fault.Gap(phrase.New("part-of", "%s of %s", Scope, p.Subject)))
 			} else {
 				verdict.Validated++
 			}
@@ -78,7 +79,7 @@ func Validate(ctx context.Context, config aws.Config, policies []policy.Policy, 
 }
 
 // Scope names what a gap leaves undone.
-const Scope = "Access Analyzer's validation"
+var Scope = phrase.New("analyzer", "Access Analyzer's validation")
 
 func requestFor(p policy.Policy) (r request, ok bool) {
 	switch p.Use {

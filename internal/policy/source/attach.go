@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy"
 )
 
@@ -148,7 +149,7 @@ func (r *reader) keep(p policy.Policy) {
 	}
 	r.seen[id] = true
 	if r.forms[p.Attached]++; r.forms[p.Attached] > maxRepeats {
-		r.gap(where(p.Attached), fmt.Sprintf("the policy takes more than %d forms, and the rest were not checked", maxRepeats), planFix)
+		r.gap(phrase.Verbatim(where(p.Attached)), phrase.New("policy.too-many-forms", "the policy takes more than %d forms, and the rest were not checked", maxRepeats), planFix)
 		return
 	}
 	r.policies = append(r.policies, p)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy"
 )
 
@@ -53,7 +54,7 @@ func (s *scope) eval(expr hclsyntax.Expression) *value {
 	s.depth--
 	s.spend(v.size / bytesPerStep)
 	if v.refused {
-		s.gap(where(v.at), "an expression that a policy needs is too large to evaluate", planFix)
+		s.gap(phrase.Verbatim(where(v.at)), phrase.New("policy.too-large", "an expression that a policy needs is too large to evaluate"), planFix)
 	}
 	return v
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy"
 )
 
@@ -31,7 +32,7 @@ func (s *scope) readFile(argument *value, at policy.Place) *value {
 	}
 	canonical, data, err := s.repo.ReadFile(name, eval.MaxSize)
 	if err != nil {
-		s.gap(where(at), "a file that a policy needs was not read: "+hclfile.Cause(err), planFix)
+		s.gap(phrase.Verbatim(where(at)), phrase.New("policy.file-unread", "a file that a policy needs was not read: %s", err), planFix)
 		return unknown()
 	}
 	start := policy.Place{File: canonical, Line: 1}
@@ -54,7 +55,7 @@ func (s *scope) render(template, variables *value) *value {
 		}
 	}
 	if file.Broken() {
-		s.gap(where(template.at), "the template of a policy "+file.Problems[0].Reason, file.Problems[0].Fix)
+		s.gap(phrase.Verbatim(where(template.at)), phrase.New("policy.bad-template", "the template of a policy %s", file.Problems[0].Reason), file.Problems[0].Fix)
 		return unknown()
 	}
 	inner := &scope{instance: s.instance, file: file, bound: map[string]*value{}, syntax: policy.Expression,

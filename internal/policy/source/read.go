@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeover/takeover/internal/eval"
 	"github.com/takeover/takeover/internal/hclfile"
+	"github.com/takeover/takeover/internal/phrase"
 	"github.com/takeover/takeover/internal/policy"
 	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
@@ -88,7 +89,7 @@ func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []re
 	each(func(dir string) bool { return !reached[dir] }, attached) // Modules that only call each other.
 	each(func(string) bool { return true }, func(dir string) { r.start(dir, false, (*instance).unattached) })
 	if ctx.Err() != nil {
-		r.gap("policies", "the run ended before they were all read", "run it again")
+		r.gap(phrase.New("policies", "policies"), phrase.New("policy.interrupted", "the run ended before they were all read"), "run it again")
 	}
 	return r.policies, r.gaps
 }
@@ -98,7 +99,7 @@ func (r *reader) start(dir string, isRoot bool, read func(*instance)) {
 	read(run.instantiate(r.module(dir)))
 	run.attachBoundaries()
 	if run.steps > maxSteps {
-		r.gap(dir, "its loops and module calls are too many to follow, so not all of its policies were read", planFix)
+		r.gap(phrase.Verbatim(dir), phrase.New("policy.too-many-calls", "its loops and module calls are too many to follow, so not all of its policies were read"), planFix)
 	}
 }
 
@@ -108,8 +109,8 @@ func (r *run) spend(steps int) bool {
 	return r.steps <= maxSteps
 }
 
-func (r *reader) gap(scope, reason, fix string) {
-	if gap := (result.Gap{Scope: scope, Reason: reason, Fix: fix}); !slices.Contains(r.gaps, gap) {
+func (r *reader) gap(scope, reason phrase.Phrase, fix string) {
+	if gap := (phrase.Gap(scope, reason, fix)); !slices.Contains(r.gaps, gap) {
 		r.gaps = append(r.gaps, gap)
 	}
 }
