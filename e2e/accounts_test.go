@@ -22,6 +22,7 @@ import (
 
 	"github.com/takeover/takeover/e2e/internal/front"
 	"github.com/takeover/takeover/e2e/internal/lab"
+	"github.com/takeover/takeover/internal/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -170,6 +171,14 @@ func TestAccounts(t *testing.T) {
 		timeless := func(out lab.Outcome) []string {
 			doc := out.Document(t, 0)
 			doc.GeneratedAt, doc.Scope.Arguments = time.Time{}, nil
+			// A job signs in to the first account with a role, and the one run with its own credentials.
+			for i := range doc.Findings {
+				f := &doc.Findings[i]
+				f.Fix, f.Steps = shell.WithoutCredentials(strings.Join(append([]string{f.Fix}, f.Steps...), "\n")), nil
+			}
+			for i := range doc.Gaps {
+				doc.Gaps[i].Fix = shell.WithoutCredentials(doc.Gaps[i].Fix)
+			}
 			text, err := json.MarshalIndent(doc, "", " ")
 			if err != nil {
 				t.Fatal(err)

@@ -211,3 +211,13 @@ func (r *readings) fileArgument(flag, name string) result.Argument {
 	}
 	return argument
 }
+
+// nameFromTop gives each state at an absolute path the way to it from the first repository.
+func (r *readings) nameFromTop(states []result.State) {
+	top := r.repository.TreeDir(r.repository.Trees()[0])
+	for i := range states {
+		if location := states[i].Location; filepath.IsAbs(location) {
+			states[i].FromTop = shell.Relative(top, location)
+		}
+	}
+}

@@ -60,6 +60,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.nameFromTop(doc.States)
 	survey := &Survey{Document: doc, Repository: r.repository, StatesUnread: r.ownersUnread(), read: r}
 	if r.graphErr != nil {
 		return nil, r.graphErr

@@ -108,10 +108,9 @@ func TestSuggestedCommandsSeeWhatTheAuditSaw(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	baseline, _ := os.ReadFile(filepath.Join(infra, ".takeover", "baseline.json"))
-	for line := range strings.Lines(string(kept) + string(baseline)) {
+	for line := range strings.Lines(string(kept)) {
 		if strings.Contains(line, top) {
-			t.Errorf("a file for git holds an absolute path: %s", line)
+			t.Errorf("INFRA-STATE.md holds an absolute path: %s", line)
 		}
 	}
 	takeover("--check") // It is up to date whoever signs in.

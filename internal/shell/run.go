@@ -176,7 +176,8 @@ func (r Run) Placed(repository, text string) string {
 }
 
 // commandStart matches a line's indent, what signs in and selects, and then the program, unless the line is HCL.
-var commandStart = regexp.MustCompile(`^( *)\(?(?:set -- \$\(.*:\?\}" && )?\(?(?:` + withoutKeys + ` )?(?:[A-Z_]+=` + anyWord + ` )*` +
+var commandStart = regexp.MustCompile(`^( *)\(?(?:set -- \$\(.*:\?\}" && )?\(?(?:` + withoutKeys + ` )?` +
+	`(?:[A-Z_]+=` + anyWord + ` )*` +
 	`(` + anyWord + `) [^{= ]`)
 
 func needsDirectory(program, terraform string) bool {

@@ -49,7 +49,7 @@ func (c Commands) terraformFrom(from string, claim Claim) shell.Root {
 		root.Backend = claim.Target.Settings
 	}
 	// A backend that names its HCP workspace refuses "default".
-	if claim.Workspace != "default" || !root.Cloud {
+	if claim.Workspace != defaultWorkspace || !root.Cloud {
 		root.Workspace = claim.Workspace
 	}
 	// Terraform itself signs in with a backend's own profile or role, starting from the run's credentials.
@@ -75,18 +75,19 @@ func (c Commands) OnState(location, from string) shell.Root {
 	return root
 }
 
-// OnWorkspace returns how Terraform is run on a root's workspace. Where several backends fit, the user is left to name one.
+// OnWorkspace returns how Terraform is run on a root's workspace. An empty one stands for that of its only state, or
+// else the default. Where several backends fit, the user is left to name one.
 func (c Commands) OnWorkspace(root *tfconfig.Root, workspace string) shell.Root {
-	workspace = cmp.Or(workspace, "default")
 	var claims []Claim
 	for _, stored := range c.Found.States {
 		for _, claim := range c.Found.Details[stored.Row.Location].Claims {
-			if claim.Root.Path == root.Path && claim.Workspace == workspace && stored.Row.Status == result.StateRead {
+			fits := claim.Root.Path == root.Path && (workspace == "" || claim.Workspace == workspace)
+			if fits && stored.Row.Status == result.StateRead {
 				claims = append(claims, claim)
 			}
 		}
 	}
-	claim := Claim{Root: root, Workspace: workspace}
+	claim := Claim{Root: root, Workspace: cmp.Or(workspace, defaultWorkspace)}
 	switch targets := root.Backend.Targets; {
 	case len(claims) == 1:
 		claim = claims[0]

@@ -36,6 +36,8 @@ type Backend struct {
 // State is one state file.
 type State struct {
 	Location string `json:"location"`
+	// FromTop names a file outside the repository from its top, in the run's own result alone. Its Location is absolute.
+	FromTop string `json:"-"`
 	// Root is empty for an orphan, and for a state given with --state.
 	Root      string      `json:"root,omitempty"`
 	Workspace string      `json:"workspace,omitempty"`

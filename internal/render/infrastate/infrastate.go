@@ -38,14 +38,26 @@ func open(doc *result.Document, existing []byte) (*marker.File, time.Time, error
 
 // render shortens the lists of each part until it fits.
 func render(doc *result.Document, since time.Time, earlier view.Earlier) (parts []marker.Part) {
+	portable := withoutAbsolutePaths(doc.States)
 	for _, part := range view.Handover(doc, since, earlier) {
 		body := markdown.Render(part.Blocks(0))
 		for halvings := 1; len(body) > partBytes && halvings <= view.MaxHalvings; halvings++ {
 			body = markdown.Render(part.Blocks(halvings))
 		}
-		parts = append(parts, marker.Part{Name: part.Name, Body: iamkey.Shorten(body)})
+		parts = append(parts, marker.Part{Name: part.Name, Body: iamkey.Shorten(portable.Replace(body))})
 	}
 	return parts
+}
+
+// withoutAbsolutePaths names the states outside the repository from its top, since the file is read on other machines.
+func withoutAbsolutePaths(states []result.State) *strings.Replacer {
+	var pairs []string
+	for i := range states {
+		if state := &states[i]; state.FromTop != "" {
+			pairs = append(pairs, state.Location, state.FromTop)
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // Update returns the file's new contents, and the parts in it that are kept from audits which read more.
