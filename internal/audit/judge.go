@@ -18,6 +18,7 @@ import (
 func (r *readings) judge() *result.Document {
 	doc := &result.Document{SchemaVersion: result.SchemaVersion, Gaps: []result.Gap{}}
 	doc.Scope = result.Scope{Offline: r.Offline, Filters: r.filters(), Arguments: r.arguments()}
+	doc.Scope.Directory = r.repository.PathInCheckout()
 	if r.session != nil {
 		doc.Scope.Account = r.session.Account
 	}

@@ -46,7 +46,7 @@ func Documents(docs []*result.Document) (*result.Document, error) {
 
 func (m *merger) scope() {
 	s := &m.out.Scope
-	s.Repositories, s.Offline = m.runs[0].Scope.Repositories, true
+	s.Repositories, s.Directory, s.Offline = m.runs[0].Scope.Repositories, m.runs[0].Scope.Directory, true
 	for _, r := range m.runs {
 		m.accounts, s.Regions = append(m.accounts, r.accounts...), append(s.Regions, r.Scope.Regions...)
 		s.Offline = s.Offline && r.Scope.Offline

@@ -59,7 +59,7 @@ var fields = func() map[string]treatment {
 	set(fixed("See the unredacted report."), `Gap.Fix`)
 	set(fixed("Issue a new value, move its users to it, and revoke the old one."), `Secret.Rotate`)
 	// A pseudonym for these would only be noise, or a command that cannot run.
-	set(nil, `Scope.Arguments Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes`)
+	set(nil, `Scope.Arguments Scope.Directory Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes`)
 	return all
 }()
 

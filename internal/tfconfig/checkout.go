@@ -61,6 +61,17 @@ func (r *Repository) checkoutOf(tree Tree) string {
 	return r.TreeDir(tree)
 }
 
+// PathInCheckout returns the path of the one directory from the top of its checkout. It is
+// empty for the top itself, and for several directories.
+func (r *Repository) PathInCheckout() string {
+	trees := r.Trees()
+	within, err := filepath.Rel(r.checkoutOf(trees[0]), r.TreeDir(trees[0]))
+	if err != nil || len(trees) > 1 || within == "." {
+		return ""
+	}
+	return filepath.ToSlash(within)
+}
+
 func (r *Repository) findCheckouts(ctx context.Context) {
 	r.checkouts = map[Tree]string{}
 	for _, tree := range r.Trees() {

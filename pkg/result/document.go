@@ -45,6 +45,8 @@ type Document struct {
 type Scope struct {
 	// Repositories names the directories of a run over several, in the order given.
 	Repositories []string `json:"repositories,omitempty"`
+	// Directory is the path of a run's one directory from the top of its git checkout; empty if it is the top.
+	Directory string `json:"directory,omitempty"`
 	// Account is the account of the credentials; empty when AWS was not read, or when several accounts were.
 	Account string `json:"account,omitempty"`
 	// Accounts are those that were read, in order, if there were several.

@@ -23,10 +23,14 @@ type place struct {
 type owned struct{ repository, name string }
 
 // places knows the backend block of each root and state.
-type places struct{ roots, states map[owned]place }
+type places struct {
+	roots, states map[owned]place
+	// directory leads from the top of the checkout, where code scanning starts, to where rows' paths do.
+	directory string
+}
 
 func newPlaces(doc *result.Document) places {
-	p := places{map[owned]place{}, map[owned]place{}}
+	p := places{map[owned]place{}, map[owned]place{}, doc.Scope.Directory}
 	for i := range doc.Roots {
 		r := &doc.Roots[i]
 		p.roots[owned{r.Repository, r.Path}] = place{r.Backend.File, r.Backend.Line}
@@ -45,13 +49,13 @@ func (p places) state(repository, location string) place {
 }
 
 // first returns the first candidate that is a file within the repository.
-func (places) first(repository string, candidates ...place) place {
+func (p places) first(repository string, candidates ...place) place {
 	for _, c := range candidates {
-		if file := path.Clean(c.file); rowpath.IsRelative(c.file) && file != "." && fs.ValidPath(file) {
+		if file := path.Join(p.directory, c.file); rowpath.IsRelative(c.file) && path.Clean(c.file) != "." && fs.ValidPath(file) {
 			return place{path.Join(repository, file), c.line}
 		}
 	}
-	return place{file: path.Join(repository, anchor)}
+	return place{file: path.Join(repository, p.directory, anchor)}
 }
 
 func (p place) location() (l location) {
