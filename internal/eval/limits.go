@@ -9,7 +9,8 @@ import (
 
 const (
 	// MaxSize bounds a value: the bytes of its strings, and [PartSize] for each of its parts.
-	MaxSize  = 1 << 20
+	MaxSize = 1 << 20
+	// PartSize is what each part of a value counts for.
 	PartSize = 16
 	// MaxChain bounds how many expressions may wait for one another's values.
 	MaxChain = 512

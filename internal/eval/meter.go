@@ -28,11 +28,8 @@ func (m *meter) spend(steps int) bool {
 	return !m.refused
 }
 
-// refuseIf reports whether the evaluation may go on.
-func (m *meter) refuseIf(tooLarge bool) bool {
-	m.refused = m.refused || tooLarge
-	return !m.refused
-}
+// refuseIf ends the evaluation if a value is too large.
+func (m *meter) refuseIf(tooLarge bool) { m.refused = m.refused || tooLarge }
 
 // measure pays for going through a value once.
 func (m *meter) measure(value cty.Value) (s size) {

@@ -23,11 +23,6 @@ type member struct {
 
 func join(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
 
-func topOf(path string) string {
-	top, _, _ := strings.Cut(path, ".")
-	return top
-}
-
 // members returns what a block may set, by name.
 func members(schema *tfjson.SchemaBlock, path string) (all []member) {
 	for _, name := range slices.Sorted(maps.Keys(schema.Attributes)) {

@@ -67,7 +67,7 @@ func (t *Target) Name() string { return t.Survey.Repository.Cite(t.Root.Path) }
 
 func (t *Target) settleWorkspace() error {
 	if backend := t.Root.Backend; !backend.Unresolved.IsZero() {
-		return fmt.Errorf("nothing was written, since a plan needs the state of %s, which was not found: %s (%s)", t.Name(), backend.Unresolved, backend.Fix)
+		return fmt.Errorf("nothing was written, since a plan needs the state of %s, which was not found: %w (%s)", t.Name(), backend.Unresolved, backend.Fix)
 	}
 	byWorkspace := map[string][]result.State{}
 	count := 0

@@ -14,8 +14,8 @@ import (
 type writes int
 
 const (
-	// writesAlways is also what is assumed of a backend that is not in the table.
-	writesAlways writes = iota
+	// The zero value is a backend that always writes, as is assumed of one that is not in the table.
+	_ writes = iota
 	// writesAtFirst backends lock and store an empty default state if there is none.
 	writesAtFirst
 	writesNever

@@ -61,7 +61,7 @@ func (r *Repository) Contents(root string) (Contents, error) {
 	}
 	for _, file := range m.files {
 		if file.Broken() {
-			return Contents{}, fmt.Errorf("%s %s", file.Where(file.Problems[0]), file.Problems[0].Reason)
+			return Contents{}, fmt.Errorf("%s %w", file.Where(file.Problems[0]), file.Problems[0].Reason)
 		}
 	}
 	contents := Contents{Providers: r.providers(m)}

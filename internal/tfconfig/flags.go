@@ -123,7 +123,7 @@ func (r *Repository) readBackendConfig(m *module, values []string) (*layer, erro
 		file := r.readHCL(name)
 		if file.Broken() {
 			problem := file.Problems[0]
-			return nil, fmt.Errorf("%s: %s %s; %s", backendFlag, file.Where(problem), problem.Reason, problem.Fix)
+			return nil, fmt.Errorf("%s: %s %w; %s", backendFlag, file.Where(problem), problem.Reason, problem.Fix)
 		}
 		if len(file.Body.Attributes) == 0 {
 			return nil, fmt.Errorf(`%s: %s holds no settings; it needs lines like bucket = "NAME", outside any block`, backendFlag, name)
