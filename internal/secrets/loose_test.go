@@ -48,3 +48,21 @@ func TestLooseRulesReadCodeInHistory(t *testing.T) {
 		}
 	}
 }
+
+func TestPasswordsInSetupCommandsAreListed(t *testing.T) {
+	for _, command := range []string{
+		"mysqladmin -u root password VALUE", "grafana-cli admin reset-admin-password VALUE",
+		"echo mysql-server mysql-server/root_password password VALUE | debconf-set-selections",
+		"splunk add monitor /var/log -auth admin:VALUE", "consul agent -server -encrypt=VALUE",
+		"vault operator unseal VALUEVALUEVALUE", "run ${DB_PASS:-VALUE}", "unzip -P VALUE a.zip",
+		"mc alias set store https://store.example admin VALUE",
+	} {
+		for value, want := range map[string]int{generated("a"): 1, "$FROM_STORE": 0} {
+			script := quote("#!/bin/sh\n" + strings.ReplaceAll(command, "VALUE", value))
+			verdict := judgeText(t, stateText("l", resource("aws_instance.a", `{"user_data":`+script+`}`)))
+			if len(verdict.Secrets) != want {
+				t.Errorf("%s has %d rows, want %d", command, len(verdict.Secrets), want)
+			}
+		}
+	}
+}

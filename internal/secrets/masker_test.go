@@ -78,6 +78,10 @@ psql "postgres://app:${DB_PASSWORD}@db.c9akciq32xyz.eu-west-1.rds.amazonaws.com:
 sysctl -w net.ipv4.ip_forward=1 vm.max_map_count=262144; ssl_protocols TLSv1.2 TLSv1.3; LANG=en_US.UTF-8
 Install-WindowsFeature -Name Web-Server -IncludeManagementTools; Set-ExecutionPolicy RemoteSigned -Force
 get_secret prod/db
+ssh-keygen -t ed25519 -N "" -f /root/.ssh/id_ed25519; java -XX:MaxGCPauseMillis=200 -XX:G1HeapRegionSize=16m
+export MAX_TOKENS=4096 MAX_OUTPUT_TOKENS=512 HOOK=https://ci.acme.example/hooks/deploy/production
+echo "$DB_PASSWORD" > /etc/app/db_password; echo web > /etc/hostname; sed -i "s/password_here/$PASSWORD/" wp-config.php
+aws ssm put-parameter --name /prod/db/host --value primary; echo "fetch_secret failed" >&2
 ssl_certificate_key /etc/ssl/private/site.key;
 systemctl enable --now amazon-ssm-agent chronyd rsyslog; chown -R ec2-user:ec2-user /opt/app; chmod 0644 /etc/cron.d/app
 `)
@@ -167,6 +171,12 @@ func TestAPlainValueIsWithheldWhereANameTells(t *testing.T) {
 		"db:\n  password: sunshine horse battery\n", "db:\n  password: |\n    sunshine\n", "passwords:\n  alice: sunshine\n", "tokens:\n- sunshine\n",
 		"env:\n- name: SALT\n  value: sunshine\n", `<add key="ApiToken" value="sunshine"/>`, "<password>sunshine</password>", "# the password is sunshine",
 		"auth_pass sunshine", "masterauth sunshine", "setx DB_PASSWORD sunshine", `10.0.0.1 : PSK "sunshine"`,
+		"echo sunshine > /etc/app/db_password", "echo -n 'sunshine' | sudo tee ~/.vault-token", "sed -i 's/password_here/sunshine/' a.php",
+		`sed -i "s|__API_KEY__|sunshine|g" a`, "aws ssm put-parameter --name /db/password --type SecureString --value sunshine",
+		`echo ': PSK "sunshine"' > ipsec.secrets`, "rocommunity sunshine 10.0.0.0/8", `echo "auth_pass sunshine" >> a.conf`,
+		"register --activationkey=sunshine", "JWT_SIGNING=sunshine", "# the login was root / sunshine", "mysqladmin -u root password sunshine",
+		"grafana-cli admin reset-admin-password sunshine", `echo "mysql-server mysql-server/root_password password sunshine" | debconf-set-selections`,
+		"splunk add monitor /var/log -auth admin:sunshine", "https://hooks.example.com/catch/123456/horse7q/",
 		`os.environ["TOKEN"] = "sunshine"`, "#cloud-config\nchpasswd:\n  list: |\n    root:sunshine\n",
 	} {
 		check(form, userData(m).Mask(form))
@@ -174,6 +184,7 @@ func TestAPlainValueIsWithheldWhereANameTells(t *testing.T) {
 	for _, form := range []string{
 		`{'variables':{'JWT_SECRET_V2':'sunshine'}}`, `{'variables':{'VENDOR_KEY':'sunshine'}}`, `{'name':'/app/PASSWORD_ADMIN','value':'sunshine'}`,
 		`{'custom_header':[{'name':'X-Origin-Verify','value':'sunshine'}]}`, `{'command':['app','--password','sunshine']}`,
+		`{'tags':{'Notes':'login admin, password sunshine7#'}}`, `{'tags':{'Notes':'the pw is sunshine'}}`,
 		`{'command':['redis-cli','-a','sunshine']}`, `{'input':'{\'user_passwords\':{\'alice\':\'sunshine\'}}'}`,
 	} {
 		check(form, maskedValue(form))
@@ -187,10 +198,19 @@ func TestAPlainValueIsWithheldWhereANameTells(t *testing.T) {
 	for _, form := range []string{"The password was changed to sunshine.", "Use password: sunshine horse", `expected token = "sunshine"`} {
 		check(form, m.Prose(form))
 	}
-	for _, weak := range []string{"Summer2024!", "Welcome123", "hunter2", base64.StdEncoding.EncodeToString([]byte("administrator:sunshine"))} {
+	for _, weak := range []string{"Summer2024!", "Welcome123", "Dragonharbor1701", "Tigerwalnut9", "hunter2", base64.StdEncoding.EncodeToString([]byte("administrator:sunshine"))} {
 		if got := userData(m).Mask("login " + weak); got != "login (secret)" {
 			t.Errorf("%s is shown as %s", weak, got)
 		}
+	}
+}
+
+func TestAPolicysSharedSecretIsWithheld(t *testing.T) {
+	value := drawn(rand.New(rand.NewPCG(5, 1)), smallLetters+capitals+digits, 32)
+	policy := `{"Statement":[{"Condition":{"StringLike":{"aws:Referer":["§","https://www.example.com/*"]}}}]}`
+	got := NewMasker(nil).Resource("").Field("policy").Mask(strings.Replace(policy, "§", value, 1))
+	if want := strings.Replace(policy, "§", mask, 1); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -44,7 +44,9 @@ var (
 		`configuration_(?:options|values)|configurations(?:_json)?|attributes|metadata|extra_\w+)$`)
 	publicName = regexp.MustCompile(`^(?:tags?|tags_all|records|dimensions|resource_record_value|saml_metadata_document)$|` +
 		`(?:^|_)(?:tags|policy|policies|policy_document|public_key|certificate(?:_body|_chain|_pem|_authority)?)$`)
-	proseName = regexp.MustCompile(`(?i)(?:description|comment|notes?|message)$`)
+	// sharedSecretCondition is a policy's condition on a header, with which a bucket knows its CDN.
+	sharedSecretCondition = regexp.MustCompile(`^(?i:aws:(?:Referer|UserAgent))$`)
+	proseName             = regexp.MustCompile(`(?i)(?:description|comment|notes?|message)$`)
 	// urlWithMore has a user, a path or a query.
 	urlWithMore = regexp.MustCompile(`://[^/\s]*[/?@;].`)
 )
@@ -62,6 +64,8 @@ func (p Place) ShowingValues() Place {
 func (p Place) Field(name string, objects ...tfstate.Value) Place {
 	wasFreeForm := p.kind == freeForm
 	switch {
+	case sharedSecretCondition.MatchString(name):
+		p.kind = freeForm
 	case p.kind != structured:
 	case publicName.MatchString(name):
 		p.kind = public
@@ -166,7 +170,11 @@ func (p Place) mask(text string, layers int) string {
 		if slices.ContainsFunc(p.held(), func(h held) bool { return h.mayBeEncodedIn(text) }) || p.Suspects(text) {
 			return mask
 		}
-		return p.maskHeld(p.masker.redactLines(text))
+		text = p.masker.redactLines(text)
+		if !p.masker.showValues {
+			text = maskSpans(text, statedPasswords(text))
+		}
+		return p.maskHeld(text)
 	}
 	if p.telling && !givesNoSecret(text) {
 		return mask

@@ -12,7 +12,8 @@ var (
 	secretWord = regexp.MustCompile(`pass(?:word|wd|phrase|code)|secret|token(?:s|\d|_|$)|credential|` +
 		`(?:^|_)(?:pass|pwd?|pin|creds?|psk|pat|salt|pepper|otp|totp|hmac|signature|sig|cookie|bearer|authorization|origin_verify)\d*(?:_|$)|` +
 		`(?:db|root|admin|user|require|store|key|smtp|mail|ssh|ftp|sql)(?:pass|pwd?)(?:_|$)|(?:^|_|master)auth$|` +
-		`(?:api|access|private|auth|signing|encryption|license|licence|master|app)_?key|_keys?\d*$`)
+		`(?:api|access|private|auth|signing|encryption|license|licence|master|app|activation)_?key|_keys?\d*$|` +
+		`(?:jwt|session|webhook)_signing$|(?:snmp_|^r[ow])community6?$|mnemonic$`)
 	// aboutWord ends a name that says something about a secret, or where it is kept.
 	aboutWord = regexp.MustCompile(`(?:^|_)(?:ids?|kid|arns?|names?|username|refs?|from|param|parameter|ssm|paths?|files?|dir|` +
 		`location|urls?|uri|endpoint|hosts?|port|domain|region|bucket|table|prefix|suffix|version|stage|policy|regex|pattern|` +
@@ -24,7 +25,8 @@ var (
 	publicKey = regexp.MustCompile(`(?:^|_)(?:public|pub|publishable|authorized|site|s3|object|kms|gpg|recv|host|cache|partition|` +
 		`sort|hash|range|row|primary|foreign|idempotency|tag|state|file|search|project|feature|routing|parameter|metric|` +
 		`message|log|group|lock|context|each|time|label|topology|route)_keys?$|` +
-		`(?:creation|idempotency)_token$|^(?:no|ask|skip)_|^nopasswd$|^secrets_?manager$`)
+		`(?:creation|idempotency)_token$|^(?:no|ask|skip)_|^nopasswd$|^secrets_?manager$|` +
+		`(?:^|_)(?:max|min|num)_(?:[a-z]+_)?tokens$`)
 	collectionWord = regexp.MustCompile(`(?:pass(?:word|wd|phrase)s?|secrets?|tokens?|credentials?|creds|(?:api|access)_?keys?)$`)
 )
 

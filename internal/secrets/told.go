@@ -19,6 +19,9 @@ func toldValues(text string, written syntax) []span {
 		end := lineEnd(text, start)
 		t.assignments(span{start, end})
 		t.phrases(span{start, end})
+		t.sentences(span{start, end})
+		t.stored(span{start, end})
+		t.webhooks(span{start, end})
 		start = end + 1
 	}
 	return t.spans
@@ -210,31 +213,107 @@ var (
 	queryKey    = regexp.MustCompile(`[?&](?:key|code)=([^\s&#"']+)`)
 	// directive is a line of a file that puts a space between a setting and its value.
 	directive = regexp.MustCompile(`(?:^\s*(?:setx? +)?(?:[\w.]+_\w+|\w+auth)|\bPSK)[ \t]+("[^"]+"|[^\s;=:{-][^\s;]*);?\s*$`)
+	// quotedDirective is such a line within a command that writes it, and a setting that has more than one value.
+	quotedDirective = regexp.MustCompile(`(?:\b(?:echo|printf) +["'](?:\w+_\w+|\w+auth) +([^\s"'=:-][^\s"']*)["'] *(?:>[^&]|\| *(?:sudo )?tee)|` +
+		`\bPSK +\\?"([^"\\]+)|\br[ow]community6? +([^\s"']+))`)
 	// fetching starts the name of a function whose argument names a secret.
 	fetching = regexp.MustCompile(`^(?:get|fetch|read|load|create|update|rotate)_`)
 	// statedPassword finds "the password is …", and "password" before a quoted text or a word with a digit.
-	statedPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?: (?:for|of) \S+)?(?: (?:(?:is |was )?(?:now|(?:re)?set to|changed to)|is|was) ` +
-		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d))`)
+	statedPassword = regexp.MustCompile(`(?i)\b(?:pass(?:word|phrase|code)|pw)(?: (?:for|of) \S+)?` +
+		`(?: (?:(?:is |was )?(?:now|(?:re)?set to|changed to)|is|was) ` +
+		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d[!#$*]*))`)
+	// statedLogin finds "the login is admin / …".
+	statedLogin = regexp.MustCompile(`(?i)\b(?:login|creds|credentials)(?: is| was| are|:) (?:[\w.@-]+ / |(?:admin|root)[/:])(\S*[^\s.,;)"'])`)
+	// storing are the commands that put a value under a name: in a file, in the place of a marker, or in a store.
+	storing = compileAll(
+		`\b(?:echo|printf) +(?:-n +)?(?P<value>"[^"=: ]+"|'[^'=: ]+'|[^\s"'=:>|-][^\s=:>|]*) *`+
+			`(?:>>?|\| *(?:sudo )?tee) *(?:\S*/)?(?P<name>\.?[\w-]+)(?:\.txt)?(?:[\s;"]|$)`,
+		`\bsed .*?["' ]s[/|#][_@%<{]*(?P<name>\w+?)(?:_here|_HERE)?[_@%>}]*[/|#](?P<value>[^/|#]+)[/|#]`,
+		`--(?:name|secret-id|key)[ =]["']?(?P<name>[\w/.-]+)["']? (?:[^|;]* )?--value[ =](?P<value>"[^"]+"|'[^']+'|\S+)`,
+	)
+	// webhookPath is the part of a webhook's address that lets anyone call it.
+	webhookPath = regexp.MustCompile(`://(?:hooks?\.[\w.-]+|[\w.:/-]+?/(?:web)?hooks?)/([\w/-]+)`)
 	// predicate is what is said of a password in a sentence that does not give it.
 	predicate = regexp.MustCompile(`^(?:[a-z]+(?:ed|ing|ly|ble)|a|an|the|not|no|in|at|on|to|too|for|set|also|only|now|kept|read|` +
 		`given|taken|known|unknown|shown|sent|empty|blank|invalid|valid|wrong|incorrect|weak|short|long|null|sensitive|present|` +
 		`conflicts|must|cannot|one|all)$`)
 )
 
-// phrases finds the values after flags, in URLs and in sentences.
+// matches takes the values that a pattern finds in a line, if isSecret says so of one and of what leads up to it.
+func (t *told) matches(line span, pattern *regexp.Regexp, isSecret func(lead, value string) bool) {
+	text := t.text[line.start:line.end]
+	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for len(at) > 2 && at[len(at)-1] < 0 { // The last group that matched holds the value.
+			at = at[:len(at)-2]
+		}
+		if start, end := at[len(at)-2], at[len(at)-1]; isSecret(text[at[0]:start], text[start:end]) {
+			t.add(line.start+start, line.start+end)
+		}
+	}
+}
+
+// statedPasswords returns the passwords that a text gives in so many words, as a note in a tag may.
+func statedPasswords(text string) []span {
+	if !strings.Contains(text, " ") {
+		return nil
+	}
+	t := told{text: text, syntax: prose}
+	for start := 0; start < len(text); start = lineEnd(text, start) + 1 {
+		t.sentences(span{start, lineEnd(text, start)})
+	}
+	return t.spans
+}
+
+func (t *told) sentences(line span) {
+	text := strings.ToLower(t.text[line.start:line.end])
+	if containsAny(text, "pass", "pw ") {
+		t.matches(line, statedPassword, func(_, value string) bool { return !predicate.MatchString(value) })
+	}
+	if containsAny(text, "login", "cred") {
+		t.matches(line, statedLogin, func(_, _ string) bool { return true })
+	}
+}
+
+// stored finds the values that a command stores under a telling name.
+func (t *told) stored(line span) {
+	text := t.text[line.start:line.end]
+	if !containsAny(text, "echo ", "printf ", "sed ", "--value") {
+		return
+	}
+	for _, pattern := range storing {
+		name, value := 2*pattern.SubexpIndex("name"), 2*pattern.SubexpIndex("value")
+		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			if isTelling(text[at[name]:at[name+1]]) {
+				t.add(line.start+at[value], line.start+at[value+1])
+			}
+		}
+	}
+}
+
+// webhooks finds the keys in a webhook's path that are too short to be told from names by their spelling.
+func (t *told) webhooks(line span) {
+	text := t.text[line.start:line.end]
+	if !strings.Contains(text, "hook") {
+		return
+	}
+	for _, at := range webhookPath.FindAllStringSubmatchIndex(text, -1) {
+		for run := range runs(text, span{at[2], at[3]}) {
+			part := text[run.start:run.end]
+			isShort := len(part) > longestShort && len(part) <= longestWord && text[run.start-1] == '/'
+			isWhole := run.end == at[3] || text[run.end] == '/'
+			if isShort && isWhole && !isWord(text, run) && strings.Trim(part, "0123456789") != "" {
+				t.add(line.start+run.start, line.start+run.end)
+			}
+		}
+	}
+}
+
+// phrases finds the values after flags and settings, and in URLs.
 func (t *told) phrases(line span) {
 	text := t.text[line.start:line.end]
-	each := func(clue bool, pattern *regexp.Regexp, isSecret func(match, value string) bool) {
-		if !clue {
-			return
-		}
-		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			for len(at) > 2 && at[len(at)-1] < 0 { // The last group that matched holds the value.
-				at = at[:len(at)-2]
-			}
-			if start, end := at[len(at)-2], at[len(at)-1]; isSecret(text[at[0]:start], text[start:end]) {
-				t.add(line.start+start, line.start+end)
-			}
+	each := func(clue bool, pattern *regexp.Regexp, isSecret func(lead, value string) bool) {
+		if clue {
+			t.matches(line, pattern, isSecret)
 		}
 	}
 	each(strings.Contains(text, "-"), flagWithValue, func(flag, _ string) bool { return isTelling(strings.TrimSpace(flag)) })
@@ -244,7 +323,7 @@ func (t *told) phrases(line span) {
 		return isTelling(name) && !fetching.MatchString(name)
 	})
 	each(strings.Contains(text, "?"), queryKey, func(_, _ string) bool { return true })
-	each(strings.Contains(text, " ") && containsAny(text, "ass", "ASS"), statedPassword, func(_, value string) bool {
-		return !predicate.MatchString(value)
+	each(containsAny(text, "echo ", "printf ", "PSK", "community"), quotedDirective, func(lead, _ string) bool {
+		return isTelling(lead)
 	})
 }
