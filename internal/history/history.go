@@ -61,6 +61,7 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 		return nil
 	}
 	summary.Commits = len(files.commits)
+	summary.Gaps = append(summary.Gaps, submoduleGaps(ctx, repo)...)
 	missing, err := readBlobs(ctx, repo, files, partial, visit)
 	if len(missing) > 0 {
 		summary.Gaps = append(summary.Gaps, gap(

@@ -209,3 +209,12 @@ func TestCancelStopsTheScan(t *testing.T) {
 		t.Errorf("%d visits", visits)
 	}
 }
+
+func TestASubmodulesHistoryIsAGap(t *testing.T) {
+	inner, outer := gittest.New(t), gittest.New(t)
+	inner.Commit("main.tf", "inner")
+	outer.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", inner.Dir, "platform")
+	outer.Commit("main.tf", "outer")
+	_, summary := scan(t, outer.Dir)
+	wantGap(t, summary, "it is a submodule")
+}
