@@ -7,15 +7,16 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/eval"
+	"github.com/takeover/takeover/internal/hclfile"
 	"github.com/takeover/takeover/internal/textfile"
 )
 
 const maxConfigSize = 1 << 20
+
+var configSchema = hclfile.Schema{Blocks: map[string]hclfile.Schema{"credentials": {Labels: 1, Verbatim: []string{"token"}}}}
 
 // token finds the Terraform CLI's token for a host. A credentials helper is never run.
 func token(host string) string {
@@ -58,19 +59,19 @@ func tokenIn(path, host string) string {
 	if err != nil {
 		return ""
 	}
-	var file *hcl.File
+	var file *hclfile.File
 	if strings.HasPrefix(strings.TrimSpace(string(source)), "{") {
-		file, _ = json.Parse(source, path)
+		file = hclfile.ParseJSON(source, path, configSchema)
 	} else {
-		file, _ = hclsyntax.ParseConfig(source, path, hcl.InitialPos)
+		file = hclfile.Parse(source, path)
 	}
-	content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "credentials", LabelNames: []string{"host"}}}})
-	for _, block := range content.Blocks {
-		attributes, _ := block.Body.JustAttributes()
-		if attribute := attributes["token"]; attribute != nil && strings.EqualFold(block.Labels[0], host) {
-			if value, _ := attribute.Expr.Value(nil); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-				return value.AsString()
-			}
+	for _, block := range file.Body.Blocks {
+		attribute := block.Body.Attributes["token"]
+		if block.Type != "credentials" || len(block.Labels) != 1 || !strings.EqualFold(block.Labels[0], host) || attribute == nil {
+			continue
+		}
+		if value, _ := eval.Literal(attribute.Expr); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+			return value.AsString()
 		}
 	}
 	return ""
