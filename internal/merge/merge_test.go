@@ -120,6 +120,15 @@ func TestRunsOfOneAccount(t *testing.T) {
 	equal(t, "a later run", merged(t, first, later), later)
 }
 
+func TestWhatTheRestOfTheCheckoutManagesCounts(t *testing.T) {
+	first, west, other := pair.audit(prod), pair.audit(prod), pair.audit(staging)
+	west.Scope.Regions = []string{"us-west-2"}
+	first.Coverage.ManagedElsewhere, west.Coverage.ManagedElsewhere, other.Coverage.ManagedElsewhere = 2, 1, 1
+	want := result.Coverage{Managed: 5, ManagedElsewhere: 3, Unmanaged: 2, Missing: 2, Percent: 55.5}
+	equal(t, "two accounts", *merged(t, first, other).Coverage, want)
+	equal(t, "an account twice", merged(t, west, other, first).Coverage.ManagedElsewhere, 3)
+}
+
 func TestTheWholePlanStands(t *testing.T) {
 	failed, whole := pair.audit(prod), pair.audit(staging)
 	failed.Drift = &result.Drift{Plans: []result.Plan{{Root: "live", Workspace: "default", Outcome: result.NotRun}}}

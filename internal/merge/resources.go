@@ -152,6 +152,26 @@ func (m *merger) coverage() {
 		}
 		m.out.Coverage.OtherProviders = others
 	}
+	if c := m.out.Coverage; c != nil {
+		c.ManagedElsewhere = m.managedElsewhere()
+		c.Managed += c.ManagedElsewhere
+		c.Percent = match.Percent(c)
+	}
+}
+
+// managedElsewhere adds up the accounts' counts. These resources have no rows, and two runs of one
+// account may have counted the same ones, so of those only the higher count is taken.
+func (m *merger) managedElsewhere() (total int) {
+	runs := slices.DeleteFunc(slices.Clone(m.runs), func(r *run) bool { return r.Coverage == nil })
+	slices.SortStableFunc(runs, func(a, b *run) int { return b.Coverage.ManagedElsewhere - a.Coverage.ManagedElsewhere })
+	var counted []string
+	for _, r := range runs {
+		if !slices.ContainsFunc(counted, r.has) {
+			counted = append(counted, r.accounts...)
+			total += r.Coverage.ManagedElsewhere
+		}
+	}
+	return total
 }
 
 func (m *merger) leads(d doubts) {
