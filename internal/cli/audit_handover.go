@@ -49,7 +49,7 @@ func writeHandover(outcome *audit.Survey, s *survey) (messages []string, err err
 		say(len(written.Kept) > 0, "It keeps %s, dated, from when more was read.", words.Count(len(written.Kept), "earlier part"))
 	}
 	say(saved == handover.SavedFirst, "Saved this first audit as %s", baseline)
-	say(saved == handover.SavedLater, "Added this audit to %s, since it read more than those before it.", baseline)
+	say(saved == handover.SavedLater, "Added this audit to %s, since none before it read the same.", baseline)
 	say(written.First || saved == handover.SavedFirst, "This maps the estate's weak points: commit it only to a private repository.")
 	plans, plansErr := handover.SaveFirstPlans(home, doc)
 	say(plans > 0, "Saved %s in %s", words.Count(plans, "first plan"), filepath.Join(s.Dir, handover.DriftBaseline))

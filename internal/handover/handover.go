@@ -59,7 +59,7 @@ func WriteReport(dir string, doc *result.Document, mask func(string) string) (wr
 // Saved says what [SaveBaseline] made of an audit.
 type Saved int
 
-// An audit is no baseline, the first, or a later one that read more.
+// An audit is no baseline, the first, or a later one that is like none before it.
 const (
 	NotSaved Saved = iota
 	SavedFirst
@@ -67,7 +67,7 @@ const (
 )
 
 // SaveBaseline saves doc if it is the first audit to measure the whole estate, or read
-// more than those before it. It sets doc's progress against the baseline as it is then.
+// more or less of it than each baseline. It sets doc's progress against the baseline as it is then.
 func SaveBaseline(dir string, doc *result.Document) (Saved, error) {
 	var files []textedit.File
 	err := textedit.Update(dir, func() (_ []textedit.File, err error) {

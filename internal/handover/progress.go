@@ -39,8 +39,8 @@ func nextBaseline(dir string, doc *result.Document) ([]textedit.File, error) {
 	case err != nil:
 		doc.Progress = nil
 		return nil, nil //nolint:nilerr // Measure reports a baseline that cannot be used, and it stays as it is.
-	case canBeBaseline(doc) && readsMore(doc, first):
-		first.Baselines = append(first.Baselines, baselineOf(doc))
+	case canBeBaseline(doc) && isUnmatched(doc, first):
+		addBaseline(doc, first)
 	default:
 		doc.Progress = Compare(doc, first)
 		return nil, nil
@@ -77,16 +77,21 @@ func (s measureSet) covers(one, other reach.Reach) bool {
 	return one.AsWide(other) && one.Covers(other, s.checks...)
 }
 
+// earliestLike returns the place of the first baseline that read the same as an audit, or -1.
+func (s measureSet) earliestLike(baselines []result.Baseline, own reach.Reach) int {
+	return slices.IndexFunc(baselines, func(b result.Baseline) bool {
+		then := reachOf(b)
+		return !own.InDoubt && s.covers(own, then) && s.covers(then, own)
+	})
+}
+
 // Compare counts what is left to do now, and in the earliest baseline that read the same.
 func Compare(now, first *result.Document) *result.Progress {
 	progress := &result.Progress{Baseline: first.GeneratedAt}
 	baselines, today := baselinesIn(first, now), baselineOf(now)
 	own := reachOf(today)
 	for _, set := range measureSets {
-		same := slices.IndexFunc(baselines, func(b result.Baseline) bool {
-			then := reachOf(b)
-			return !own.InDoubt && set.covers(own, then) && set.covers(then, own)
-		})
+		same := set.earliestLike(baselines, own)
 		from := baselines[max(same, 0)]
 		for _, name := range set.names {
 			m := result.Measure{Name: name, Then: count(from, name), Now: count(today, name), Comparable: same >= 0}
@@ -99,10 +104,35 @@ func Compare(now, first *result.Document) *result.Progress {
 	return progress
 }
 
-// readsMore reports whether an audit of the baseline's estate read, for some measure, what no one baseline did.
-func readsMore(now, first *result.Document) bool {
+// isUnmatched reports whether an audit of the baseline's estate has, for some measure, no baseline to compare with.
+func isUnmatched(now, first *result.Document) bool {
 	baselines, own := baselinesIn(first, now), reachOf(baselineOf(now))
 	return own.AsWide(reachOf(baselines[0])) && slices.ContainsFunc(measureSets, func(set measureSet) bool {
+		return set.earliestLike(baselines, own) < 0
+	})
+}
+
+// maxLesser bounds the baselines that only read less, since each passing timeout leaves one.
+const maxLesser = 8
+
+// addBaseline adds now to first's later baselines. Past the bound, the oldest that only read less goes.
+func addBaseline(now, first *result.Document) {
+	first.Baselines = append(first.Baselines, baselineOf(now))
+	baselines := baselinesIn(first, now)
+	var lesser []int
+	for i, later := range first.Baselines {
+		if !readsMore(reachOf(later), baselines[:i+1]) {
+			lesser = append(lesser, i)
+		}
+	}
+	if len(lesser) > maxLesser {
+		first.Baselines = slices.Delete(first.Baselines, lesser[0], lesser[0]+1)
+	}
+}
+
+// readsMore reports whether an audit read, for some measure, what no one baseline did.
+func readsMore(own reach.Reach, baselines []result.Baseline) bool {
+	return slices.ContainsFunc(measureSets, func(set measureSet) bool {
 		return !slices.ContainsFunc(baselines, func(b result.Baseline) bool { return set.covers(reachOf(b), own) })
 	})
 }

@@ -2,6 +2,7 @@ package handover
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -53,7 +54,7 @@ func TestFewerIsProgressOnlyIfAsMuchWasChecked(t *testing.T) {
 	}
 }
 
-func TestAnAuditThatReadsMoreStartsOnlyItsMeasuresAgain(t *testing.T) {
+func TestAnAuditWithOtherGapsStartsOnlyItsMeasuresAgain(t *testing.T) {
 	dir := t.TempDir()
 	elsewhere, deep := audited(8, 0), audited(9, 40, "new")
 	deep.Scope.Arguments = []result.Argument{{Flag: "--deep"}}
@@ -68,7 +69,9 @@ func TestAnAuditThatReadsMoreStartsOnlyItsMeasuresAgain(t *testing.T) {
 		{audited(2, 9, "timeout", "denied"), NotSaved, 10, 0},
 		{audited(3, 20, "denied"), SavedLater, 20, 3},
 		{audited(4, 18, "denied"), NotSaved, 20, 3},
-		{audited(5, 2, "denied", "throttled"), NotSaved, -1, 0},
+		{audited(5, 2, "denied", "throttled"), SavedLater, 2, 5},
+		{audited(6, 1, "denied", "throttled"), NotSaved, 2, 5},
+		{audited(6, 17, "denied"), NotSaved, 20, 3},
 		{audited(6, 8, "timeout", "denied"), NotSaved, 10, 0},
 		{audited(7, 30, "new"), SavedLater, 30, 7},
 		{elsewhere, NotSaved, -1, 0},
@@ -93,5 +96,29 @@ func TestAnAuditThatReadsMoreStartsOnlyItsMeasuresAgain(t *testing.T) {
 		if err := Measure(dir, step.doc); err != nil || !slices.Equal(step.doc.Progress.Measures, written) {
 			t.Errorf("day %d: a rerun gives %+v, %v", step.doc.GeneratedAt.Day(), step.doc.Progress, err)
 		}
+	}
+}
+
+func TestPassingGapsDoNotPileUp(t *testing.T) {
+	dir := t.TempDir()
+	docs := []*result.Document{audited(1, 10, "denied"), audited(2, 20)}
+	for day := 3; day < 20; day++ {
+		docs = append(docs, audited(day, 5, strconv.Itoa(day)))
+	}
+	for _, doc := range docs {
+		if _, err := SaveBaseline(dir, doc); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, first, err := readSaved(dir, Baseline)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var days []int
+	for _, b := range first.Baselines {
+		days = append(days, b.GeneratedAt.Day())
+	}
+	if !slices.Equal(days, []int{2, 12, 13, 14, 15, 16, 17, 18, 19}) {
+		t.Errorf("kept the days %v", days)
 	}
 }

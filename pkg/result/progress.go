@@ -16,11 +16,11 @@ type Measure struct {
 	Now  int         `json:"now"`
 	// Comparable is false unless both runs checked the same things. A change then means nothing.
 	Comparable bool `json:"comparable"`
-	// Baseline is when Then was counted, if not by the first audit but by a later one that read more.
+	// Baseline is when Then was counted, if not by the first audit but by a later one that read the same as this.
 	Baseline time.Time `json:"baseline,omitzero"`
 }
 
-// Baseline is an audit that read something which no baseline before it did. Audits like it are compared with it.
+// Baseline is an audit that read more or less than each baseline before it. Audits like it are compared with it.
 type Baseline struct {
 	GeneratedAt time.Time `json:"generated_at"`
 	Scope       Scope     `json:"scope"`

@@ -111,7 +111,7 @@ func (v view) progress() []page.Block {
 	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true}, {Name: "Change"}, {Name: "Since"}}
 	more := ""
 	if restarted {
-		more = " A count with a date of its own starts at a later audit, which read more."
+		more = " A count with a date of its own starts at a later audit, the first that read the same as this one."
 	}
 	if slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable }) {
 		more += " If later audits will all be like this one, delete `.takeover/baseline.json` and audit again."
