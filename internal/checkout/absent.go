@@ -29,9 +29,25 @@ type Absent struct {
 	Sparse []string
 }
 
-// AbsentFrom asks git's index. Where git cannot answer, as in an unpacked archive, it goes by .gitmodules.
-func AbsentFrom(ctx context.Context, dir string) (absent Absent) {
+// AbsentFrom returns what the disk lacks below dir.
+func AbsentFrom(ctx context.Context, dir string) Absent {
 	onDisk := func(name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
+	submodules, skipped := readIndex(ctx, dir)
+	return Absent{
+		Submodules: slices.DeleteFunc(submodules, func(name string) bool {
+			entries, _ := os.ReadDir(onDisk(name))
+			return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" })
+		}),
+		Sparse: slices.DeleteFunc(skipped, func(name string) bool {
+			_, err := os.Lstat(onDisk(name))
+			return !errors.Is(err, fs.ErrNotExist)
+		}),
+	}
+}
+
+// readIndex returns the submodules below dir, and the files that git need not keep on disk.
+// Where git cannot answer, as in an unpacked archive, it goes by .gitmodules.
+func readIndex(ctx context.Context, dir string) (submodules, skipped []string) {
 	var index []byte
 	if _, found := Top(dir); found {
 		index, _ = gitcmd.Command(ctx, dir, "ls-files", "-z", "-t", "--stage").Output()
@@ -40,24 +56,18 @@ func AbsentFrom(ctx context.Context, dir string) (absent Absent) {
 		about, name, _ := strings.Cut(entry, "\t")
 		switch tag, rest, _ := strings.Cut(about, " "); {
 		case strings.HasPrefix(rest, submoduleMode):
-			absent.Submodules = append(absent.Submodules, name)
+			submodules = append(submodules, name)
 		case tag == "S":
-			if _, err := os.Lstat(onDisk(name)); errors.Is(err, fs.ErrNotExist) {
-				absent.Sparse = append(absent.Sparse, name)
-			}
+			skipped = append(skipped, name)
 		}
 	}
 	if len(index) == 0 {
-		declared, _ := textfile.Read(onDisk(".gitmodules"), maxModulesFile)
+		declared, _ := textfile.Read(filepath.Join(dir, ".gitmodules"), maxModulesFile)
 		for _, match := range submodulePath.FindAllStringSubmatch(string(declared), -1) {
 			if filepath.IsLocal(match[1]) {
-				absent.Submodules = append(absent.Submodules, match[1])
+				submodules = append(submodules, match[1])
 			}
 		}
 	}
-	absent.Submodules = slices.DeleteFunc(slices.Compact(absent.Submodules), func(name string) bool {
-		entries, _ := os.ReadDir(onDisk(name))
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" })
-	})
-	return absent
+	return slices.Compact(submodules), skipped
 }

@@ -28,9 +28,49 @@ func Top(dir string) (top string, found bool) {
 }
 
 // Of returns the directory whose code belongs with that in dir, which is absolute and has its links resolved.
-// That is the top of its checkout, or dir itself if it only happens to lie in one.
+// That is the top of its checkout, or dir itself if it only happens to lie in one. A submodule is a part of its
+// superproject's checkout.
 func Of(ctx context.Context, dir string) string {
-	top, _ := Top(dir)
+	top, found := Top(dir)
+	whole := extent(ctx, top, dir)
+	for found && whole == top {
+		if top, found = superproject(ctx, top); found {
+			whole = extent(ctx, top, whole)
+		}
+	}
+	return whole
+}
+
+// superproject returns the top of the repository that has dir as a submodule.
+func superproject(ctx context.Context, dir string) (top string, found bool) {
+	top, found = Top(filepath.Dir(dir))
+	below, err := filepath.Rel(top, dir)
+	if !found || err != nil {
+		return "", false
+	}
+	submodules, _ := readIndex(ctx, top)
+	return top, slices.Contains(submodules, filepath.ToSlash(below))
+}
+
+// IsNestedWorktree reports whether dir is the top of a second working tree of the repository that it lies in.
+func IsNestedWorktree(ctx context.Context, dir string) bool {
+	if info, err := os.Lstat(filepath.Join(dir, ".git")); err != nil || info.IsDir() {
+		return false
+	}
+	repositoryOf := func(dir string) string {
+		// A bare repository's working trees are copies of nothing around them.
+		answer, err := gitcmd.Command(ctx, dir, "rev-parse", "--is-inside-work-tree", "--path-format=absolute", "--git-common-dir").Output()
+		if err != nil {
+			return ""
+		}
+		return string(answer)
+	}
+	own := repositoryOf(dir)
+	return own != "" && own == repositoryOf(filepath.Dir(dir))
+}
+
+// extent returns how much of the repository at top belongs with dir.
+func extent(ctx context.Context, top, dir string) string {
 	below, err := filepath.Rel(top, dir)
 	segments := strings.Split(filepath.ToSlash(below), "/")
 	if top == dir || err != nil || slices.ContainsFunc(segments, isFixtureDir) {

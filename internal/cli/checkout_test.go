@@ -167,6 +167,53 @@ func TestSeveralDirectoriesOfOneCheckout(t *testing.T) {
 	e.expect("envs/a envs/b", "vpc-a managed", "vpc-b managed")
 }
 
+func TestASuperprojectOwnsResources(t *testing.T) {
+	e := newThreeVPCs(t, map[string]string{"dns/main.tf": rootOfVPC, "dns/terraform.tfstate": stateOfVPC("vpc-b")})
+	e.Git("rm", "-rq", "--cached", "envs")
+	e.Git("init", "-q", "envs")
+	e.Git("init", "-q", "envs/a")
+	addSubmodule := func(in, name string) {
+		e.Git("-C", in, "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+","+name)
+	}
+	addSubmodule("envs", "a")
+	e.expect("envs/a", "vpc-a managed", "vpc-b unmanaged", "vpc-c unmanaged") // So far a clone that only lies there.
+	addSubmodule(".", "envs")
+	e.expect("envs/a", "vpc-a managed", "vpc-c unmanaged")
+	if doc, _, _ := e.run("envs/a", "roots"); doc.Scope.Directory != "" {
+		t.Errorf("the top of a submodule is placed at %s", doc.Scope.Directory)
+	}
+	addSubmodule(".", "platform")
+	e.expect("envs/a", "vpc-a managed", "vpc-c unmanaged?", "gap ../../platform")
+}
+
+func TestAWorktreeInsideTheCheckoutDoublesNothing(t *testing.T) {
+	e := newThreeVPCs(t, nil)
+	e.Commit("README", "")
+	e.Git("worktree", "add", "-q", "trees/fix")
+	e.Write("trees/fix/envs/b/terraform.tfstate", stateOfVPC("vpc-b"))
+	e.expect(".", "vpc-a managed", "vpc-b managed", "vpc-c unmanaged")
+	for _, dir := range []string{".", "trees/fix/envs/a"} {
+		if doc, _, _ := e.run(dir, "roots"); len(doc.Roots) != 1 {
+			t.Errorf("%s: %+v", dir, doc.Roots)
+		}
+	}
+}
+
+func TestTheLastInitDoesNotRuleOutOtherEnvironments(t *testing.T) {
+	e := newThreeVPCs(t, map[string]string{
+		"envs/b/main.tf": rootOfVPC + "terraform {\n  backend \"s3\" {}\n}\n",
+		"envs/b/.terraform/terraform.tfstate": `{"version": 3, "backend": {"type": "s3",
+			"config": {"bucket": "states", "key": "b", "region": "us-east-1"}}}`,
+	})
+	e.objects["b"] = stateOfVPC("vpc-b")
+	e.expect(".", "vpc-a managed", "vpc-b managed", "vpc-c unmanaged?", "gap envs/b")
+	e.expect("envs/a", "vpc-a managed", "vpc-c unmanaged?", "gap ../b")
+	doc, _, _ := e.run(".", "roots")
+	_, lines, _ := strings.Cut(doc.Gaps[0].Fix, "\n")
+	e.Write(".takeover/config.hcl", strings.NewReplacer("<bucket>", "states", "<key>", "b").Replace(lines))
+	e.expect(".", "vpc-a managed", "vpc-b managed", "vpc-c unmanaged")
+}
+
 func TestDecisionsAboveTheDirectoryCount(t *testing.T) {
 	newThreeVPCs(t, map[string]string{
 		".takeover/config.hcl": "manual \"aws_vpc\" \"vpc-b\" {\n  reason = \"The vendor's\"\n}\n", ".driftignore": "aws_vpc.vpc-c\n",

@@ -135,6 +135,9 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 	switch {
 	case !backend.Unresolved.IsZero():
 		p.unread.rootGap(root, phrase.Verbatim(root.Path), backend.Unresolved, cmp.Or(backend.Fix, pull))
+	case backend.OnlyCached:
+		reason := phrase.New("root.only-cached", "only the last terraform init completes the backend, and other environments may have other states")
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), reason, backend.Fix)
 	case unsupported:
 		p.addElsewhere(root)
 		p.unread.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.unsupported-backend", "states in a %s backend are not read", backend.Type), pull)

@@ -106,6 +106,9 @@ func (r *Repository) withVariables(m *module, b block) (own settings, used []str
 	return own, slices.Compact(used)
 }
 
+// mayHaveOthers reports whether the root may have a state that the backend does not lead to.
+func (b *Backend) mayHaveOthers() bool { return !b.Unresolved.IsZero() || b.OnlyCached }
+
 // unresolved keeps the first reason that it is given.
 func (b *Backend) unresolved(reason phrase.Phrase, fix string) {
 	if b.Unresolved.IsZero() {
@@ -171,6 +174,7 @@ func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags 
 	}
 	if cached := r.cachedSettings(m.dir, own); cached != nil && own.with(cached).s3Fault().IsZero() {
 		all := own.with(cached)
+		backend.OnlyCached = len(backend.Targets) == 0
 		add(all, cached.source, cached)
 		i := slices.IndexFunc(backend.Targets, func(t Target) bool { return t.S3.location() == all.s3().location() })
 		backend.Targets[i].Workspace = r.selectedWorkspace(m.dir)

@@ -65,7 +65,11 @@ func (r *Repository) checkoutOf(tree Tree) string {
 // empty for the top itself, and for several directories.
 func (r *Repository) PathInCheckout() string {
 	trees := r.Trees()
-	within, err := filepath.Rel(r.checkoutOf(trees[0]), r.TreeDir(trees[0]))
+	dir, top := r.TreeDir(trees[0]), r.checkoutOf(trees[0])
+	if own, _ := checkout.Top(dir); encloses(top, own) {
+		top = own // A submodule's files are in its own commits.
+	}
+	within, err := filepath.Rel(top, dir)
 	if err != nil || len(trees) > 1 || within == "." {
 		return ""
 	}
@@ -140,7 +144,7 @@ func (root Root) seenFrom(from func(string) string) *Root {
 	for i, given := range b.Given {
 		b.Given[i].Location = from(given.Location)
 	}
-	if !b.Unresolved.IsZero() {
+	if b.mayHaveOthers() {
 		b.Fix = "audit the whole checkout, from its top, to see how to locate this root's states"
 	}
 	return &root

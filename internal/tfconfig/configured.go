@@ -30,12 +30,12 @@ func (r *Repository) complete(t tree) {
 		}
 	}
 	var hints []hint
-	if slices.ContainsFunc(r.Roots, func(root *Root) bool { return !root.Backend.Unresolved.IsZero() }) {
+	if slices.ContainsFunc(r.Roots, func(root *Root) bool { return root.Backend.mayHaveOthers() }) {
 		hints = r.findHints(t)
 	}
 	seen := map[result.Gap]bool{}
 	for _, root := range r.Roots {
-		if b := &root.Backend; !b.Unresolved.IsZero() && !strings.Contains(b.Fix, "\n") {
+		if b := &root.Backend; b.mayHaveOthers() && !strings.Contains(b.Fix, "\n") {
 			b.Hints = hintsFor(r.own(root.Path), r.hintsBeside(root.Path, hints))
 			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
 		}
@@ -67,7 +67,7 @@ func (r *Repository) configure(top string, b config.Backend) (reason phrase.Phra
 		}
 		backend.Given = append(backend.Given, GivenState{b.State, cmp.Or(b.Workspace, "default")})
 		backend.Targets = slices.DeleteFunc(backend.Targets, func(t Target) bool { return t.S3 == nil || t.S3.Endpoint != "" })
-		backend.Unresolved, backend.Fix = phrase.Phrase{}, ""
+		backend.Unresolved, backend.Fix, backend.OnlyCached = phrase.Phrase{}, "", false
 		return phrase.Phrase{}, ""
 	}
 	if backend.Type != "s3" {
@@ -87,7 +87,7 @@ func (r *Repository) configure(top string, b config.Backend) (reason phrase.Phra
 	if !slices.ContainsFunc(backend.Targets, func(t Target) bool { return t.S3 != nil && t.S3.location() == s3.location() }) {
 		backend.Targets = append(backend.Targets, Target{Source: path.Join(top, config.Path), Settings: own.spelled(), S3: s3})
 	}
-	backend.Unresolved, backend.Fix = phrase.Phrase{}, ""
+	backend.Unresolved, backend.Fix, backend.OnlyCached = phrase.Phrase{}, "", false
 	return phrase.Phrase{}, ""
 }
 

@@ -131,6 +131,8 @@ type Backend struct {
 	Targets []Target
 	// Flagged is set if --backend-config was applied to the block.
 	Flagged bool
+	// OnlyCached means that only the last terraform init completes the block. Another may have had other settings.
+	OnlyCached bool
 	// Unresolved says why some state cannot be located, and Fix what would resolve it.
 	Unresolved phrase.Phrase
 	Fix        string

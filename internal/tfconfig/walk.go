@@ -55,6 +55,9 @@ func (r *Repository) walk(ctx context.Context) tree {
 	for queue := r.tops(); len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		dir := queue[0]
 		l, err := r.list(dir)
+		if l.has(".git") && !slices.Contains(r.tops(), dir) && checkout.IsNestedWorktree(ctx, r.abs(dir)) {
+			continue // Its roots are this checkout's own, at another commit.
+		}
 		if err != nil {
 			r.blindSpot(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err), "make it a directory that you can read")
 		}
