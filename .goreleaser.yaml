@@ -4,7 +4,7 @@ project_name: takeover
 before:
   hooks:
     - rm -rf .extras
-    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} go run ./internal/extras .extras v{{ .Version }}
+    - env SOURCE_DATE_EPOCH={{ .CommitTimestamp }} go run ./internal/cli/extras .extras v{{ .Version }}
 
 builds:
   - main: ./cmd/takeover

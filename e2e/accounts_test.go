@@ -22,7 +22,7 @@ import (
 
 	"github.com/takeover/takeover/e2e/internal/front"
 	"github.com/takeover/takeover/e2e/internal/lab"
-	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/e2e/internal/lab"
-	"github.com/takeover/takeover/internal/manual"
-	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/cli/manual"
+	"github.com/takeover/takeover/internal/text/shell"
 )
 
 // testFirstDay pastes the manual's first page into a shell, in a clone that has none of the ignored files.

@@ -16,7 +16,7 @@ import (
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
 
 	"github.com/takeover/takeover/e2e/internal/lab"
-	"github.com/takeover/takeover/internal/policy"
+	"github.com/takeover/takeover/internal/check/policy"
 )
 
 type jsonObject = map[string]any

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/e2e/internal/lab"
-	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/pkg/importgen"
 	"github.com/takeover/takeover/pkg/result"
 )

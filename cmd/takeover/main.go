@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"github.com/takeover/takeover/internal/cli"
-	"github.com/takeover/takeover/internal/interrupt"
-	"github.com/takeover/takeover/internal/scratch"
+	"github.com/takeover/takeover/internal/cli/interrupt"
+	"github.com/takeover/takeover/internal/plan/scratch"
 )
 
 func main() {

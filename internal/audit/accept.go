@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/merge"
+	"github.com/takeover/takeover/internal/audit/merge"
+	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/pkg/result"
 )
 

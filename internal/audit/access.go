@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/takeover/takeover/internal/access"
-	"github.com/takeover/takeover/internal/checkout"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/check/access"
+	"github.com/takeover/takeover/internal/git/checkout"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

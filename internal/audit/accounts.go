@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/organization"
+	"github.com/takeover/takeover/internal/audit/permissions"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/organization"
+	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/permissions"
-	"github.com/takeover/takeover/internal/phrase"
+	"github.com/takeover/takeover/internal/text/phrase"
 )
 
 // signInsAtOnce is how many roles are assumed side by side.

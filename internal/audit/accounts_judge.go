@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/merge"
+	"github.com/takeover/takeover/internal/audit/merge"
+	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/phrase"
+	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 

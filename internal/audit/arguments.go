@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/statestore"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/state/statestore"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

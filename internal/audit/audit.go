@@ -6,11 +6,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/statestore"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/statestore"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/rowpath"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/rowpath"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

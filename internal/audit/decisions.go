@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/takeover/takeover/internal/decision"
-	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

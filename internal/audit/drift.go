@@ -5,11 +5,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/backend"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/check/backend"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

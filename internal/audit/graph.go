@@ -3,7 +3,7 @@ package audit
 import (
 	"errors"
 
-	"github.com/takeover/takeover/internal/graph"
+	"github.com/takeover/takeover/internal/check/graph"
 	"github.com/takeover/takeover/pkg/result"
 )
 

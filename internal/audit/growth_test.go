@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/driftignore"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/check/driftignore"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/takeover/takeover/internal/access"
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/index"
-	"github.com/takeover/takeover/internal/merge"
-	"github.com/takeover/takeover/internal/phrase"
+	"github.com/takeover/takeover/internal/audit/merge"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/index"
+	"github.com/takeover/takeover/internal/check/access"
+	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/takeover/takeover/internal/access"
-	"github.com/takeover/takeover/internal/backend"
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/match"
-	"github.com/takeover/takeover/internal/phrase"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/check/access"
+	"github.com/takeover/takeover/internal/check/backend"
+	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

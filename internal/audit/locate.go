@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/rowpath"
-	"github.com/takeover/takeover/internal/shell"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/rowpath"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

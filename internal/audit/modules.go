@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/modules"
+	"github.com/takeover/takeover/internal/check/modules"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

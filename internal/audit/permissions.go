@@ -11,17 +11,17 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/takeover/takeover/internal/access"
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/backend"
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/permissions"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/policy/analyzer"
-	"github.com/takeover/takeover/internal/statestore"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/trail"
+	"github.com/takeover/takeover/internal/audit/permissions"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/check/access"
+	"github.com/takeover/takeover/internal/check/backend"
+	"github.com/takeover/takeover/internal/check/policy/analyzer"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/drift/trail"
+	"github.com/takeover/takeover/internal/state/statestore"
+	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 

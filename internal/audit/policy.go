@@ -8,12 +8,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/takeover/takeover/internal/policy"
-	"github.com/takeover/takeover/internal/policy/analyzer"
-	"github.com/takeover/takeover/internal/policy/ignore"
-	"github.com/takeover/takeover/internal/policy/source"
-	"github.com/takeover/takeover/internal/statestore"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/check/policy"
+	"github.com/takeover/takeover/internal/check/policy/analyzer"
+	"github.com/takeover/takeover/internal/check/policy/ignore"
+	"github.com/takeover/takeover/internal/check/policy/source"
+	"github.com/takeover/takeover/internal/state/statestore"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

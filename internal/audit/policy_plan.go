@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/policy/planned"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/check/policy/planned"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/text/phrase"
 )
 
 // policyPlan is the plan whose policies are checked instead of the code's.

@@ -3,7 +3,7 @@ package audit
 import (
 	"reflect"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
+	"github.com/takeover/takeover/internal/aws/iamkey"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/statehttp"
-	"github.com/takeover/takeover/internal/statestore"
-	"github.com/takeover/takeover/internal/tfrun"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/plan/tfrun"
+	"github.com/takeover/takeover/internal/state/statehttp"
+	"github.com/takeover/takeover/internal/state/statestore"
 )
 
 func (o *Options) validateRemote() error {

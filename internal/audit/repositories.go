@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/takeover/takeover/internal/checkout"
-	"github.com/takeover/takeover/internal/config"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/git/checkout"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/takeover/takeover/internal/remotestate"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/check/remotestate"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

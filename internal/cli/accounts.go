@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/text/words"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/triage"
+	"github.com/takeover/takeover/internal/drift/triage"
 )
 
 func (a *app) auditCommand() *cobra.Command {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/handover"
-	"github.com/takeover/takeover/internal/redact"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/report/handover"
+	"github.com/takeover/takeover/internal/report/redact"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/takeover/takeover/internal/awstest"
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/aws/awstest"
+	"github.com/takeover/takeover/internal/git/gittest"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/pflag"
 
-	"github.com/takeover/takeover/internal/demo"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/shell/shelltest"
+	"github.com/takeover/takeover/internal/cli/demo"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/shell/shelltest"
 	"github.com/takeover/takeover/pkg/result"
 )
 

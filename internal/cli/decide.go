@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/decision"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/drift/decision"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/decision"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

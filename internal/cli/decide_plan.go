@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/decision"
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/hcledit"
-	"github.com/takeover/takeover/internal/tfstate"
-	"github.com/takeover/takeover/internal/triage"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/drift/hcledit"
+	"github.com/takeover/takeover/internal/drift/triage"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/config"
-	"github.com/takeover/takeover/internal/decision"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/demo"
+	"github.com/takeover/takeover/internal/cli/demo"
 )
 
 func (a *app) demoCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/handover"
-	"github.com/takeover/takeover/internal/planning"
-	"github.com/takeover/takeover/internal/triage"
+	"github.com/takeover/takeover/internal/drift/triage"
+	"github.com/takeover/takeover/internal/plan/planning"
+	"github.com/takeover/takeover/internal/report/handover"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takeover/takeover/internal/demo"
+	"github.com/takeover/takeover/internal/cli/demo"
 )
 
 func example(t *testing.T) *demo.Estate {

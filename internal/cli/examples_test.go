@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/demo"
-	"github.com/takeover/takeover/internal/manual"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/cli/demo"
+	"github.com/takeover/takeover/internal/cli/manual"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
-	"github.com/takeover/takeover/internal/graph"
-	"github.com/takeover/takeover/internal/render/diagram"
-	"github.com/takeover/takeover/internal/render/markdown"
-	"github.com/takeover/takeover/internal/render/page"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/check/graph"
+	"github.com/takeover/takeover/internal/report/diagram"
+	"github.com/takeover/takeover/internal/report/markdown"
+	"github.com/takeover/takeover/internal/report/page"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

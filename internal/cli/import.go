@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/generate"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/planning"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/importer/generate"
+	"github.com/takeover/takeover/internal/plan/planning"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

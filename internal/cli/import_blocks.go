@@ -7,8 +7,8 @@ import (
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/pullrequest"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/importer/pullrequest"
+	"github.com/takeover/takeover/internal/text/words"
 )
 
 // writeBlocks is import --blocks-only.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/git/gittest"
 )
 
 func TestBranchIsRefusedBeforeAWSIsAsked(t *testing.T) {

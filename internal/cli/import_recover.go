@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/pullrequest"
-	"github.com/takeover/takeover/internal/recovery"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/importer/pullrequest"
+	"github.com/takeover/takeover/internal/importer/recovery"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takeover/takeover/internal/demo"
+	"github.com/takeover/takeover/internal/cli/demo"
 )
 
 // The second run finds a root with no state, which must not count as a lost one.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/awstest"
-	"github.com/takeover/takeover/internal/history/gittest"
-	"github.com/takeover/takeover/internal/render/sheet"
+	"github.com/takeover/takeover/internal/aws/awstest"
+	"github.com/takeover/takeover/internal/git/gittest"
+	"github.com/takeover/takeover/internal/report/sheet"
 )
 
 // longPart is the length of the shortest piece of a secret that counts as a leak.

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/index"
+	"github.com/takeover/takeover/internal/aws/index"
 )
 
 func listingFlag(cmd *cobra.Command, o *audit.Options) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/takeover/takeover/internal/awstest"
+	"github.com/takeover/takeover/internal/aws/awstest"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeover/takeover/internal/handover"
-	"github.com/takeover/takeover/internal/render/sheet"
-	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/report/handover"
+	"github.com/takeover/takeover/internal/report/sheet"
+	"github.com/takeover/takeover/internal/text/textfile"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

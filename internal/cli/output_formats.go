@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/render/sheet"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/report/sheet"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

@@ -11,9 +11,9 @@ import (
 
 	"github.com/aws/smithy-go/middleware"
 
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/demo"
-	"github.com/takeover/takeover/internal/permissions"
+	"github.com/takeover/takeover/internal/audit/permissions"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/cli/demo"
 	"github.com/takeover/takeover/pkg/result"
 )
 

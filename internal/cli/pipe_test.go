@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/handover"
+	"github.com/takeover/takeover/internal/report/handover"
 )
 
 func TestAClosedPipeChangesNeitherFilesNorExitCode(t *testing.T) {

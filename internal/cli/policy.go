@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/awsclient"
-	"github.com/takeover/takeover/internal/policy/mend"
-	"github.com/takeover/takeover/internal/textedit"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/check/policy/mend"
+	"github.com/takeover/takeover/internal/text/textedit"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

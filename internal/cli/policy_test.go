@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/awstest"
+	"github.com/takeover/takeover/internal/aws/awstest"
 )
 
 func TestPolicyAsksAWSOnlyToValidateAndMasksSecrets(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeover/takeover/internal/merge"
-	"github.com/takeover/takeover/internal/saved"
+	"github.com/takeover/takeover/internal/audit/merge"
+	"github.com/takeover/takeover/internal/report/saved"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/takeover/takeover/internal/schematest"
+	"github.com/takeover/takeover/internal/report/schematest"
 )
 
 // releasedDemo is what the first release printed for its demo, but for one key ID. Never regenerate it.

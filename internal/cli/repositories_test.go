@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/demo"
+	"github.com/takeover/takeover/internal/cli/demo"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/git/gittest"
 )
 
 func TestSARIFPathsStartAtTheTopOfTheCheckout(t *testing.T) {

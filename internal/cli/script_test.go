@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/takeover/takeover/internal/awstest"
+	"github.com/takeover/takeover/internal/aws/awstest"
 )
 
 func TestMain(m *testing.M) {

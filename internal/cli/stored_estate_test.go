@@ -20,7 +20,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/takeover/takeover/internal/replay"
+	"github.com/takeover/takeover/internal/aws/replay"
 	"github.com/takeover/takeover/pkg/result"
 )
 

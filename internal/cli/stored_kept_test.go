@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/handover"
+	"github.com/takeover/takeover/internal/report/handover"
 )
 
 func TestAReleasesReportOutlastsAnAuditThatReadsLess(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/statestore"
+	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

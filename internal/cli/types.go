@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/catalog"
+	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/awstest"
+	"github.com/takeover/takeover/internal/aws/awstest"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/takeover/takeover/internal/handover"
+	"github.com/takeover/takeover/internal/report/handover"
 	"github.com/takeover/takeover/internal/secrets/secrettest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/plan/tfplan"
 )
 
 // mirror says that a parent's attribute repeats resources of another type.

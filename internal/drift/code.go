@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // block is a resource block as the plan records it. The record leaves out dynamic blocks and lifecycle.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 

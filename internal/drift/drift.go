@@ -2,9 +2,9 @@
 package drift
 
 import (
+	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 type value = tfstate.Value

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfplan"
 )
 
 // resource is one resource of a written plan. Its fields are JSON, in which ' stands for ".

@@ -3,8 +3,8 @@ package drift
 import (
 	"slices"
 
-	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

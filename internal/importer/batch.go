@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/importgen"
 	"github.com/takeover/takeover/pkg/result"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

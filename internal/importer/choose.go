@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/pkg/result"
 )
 

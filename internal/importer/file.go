@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/shell"
 )
 
 // marker is how takeover knows its own file.

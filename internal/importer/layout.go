@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

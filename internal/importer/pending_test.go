@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/cloud"
+	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

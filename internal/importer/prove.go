@@ -10,10 +10,10 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/generate"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/importer/generate"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 

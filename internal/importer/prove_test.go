@@ -13,13 +13,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/takeover/takeover/internal/audit"
-	"github.com/takeover/takeover/internal/catalog"
-	"github.com/takeover/takeover/internal/cloud"
-	"github.com/takeover/takeover/internal/generate"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfplan"
+	"github.com/takeover/takeover/internal/importer/generate"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 

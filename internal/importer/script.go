@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/shell"
 )
 
 const scriptMarker = "# Imports written by takeover, for a Terraform that has no import blocks."

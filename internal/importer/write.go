@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/internal/textedit"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/textedit"
 )
 
 // Write puts files below dir: all of them, or none. A file that exists may only be added to.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 var quotedKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)

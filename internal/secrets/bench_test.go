@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/git/gittest"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // estate is a state of about 500 bytes a resource, of which one in 50 is a database.

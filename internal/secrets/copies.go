@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // addCopies adds to today's states the places that hold a known secret under a name that says nothing.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 func TestCopiesJoinTheirSecretsGroup(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 

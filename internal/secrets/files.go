@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/takeover/takeover/internal/hclfile"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
 )
 
 // fileForm is what a file other than a state is, by its content and, where that cannot tell, its name.

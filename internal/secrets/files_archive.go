@@ -10,9 +10,9 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/textfile"
 )
 
 var errUnpacked = phrase.New("secret.unpack-limit", "it unpacks to more than the limit of %d MiB", maxPlanSize>>20)

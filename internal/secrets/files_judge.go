@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/history"
-	"github.com/takeover/takeover/internal/textfile"
+	"github.com/takeover/takeover/internal/git/history"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

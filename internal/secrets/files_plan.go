@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
 )
 
 var errDamaged = phrase.New("secret.damaged", "it is cut off or damaged")

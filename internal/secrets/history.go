@@ -9,11 +9,11 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/takeover/takeover/internal/history"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/shell"
-	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/git/history"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

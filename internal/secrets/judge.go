@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
-	"github.com/takeover/takeover/internal/history"
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/git/history"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -3,7 +3,7 @@ package secrets
 import (
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // accountsByProvider holds the account in which each provider configuration

@@ -3,7 +3,7 @@ package secrets
 import (
 	"strings"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
+	"github.com/takeover/takeover/internal/aws/iamkey"
 )
 
 // kind is a sort of secret, with the way to rotate one.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // The rules in this file are loose: they have less of a name to go by, so they ask more of the value.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/git/gittest"
 	"github.com/takeover/takeover/internal/secrets"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // Mask stands where a secret or a withheld value would be printed.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfplan"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // AddPlan adds the secrets of a plan's resources on every side, and of its data sources, variables and outputs.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 const (

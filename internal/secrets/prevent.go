@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/rule"
-	"github.com/takeover/takeover/internal/tfconfig"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/git/gittest"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfconfig"
 )
 
 func TestPrevent(t *testing.T) {

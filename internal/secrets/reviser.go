@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // reviser searches one version of a state after another. Most resources do not

@@ -3,9 +3,9 @@ package secrets
 import (
 	"fmt"
 
-	"github.com/takeover/takeover/internal/rule"
-	"github.com/takeover/takeover/internal/shell"
-	english "github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/text/shell"
+	english "github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // maxDepth bounds the nesting that is searched, encoded documents included.

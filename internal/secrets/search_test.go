@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 func judgeText(tb testing.TB, text string) secrets.Verdict {

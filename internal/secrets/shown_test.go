@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/history/gittest"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/git/gittest"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/tfconfig"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 func TestAWeakPasswordIsNotMaskedInANameThatTheCheckoutShows(t *testing.T) {

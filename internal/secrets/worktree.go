@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/history"
-	"github.com/takeover/takeover/internal/phrase"
-	"github.com/takeover/takeover/internal/textfile"
-	"github.com/takeover/takeover/internal/tfstate"
+	"github.com/takeover/takeover/internal/git/history"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 

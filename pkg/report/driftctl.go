@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/takeover/takeover/internal/words"
+	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/takeover/takeover/internal/render/infrastate"
+	"github.com/takeover/takeover/internal/report/infrastate"
 	"github.com/takeover/takeover/pkg/result"
 )
 

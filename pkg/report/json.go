@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/takeover/takeover/internal/render/page"
-	"github.com/takeover/takeover/internal/render/sarif"
+	"github.com/takeover/takeover/internal/report/page"
+	"github.com/takeover/takeover/internal/report/sarif"
 	"github.com/takeover/takeover/pkg/result"
 )
 

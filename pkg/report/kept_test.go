@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/render/infrastate"
+	"github.com/takeover/takeover/internal/report/infrastate"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

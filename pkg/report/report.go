@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/takeover/takeover/internal/access/iamkey"
-	"github.com/takeover/takeover/internal/render/html"
-	"github.com/takeover/takeover/internal/render/markdown"
-	"github.com/takeover/takeover/internal/render/sheet"
-	"github.com/takeover/takeover/internal/render/terminal"
-	"github.com/takeover/takeover/internal/render/view"
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/report/html"
+	"github.com/takeover/takeover/internal/report/markdown"
+	"github.com/takeover/takeover/internal/report/sheet"
+	"github.com/takeover/takeover/internal/report/terminal"
+	"github.com/takeover/takeover/internal/report/view"
 	"github.com/takeover/takeover/pkg/result"
 )
 

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"github.com/takeover/takeover/internal/render/sarif"
-	"github.com/takeover/takeover/internal/rule"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/report/sarif"
 	"github.com/takeover/takeover/pkg/result"
 )
 

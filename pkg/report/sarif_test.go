@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/schematest"
+	"github.com/takeover/takeover/internal/report/schematest"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )

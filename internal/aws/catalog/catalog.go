@@ -1,0 +1,112 @@
+// Package catalog declares the resource types, one file a service: how each is
+// listed, what identifies it on both sides, and what owns it.
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var declarations = sync.OnceValue(func() []*declaration {
+	var all []*declaration
+	for _, d := range slices.Concat(
+		acmTypes,
+		apiGatewayTypes,
+		apiGatewayV2Types,
+		applicationAutoScalingTypes,
+		athenaTypes,
+		autoScalingTypes,
+		backupTypes,
+		cloudFormationTypes,
+		cloudFrontTypes,
+		cloudMapTypes,
+		cloudTrailTypes,
+		cloudWatchTypes,
+		codeBuildTypes,
+		cognitoTypes,
+		configTypes,
+		dynamoDBTypes,
+		ec2Types,
+		ecrTypes,
+		ecsTypes,
+		efsTypes,
+		eksTypes,
+		elastiCacheTypes,
+		eventBridgeTypes,
+		glueTypes,
+		guardDutyTypes,
+		iamTypes,
+		identityCenterTypes,
+		kinesisTypes,
+		kmsTypes,
+		lambdaTypes,
+		loadBalancerTypes,
+		logsTypes,
+		networkACLTypes,
+		openSearchTypes,
+		organizationsTypes,
+		ramTypes,
+		rdsTypes,
+		resolverTypes,
+		route53Types,
+		routeTypes,
+		s3Types,
+		schedulerTypes,
+		secretsManagerTypes,
+		securityGroupTypes,
+		sesTypes,
+		snsTypes,
+		sqsTypes,
+		ssmTypes,
+		stepFunctionsTypes,
+		taggingTypes,
+		transitGatewayTypes,
+		vpcTypes,
+		wafTypes,
+	) {
+		all = append(all, d.declared())
+	}
+	slices.SortFunc(all, func(a, b *declaration) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+})
+
+// Types returns every type by name, aliases included.
+var Types = sync.OnceValue(func() cloud.Types {
+	var all []*cloud.Type
+	for _, d := range declarations() {
+		all = append(all, &d.Type)
+	}
+	return cloud.Index(all...)
+})
+
+// Rows describes the selected types for the document.
+func Rows(selection cloud.Selection) []result.Type {
+	rows := []result.Type{}
+	for name, t := range Types() {
+		if !t.Helper && selection.Has(name) {
+			rows = append(rows, result.Type{Type: name, Tested: cmp.Or(t.Tested, result.TestedEmulator)})
+		}
+	}
+	slices.SortFunc(rows, func(a, b result.Type) int { return cmp.Compare(a.Type, b.Type) })
+	return rows
+}
+
+// Operations returns the calls that a scan of the selected types may make.
+func Operations(selection cloud.Selection) []awsclient.Operation {
+	operations := []awsclient.Operation{describeRegions}
+	for _, d := range listers(selection) {
+		operations = append(operations, d.operations...)
+	}
+	slices.Sort(operations)
+	return slices.Compact(operations)
+}
+
+func listers(selection cloud.Selection) []*declaration {
+	needed := Types().Needed(selection)
+	return slices.DeleteFunc(slices.Clone(declarations()), func(d *declaration) bool { return !needed[d.Name] })
+}

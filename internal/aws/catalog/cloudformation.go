@@ -1,0 +1,59 @@
+package catalog
+
+import (
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+)
+
+func (s *scope) cloudFormation() *cloudformation.Client {
+	return client(s, cloudformation.NewFromConfig)
+}
+
+var cloudFormationTypes = service{stack, stackMembers}
+
+var stack = define(spec{Name: "aws_cloudformation_stack", ID: "{name}"},
+	// ListStacks, since DescribeStacks would return parameters and outputs.
+	walk("cloudformation:ListStacks", func(s *scope) ([]types.StackSummary, error) {
+		return pages(s, cloudformation.NewListStacksPaginator(s.cloudFormation(), &cloudformation.ListStacksInput{StackStatusFilter: liveStackStatuses()}),
+			func(o *cloudformation.ListStacksOutput) []types.StackSummary { return o.StackSummaries })
+	}),
+	func(k types.StackSummary) resource {
+		r := resource{Key: str(k.StackId), ID: str(k.StackName), Name: str(k.StackName), Gone: k.StackStatus == types.StackStatusDeleteComplete}
+		switch {
+		case k.ParentId != nil:
+			r.Owner = "nested in another stack"
+		case strings.HasPrefix(r.Name, "StackSet-"):
+			r.Owner = "made by a stack set"
+		case strings.HasPrefix(r.Name, "awseb-e-"):
+			r.Owner = "made by Elastic Beanstalk"
+		}
+		return r
+	})
+
+// liveStackStatuses leaves out the deleted stacks, which are listed for 90 days.
+func liveStackStatuses() (live []types.StackStatus) {
+	for _, status := range types.StackStatus("").Values() {
+		if status != types.StackStatusDeleteComplete {
+			live = append(live, status)
+		}
+	}
+	return live
+}
+
+// Many types get no aws:cloudformation tags, so the stack itself is asked.
+var stackMembers = part(spec{Name: cloud.StackMembers, Helper: true},
+	each(stack, "cloudformation:ListStackResources", func(s *scope, k types.StackSummary) ([]types.StackResourceSummary, error) {
+		return pages(s, cloudformation.NewListStackResourcesPaginator(s.cloudFormation(), &cloudformation.ListStackResourcesInput{StackName: k.StackId}),
+			func(o *cloudformation.ListStackResourcesOutput) []types.StackResourceSummary {
+				return o.StackResourceSummaries
+			})
+	}),
+	func(k types.StackSummary, member types.StackResourceSummary) resource {
+		return resource{Key: str(k.StackId) + "/" + str(member.LogicalResourceId), Name: "CloudFormation stack " + str(k.StackName),
+			Owns: []cloud.Ref{ref(str(member.ResourceType), member.PhysicalResourceId)},
+			Gone: member.ResourceStatus == types.ResourceStatusDeleteComplete || member.ResourceStatus == types.ResourceStatusDeleteSkipped}
+	})

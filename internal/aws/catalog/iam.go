@@ -1,0 +1,129 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/iam/types"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+)
+
+func (s *scope) iam() *iam.Client { return client(s, iam.NewFromConfig) }
+
+func iamTags(tags []types.Tag) map[string]string {
+	return tagMap(tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })
+}
+
+var iamTypes = slices.Concat(
+	iamAccountTypes,
+	service{iamRole, iamUser, iamGroup, iamPolicy, accessKey,
+		form(spec{Name: "aws_iam_service_linked_role", As: []string{"aws_iam_role"}, Key: "{arn,id|last}"}),
+		// A refresh copies everyone who has the policy into its state, so it owns only those that its code lists.
+		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, Touches: true, Inline: wrap(principalNouns, attachedPrincipals),
+			As: []string{"aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment"}}),
+	},
+	policiesOf("role", "Role", iamRole, func(r types.RoleDetail) ([]types.PolicyDetail, []types.AttachedPolicy) {
+		return r.RolePolicyList, r.AttachedManagedPolicies
+	}),
+	policiesOf("user", "User", iamUser, func(u types.UserDetail) ([]types.PolicyDetail, []types.AttachedPolicy) {
+		return u.UserPolicyList, u.AttachedManagedPolicies
+	}),
+	policiesOf("group", "Group", iamGroup, func(g types.GroupDetail) ([]types.PolicyDetail, []types.AttachedPolicy) {
+		return g.GroupPolicyList, g.AttachedManagedPolicies
+	}),
+)
+
+// principals walks one kind of principal with its policies, which saves two calls for each.
+func principals[T any](entity types.EntityType, pick func(*iam.GetAccountAuthorizationDetailsOutput) []T) *source[T] {
+	return walkOnce("iam:GetAccountAuthorizationDetails", func(s *scope) ([]T, error) {
+		in := &iam.GetAccountAuthorizationDetailsInput{Filter: []types.EntityType{entity}, MaxItems: limit(1000)}
+		return pages(s, iam.NewGetAccountAuthorizationDetailsPaginator(s.iam(), in), pick)
+	})
+}
+
+var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Caseless: true, Rank: cloud.Foundation, Stack: "AWS::IAM::Role", Inline: []cloud.Inline{
+	inline("inline_policy", "aws_iam_role_policy", "{name}:", "{name}"),
+	inline("managed_policy_arns", "aws_iam_role_policy_attachment", "{name}/", "")}},
+	principals(types.EntityTypeRole, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.RoleDetail { return o.RoleDetailList }),
+	func(r types.RoleDetail) resource {
+		return resource{Key: str(r.RoleName), Name: str(r.RoleName), ARN: str(r.Arn), Tags: iamTags(r.Tags),
+			Default: cloud.StockRole(str(r.Path), str(r.RoleName))}
+	})
+
+var iamUser = define(spec{Name: "aws_iam_user", Key: "{name}", Caseless: true, Stack: "AWS::IAM::User"},
+	principals(types.EntityTypeUser, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.UserDetail { return o.UserDetailList }),
+	func(u types.UserDetail) resource {
+		return resource{Key: str(u.UserName), Name: str(u.UserName), ARN: str(u.Arn), Tags: iamTags(u.Tags)}
+	})
+
+var iamGroup = define(spec{Name: "aws_iam_group", Key: "{name}", Caseless: true, Stack: "AWS::IAM::Group"},
+	principals(types.EntityTypeGroup, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.GroupDetail { return o.GroupDetailList }),
+	func(g types.GroupDetail) resource {
+		return resource{Key: str(g.GroupName), Name: str(g.GroupName), ARN: str(g.Arn)}
+	})
+
+var iamPolicy = define(spec{Name: "aws_iam_policy", Key: "{arn,id}", Stack: "AWS::IAM::ManagedPolicy"},
+	walkOnce("iam:ListPolicies", func(s *scope) ([]types.Policy, error) {
+		return pages(s, iam.NewListPoliciesPaginator(s.iam(), &iam.ListPoliciesInput{Scope: types.PolicyScopeTypeLocal, MaxItems: limit(1000)}),
+			func(o *iam.ListPoliciesOutput) []types.Policy { return o.Policies })
+	}),
+	func(p types.Policy) resource {
+		return resource{Key: str(p.Arn), Name: str(p.PolicyName), ARN: str(p.Arn)}
+	})
+
+// policiesOf declares a principal's inline policies and attachments, and the two forms that claim them all.
+func policiesOf[P any](noun, title string, principal *kind[P], policies func(P) ([]types.PolicyDetail, []types.AttachedPolicy)) service {
+	prefix, own := "aws_iam_"+noun, cloud.Template("{"+noun+"|last}")
+	exclusive := cloud.Template("{" + noun + "_name}")
+	return service{
+		part(spec{Name: prefix + "_policy", Key: own + ":{name}", ParentKey: own, Caseless: true, Stack: "AWS::IAM::" + title + "Policy"},
+			within(principal, func(p P) []types.PolicyDetail { list, _ := policies(p); return list }),
+			func(p P, policy types.PolicyDetail) resource {
+				owner := principal.describe(p)
+				return resource{Key: owner.Key + ":" + str(policy.PolicyName), Name: owner.Key + " " + str(policy.PolicyName),
+					Also: []string{str(policy.PolicyName) + "|" + owner.Key}, Default: stockPolicy(owner, str(policy.PolicyName))}
+			}),
+		part(spec{Name: prefix + "_policy_attachment", Key: own + "/{policy_arn}", ParentKey: own, Caseless: true},
+			within(principal, func(p P) []types.AttachedPolicy { _, list := policies(p); return list }),
+			func(p P, policy types.AttachedPolicy) resource {
+				owner, name := principal.describe(p), lastSegment(str(policy.PolicyArn))
+				return resource{Key: owner.Key + "/" + str(policy.PolicyArn), Name: owner.Key + " " + name, Default: stockPolicy(owner, name)}
+			}),
+		touches(prefix+"_policies_exclusive", prefix, exclusive, inline("policy_names", prefix+"_policy", exclusive+":", "")),
+		touches(prefix+"_policy_attachments_exclusive", prefix, exclusive, inline("policy_arns", prefix+"_policy_attachment", exclusive+"/", "")),
+	}
+}
+
+// stockPolicy says whether a default role's policy came with it. Only Organizations' roles can be given others.
+func stockPolicy(role resource, policy string) string {
+	return when(role.Default == cloud.ServiceLinked || role.Default == cloud.IdentityCenter || policy == "AdministratorAccess", role.Default)
+}
+
+var principalNouns = []string{"role", "user", "group"}
+
+func attachedPrincipals(noun string) cloud.Inline {
+	return cloud.Inline{Attribute: noun + "s", Of: "aws_iam_" + noun + "_policy_attachment", Keys: func(instance, name value) []string {
+		return []string{name.Text() + "/" + instance.Get("policy_arn").Text()}
+	}}
+}
+
+func policyAttachmentClaims(a value) (claims []cloud.Claim) {
+	for _, noun := range principalNouns {
+		for _, name := range a.Get(noun + "s").Texts() {
+			claims = append(claims, claim("aws_iam_"+noun+"_policy_attachment", name+"/"+a.Get("policy_arn").Text(), name))
+		}
+	}
+	return claims
+}
+
+var accessKey = part(spec{Name: "aws_iam_access_key", ParentKey: "{user}", Standalone: true, Stack: "AWS::IAM::AccessKey",
+	NoImport: "its secret cannot be imported: replace the key with one that Terraform or a role provides"},
+	eachHeld(iamUser, "iam:ListAccessKeys", func(s *scope, u types.UserDetail) ([]types.AccessKeyMetadata, error) {
+		keys, err := pages(s, iam.NewListAccessKeysPaginator(s.iam(), &iam.ListAccessKeysInput{UserName: u.UserName}),
+			func(o *iam.ListAccessKeysOutput) []types.AccessKeyMetadata { return o.AccessKeyMetadata })
+		return keys, unless(err, "NoSuchEntity")
+	}),
+	func(u types.UserDetail, k types.AccessKeyMetadata) resource {
+		return resource{Key: str(k.AccessKeyId), Name: str(u.UserName)}
+	})

@@ -1,0 +1,43 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+)
+
+func (s *scope) s3() *s3.Client {
+	return client(s, s3.NewFromConfig, func(o *s3.Options) { o.UsePathStyle = s.session.CustomEndpoint(s, s3.ServiceID) })
+}
+
+var s3Types = slices.Concat(service{s3Bucket, s3AccountBlock}, s3SettingTypes, s3ObjectTypes)
+
+type bucket struct{ name, region string }
+
+// inRegion sends a call to the bucket's region, since any other answers with a redirect.
+func (b bucket) inRegion(o *s3.Options) { o.Region = cmp.Or(b.region, o.Region) }
+
+var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: true, Rank: cloud.DataStore, Stack: "AWS::S3::Bucket", Inline: bucketInline},
+	detail(walkOnce("s3:ListBuckets", func(s *scope) ([]types.Bucket, error) {
+		// With a page size, S3 names each bucket's region, and accepts the call whatever the account's quota.
+		return pages(s, s3.NewListBucketsPaginator(s.s3(), &s3.ListBucketsInput{MaxBuckets: limit(10000)}),
+			func(o *s3.ListBucketsOutput) []types.Bucket { return o.Buckets })
+	}), "s3:GetBucketLocation", func(b types.Bucket) string { return str(b.Name) }, locateBucket),
+	func(b bucket) resource { return resource{Key: b.name, Name: b.name, Region: b.region} })
+
+// locateBucket asks only where the listing named no region, which is optional in its reply.
+func locateBucket(s *scope, b types.Bucket) ([]bucket, error) {
+	if b.BucketRegion != nil {
+		return []bucket{{str(b.Name), str(b.BucketRegion)}}, nil
+	}
+	o, err := s.s3().GetBucketLocation(s, &s3.GetBucketLocationInput{Bucket: b.Name})
+	if err != nil {
+		return []bucket{{name: str(b.Name)}}, err
+	}
+	region := cmp.Or(when(o.LocationConstraint == types.BucketLocationConstraintEu, "eu-west-1"), string(o.LocationConstraint), "us-east-1")
+	return []bucket{{str(b.Name), region}}, nil
+}

@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/cloud"
+)
+
+// scope is one region of one scan, or the scan's global services if region is
+// empty. It is also the context of the calls made in it.
+type scope struct {
+	context.Context
+	*scan
+	region string
+	// memo holds each source's harvest, and each client.
+	memo sync.Map
+}
+
+// scan is what all the scopes share.
+type scan struct {
+	session *awsclient.Session
+	regions []string
+	deep    bool
+	wanted  wanted
+}
+
+// client returns the scope's one client of a service.
+func client[C, O any](s *scope, build func(aws.Config, ...func(*O)) *C, options ...func(*O)) *C {
+	key := reflect.TypeFor[*C]()
+	known, ok := s.memo.Load(key)
+	if !ok {
+		known, _ = s.memo.LoadOrStore(key, build(s.session.Config(s.region), options...))
+	}
+	return known.(*C)
+}
+
+// wants reports whether a parent's settings are worth a call each.
+func (s *scope) wants(typeName string, r *resource) bool {
+	if s.deep && r.Default == "" && r.Owner == "" && (r.Region == "" || slices.Contains(s.regions, r.Region)) {
+		return true
+	}
+	return slices.ContainsFunc(append([]string{r.Key, r.ID, r.ARN}, r.Also...), func(key string) bool {
+		return key != "" && s.wanted.held[loosely(typeName, key)]
+	})
+}
+
+// wanted is what the states hold in the scanned account.
+type wanted struct {
+	// held has each claimed resource and its parent, in any region.
+	held   map[cloud.Ref]bool
+	byType map[string][]wantedInstance
+}
+
+type wantedInstance struct {
+	key, region string
+	attributes  value
+}
+
+func newWanted(holdings []cloud.Holding, account string) wanted {
+	w := wanted{map[cloud.Ref]bool{}, map[string][]wantedInstance{}}
+	for i := range holdings {
+		h := &holdings[i]
+		if h.Account != "" && h.Account != account {
+			continue
+		}
+		for _, c := range h.Claims {
+			w.held[loosely(c.Type, c.Key)], w.held[loosely(Types()[c.Type].Parent, c.Parent)] = true, true
+			w.byType[c.Type] = append(w.byType[c.Type], wantedInstance{c.Key, h.Region, h.Instance.Attributes})
+		}
+	}
+	return w
+}
+
+// instances returns those of a type that may be in a region.
+func (w wanted) instances(typeName, region string) []wantedInstance {
+	return slices.DeleteFunc(slices.Clone(w.byType[typeName]), func(i wantedInstance) bool {
+		return region != "" && i.region != "" && i.region != region
+	})
+}
+
+// loosely ignores case, since asking about a parent too many is harmless and one too few is not.
+func loosely(typeName, key string) cloud.Ref {
+	return cloud.Ref{Type: typeName, Key: strings.ToLower(key)}
+}

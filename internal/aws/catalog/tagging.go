@@ -1,0 +1,115 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
+	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/schemas"
+	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
+	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+)
+
+// The API serves JSON as well as the SDK's default, CBOR, which not every endpoint speaks.
+func (s *scope) tagging() *tagging.Client {
+	return client(s, tagging.NewFromConfig, func(o *tagging.Options) { o.Protocol = awsjson.New11(schemas.ResourceGroupsTaggingAPI_20170126) })
+}
+
+var taggingTypes = service{
+	define(spec{Name: cloud.Tagged, Helper: true, Needs: []string{cloud.StackMembers}},
+		walk("tag:GetResources", func(s *scope) ([]types.ResourceTagMapping, error) {
+			return pages(s, tagging.NewGetResourcesPaginator(s.tagging(), &tagging.GetResourcesInput{ResourcesPerPage: limit(100)}),
+				func(o *tagging.GetResourcesOutput) []types.ResourceTagMapping { return o.ResourceTagMappingList })
+		}).where(func(m types.ResourceTagMapping) bool { return isLongTail(str(m.ResourceARN)) }),
+		func(m types.ResourceTagMapping) resource {
+			return resource{Key: str(m.ResourceARN), Tags: tagMap(m.Tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
+		}),
+}
+
+// isLongTail reports whether an ARN is of a kind that nothing else in the catalogue speaks for.
+func isLongTail(text string) bool {
+	parsed, err := arn.Parse(text)
+	if err != nil {
+		return false
+	}
+	kind := cloud.ARNKind(parsed)
+	if parsed.Service == "wafv2" {
+		// Its ARNs start with the scope.
+		kind = strings.Split(parsed.Resource+"/", "/")[1]
+	}
+	return !slices.Contains(strings.Fields(listedKinds[parsed.Service]+" "+transientKinds[parsed.Service]), kind)
+}
+
+// listedKinds holds, by an ARN's service, the kinds that have a lister. "-" is an ARN that is only a name.
+var listedKinds = map[string]string{
+	"acm":                     "certificate",
+	"apigateway":              "apikeys apis domainnames restapis usageplans vpclinks",
+	"application-autoscaling": "scalable-target",
+	"athena":                  "workgroup",
+	"autoscaling":             "autoScalingGroup",
+	"backup":                  "backup-plan backup-vault",
+	"cloudformation":          "stack",
+	"cloudfront":              "distribution function",
+	"cloudtrail":              "trail",
+	"cloudwatch":              "alarm dashboard metric-stream",
+	"codebuild":               "project",
+	"cognito-identity":        "identitypool",
+	"cognito-idp":             "userpool",
+	"config":                  "config-rule configuration-recorder",
+	"dynamodb":                "table",
+	"ec2": "customer-gateway dhcp-options egress-only-internet-gateway elastic-ip image instance internet-gateway key-pair launch-template " +
+		"natgateway network-acl network-interface placement-group prefix-list route-table security-group security-group-rule snapshot " +
+		"spot-instances-request subnet transit-gateway transit-gateway-attachment transit-gateway-route-table volume vpc vpc-endpoint " +
+		"vpc-endpoint-service vpc-flow-log vpc-peering-connection vpn-gateway",
+	"ecr":                  "repository",
+	"ecs":                  "capacity-provider cluster service task-definition",
+	"eks":                  "access-entry addon cluster fargateprofile nodegroup",
+	"elasticache":          "cluster parametergroup replicationgroup subnetgroup user",
+	"elasticfilesystem":    "access-point file-system",
+	"elasticloadbalancing": "listener listener-rule loadbalancer targetgroup truststore",
+	"es":                   "domain",
+	"events":               "event-bus rule",
+	"firehose":             "deliverystream",
+	"glue":                 "crawler database job",
+	"guardduty":            "detector",
+	"iam":                  "instance-profile oidc-provider policy role saml-provider server-certificate user",
+	"kinesis":              "stream",
+	"kms":                  "key",
+	"lambda":               "event-source-mapping function",
+	"logs":                 "delivery delivery-destination delivery-source destination log-group",
+	"organizations":        "account ou policy root",
+	"ram":                  "resource-share",
+	"rds":                  "cluster cluster-pg db es og pg snapshot subgrp",
+	"route53":              "healthcheck hostedzone",
+	"route53resolver":      "resolver-endpoint resolver-query-log-config resolver-rule",
+	"s3":                   "-",
+	"scheduler":            "schedule-group",
+	"secretsmanager":       "secret",
+	"servicediscovery":     "namespace service",
+	"ses":                  "configuration-set identity",
+	"sns":                  "-",
+	"sqs":                  "-",
+	"ssm":                  "association document maintenancewindow parameter",
+	"sso":                  "permissionSet",
+	"states":               "stateMachine",
+	"wafv2":                "ipset regexpatternset rulegroup webacl",
+}
+
+// transientKinds are data, or what a service makes as it runs: nobody would import them.
+var transientKinds = map[string]string{
+	"backup":           "recovery-point",
+	"batch":            "job",
+	"cloudformation":   "changeSet",
+	"codebuild":        "build",
+	"ec2":              "fleet export-image-task import-image-task import-snapshot-task network-insights-analysis reserved-instances spot-fleet-request",
+	"ecs":              "container-instance task task-set",
+	"eks":              "pod",
+	"elasticmapreduce": "cluster",
+	"imagebuilder":     "image",
+	"rds":              "auto-backup cluster-auto-backup ri",
+	"sagemaker":        "action artifact context experiment-trial experiment-trial-component processing-job training-job transform-job",
+	"ssm":              "automation-execution managed-instance opsitem session",
+}

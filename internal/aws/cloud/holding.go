@@ -1,0 +1,85 @@
+package cloud
+
+import (
+	"strings"
+
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Holding is one managed instance in a state, placed in its account and region.
+type Holding struct {
+	State    *result.State
+	Instance *tfstate.Instance
+	// Type is nil if the catalogue does not know it.
+	Type   *Type
+	Claims []Claim
+	// Account and Region are empty where the state does not tell.
+	Account, Region string
+}
+
+// IsAWS reports whether the instance belongs to the AWS provider.
+func (h *Holding) IsAWS() bool { return strings.HasPrefix(h.Instance.Type, "aws_") }
+
+// Holdings returns the managed instances of every state that owns anything.
+func (types Types) Holdings(states []tfstate.Stored) []Holding {
+	var holdings []Holding
+	for i := range states {
+		if stored := &states[i]; stored.Row.Status == result.StateRead {
+			holdings = types.appendHoldings(holdings, stored)
+		}
+	}
+	return holdings
+}
+
+// appendHoldings relies on one provider configuration being one account and, before
+// provider 6, one region: an instance that names neither takes them from its siblings.
+func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []Holding {
+	first := len(holdings)
+	accounts, regions := consensus{}, consensus{}
+	for i := range stored.State.Instances {
+		instance := &stored.State.Instances[i]
+		if instance.Data {
+			if instance.Type == "aws_caller_identity" {
+				accounts.add(instance.Provider, instance.Attributes.Get("account_id").Text())
+			}
+			continue
+		}
+		h := Holding{State: &stored.Row, Instance: instance, Type: types[instance.Type]}
+		if h.Type != nil {
+			h.Claims = h.Type.ClaimsOf(instance.Attributes)
+		}
+		if strings.HasPrefix(instance.Type, "aws") {
+			h.Account, h.Region = place(instance, h.Type)
+		}
+		// An unknown type's ARN or region may be another resource's, so it has no say.
+		if h.Type != nil {
+			accounts.add(instance.Provider, h.Account)
+			if !h.Type.Global {
+				regions.add(instance.Provider, h.Region)
+			}
+		}
+		holdings = append(holdings, h)
+	}
+	for i := first; i < len(holdings); i++ {
+		h := &holdings[i]
+		if h.Account == "" {
+			h.Account = accounts[h.Instance.Provider]
+		}
+		if h.Region == "" && (h.Type == nil || !h.Type.Global) {
+			h.Region = regions[h.Instance.Provider]
+		}
+	}
+	return holdings
+}
+
+// consensus holds, for each provider configuration, the value that all its instances agree on.
+type consensus map[string]string
+
+func (c consensus) add(provider, value string) {
+	if known, seen := c[provider]; value != "" && !seen {
+		c[provider] = value
+	} else if value != "" && known != value {
+		c[provider] = ""
+	}
+}

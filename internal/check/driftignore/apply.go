@@ -1,0 +1,143 @@
+package driftignore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Apply changes the rows that the file covers, and the coverage with them. An
+// unmanaged row becomes manual. A missing one stays missing, since an apply would
+// still make it again, but loses its severity. It returns warnings, which quote no line.
+func (f *File) Apply(in *Inventory) []string {
+	a := &application{File: f, Inventory: in, namer: newNamer(in), used: make([]use, len(f.lines)), unmanaged: map[rowKey]int{}}
+	a.deciding = make([]*line, len(in.Rows))
+	for i := range in.Rows {
+		row := &in.Rows[i]
+		a.deciding[i] = a.decide(row)
+		if row.Status == result.Unmanaged {
+			a.unmanaged[rowKey{row.Type, row.ID, row.Region}] = i
+		}
+	}
+	for i := range in.Rows {
+		a.ignore(i)
+	}
+	a.reorder()
+	a.recount()
+	return a.warnings()
+}
+
+// use is how much of a line matched some row.
+type use struct{ whole, stem bool }
+
+type rowKey struct{ kind, id, region string }
+
+type application struct {
+	*File
+	*Inventory
+	namer *namer
+	// used is by line, and deciding by row.
+	used      []use
+	deciding  []*line
+	unmanaged map[rowKey]int
+	missing   int
+}
+
+// decide returns the last line that matches any of a row's names.
+func (a *application) decide(row *result.Resource) *line {
+	latest := -1
+	visit := func(p pattern) {
+		if p.stem {
+			a.used[p.line].stem = true
+		} else {
+			a.used[p.line].whole, latest = true, max(latest, p.line)
+		}
+	}
+	own := a.namer.driftctl(row)
+	for _, n := range own {
+		a.each(n, true, visit)
+	}
+	// aws_vpc* was not written for aws_vpc_security_group_ingress_rule.
+	for _, n := range a.namer.others(row, own) {
+		a.each(n, false, visit)
+	}
+	if latest < 0 {
+		return nil
+	}
+	return &a.lines[latest]
+}
+
+const maxDepth = 8
+
+// inherited returns the line that decides on a row's nearest unmanaged ancestor.
+func (a *application) inherited(row *result.Resource) *line {
+	for range maxDepth {
+		if t := a.Types[row.Type]; row.Parent == nil || t == nil || t.Standalone {
+			return nil
+		}
+		i, ok := a.unmanaged[rowKey{row.Parent.Type, row.Parent.ID, row.Region}]
+		if !ok {
+			i, ok = a.unmanaged[rowKey{row.Parent.Type, row.Parent.ID, ""}]
+		}
+		if !ok {
+			return nil
+		}
+		if row = &a.Rows[i]; a.deciding[i] != nil {
+			return a.deciding[i]
+		}
+	}
+	return nil
+}
+
+func (a *application) ignore(i int) {
+	row, l, reason := &a.Rows[i], a.deciding[i], "ignored by "
+	if l == nil && row.Status == result.Unmanaged {
+		if l = a.inherited(row); l != nil {
+			reason = "part of " + row.Parent.Type + " " + row.Parent.ID + ": " + reason
+		}
+	}
+	if l == nil || l.keep {
+		return
+	}
+	row.Ignored = a.place(l)
+	if reason += row.Ignored; l.comment != "" {
+		reason += ": " + l.comment
+	}
+	switch row.Status {
+	case result.Unmanaged:
+		row.Status, row.Reason, row.Severity, row.Uncertain, row.NoImport = result.Manual, reason, "", false, ""
+		a.Coverage.Unmanaged--
+		a.Coverage.Manual++
+	case result.Missing:
+		row.Severity, row.Reason = "", strings.TrimPrefix(row.Reason+"; "+reason, "; ")
+		a.missing++
+	default:
+	}
+}
+
+// reorder puts each changed row after those that are more urgent now.
+func (a *application) reorder() {
+	order := []result.Status{result.Missing, result.Unmanaged, result.Unchecked, result.Manual}
+	groups := make([][]result.Resource, 2*len(order)+1)
+	for _, row := range a.Rows {
+		group := 2 * slices.Index(order, row.Status)
+		if group < 0 {
+			group = len(groups) - 1
+		} else if row.Ignored != "" && row.Status != result.Unchecked {
+			group++
+		}
+		groups[group] = append(groups[group], row)
+	}
+	rest := a.Rows
+	for _, group := range groups {
+		rest = rest[copy(rest, group):]
+	}
+}
+
+func (a *application) recount() {
+	c := a.Coverage
+	c.LowerBound = c.LowerBound && slices.ContainsFunc(a.Rows, func(r result.Resource) bool { return r.Uncertain && r.Status == result.Unmanaged })
+	c.Percent = match.Percent(c)
+}

@@ -1,0 +1,241 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// readableNodes is what folding aims at.
+const readableNodes = 70
+
+// Above manyAreas, all close if one must.
+const manyAreas = 12
+
+// level is how far an area is folded.
+type level int
+
+const (
+	byInstance level = iota
+	byBlock
+	byType
+	byModule
+	byService
+	byVPC
+	byArea
+)
+
+// place is a group: an area, a VPC within it, or a module within either.
+type place struct {
+	area   *area
+	vpc    *item
+	module string
+}
+
+// cell is what the items of one node share.
+type cell struct {
+	place
+	what              result.GraphKind
+	kind, name, index string
+	mark              result.GraphMark
+}
+
+func (l level) cell(it *item) cell {
+	c := cell{place{it.area, it.vpc, it.module}, result.GraphResource, it.kind, it.name, it.index, it.mark}
+	switch {
+	case l == byArea:
+		return cell{place: place{area: it.area}, what: it.area.kind}
+	case l == byVPC && it.vpc != nil:
+		return cell{place: place{area: it.area, vpc: it.vpc}, what: result.GraphVPC}
+	case l >= byModule && it.module != "":
+		c = cell{place: place{it.area, it.vpc, topCall(it.module)}, what: result.GraphModule}
+	case l >= byService:
+		c.kind, c.name, c.index, c.what = cloud.ServiceOf(it.kind), "", "", result.GraphOther
+	case l >= byType:
+		c.name, c.index = "", ""
+	case l == byBlock:
+		c.index = ""
+	case it.area.kind == result.GraphOther:
+		c.index = it.id // Two resources may have one name.
+	}
+	return c
+}
+
+// topCall returns the first call of a module's address, without its key.
+func topCall(module string) string {
+	for i := len("module."); i < len(module); i++ {
+		if module[i] == '.' || module[i] == '[' {
+			return module[:i]
+		}
+	}
+	return module
+}
+
+// unit is the items that fold together.
+type unit struct {
+	items       []*item
+	level, last level
+	size        int
+}
+
+// measure stops counting once the unit alone is too large.
+func (u *unit) measure() {
+	cells := map[cell]bool{}
+	for _, it := range u.items {
+		if cells[u.level.cell(it)] = true; len(cells) > readableNodes {
+			break
+		}
+	}
+	u.size = len(cells)
+}
+
+// fold folds the largest unit by one level, until the whole is small enough.
+func (e *estate) fold(focused bool) *picture {
+	units := e.units(focused)
+	total := 0
+	for _, u := range units {
+		u.measure()
+		total += u.size
+	}
+	for total > readableNodes {
+		var next *unit
+		for _, u := range units {
+			if u.level < u.last && u.size > 1 && (next == nil || u.weight() > next.weight()) {
+				next = u
+			}
+		}
+		if next == nil {
+			break
+		}
+		total -= next.size
+		next.level++
+		next.measure()
+		total += next.size
+	}
+	if len(units) > manyAreas && !focused && slices.ContainsFunc(units, func(u *unit) bool { return u.level == byArea }) {
+		// Among many closed roots, a few open ones would seem to matter more.
+		for _, u := range units {
+			u.level = byArea
+		}
+	}
+	return e.paint(units)
+}
+
+// weight makes neighbours fold before the focus.
+func (u *unit) weight() int {
+	if u.items[0].neighbour {
+		return 4 * u.size
+	}
+	return u.size
+}
+
+func (e *estate) units(focused bool) (units []*unit) {
+	type key struct {
+		area      *area
+		neighbour bool
+	}
+	index := map[key]*unit{}
+	for _, it := range e.items {
+		k := key{it.area, it.neighbour}
+		if index[k] == nil {
+			index[k] = &unit{last: byArea}
+			units = append(units, index[k])
+		}
+		index[k].items = append(index[k].items, it)
+	}
+	for _, u := range units {
+		if len(units) == 1 || focused && !u.items[0].neighbour {
+			u.last = byVPC
+		}
+	}
+	return units
+}
+
+func (e *estate) paint(units []*unit) *picture {
+	p := &picture{}
+	cells, closed := map[cell]*node{}, map[string][]*node{}
+	for _, u := range units {
+		for _, it := range u.items {
+			c := u.level.cell(it)
+			if it.node = cells[c]; it.node == nil {
+				it.node = &node{cell: c, first: it, GraphNode: result.GraphNode{Mark: it.mark}}
+				cells[c] = it.node
+				p.nodes = append(p.nodes, cells[c])
+				if u.level == byArea {
+					closed[it.area.root] = append(closed[it.area.root], cells[c])
+				}
+			}
+			it.node.take(it)
+		}
+	}
+	linked := map[*node]bool{}
+	for _, it := range e.items {
+		for _, used := range it.uses {
+			if used.node != nil && (!it.neighbour || !used.neighbour) && p.link(it.node, used.node, "") {
+				linked[used.node] = true
+			}
+		}
+	}
+	e.linkRoots(p, closed, false)
+	members := map[place]int{}
+	for _, n := range p.nodes {
+		n.describe()
+		members[place{area: n.area, vpc: n.vpc}]++
+	}
+	// A VPC's box says all that its node would, unless something points at it.
+	p.nodes = slices.DeleteFunc(p.nodes, func(n *node) bool {
+		if n.Count > 1 || n.first != n.vpc || n.Kind != result.GraphResource {
+			return false
+		}
+		if members[place{area: n.area, vpc: n.vpc}] == 1 {
+			n.vpc = nil
+			return false
+		}
+		return !linked[n] && n.Unmanaged+n.Missing == 0
+	})
+	if slices.ContainsFunc(p.nodes, func(n *node) bool { return n.Count > 1 }) {
+		e.notef("%s are folded to %s: takeover graph --focus opens a part.", words.Count(len(e.items), "resource"), words.Count(len(p.nodes), "node"))
+	}
+	return p
+}
+
+func (n *node) take(it *item) {
+	n.Count++
+	n.Unmanaged += it.unmanaged
+	n.Missing += it.missing
+	if it.mark != n.Mark {
+		n.Mark = ""
+	}
+	n.manyTypes = n.manyTypes || it.kind != n.first.kind
+	n.manyNames = n.manyNames || it.name != n.first.name
+}
+
+func (n *node) describe() {
+	it, count := n.first, words.Count(n.Count, "resource")
+	n.Kind = n.what
+	switch {
+	case n.what == result.GraphModule:
+		n.Label, n.Detail, n.module = n.module, count, ""
+	case n.what == result.GraphVPC:
+		n.Label, n.Detail, n.vpc = vpcLabel(n.vpc), count, nil
+	case n.kind == "":
+		if n.area.detail != "" {
+			count += ", " + n.area.detail
+		}
+		n.Label, n.Detail, n.area = n.area.label, count, nil
+	case n.manyTypes:
+		n.Label, n.Detail = n.kind, count
+	case n.Count == 1:
+		n.Kind, n.Label, n.Detail, n.Address = result.GraphResource, it.name+it.index, it.kind, it.address()
+	case n.manyNames:
+		n.Kind, n.Label, n.Detail = result.GraphResource, count, it.kind
+	default:
+		n.Kind, n.Label, n.Detail = result.GraphResource, it.name+" ×"+strconv.Itoa(n.Count), it.kind
+	}
+}
+
+func vpcLabel(vpc *item) string { return "VPC " + cmp.Or(vpc.name+vpc.index, vpc.id) }

@@ -1,0 +1,191 @@
+// Package graph maps an estate from its states and code, and folds the map to a readable size. It does no I/O.
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Options choose what is drawn.
+type Options struct {
+	// Roots draws the roots and their remote-state links instead of resources.
+	Roots    bool
+	FromCode bool
+	// Focus names a root, module, VPC or address.
+	Focus string
+}
+
+// Code is a repository's parsed files.
+type Code interface {
+	Sources(dir string) []*hclfile.File
+	Callee(dir, call string) (string, bool)
+	Cite(path string) string
+}
+
+// Input is what a run read. Nothing in it is masked, and so nothing in the graph is.
+type Input struct {
+	Code  Code
+	Roots []result.Root
+	// Dirs holds the directory of a root's code, where that is not the root's own.
+	Dirs      map[string]string
+	States    []tfstate.Stored
+	Resources []result.Resource
+	// Listed means that AWS was read.
+	Listed bool
+	// Warning puts the marks in doubt, as when the credentials are for another account.
+	Warning string
+}
+
+// area is a state, a root's code, or what no state holds.
+type area struct {
+	kind                result.GraphKind
+	root, label, detail string
+}
+
+// item is a resource instance, or a block of code.
+type item struct {
+	area                      *area
+	module, kind, name, index string
+	id                        string
+	role                      role
+	mark                      result.GraphMark
+	// unmanaged and missing count the item and the parts folded into it.
+	unmanaged, missing int
+	uses               []*item
+	owner, vpc         *item
+	// neighbour is drawn only because it touches the focus.
+	neighbour bool
+	node      *node
+}
+
+func (it *item) block() string { return join(it.module, it.kind+"."+it.name) }
+
+func (it *item) address() string {
+	if it.area.kind == result.GraphOther {
+		return ""
+	}
+	return it.block() + it.index
+}
+
+func join(module, rest string) string {
+	if module == "" {
+		return rest
+	}
+	return module + "." + rest
+}
+
+// estate is the map before it is folded.
+type estate struct {
+	Input
+	items []*item
+	notes []string
+}
+
+func (e *estate) notef(format string, args ...any) {
+	e.notes = append(e.notes, fmt.Sprintf(format, args...))
+}
+
+// Build draws the estate. It fails only for an unknown focus, with a message that must be masked.
+func Build(in Input, options Options) (*result.Graph, error) {
+	e := &estate{Input: in}
+	if options.Roots {
+		return e.drawRoots(options.Focus)
+	}
+	e.gather(options.FromCode)
+	e.absorbParts()
+	e.placeInVPCs()
+	title := "Resources"
+	if options.Focus != "" {
+		if err := e.focus(options.Focus); err != nil {
+			return nil, err
+		}
+		title = options.Focus + " and its neighbours"
+	}
+	return e.fold(options.Focus != "").graph(title, e), nil
+}
+
+func (e *estate) gather(fromCode bool) {
+	read := map[string]bool{}
+	var unread []string
+	if !fromCode {
+		e.addStates()
+		for _, state := range e.States {
+			read[state.Row.Root] = read[state.Row.Root] || state.Row.Status == result.StateRead
+			if state.Row.Status == result.StateUnread {
+				unread = append(unread, state.Row.Location)
+			}
+		}
+	}
+	coded, unseen := 0, 0
+	for _, root := range e.Roots {
+		if !read[root.Path] {
+			coded++
+			unseen += e.addCode(&area{result.GraphRoot, root.Path, e.rootName(root.Path), "from code"}, cmp.Or(e.Dirs[root.Path], root.Path))
+		}
+	}
+	switch {
+	case fromCode:
+		e.notef("Drawn from the code alone: what is unmanaged or missing is not known.")
+	case !e.Listed:
+		e.notef("AWS was not listed: what is unmanaged or missing is not known.")
+	default:
+		e.notef("Only what takeover could list is marked unmanaged or missing; the audit's gaps say what it could not.")
+	}
+	if e.Warning != "" {
+		e.notef("%s", e.Warning)
+	}
+	if len(unread) > 0 {
+		e.notef("%s could not be read: %s.", words.Count(len(unread), "state"), words.Some(unread, 1))
+	}
+	if coded > 0 {
+		e.notef("%s drawn from code, where a block counts once, however many instances it has.", words.Count(coded, "root"))
+	}
+	if unseen > 0 {
+		e.notef("%s not opened: remote, unreadable or past the size limit.", words.Count(unseen, "module"))
+	}
+}
+
+func (e *estate) rootName(path string) string {
+	if name := e.Code.Cite(path); name != "." {
+		return name
+	}
+	return "top directory"
+}
+
+// placeInVPCs puts an item in the one VPC that it, or its subnets and groups, lead to.
+func (e *estate) placeInVPCs() {
+	for _, it := range e.items {
+		if isVPC(it.kind) {
+			it.vpc, it.uses = it, nil
+		}
+	}
+	// The longest chain is listener, balancer, subnet group, subnet, VPC.
+	for range 4 {
+		for _, it := range e.items {
+			if vpc := soleVPC(it.uses); vpc != nil && it.vpc == nil && !outsideVPCs(it.kind) {
+				it.vpc = vpc
+			}
+		}
+	}
+	for _, it := range e.items {
+		it.uses = slices.DeleteFunc(it.uses, func(used *item) bool { return used == it.vpc })
+	}
+}
+
+func soleVPC(uses []*item) (vpc *item) {
+	for _, used := range uses {
+		if used.vpc != nil && carriesVPC(used.kind) {
+			if vpc != nil && vpc != used.vpc {
+				return nil
+			}
+			vpc = used.vpc
+		}
+	}
+	return vpc
+}

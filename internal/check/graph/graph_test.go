@@ -1,0 +1,119 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// code holds each directory's text. A call opens the directory of its name.
+type code map[string]string
+
+func (c code) Sources(dir string) []*hclfile.File {
+	return []*hclfile.File{hclfile.Parse([]byte(c[dir]), dir)}
+}
+func (c code) Callee(_, call string) (string, bool) { return call, c[call] != "" }
+func (code) Cite(path string) string                { return path }
+
+func instance(kind, name, attributes string) tfstate.Instance {
+	return tfstate.Instance{Type: kind, Name: name, Attributes: tfstate.ValueOf(attributes)}
+}
+
+func stored(root string, instances ...tfstate.Instance) tfstate.Stored {
+	return tfstate.Stored{Row: result.State{Root: root, Location: root + ".tfstate", Status: result.StateRead}, State: &tfstate.State{Instances: instances}}
+}
+
+// expect compares a graph, spelled as nodes in their groups and then edges.
+func expect(t *testing.T, in Input, options Options, want ...string) {
+	t.Helper()
+	g, err := Build(in, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := map[string]string{}
+	for _, group := range g.Groups {
+		names[group.ID] = names[group.Parent] + group.Label + "/"
+	}
+	var got []string
+	for _, n := range g.Nodes {
+		names[n.ID], got = n.Label, append(got, strings.TrimSpace(names[n.Group]+n.Label+" "+string(n.Mark)))
+	}
+	for _, edge := range g.Edges {
+		got = append(got, strings.TrimSpace(names[edge.From]+">"+names[edge.To]+" "+string(edge.Mark)))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+func TestStates(t *testing.T) {
+	in := Input{Code: code{}, Listed: true, States: []tfstate.Stored{stored("a",
+		instance("aws_vpc", "main", `{"id":"vpc-00000001"}`),
+		instance("aws_security_group", "web", `{"id":"sg-00000001","vpc_id":"vpc-00000001"}`),
+		instance("aws_security_group", "db", `{"id":"sg-00000002","vpc_id":"vpc-00000001"}`),
+		instance("aws_security_group_rule", "r", `{"source_security_group_id":"sg-00000001","security_group_id":"sg-00000002"}`),
+		instance("aws_s3_bucket", "logs", `{"id":"logs"}`),
+		instance("aws_s3_bucket_versioning", "v", `{"id":"logs","bucket":"logs"}`),
+	)}, Resources: []result.Resource{
+		{Status: result.Missing, State: "a.tfstate", Address: "aws_s3_bucket.logs"},
+		{Status: result.Unmanaged, Type: "aws_instance", ID: "cron"},
+	}}
+	expect(t, in, Options{}, "a/VPC main/web", "a/VPC main/db", "a/logs missing", "In AWS, in no state/cron unmanaged", "db>web")
+	for _, focus := range []string{"aws_security_group.web", "vpc-00000001", "aws_vpc.main"} {
+		expect(t, in, Options{Focus: focus}, "a/VPC main/web", "a/VPC main/db", "db>web")
+	}
+	if _, err := Build(in, Options{Focus: "nope"}); err == nil || !strings.Contains(err.Error(), "VPCs: aws_vpc.main") {
+		t.Errorf("an unknown focus gave %v", err)
+	}
+}
+
+func TestCode(t *testing.T) {
+	expect(t, Input{Roots: []result.Root{{Path: "a"}}, Code: code{
+		"a": "resource \"aws_kms_key\" \"key\" {}\nlocals {\n k = [aws_kms_key.key.arn, local.k]\n}\nmodule \"m\" { key = local.k }\nresource \"aws_instance\" \"app\" { x = module.m.queue }\n",
+		"m": "resource \"aws_sqs_queue\" \"q\" { k = var.key }\noutput \"queue\" { value = aws_sqs_queue.q.id }\n",
+	}}, Options{}, "a/key", "a/module.m/q", "a/app", "q>key", "app>q")
+}
+
+func TestRoots(t *testing.T) {
+	expect(t, Input{Code: code{}, Roots: []result.Root{{Path: "a"}, {Path: "b", Reads: []result.RemoteState{
+		{Status: result.RemoteFound, Roots: []string{"a"}}, {Status: result.RemoteGone, Location: "old"},
+	}}}}, Options{Roots: true}, "a", "b", "old broken", "b>a", "b>old broken")
+}
+
+func large(roots, each int) Input {
+	in := Input{Code: code{}}
+	for r := range roots {
+		var all []tfstate.Instance
+		for i := range each {
+			all = append(all, instance(fmt.Sprint("aws_type", i%200), fmt.Sprint("r", i),
+				fmt.Sprintf(`{"id":"i-%08x","peer":"i-%08x",%s"z":1}`, r*each+i, (r*each+i)/2, strings.Repeat(`"setting":"value",`, 30))))
+		}
+		in.States = append(in.States, stored(fmt.Sprint("root", r), all...))
+	}
+	return in
+}
+
+func TestFoldingKeepsTheCount(t *testing.T) {
+	for _, roots := range []int{1, 10, 500} {
+		g, _ := Build(large(roots, 2000/roots), Options{})
+		count := 0
+		for _, n := range g.Nodes {
+			count += n.Count
+		}
+		if count != 2000 || len(g.Nodes) > maxNodes || len(g.Edges) > maxEdges {
+			t.Errorf("%d roots: %d resources, %d nodes, %d edges", roots, count, len(g.Nodes), len(g.Edges))
+		}
+	}
+}
+
+func BenchmarkBuild(b *testing.B) {
+	in := large(50, 1000)
+	for b.Loop() {
+		_, _ = Build(in, Options{})
+	}
+}

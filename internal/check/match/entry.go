@@ -1,0 +1,190 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// UnknownMaker is in the reason of an unmanaged resource that was listed by an index.
+const UnknownMaker = "an index cannot tell whether AWS or a service made it"
+
+var unmanagedSeverity = map[cloud.Rank]result.Severity{
+	cloud.Foundation: result.High, cloud.DataStore: result.Medium, cloud.Ordinary: result.Low,
+}
+
+// judgeEntry gives a row to a resource that has none from a state.
+func (m *matcher) judgeEntry(e *entry) {
+	outOfScope := e.Region != "" && !m.Estate.AllRegions && !slices.Contains(m.regions, e.Region)
+	if len(e.holders) > 0 || e.Implicit || e.kind.Helper || outOfScope || !m.Selection.Has(e.kind.Name) {
+		return
+	}
+	m.settle(e)
+	row := m.cloudRow(e)
+	row.Status, row.Reason, row.Uncertain = e.status, e.reason, e.uncertain
+	parent := m.parent(e)
+	if parent != nil {
+		row.Parent = &result.Reference{Type: parent.kind.Name, ID: parent.ImportID(), Name: parent.Label()}
+	}
+	switch {
+	case e.status == result.Unmanaged:
+		m.describeUnmanaged(&row, e, parent)
+	case e.status == result.Owned && e.assumed:
+		m.blind.assumed++
+	}
+	m.verdict.Resources = append(m.verdict.Resources, row)
+}
+
+func (m *matcher) cloudRow(e *entry) result.Resource {
+	return result.Resource{Type: e.kind.Name, ID: e.ImportID(), Name: e.Label(), Account: m.Estate.Account, Region: e.region()}
+}
+
+func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
+	row.Severity, row.NoImport = unmanagedSeverity[e.kind.Rank], cmp.Or(e.NoImport, e.kind.NoImport)
+	if parent != nil && len(parent.holders) > 0 {
+		row.Reason = "added to " + parent.holders[0].Instance.Address() + " outside Terraform"
+		// The code misleads about its resource, which is worse than being silent about one.
+		row.Severity = result.Medium
+	}
+	if by := m.governed[parts{parent, e.kind.Name}]; by != "" {
+		row.NoImport = by + ", so its next apply removes this one: add it there to keep it"
+	}
+	if owner := m.unreadOwner(e); owner != "" {
+		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
+	}
+	if m.Estate.Index != "" {
+		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnknownMaker, "; ")
+	}
+	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
+}
+
+// settle decides who accounts for a resource. The order is that of the strength of the evidence.
+func (m *matcher) settle(e *entry) {
+	if e.status != "" {
+		return
+	}
+	// Set first, so that a cycle of parents ends.
+	e.status = result.Unmanaged
+	parent := m.parent(e)
+	if parent != nil {
+		m.settle(parent)
+	}
+	inherits := func(status result.Status) bool { return parent != nil && parent.status == status && !e.kind.Standalone }
+	stock := e.Stock != "" && (parent == nil || parent.status != result.Managed)
+	owner := cmp.Or(e.Owner, madeBy(e.maker), ownerByTag(e.Tags))
+	switch {
+	case len(e.holders) > 0:
+		e.status = result.Managed
+	case e.declared != "" && !e.assumed:
+		e.status, e.reason = result.Owned, e.declared
+	case e.Account != "" && e.Account != m.Estate.Account:
+		e.status, e.reason = result.Owned, "shared by account "+e.Account
+	case e.Default != "":
+		e.status, e.reason = result.Default, e.Default
+	case m.isDefault(e.DefaultWith, e.listedIn):
+		e.status, e.reason = result.Default, "comes with the default "+noun(e.DefaultWith.Type)
+	case stock:
+		e.status, e.reason = result.Default, e.Stock
+	case e.perhaps:
+		e.status, e.reason, e.uncertain = result.Owned, "this or another of its name was "+madeBy(e.maker), true
+	case owner != "":
+		e.status, e.reason = result.Owned, owner
+	case e.assumed:
+		e.status, e.reason, e.uncertain = result.Owned, e.declared+", though its code does not confirm that", true
+	case m.manual(e) != "":
+		e.status, e.reason = result.Manual, m.manual(e)
+	case inherits(result.Owned), inherits(result.Manual):
+		e.status, e.reason, e.uncertain = parent.status, "part of "+parent.describe()+": "+parent.reason, parent.uncertain
+		if e.status == result.Owned && takesParts(parent, e.kind) {
+			// Only the stack's template, or the cluster, could tell.
+			e.reason, e.uncertain = e.reason+"; or added to it by hand", true
+		}
+	}
+}
+
+// takesParts reports whether people can add parts of a type to a parent that something else made.
+func takesParts(parent *entry, kind *cloud.Type) bool {
+	if parent.maker != nil && parent.maker.kind.Helper || ownerByTag(parent.Tags) != "" {
+		return true
+	}
+	return parent.maker != nil && slices.ContainsFunc(parent.kind.Inline, func(inline cloud.Inline) bool { return inline.Of == kind.Name })
+}
+
+func (m *matcher) isDefault(ref cloud.Ref, region string) bool {
+	return ref.Key != "" && slices.ContainsFunc(m.find(ref, region), func(e *entry) bool { return e.Default != "" })
+}
+
+func (m *matcher) manual(e *entry) string {
+	if m.Manual == nil {
+		return ""
+	}
+	return m.Manual(new(m.cloudRow(e)))
+}
+
+// unreadOwner names a type that could account for a resource and was not read whole.
+func (m *matcher) unreadOwner(e *entry) string {
+	for at, depth := e, 0; at != nil && depth < maxDepth; at, depth = m.parent(at), depth+1 {
+		for _, name := range at.kind.Prerequisites() {
+			if name == at.kind.Parent && m.parent(at) != nil {
+				continue
+			}
+			for _, listing := range m.listingsOf(name, at.region()) {
+				if listing != nil && slices.ContainsFunc(listing.Faults, func(b cloud.Blind) bool { return hidesOwner(b.Fault, at) }) {
+					return name
+				}
+			}
+			if name == cloud.StackMembers && at.region() == "" && m.otherStacksUnread(at) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+const maxDepth = 8
+
+// otherStacksUnread reports whether a global resource's owner may be in a region that was left out, and notes the gap.
+func (m *matcher) otherStacksUnread(e *entry) bool {
+	for _, listing := range m.Estate.OtherStacks {
+		for _, blind := range listing.Faults {
+			if listing.Region == "" || hidesOwner(blind.Fault, e) { // Without a region, it is the list of regions that failed.
+				m.blind.otherStacks = blind.Fault
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hidesOwner is false where the owner's service cannot be used at all: a closed
+// region would otherwise put every global resource in doubt.
+func hidesOwner(fault *cloud.Fault, e *entry) bool {
+	switch fault.Class {
+	case cloud.NoEndpoint, cloud.NotInUse:
+		return false
+	case cloud.Blocked, cloud.Rejected:
+		return e.region() != ""
+	}
+	return true
+}
+
+func madeBy(maker *entry) string {
+	switch {
+	case maker == nil:
+		return ""
+	case maker.kind.Helper:
+		return "made by " + maker.Label()
+	case len(maker.holders) > 0:
+		return "made by " + maker.holders[0].Instance.Address()
+	}
+	return "made by " + maker.describe()
+}
+
+func (e *entry) describe() string { return e.kind.Name + " " + e.ImportID() }
+
+func noun(typeName string) string {
+	return strings.NewReplacer("aws_", "", "vpc", "VPC", "_", " ").Replace(typeName)
+}

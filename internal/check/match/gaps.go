@@ -1,0 +1,74 @@
+package match
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// blindSpots counts the instances left unchecked for reasons other than a failed call.
+type blindSpots struct {
+	accounts, regions map[string]int
+	// These three are by state.
+	keyless, unplaced, regionless map[string]int
+	assumed                       int
+	// otherStacks kept the stacks of a region that was left out from being read, and a row rests on them.
+	otherStacks *cloud.Fault
+}
+
+func newBlindSpots() blindSpots {
+	return blindSpots{
+		accounts: map[string]int{}, regions: map[string]int{},
+		keyless: map[string]int{}, unplaced: map[string]int{}, regionless: map[string]int{},
+	}
+}
+
+func (m *matcher) gaps() []result.Gap {
+	if m.Estate == nil {
+		return []result.Gap{m.NoSession.Gap(phrase.New("aws-resources", "AWS resources"))}
+	}
+	gaps := foldFaults(m.Estate)
+	each := func(counts map[string]int, gap func(key string, resources phrase.Phrase) result.Gap) {
+		for _, key := range slices.Sorted(maps.Keys(counts)) {
+			gaps = append(gaps, gap(key, phrase.Count("resource-count", counts[key], "resource")))
+		}
+	}
+	each(m.blind.accounts, func(account string, resources phrase.Phrase) result.Gap {
+		return phrase.Gap(phrase.New("account", "account %s", account), phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s", resources, m.Estate.Account), "run again with a --profile or --role-arn for that account").InAccount(account)
+	})
+	each(m.blind.regions, func(region string, resources phrase.Phrase) result.Gap {
+		fix := "pass --region " + strings.Join(append(slices.Clone(m.regions), region), ",")
+		if m.Estate.AllRegions {
+			fix = "enable the region: it is disabled in this account"
+		}
+		return phrase.Gap(phrase.New("region", "region %s", region), phrase.New("inventory.other-region", "the states hold %s there, and it was not listed", resources), fix).InRegion(region)
+	})
+	const seeInPlan = "a plan of its root shows whether they exist: add --drift to an audit"
+	each(m.blind.keyless, func(state string, resources phrase.Phrase) result.Gap {
+		reason := phrase.New("inventory.no-identifier", "%s lack the attributes that identify them, as after a create that failed", resources)
+		return phrase.Gap(phrase.New("identifiers", "identifiers in %s", state), reason,
+			seeInPlan).OfState(state)
+	})
+	each(m.blind.unplaced, func(state string, resources phrase.Phrase) result.Gap {
+		reason := phrase.New("inventory.no-account", "%s not found here may be in another account, since the state names none", resources)
+		return phrase.Gap(phrase.New("resource-account", "the account of resources in %s", state), reason,
+			seeInPlan).OfState(state)
+	})
+	each(m.blind.regionless, func(state string, resources phrase.Phrase) result.Gap {
+		reason := phrase.New("inventory.no-region", "%s not found may be in another region, since the state names none", resources)
+		return phrase.Gap(phrase.New("resource-region", "the region of resources in %s", state), reason,
+			"run without --region").OfState(state)
+	})
+	if fault := m.blind.otherStacks; fault != nil {
+		reason := phrase.New("inventory.stacks-unread", "they may own global resources, and were not read: %s", fault.Reason)
+		gaps = append(gaps, phrase.Gap(phrase.New("unlisted-stacks", "CloudFormation stacks in the regions that --region leaves out"), reason, fault.Fix).InAccount(m.Estate.Account))
+	}
+	if m.blind.assumed > 0 {
+		gaps = append(gaps, phrase.Gap(phrase.New("inline-parts", "inline rules, routes and policies"), phrase.New("inventory.inline-unconfirmed", "the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too", m.blind.assumed), "see with terraform plan whether an apply would remove them; terraform get makes remote modules readable"))
+	}
+	return gaps
+}

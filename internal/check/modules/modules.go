@@ -1,0 +1,118 @@
+// Package modules links a repository's modules to their callers, finds the
+// unused and the unpinned, and reads from git who worked on each root.
+package modules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+var (
+	unused = rule.Rule{ID: "module.unused", Severity: result.Low,
+		Fires: "No code that was read calls a local module, and nothing suggests a caller that could not be seen.",
+		Why:   "Dead code is read, upgraded and trusted as if it were deployed.",
+		Fix:   "Check that no other repository calls it, then delete it."}
+	unpinned = rule.Rule{ID: "module.unpinned", Severity: result.Medium,
+		Fires: "A registry source has no version or no upper bound, or a git source has no ref or one named like a branch.",
+		Why:   "The lock file does not cover modules, so a fresh init can bring other code, and a plan that nobody asked for.",
+		Fix:   "Pin the version, tag or commit that was last applied."}
+	// Rules are those that [Judge] checks.
+	Rules = []rule.Rule{unused, unpinned}
+
+	looseness = map[result.Pin]string{result.PinNone: "names no version", result.PinOpen: "has a version range with no upper bound", result.PinBranch: "has a ref that is named like a branch"}
+)
+
+// Judge links modules to their callers. unread says that some code could not be
+// read, and tree names the repository that holds a path and the path from there.
+func Judge(outlines []tfconfig.Outline, unread bool, tree func(string) (name, rest string)) (all []result.Module, findings []result.Finding) {
+	e := evidence{tree: tree, callers: map[string][]string{}, doubts: map[string]string{}, shelves: map[string]bool{}, deploys: map[string]bool{}, published: map[string]bool{}}
+	if unread {
+		e.blind = "code that could not be read may call it"
+	}
+	for _, o := range outlines {
+		for i := range o.Calls {
+			call := &o.Calls[i]
+			pin(call)
+			if how := looseness[call.Pin]; how != "" {
+				f := unpinned.Finding(o.Path+": "+call.Name, "The source `"+call.Source+"` "+how+", so a fresh init can bring other code.", unpinned.Fix)
+				f.File, f.Line = call.File, call.Line
+				findings = append(findings, f)
+			}
+		}
+		e.note(o)
+	}
+	all = []result.Module{}
+	for _, o := range outlines {
+		o.Callers = append(o.Callers, slices.Compact(e.callers[o.Path])...)
+		if o.Kind == result.ModuleChild {
+			o.Use, o.UseReason = e.use(o)
+		}
+		if o.Use == result.ModuleUnused {
+			f := unused.Finding(o.Path, "No code that was read calls this module.", unused.Fix)
+			f.File = o.Path
+			findings = append(findings, f)
+		}
+		all = append(all, o.Module)
+	}
+	return all, findings
+}
+
+// evidence is what speaks for a module's use. deploys and published are by repository.
+type evidence struct {
+	tree                        func(string) (name, rest string)
+	callers                     map[string][]string
+	doubts                      map[string]string
+	shelves, deploys, published map[string]bool
+	remote                      []string
+	blind                       string
+}
+
+func (e *evidence) note(o tfconfig.Outline) {
+	name, rest := e.tree(o.Path)
+	e.deploys[name] = e.deploys[name] || o.Kind != result.ModuleChild && !o.Example
+	e.published[name] = e.published[name] || rest == "." && o.Reusable && len(o.Inputs)+len(o.Outputs) > 0
+	for _, dir := range o.Borrows {
+		e.doubts[dir] = "a test, linked file or conditional source in " + o.Path + " uses it"
+	}
+	for _, call := range o.Calls {
+		switch {
+		case call.Module == o.Path:
+		case call.Module != "":
+			e.callers[call.Module], e.shelves[path.Dir(call.Module)] = append(e.callers[call.Module], o.Path), true
+		case call.Source == "":
+			e.blind = cmp.Or(e.blind, "a computed source in "+call.File+" may name it")
+		case subdirectory(call.Source) != "":
+			e.remote = append(e.remote, "/"+subdirectory(call.Source))
+		case strings.HasPrefix(call.Source, ".") || path.IsAbs(call.Source):
+		case call.Pin == result.PinUnknown && !strings.Contains(call.Source, ":"): // Terraform 0.11 took a bare path.
+			e.doubts[path.Join(o.Path, call.Source)] = "a bare path in " + call.File + " may name it"
+		}
+	}
+}
+
+func (e *evidence) use(o tfconfig.Outline) (result.ModuleUse, string) {
+	name, rest := e.tree(o.Path)
+	doubt := cmp.Or(e.doubts[o.Path], e.blind)
+	switch {
+	case len(o.Callers) > 0:
+		return result.ModuleCalled, ""
+	case o.Example:
+		return result.ModuleExample, "examples and tests need no caller"
+	case rest == "." || e.published[name] || !e.deploys[name]:
+		doubt = "the repository looks like a module or library that others call"
+	case slices.ContainsFunc(e.remote, func(s string) bool { return strings.HasSuffix(s, "/"+rest) || strings.HasSuffix("/"+rest, s) }):
+		doubt = "a remote source names this path, perhaps in this repository"
+	case !o.Shelved && (!e.shelves[path.Dir(o.Path)] || path.Dir(rest) == "."):
+		doubt = "it is not kept among modules, and may be run directly"
+	}
+	if doubt != "" {
+		return result.ModuleUseUnknown, doubt
+	}
+	return result.ModuleUnused, "no code that was read calls it"
+}

@@ -1,0 +1,102 @@
+// Package mend works out the edits to policies that have only one right answer.
+package mend
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/takeover/takeover/internal/check/policy"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/textedit"
+	"github.com/takeover/takeover/internal/text/textfile"
+)
+
+// Edits are the changes that mend some problems. Nothing is written yet.
+type Edits struct {
+	Files []textedit.File
+	// Count is the number of places edited.
+	Count int
+	// Refused says of each file that is left alone why.
+	Refused []error
+}
+
+type edit struct {
+	start, end int
+	text       string
+}
+
+// Plan returns the edits for the problems that have a replacement and are not accepted.
+func Plan(repo *tfconfig.Repository, problems []policy.Problem) (all Edits) {
+	byFile := map[string][]edit{}
+	for _, p := range problems {
+		if p.Replacement != "" && p.Accepted == "" && p.At.Start < p.At.End {
+			byFile[p.At.File] = append(byFile[p.At.File], edit{p.At.Start, p.At.End, p.Replacement})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		edits := agreed(byFile[name])
+		if len(edits) == 0 {
+			continue
+		}
+		file, err := edited(repo, name, edits)
+		if err != nil {
+			all.Refused = append(all.Refused, err)
+			continue
+		}
+		all.Files, all.Count = append(all.Files, file), all.Count+len(edits)
+	}
+	return all
+}
+
+// agreed keeps each edit once, in order, and none of those that want the same bytes changed differently.
+func agreed(edits []edit) []edit {
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end, cmp.Compare(a.text, b.text)) })
+	edits = slices.Compact(edits)
+	var kept []edit
+	reached := 0
+	for i, e := range edits {
+		if e.start >= reached && (i+1 == len(edits) || edits[i+1].start >= e.end) {
+			kept = append(kept, e)
+		}
+		reached = max(reached, e.end)
+	}
+	return kept
+}
+
+func edited(repo *tfconfig.Repository, name string, edits []edit) (file textedit.File, err error) {
+	if _, _, inside := repo.TreeOf(name); !inside {
+		return file, errors.New(name + " is outside the repository")
+	}
+	if err := textedit.Writable(repo.Dir, name); err != nil {
+		return file, err
+	}
+	raw, err := os.ReadFile(filepath.Join(repo.Dir, filepath.FromSlash(name)))
+	if err != nil {
+		return file, fmt.Errorf("%s: %s", name, hclfile.Cause(err))
+	}
+	source := textfile.Decode(raw)
+	// An edit only corrects a word's case. Other text in its place means that the file was saved meanwhile.
+	moved := slices.ContainsFunc(edits, func(e edit) bool {
+		return e.end > len(source) || !bytes.EqualFold(source[e.start:e.end], []byte(e.text))
+	})
+	if again, err := textfile.EncodeLike(raw, source); moved || err != nil || !bytes.Equal(again, raw) {
+		return file, errors.New(name + " has changed since it was read, or is not valid text")
+	}
+	var text []byte
+	done := 0
+	for _, e := range edits {
+		text, done = append(append(text, source[done:e.start]...), e.text...), e.end
+	}
+	after, err := textfile.EncodeLike(raw, append(text, source[done:]...))
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", name, err)
+	}
+	return textedit.File{Path: name, Before: raw, After: after}, nil
+}

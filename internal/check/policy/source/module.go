@@ -1,0 +1,181 @@
+package source
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/check/policy"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+)
+
+const (
+	documentType = "aws_iam_policy_document"
+	inlinePolicy = "inline_policy"
+)
+
+// module is the code of one directory.
+type module struct {
+	dir string
+	// blocks are by address, such as var.x, local.x, output.x, module.x, data.TYPE.x and TYPE.x.
+	blocks map[string]*block
+	// resources, documents and calls are in the order written.
+	resources, documents, calls []*block
+}
+
+// block is a block with its overrides applied. A local is a block with the one argument "value".
+type block struct {
+	address, kind string
+	line          int
+	file          *hclfile.File
+	body          *hclsyntax.Body
+	// overrides holds the file of each argument that another file sets.
+	overrides map[string]*hclfile.File
+	// callee is the directory of a local module.
+	callee string
+}
+
+func (r *reader) module(dir string) *module {
+	if m := r.modules[dir]; m != nil {
+		return m
+	}
+	m := &module{dir: dir, blocks: map[string]*block{}}
+	r.modules[dir] = m
+	for _, file := range r.repo.Sources(dir) {
+		for _, b := range file.Body.Blocks {
+			if b.Body != nil {
+				m.add(file, b)
+			}
+		}
+	}
+	for _, call := range m.calls {
+		if callee, ok := r.repo.Callee(dir, strings.TrimPrefix(call.address, "module.")); ok && r.repo.Holds(callee) {
+			call.callee = callee
+		}
+	}
+	return m
+}
+
+func (m *module) add(file *hclfile.File, b *hclsyntax.Block) {
+	added := &block{address: strings.Join(b.Labels, "."), line: b.TypeRange.Start.Line, file: file, body: b.Body}
+	var list *[]*block
+	switch {
+	case b.Type == "locals":
+		for name, attribute := range b.Body.Attributes {
+			m.blocks["local."+name] = &block{address: "local." + name, file: file, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attribute}}}
+		}
+		return
+	case b.Type == "resource" && len(b.Labels) == 2:
+		added.kind, list = b.Labels[0], &m.resources
+	case b.Type == "data" && len(b.Labels) == 2:
+		if added.address, added.kind = "data."+added.address, b.Labels[0]; added.kind == documentType {
+			list = &m.documents
+		}
+	case b.Type == "module" && len(b.Labels) == 1:
+		added.address, list = "module."+added.address, &m.calls
+	case b.Type == "variable":
+		added.address = "var." + added.address
+	case b.Type == "output":
+		added.address = "output." + added.address
+	default:
+		return
+	}
+	if file.BrokenWithin(b.Range()) {
+		// Part of it may be lost, and loading has reported the gap.
+		added.body = unreadable(b.Body)
+	}
+	if old := m.blocks[added.address]; old != nil && tfconfig.IsOverride(file) {
+		old.override(added)
+		return
+	}
+	if m.blocks[added.address] = added; list != nil {
+		*list = append(*list, added)
+	}
+}
+
+// unreadable keeps the names of a body's arguments, and none of their values.
+func unreadable(body *hclsyntax.Body) *hclsyntax.Body {
+	attributes := hclsyntax.Attributes{"statement": {}}
+	for name, attribute := range body.Attributes {
+		attributes[name] = &hclsyntax.Attribute{Name: name, NameRange: attribute.NameRange}
+	}
+	return &hclsyntax.Body{Attributes: attributes}
+}
+
+func (b *block) override(with *block) {
+	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	maps.Copy(merged.Attributes, b.body.Attributes)
+	if b.overrides == nil {
+		b.overrides = map[string]*hclfile.File{}
+	}
+	for name, attribute := range with.body.Attributes {
+		merged.Attributes[name], b.overrides[name] = attribute, with.file
+	}
+	typeOf := func(inner *hclsyntax.Block) string {
+		if inner.Type == "dynamic" && len(inner.Labels) == 1 {
+			return inner.Labels[0]
+		}
+		return inner.Type
+	}
+	for _, inner := range with.body.Blocks {
+		b.overrides[typeOf(inner)] = with.file
+	}
+	kept := slices.DeleteFunc(slices.Clone(b.body.Blocks), func(old *hclsyntax.Block) bool { return b.overrides[typeOf(old)] == with.file })
+	merged.Blocks = slices.Concat(kept, with.body.Blocks)
+	b.body = merged
+}
+
+// arguments returns the paths at which a resource takes a policy.
+func (b *block) arguments() (paths []string) {
+	consider := func(prefix string, body *hclsyntax.Body) {
+		for name := range body.Attributes {
+			if _, ok := policy.UseOf(b.kind, prefix+name); ok {
+				paths = append(paths, prefix+name)
+			}
+		}
+	}
+	consider("", b.body)
+	if _, ok := policy.UseOf(b.kind, inlinePolicy+".policy"); ok && b.body.Attributes[inlinePolicy] != nil {
+		paths = append(paths, inlinePolicy+".policy")
+	}
+	for _, inner := range b.body.Blocks {
+		consider(inner.Type+".", inner.Body)
+		for _, content := range inner.Body.Blocks {
+			if inner.Type == "dynamic" && len(inner.Labels) == 1 {
+				consider(inner.Labels[0]+".", content.Body)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// reach marks a module and all that it calls.
+func (r *reader) reach(dir string, reached map[string]bool) {
+	if dir == "" || reached[dir] {
+		return
+	}
+	reached[dir] = true
+	for _, call := range r.module(dir).calls {
+		r.reach(call.callee, reached)
+	}
+}
+
+// attaches reports whether a module, or one that it calls, attaches a policy.
+func (r *reader) attaches(dir string) bool {
+	answer, ok := r.attaching[dir]
+	if !ok {
+		reached := map[string]bool{}
+		r.reach(dir, reached)
+		for dir := range reached {
+			answer = answer || slices.ContainsFunc(r.module(dir).resources, func(b *block) bool {
+				return b.body.Attributes[boundaryArgument] != nil || len(b.arguments()) > 0
+			})
+		}
+		r.attaching[dir] = answer
+	}
+	return answer
+}

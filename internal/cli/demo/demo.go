@@ -1,0 +1,104 @@
+// Package demo holds a small invented estate, as the input of a real audit: a
+// repository with its git history, and AWS's replies.
+//
+// In the example directory, repo is the working tree, committed holds earlier
+// versions of its files, and aws holds replies in the format of package replay.
+// All may have the placeholders that fill.go describes.
+package demo
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/takeover/takeover/internal/aws/replay"
+)
+
+//go:embed all:example
+var example embed.FS
+
+// Estate is the example, set up for one audit.
+type Estate struct {
+	// Dir is the repository, in a new temporary directory.
+	Dir string
+	// AWS answers for the account.
+	AWS *replay.Transport
+	// NoHistory says why Dir is not a git repository; it is nil if it is one.
+	NoHistory error
+	values    *values
+}
+
+// Create sets the example up, with new secrets and with dates that lead up to now.
+func Create(ctx context.Context, now time.Time) (*Estate, error) {
+	e := &Estate{values: newValues(now)}
+	replies, err := fs.Sub(example, "example/aws")
+	if err != nil {
+		return nil, err
+	}
+	if e.AWS, err = replay.Load(replies, replay.Options{Fill: e.values.fill}); err != nil {
+		return nil, err
+	}
+	today, err := e.tree("example/repo")
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := e.tree("example/committed")
+	if err != nil {
+		return nil, err
+	}
+	if e.Dir, err = os.MkdirTemp("", "takeover-demo-"); err != nil {
+		return nil, fmt.Errorf("making a directory for the example: %w; set TMPDIR (on Windows, TMP) to one that can be written", err)
+	}
+	if err = today.write(e.Dir); err == nil {
+		if e.NoHistory = commit(ctx, e.Dir, commits(today, earlier), now); e.NoHistory != nil {
+			// Half a repository would pass for a clean history.
+			err = os.RemoveAll(filepath.Join(e.Dir, ".git"))
+		}
+	}
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		_ = os.RemoveAll(e.Dir)
+		return nil, fmt.Errorf("writing the example: %w", err)
+	}
+	return e, nil
+}
+
+// tree holds files' contents by their paths, with forward slashes.
+type tree map[string][]byte
+
+func (e *Estate) tree(dir string) (tree, error) {
+	files := tree{}
+	return files, fs.WalkDir(example, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := example.ReadFile(name)
+		if err == nil {
+			text, err = e.values.fill(text)
+		}
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", name, err)
+		}
+		// Under its own name, it would keep the example's state out of takeover's repository.
+		files[strings.Replace(strings.TrimPrefix(name, dir+"/"), "dot.gitignore", ".gitignore", 1)] = text
+		return nil
+	})
+}
+
+func (t tree) write(dir string) error {
+	for name, text := range t {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

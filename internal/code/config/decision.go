@@ -1,0 +1,136 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const decisionForm = `decision "ROOT" "ADDRESS" { … } with lines for choice (adopt, revert, defer or manual), reason and, to defer, until = "YYYY-MM-DD"`
+
+// ChoiceManual is the choice that leaves a resource out of Terraform. The others are spelled as recommendations are.
+const ChoiceManual = "manual"
+
+// Choices are what can be decided of a change.
+var Choices = []string{result.RecommendAdopt, result.RecommendRevert, result.RecommendDefer, ChoiceManual}
+
+// Decision is what was decided of the change to one resource.
+type Decision struct {
+	Root, Address string
+	// Workspace is empty for every workspace of the root.
+	Workspace string
+	result.Decision
+	// Date is when it was decided, if that is known.
+	Date string
+	// Attributes are the paths that differed then. None stands for any.
+	Attributes []string
+	// Values are its [Fingerprints] then. None stands for any.
+	Values []string
+	Line   int
+	// InheritedFrom is the file that holds it, if that is the config of a directory above.
+	InheritedFrom string
+}
+
+// Recorded returns the decision on a resource, or nil. One that names the workspace comes before one that names none.
+func (c *Config) Recorded(root, workspace, address string) *Decision {
+	var general *Decision
+	root = path.Clean(root)
+	for i := range c.Decisions {
+		switch d := &c.Decisions[i]; {
+		case d.Root != root || !sameName(d.Address, address):
+		case d.Workspace == orDefault(workspace):
+			return d
+		case d.Workspace == "":
+			general = d
+		}
+	}
+	return general
+}
+
+// Decision returns what was decided of a resource, whatever differs now, or nil.
+func (c *Config) Decision(root, workspace, address string) *result.Decision {
+	if d := c.Recorded(root, workspace, address); d != nil {
+		return new(d.Decision)
+	}
+	return nil
+}
+
+// Decided is [Config.Decision] for a change, but nil if it has a difference that the decision was not about.
+func (c *Config) Decided(change *result.Change) *result.Decision {
+	d := c.Recorded(change.Root, change.Workspace, change.Address)
+	if d == nil || len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, d.omits) ||
+		len(d.Values) > 0 && slices.ContainsFunc(Fingerprints(change), func(sum string) bool { return !slices.Contains(d.Values, sum) }) {
+		return nil
+	}
+	return new(d.Decision)
+}
+
+func (d *Decision) omits(a result.AttributeChange) bool {
+	return !a.Unknown && !slices.ContainsFunc(d.Attributes, func(path string) bool { return sameName(path, a.Path) })
+}
+
+// Fingerprints tell one difference from another at the same path. They are of the values as shown, so after masking.
+// A change that shows none, such as a delete, has one for its action.
+func Fingerprints(change *result.Change) (sums []string) {
+	add := func(text []byte) {
+		sum := sha256.Sum256(text)
+		sums = append(sums, hex.EncodeToString(sum[:4]))
+	}
+	for _, a := range change.Attributes {
+		if !a.Unknown {
+			add(fmt.Appendf(nil, "%q %q %q", a.Path, a.Code, a.Cloud))
+		}
+	}
+	if sums == nil {
+		add([]byte(change.Action))
+	}
+	return sums
+}
+
+func (c *Config) addDecision(block *hclsyntax.Block, seen subjects) *hclfile.Problem {
+	r := read(block, decisionForm, 2, "choice", "reason", "workspace", "until", "date", "attributes", "values")
+	d := Decision{
+		Workspace: r.text("workspace"), Date: r.date("date"), Attributes: r.texts("attributes"), Values: r.texts("values"),
+		Line:     block.TypeRange.Start.Line,
+		Decision: result.Decision{Choice: r.text("choice"), Reason: r.text("reason"), Until: r.date("until")},
+	}
+	switch {
+	case !slices.Contains(Choices, d.Choice):
+		r.fail("choice", phrase.New("config.unknown-choice", "has a decision without a known choice"))
+	case d.Reason == "":
+		r.fail("", phrase.New("config.no-reason", "has a block without a reason"))
+	case (d.Choice == result.RecommendDefer) != (d.Until != ""):
+		r.fail("until", phrase.New("config.until", "has a deferral without an until, or an until on another choice"))
+	}
+	if r.problem != nil {
+		return r.problem
+	}
+	d.Root, d.Address = path.Clean(block.Labels[0]), block.Labels[1]
+	subject := [3]string{d.Root, d.Address, d.Workspace}
+	if seen.decided[subject] {
+		return repeated(block)
+	}
+	c.Decisions, seen.decided[subject] = append(c.Decisions, d), true
+	return nil
+}
+
+func (d Decision) same(other Decision) bool {
+	return d.Root == other.Root && d.Workspace == other.Workspace && sameName(d.Address, other.Address)
+}
+
+func (r *reader) date(name string) string {
+	text := r.text(name)
+	if _, err := time.Parse(time.DateOnly, text); text != "" && err != nil {
+		r.fail(name, phrase.New("config.date", "has a decision whose %s is not a date such as 2027-01-31", name))
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package terragrunt
+
+import (
+	"errors"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/eval"
+	"github.com/takeover/takeover/internal/text/phrase"
+)
+
+// maxExpressions bounds the work on one unit, which evaluates a file again each time that it is included.
+const maxExpressions = 20_000
+
+// call is the evaluation of one expression.
+type call struct {
+	*config
+	// absent names the places at which a file was asked for that is not there.
+	absent []phrase.Phrase
+}
+
+// eval returns an unknown value, marked with the cause, for an expression that fails.
+func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
+	failed := unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", c.file.Name))
+	c.depth++
+	defer func() {
+		c.depth--
+		if recover() != nil { // The tree of a broken file has holes.
+			value = failed
+		}
+	}()
+	place := c.place(expr)
+	failed = unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", place))
+	if c.steps++; c.steps > maxExpressions || c.depth > eval.MaxChain {
+		return c.refuse(phrase.New("expression", "expression"), place)
+	}
+	if object, ok := c.evalFields(expr); ok {
+		return object
+	}
+	run := &call{config: c}
+	value, err := c.budget.Value(expr, eval.Scope{Variables: c.variables(expr), Other: run.function})
+	switch {
+	case errors.Is(err, eval.ErrTooLarge):
+		return c.refuse(phrase.New("expression", "expression"), place)
+	case err != nil && len(run.absent) > 0:
+		return unknown(run.absent[0])
+	case err != nil:
+		return failed
+	}
+	for _, absent := range run.absent { // try, or a condition, chose something else.
+		value = value.Mark(assumption(phrase.New("assumed.fallback", "%s, so its fallback applies", absent)))
+	}
+	return value
+}
+
+// refuse returns the unknown value of something that passes a limit, and keeps the unit's first such place.
+func (c *config) refuse(what phrase.Phrase, place Place) cty.Value {
+	if c.tooLarge.File == "" {
+		c.tooLarge = place
+	}
+	return unknown(phrase.New("terragrunt.too-large", "the %s at %s is too large to evaluate", what, place))
+}
+
+// evalFields evaluates an object field by field, so that one which fails spoils no other.
+func (c *config) evalFields(expr hclsyntax.Expression) (cty.Value, bool) {
+	object, ok := expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return cty.NilVal, false
+	}
+	values := map[string]cty.Value{}
+	for _, item := range object.Items {
+		key, _ := eval.Literal(item.KeyExpr)
+		if text(key) == "" {
+			return cty.NilVal, false
+		}
+		values[text(key)] = c.eval(item.ValueExpr)
+	}
+	if c.budget.Check(cty.ObjectVal(values)) != nil {
+		return c.refuse(phrase.New("object", "object"), c.place(expr)), true
+	}
+	return cty.ObjectVal(values), true
+}
+
+// variables gives an expression the names that it uses.
+func (c *config) variables(expr hclsyntax.Expression) map[string]cty.Value {
+	variables := map[string]cty.Value{}
+	locals := map[string]cty.Value{}
+	for _, traversal := range expr.Variables() {
+		root, place := traversal.RootName(), Place{c.file.Name, traversal.SourceRange().Start.Line}
+		if _, done := variables[root]; done {
+			continue
+		}
+		switch root {
+		case "local":
+			if step, ok := traversal[min(1, len(traversal)-1)].(hcl.TraverseAttr); ok {
+				locals[step.Name] = c.local(step.Name)
+			} else {
+				variables[root] = c.allLocals()
+			}
+		case "include":
+			variables[root] = c.exposedIncludes()
+		case "dependency":
+			variables[root] = unknown(phrase.New("terragrunt.dependency", "the dependency output at %s is not read", place))
+		default:
+			variables[root] = unknown(phrase.New("terragrunt.reference", "the reference at %s is not evaluated", place))
+		}
+	}
+	if _, done := variables["local"]; !done {
+		variables["local"] = cty.ObjectVal(locals)
+	}
+	return variables
+}

@@ -1,0 +1,91 @@
+package tfconfig
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"regexp"
+	"strings"
+
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/textfile"
+)
+
+var workspacePattern = regexp.MustCompile(`^[\w.~-]+$`)
+
+// lastInit returns what the last terraform init recorded, or nil if that is unusable or of another type of backend.
+func (r *Repository) lastInit(dir, kind string) *layer {
+	name := path.Join(dir, ".terraform", defaultStatePath)
+	var cache struct {
+		Backend struct {
+			Type   string
+			Config map[string]ctyjson.SimpleJSONValue
+		}
+	}
+	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
+	if err != nil || json.Unmarshal(data, &cache) != nil || cache.Backend.Type != kind {
+		return nil
+	}
+	values := settings{}
+	for setting, value := range cache.Backend.Config {
+		values[setting] = value.Value
+	}
+	return &layer{source: name, values: values}
+}
+
+// isInitialised reports whether the last terraform init was at a location.
+func (r *Repository) isInitialised(dir, kind string, at map[string]string) bool {
+	// Without one of these, the cluster is whichever the environment names at the time.
+	if kind == "kubernetes" && at["host"] == "" && at["config_context"] == "" {
+		return false
+	}
+	last := r.lastInit(dir, kind)
+	return last != nil && maps.Equal(last.values.location(), at)
+}
+
+// cachedSettings returns what the last terraform init recorded for an S3 backend. It returns
+// nil if the record is unusable or names another state than the block now does.
+func (r *Repository) cachedSettings(dir string, own settings) *layer {
+	last := r.lastInit(dir, "s3")
+	if last == nil {
+		return nil
+	}
+	values := settings{}
+	for setting, value := range last.values {
+		if written := own.get(setting); !value.IsNull() && (written.IsNull() || !written.IsWhollyKnown()) {
+			values[setting] = value
+		} else if (setting == "bucket" || setting == "key") && text(written) != text(value) {
+			return nil
+		}
+	}
+	return &layer{last.source, values, values.spelled()}
+}
+
+// selectedWorkspace returns the workspace last selected in a root, or "" for the default.
+func (r *Repository) selectedWorkspace(dir string) string {
+	data, _ := textfile.Read(r.abs(path.Join(dir, ".terraform/environment")), 1024)
+	if name := strings.TrimSpace(string(data)); name != "default" && workspacePattern.MatchString(name) && strings.Trim(name, ".") != "" {
+		return name
+	}
+	return ""
+}
+
+// variableLayers returns an OpenTofu backend's settings under each variable file, if its location needs one.
+func (r *Repository) variableLayers(m *module, own settings) (layers []layer) {
+	b, declared := m.backend()
+	if !declared || own.firstUnknown("bucket", "key", "workspace_key_prefix") == "" {
+		return nil
+	}
+	for i, e := range r.environments(m) {
+		values := settingsOf(newScope(m, e.variable).object(b.Body))
+		if i == 0 {
+			e.source = "the variables' defaults"
+		}
+		if i > 0 || values.s3Fault().IsZero() {
+			layers = append(layers, layer{e.source, values, values.spelled()})
+		}
+	}
+	return layers
+}

@@ -1,0 +1,153 @@
+package tfconfig_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+)
+
+const (
+	jsonBackend = `{"//": "c", "terraform": [{"backend": {"s3": {"bucket": "b", "key": "json"}}}]}`
+	cache       = `{"version": 3, "backend": {"type": "s3", "config": {"bucket": "b", "key": "cached", "region": null}}}`
+	envVariable = "variable \"env\" { default = \"dev\" }\nlocals { key = \"${var.env}.tfstate\" }\n"
+)
+
+// outcome spells every state that is located, then "?" for each unresolved root and "!" for each gap.
+func outcome(repo *tfconfig.Repository) string {
+	var words []string
+	for _, root := range repo.Roots {
+		for _, target := range root.Backend.Targets {
+			if target.S3 != nil {
+				words = append(words, strings.TrimSuffix(target.S3.Bucket+"/"+target.S3.Key+"@"+target.Workspace, "@"))
+			}
+		}
+		for _, given := range root.Backend.Given {
+			words = append(words, given.Location)
+		}
+		if !root.Backend.Unresolved.IsZero() {
+			words = append(words, "?")
+		}
+	}
+	return strings.Join(append(words, slices.Repeat([]string{"!"}, len(repo.Gaps))...), " ")
+}
+
+func TestSourcesOfABackend(t *testing.T) {
+	partial, tofu := backend("s3"), envVariable+backend("s3", `bucket = "b"`, "key = local.key")
+	recorded := func(lines string) string { return "backend \".\" {\n" + lines + "\n}\n" }
+	for i, c := range []struct {
+		content files
+		want    string
+	}{
+		{files{"a.tf.json": jsonBackend}, "b/json"},
+		{files{"a.tf": backend("gcs"), "override.tf.json": jsonBackend}, "b/json"},
+		{files{"a.tf": backend("gcs"), "a.tofu": backend("s3", location("b", "tofu"))}, "b/tofu"},
+		{files{"a.tf.json": "{", "a.tofu.json": jsonBackend}, "b/json"},
+		{files{"a.tf": strings.Replace(partial, "terraform", "terrafrom", 1)}, "? !"},
+		{files{"a.tf": strings.ReplaceAll("# State\n"+partial, "\n", "\r")}, "? !"},
+		{files{"a.tofu": tofu}, "b/dev.tfstate"},
+		{files{"a.tofu": tofu, "x.auto.tfvars": `env = "x"`}, "b/x.tfstate"},
+		{files{"a.tofu": tofu, "prod.tfvars": `env = "prod"`}, "b/dev.tfstate b/prod.tfstate"},
+		{files{"a.tofu": tofu, "terraform.tfvars": "\x00GITCRYPT\x00"}, "? !"},
+		{files{"a.tofu": tofu, "terraform.tfvars.json": `{"env": "ENC[x]", "sops": {}}`}, "? !"},
+		{files{"a.tf": partial, ".terraform/terraform.tfstate": cache, ".terraform/environment": "blue"}, "b/cached@blue"},
+		{files{"a.tf": backend("s3", `key = "moved"`), ".terraform/terraform.tfstate": cache}, "?"},
+		{files{"a.tf": partial, ".terraform/terraform.tfstate": strings.Replace(cache, "s3", "gcs", 1)}, "?"},
+		{files{"a.tf": partial, config.Path: recorded(location("b", "1")) + recorded(location("b", "2"))}, "b/1 b/2"},
+		{files{"a.tf": partial, config.Path: recorded(`bucket = "b"`)}, "? !"},
+		{files{"a.tf": backend("gcs"), config.Path: recorded(location("b", "k"))}, "? !"},
+		{files{"a.tf": backend("gcs"), config.Path: recorded(`state = "./x.tfstate"`)}, "x.tfstate"},
+		{files{"r/a.tf": partial, config.Path: recorded(location("b", "k"))}, "? !"},
+	} {
+		if got := outcome(load(t, c.content)); got != c.want {
+			t.Errorf("%d: got %q, want %q", i, got, c.want)
+		}
+	}
+}
+
+func TestSuggestedLinesResolveTheRootOnceFilledIn(t *testing.T) {
+	secret := strings.Repeat("s3cr", 6)
+	content := files{"app/a.tf": backend("s3", `key = "k"`), "Makefile": fmt.Sprintf(
+		"init:\n\tTOKEN=%[1]s terraform init -backend-config=\"bucket=$(BUCKET)\" -backend-config secret_key=%[1]s -backend-config=%[1]s -backend-config='key=a token=%[1]s'\n", secret)}
+	_, lines, _ := strings.Cut(load(t, content).Roots[0].Backend.Fix, "\n")
+	want := `# Hint: Makefile:2 passes -backend-config=bucket=$(BUCKET) -backend-config=secret_key=(masked) -backend-config=(masked) -backend-config=key=(masked)
+backend "app" {
+  bucket = "<bucket>"
+  key    = "k"
+}`
+	if lines != want {
+		t.Fatalf("got\n%s", lines)
+	}
+	for filled, want := range map[string]string{lines: "?", strings.Replace(lines, "<bucket>", "b", 1): "b/k"} {
+		content[config.Path] = filled
+		if got := outcome(load(t, content)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWhatARootNeeds(t *testing.T) {
+	root := load(t, files{
+		"a.tf": backend("s3", location("b", "k"), `secret_key = "x"`) + `
+data "terraform_remote_state" "old" {
+  backend = "s3"
+  config {
+    bucket = "b"
+    key    = "${var.env}/old"
+  }
+}
+module "m" {
+  source = "./m"
+  env    = "${var.env}2"
+}`,
+		"m/a.tf.json": `{"data": {"terraform_remote_state": {"new": {"backend": "s3", "config": {"bucket": "b", "key": "${var.env}"}}}}}`,
+		"v.tf.json":   `{"terraform": {"required_version": ">= 1.5", "required_providers": {"aws": {"version": "~> 5.0"}, "gh": {"source": "integrations/github"}}}}`,
+		"prod.tfvars": `env = "prod"`,
+	}).Roots[0]
+	got := []string{root.RequiredVersion, fmt.Sprint(root.Requirements), fmt.Sprint(root.Backend.Credentials)}
+	for _, state := range root.RemoteStates {
+		got = append(got, state.Name+" "+state.Target.S3.Key+" "+state.Target.Source)
+	}
+	want := []string{">= 1.5", "[{aws hashicorp/aws ~> 5.0} {gh integrations/github }]", "[secret_key at a.tf:6]", "old prod/old prod.tfvars", "new prod2 prod.tfvars"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMangledBackendNeverPassesAsEmpty(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
+	samples := files{"a.tf": backend("s3", location("b", "k")), "a.tf.json": jsonBackend}
+	rapid.Check(t, func(rt *rapid.T) {
+		name := rapid.SampledFrom([]string{"a.tf", "a.tf.json"}).Draw(rt, "name")
+		text := samples[name]
+		at := rapid.IntRange(1, len(text)-1).Draw(rt, "at")
+		rest := rapid.SampledFrom([]string{"", text[at:], text[at+1:]}).Draw(rt, "rest")
+		text = text[:at] + rapid.SampledFrom([]string{"", "{", "}", `"`, "[", "\x00", "\xff", "${", "\n", "x", ",", "="}).Draw(rt, "insert") + rest
+		if bare := strings.Join(strings.Fields(text), ""); bare == "terraform{}" || bare == "{}" || bare == `{"//":"c"}` {
+			return // It is valid, and empty.
+		}
+		repo := load(t, files{name: text})
+		if len(repo.Gaps) == 0 && (len(repo.Roots) == 0 || repo.Roots[0].Backend.Type == "local" || strings.HasSuffix(name, ".json") && !json.Valid([]byte(text))) {
+			rt.Fatalf("%q passed without a backend or a gap", text)
+		}
+	})
+}
+
+func TestAPartialGCSBackendHasAStateForEachSiblingFile(t *testing.T) {
+	dir := write(t, files{"a/main.tf": backend("gcs"), "a/dev.backend": `bucket = "dev"`, "a/prod.backend": `bucket = "prod"`, "b/main.tf": backend("gcs")})
+	repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a, b := repo.Roots[0].Backend, repo.Roots[1].Backend; len(a.Targets) != 2 || len(b.Targets) != 0 || b.Unresolved.IsZero() {
+		t.Errorf("got %+v and %+v", a, b)
+	}
+}

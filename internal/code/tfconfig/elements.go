@@ -1,0 +1,211 @@
+package tfconfig
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/textfile"
+)
+
+// Elements returns what a resource block declares under a name: an object for
+// each nested or generated block, each element of a list argument, or the value
+// of any other argument. Whatever depends on a variable, resource or unknown
+// function is unknown, field by field. A null or absent argument gives nothing.
+// It is safe for concurrent use.
+func (r *Repository) Elements(root string, address Address, name string) ([]cty.Value, Presence) {
+	if origin, outside := r.origins[root]; outside {
+		return origin.whole.Elements(origin.path, address, name)
+	}
+	m, blocks, presence := r.locate(root, address)
+	if presence != Declared {
+		return nil, presence
+	}
+	s := newScope(m, nil)
+	// An override replaces an argument, or all the nested blocks of one type.
+	for _, b := range slices.Backward(blocks) {
+		if attribute := b.Body.Attributes[name]; attribute != nil {
+			return spread(s.eval(attribute.Expr)), Declared
+		}
+		if nested := s.nested(b.Body, name); nested != nil {
+			return nested, Declared
+		}
+	}
+	return nil, Declared
+}
+
+// locate follows module calls to a resource, and returns its block and overrides.
+func (r *Repository) locate(root string, address Address) (*module, []block, Presence) {
+	var rest []string
+	for _, call := range address.Calls {
+		rest = append(rest, "module", call)
+	}
+	rest = append(rest, address.Type, address.Name)
+	m, missing := r.module(root), Removed
+	for depth := 0; ; depth++ {
+		if m.moves(rest[2*depth:]) {
+			missing = Unreadable
+		}
+		blocks := m.find("resource", address.Type, address.Name)
+		if depth < len(address.Calls) {
+			blocks = m.find("module", address.Calls[depth])
+		}
+		switch {
+		case len(blocks) == 0 && m.whole():
+			return nil, nil, missing
+		case !m.trusts(blocks):
+			return nil, nil, Unreadable
+		case depth == len(address.Calls):
+			return m, blocks, Declared
+		}
+		source := m.source(address.Calls[depth])
+		dir, ok := r.localDir(m.codeDir(), source)
+		if !ok {
+			if dir, ok = r.downloaded(root)[strings.Join(address.Calls[:depth+1], ".")]; !ok {
+				return nil, nil, Unreadable
+			}
+		}
+		m = r.module(dir)
+	}
+}
+
+// trusts reports whether a block was read whole, along with anything that could override it.
+func (m *module) trusts(blocks []block) bool {
+	return len(blocks) > 0 &&
+		!slices.ContainsFunc(blocks, func(b block) bool { return b.file.Broken() }) &&
+		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && IsOverride(f) })
+}
+
+// moves reports whether a moved block covers an address, which then lives on under another.
+func (m *module) moves(address []string) bool {
+	return slices.ContainsFunc(m.blocks["moved"], func(b block) bool {
+		from := addressSteps(b.argument("from"))
+		return len(from) > 0 && len(from) <= len(address) && slices.Equal(from, address[:len(from)])
+	})
+}
+
+// addressSteps returns the names, without keys, in an expression that is an address.
+func addressSteps(expr hclsyntax.Expression) []string {
+	switch expr := expr.(type) {
+	case nil:
+		return nil
+	case *hclsyntax.IndexExpr:
+		return addressSteps(expr.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		return append(addressSteps(expr.Source), steps(expr.Traversal)...)
+	}
+	traversal, _ := hcl.AbsTraversalForExpr(expr)
+	return steps(traversal)
+}
+
+// downloaded maps the keys of module calls, such as vpc.subnets, to where terraform init put them.
+func (r *Repository) downloaded(root string) map[string]string {
+	read, _ := r.downloads.LoadOrStore(root, sync.OnceValue(func() map[string]string {
+		var manifest struct{ Modules []struct{ Key, Dir string } }
+		data, err := textfile.Read(r.abs(path.Join(root, ".terraform/modules/modules.json")), hclfile.MaxSize)
+		if err != nil || json.Unmarshal(data, &manifest) != nil {
+			return nil
+		}
+		dirs := map[string]string{}
+		for _, entry := range manifest.Modules {
+			if entry.Dir != "" {
+				dirs[entry.Key] = r.canonical(within(root, entry.Dir))
+			}
+		}
+		return dirs
+	}))
+	return read.(func() map[string]string)()
+}
+
+func spread(value cty.Value) []cty.Value {
+	kind := value.Type()
+	switch {
+	case !value.IsKnown():
+		return []cty.Value{cty.DynamicVal}
+	case value.IsNull():
+		return nil
+	case kind.IsTupleType() || kind.IsListType() || kind.IsSetType():
+		return value.AsValueSlice()
+	}
+	return []cty.Value{value}
+}
+
+// blockName returns the type of block that b is or, if it is dynamic, generates.
+func blockName(b *hclsyntax.Block) string {
+	if b.Type == "dynamic" && len(b.Labels) == 1 {
+		return b.Labels[0]
+	}
+	return b.Type
+}
+
+// nested returns an object for each block of one type in a body.
+func (s *scope) nested(body *hclsyntax.Body, name string) (objects []cty.Value) {
+	for _, b := range body.Blocks {
+		if blockName(b) != name {
+			continue
+		}
+		if b.Type == "dynamic" {
+			objects = append(objects, s.expand(b)...)
+		} else {
+			objects = append(objects, s.object(b.Body))
+		}
+	}
+	return objects
+}
+
+const maxExpansion = 1000
+
+// expand returns the blocks that a dynamic block generates, or one that stands for all if its for_each is unknown.
+func (s *scope) expand(b *hclsyntax.Block) (objects []cty.Value) {
+	each := cty.DynamicVal
+	if attribute := b.Body.Attributes["for_each"]; attribute != nil {
+		each = s.eval(attribute.Expr)
+	}
+	iterator := b.Labels[0]
+	if attribute := b.Body.Attributes["iterator"]; attribute != nil {
+		iterator = hcl.ExprAsKeyword(attribute.Expr)
+	}
+	content := func(item cty.Value) cty.Value {
+		outer := s.iterators
+		defer func() { s.iterators = outer }()
+		s.iterators = map[string]cty.Value{}
+		maps.Copy(s.iterators, outer)
+		s.iterators[iterator] = item
+		return append(s.nested(b.Body, "content"), cty.DynamicVal)[0]
+	}
+	if !each.IsKnown() || each.IsNull() || !each.CanIterateElements() || !each.Length().IsKnown() || each.LengthInt() > maxExpansion {
+		return []cty.Value{content(cty.DynamicVal)}
+	}
+	for key, value := range each.Elements() {
+		objects = append(objects, content(cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})))
+	}
+	return objects
+}
+
+// object evaluates a body. Its nested blocks become tuples, of unknown length if any is dynamic.
+func (s *scope) object(body *hclsyntax.Body) cty.Value {
+	if body == nil {
+		return cty.DynamicVal
+	}
+	fields := map[string]cty.Value{}
+	for name, attribute := range body.Attributes {
+		fields[name] = s.eval(attribute.Expr)
+	}
+	for _, b := range body.Blocks {
+		name := blockName(b)
+		if _, done := fields[name]; b.Type == "dynamic" {
+			fields[name] = cty.DynamicVal
+		} else if !done {
+			fields[name] = cty.TupleVal(s.nested(body, name))
+		}
+	}
+	return cty.ObjectVal(fields)
+}

@@ -1,0 +1,157 @@
+package tfconfig
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Load finds the root modules below dir. Code that cannot be read is a gap; an
+// error means that dir or an option is unusable, or that ctx ended.
+func Load(ctx context.Context, dir string, options Options) (*Repository, error) {
+	repo, err := open(append([]string{dir}, options.OtherDirs...))
+	if err != nil {
+		return nil, err
+	}
+	repo.findCheckouts(ctx)
+	if err := repo.discover(ctx, repo.walk(ctx), options); err != nil {
+		return nil, err
+	}
+	if err := repo.readRest(ctx); err != nil {
+		return nil, err
+	}
+	repo.MayHideStates = len(repo.blinding) > 0
+	return repo, ctx.Err()
+}
+
+// discover finds the roots in a tree, and resolves their backends.
+func (r *Repository) discover(ctx context.Context, tree tree, options Options) error {
+	modules := r.readModules(ctx, tree)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r.strayVariables = sync.OnceValue(func() []variableFile { return r.readStrayVariables(tree) })
+	called := r.calledDirs(modules)
+	var roots []*module
+	for _, m := range modules {
+		r.dirs = append(r.dirs, m.dir)
+		r.Files += len(m.files)
+		r.noteProblems(m)
+		if r.isRoot(m, tree[m.dir], called[m.dir]) {
+			roots = append(roots, m)
+			r.Roots = append(r.Roots, &Root{Path: m.dir})
+		}
+	}
+	roots = r.withUnits(roots, tree)
+	flags, err := r.assignBackendConfig(roots, options)
+	if err != nil {
+		return err
+	}
+	r.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *module) *Root {
+		root := &Root{Path: m.dir, Backend: r.resolveBackend(m, tree, flags[m.dir]), Providers: r.providers(m)}
+		r.describe(root, m)
+		root.ProviderMajor, root.ProviderMaxMajor = r.providerVersion(m)
+		r.describeUnit(root, m)
+		return root
+	})
+	if err := r.checkDistinct(r.Roots, flags, options); err != nil {
+		return err
+	}
+	r.complete(tree)
+	r.followCalls(tree)
+	r.noteRefusals(slices.Concat(modules, roots))
+	slices.SortStableFunc(r.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
+	return nil
+}
+
+func openDir(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(absolute); err == nil && !info.IsDir() {
+		return "", errors.New("not a directory")
+	}
+	_, err = os.ReadDir(absolute)
+	return absolute, err
+}
+
+// FindRoot returns the root that a --root value names: a directory relative to
+// the repository or to the working directory, or an absolute one.
+func (r *Repository) FindRoot(dir string) (*Root, error) {
+	if len(r.trees) > 0 {
+		return r.findRootAmongTrees(dir)
+	}
+	candidates := []string{r.canonical(filepath.ToSlash(dir))}
+	if absolute, err := filepath.Abs(dir); err == nil {
+		candidates = append(candidates, r.canonical(absolute))
+	}
+	for _, candidate := range candidates {
+		if i := slices.IndexFunc(r.Roots, func(root *Root) bool { return root.Path == candidate }); i >= 0 {
+			return r.Roots[i], nil
+		}
+	}
+	if len(r.Roots) == 0 {
+		return nil, fmt.Errorf("--root %s is not a root module, and the repository has none", dir)
+	}
+	var paths []string
+	for _, root := range r.Roots {
+		paths = append(paths, root.Path)
+	}
+	return nil, fmt.Errorf("--root %s is not a root module; choose from: %s", dir, strings.Join(paths, ", "))
+}
+
+// abs turns a path relative to the repository into one that can be opened.
+func (r *Repository) abs(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Dir, path)
+}
+
+// canonical returns the one name of a path: relative to the repository, with links resolved.
+func (r *Repository) canonical(path string) string {
+	absolute := r.abs(path)
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		absolute = resolved
+	}
+	return r.relative(absolute)
+}
+
+// relative turns an absolute path into one from the repository.
+func (r *Repository) relative(absolute string) string {
+	if relative, err := filepath.Rel(r.Dir, absolute); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(absolute)
+}
+
+// noteProblems records a gap for each broken file. One that may hold the backend, or of which nothing was read, hides states.
+func (r *Repository) noteProblems(m *module) {
+	hidden := m.hiddenBackend()
+	for _, file := range m.files {
+		if !file.Broken() {
+			continue
+		}
+		problem := file.Problems[0]
+		gap := phrase.Gap(phrase.Verbatim(file.Where(problem)), phrase.New("code.file", "the file %s", problem.Reason), problem.Fix)
+		r.Gaps = append(r.Gaps, gap)
+		if file == hidden || len(file.Body.Blocks) == 0 {
+			r.blinding = append(r.blinding, gap)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package tfconfig
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/code/eval"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// refusals are the expressions of a module that were needed, and were too large to evaluate.
+// They are safe for concurrent use.
+type refusals struct {
+	// always maps an expression to whether it is too large whatever the variables, and so is not tried again.
+	always sync.Map
+}
+
+func (r *refusals) add(expr hclsyntax.Expression, always bool) (isNew bool) {
+	_, seen := r.always.LoadOrStore(expr, always)
+	if seen && always {
+		r.always.Store(expr, true)
+	}
+	return !seen
+}
+
+func (r *refusals) has(expr hclsyntax.Expression) bool {
+	always, _ := r.always.Load(expr)
+	return always == true
+}
+
+// gaps returns one for each file, at its first refusal.
+func (r *refusals) gaps() (gaps []result.Gap) {
+	lines := map[string]int{}
+	for expr := range r.always.Range {
+		at := expr.(hclsyntax.Expression).Range()
+		if first, seen := lines[at.Filename]; at.Filename != "" && (!seen || at.Start.Line < first) {
+			lines[at.Filename] = at.Start.Line
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(lines)) {
+		gaps = append(gaps, tooLargeGap(fmt.Sprintf("%s:%d", file, lines[file])))
+	}
+	return gaps
+}
+
+func tooLargeGap(place string) result.Gap {
+	return phrase.Gap(phrase.Verbatim(place), eval.ErrTooLarge, eval.TooLargeFix)
+}
+
+// noteRefusals adds a gap for each file with an expression that was too large.
+func (r *Repository) noteRefusals(modules []*module) {
+	for _, m := range modules {
+		for _, gap := range m.refused.gaps() {
+			if !slices.Contains(r.Gaps, gap) { // A unit shares the files of its source.
+				r.Gaps = append(r.Gaps, gap)
+			}
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package tfconfig
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/text/textfile"
+)
+
+// ErrOutside is returned for a path that leads out of the repository.
+var ErrOutside = errors.New("it is outside the repository")
+
+// Dirs returns the directories that hold code, sorted.
+func (r *Repository) Dirs() []string { return slices.Clone(r.dirs) }
+
+// MaySet reports whether a variable file in or near a directory sets a variable, or could not be read.
+func (r *Repository) MaySet(dir, variable string) bool {
+	files := r.variableFiles(dir)
+	sets := func(file variableFile) bool { return !field(file.values, variable).IsNull() }
+	return slices.ContainsFunc(files.loaded, sets) || slices.ContainsFunc(files.optional, sets) ||
+		slices.ContainsFunc(r.strayVariables(), sets)
+}
+
+// readStrayVariables reads the variable files that lie apart from any code, which -var-file may give to any root.
+func (r *Repository) readStrayVariables(t tree) (files []variableFile) {
+	for _, dir := range t.dirs() {
+		if _, hasCode := slices.BinarySearch(r.dirs, dir); hasCode {
+			continue
+		}
+		for _, name := range t[dir].files {
+			if path.Ext(strings.TrimSuffix(name, ".json")) != ".tfvars" {
+				continue
+			}
+			if file := r.readVariableFile(path.Join(dir, name)); file.values.IsKnown() {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// ReadFile returns a text file and its one name. It follows no link out of the checkout.
+func (r *Repository) ReadFile(name string, limit int64) (string, []byte, error) {
+	if name = r.canonical(name); !r.Holds(name) {
+		return name, nil, ErrOutside
+	}
+	data, err := textfile.Read(r.abs(name), limit)
+	return name, data, err
+}

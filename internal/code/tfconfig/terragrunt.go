@@ -1,0 +1,236 @@
+package tfconfig
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/terragrunt"
+	"github.com/takeover/takeover/internal/text/phrase"
+)
+
+const terragruntFile = terragrunt.FileName
+
+// unevaluatedFiles are the other files that give Terragrunt units.
+var unevaluatedFiles = []string{terragruntFile + ".json", "terragrunt.stack.hcl"}
+
+// unit is what Terragrunt adds to the module that stands for one of its units.
+type unit struct {
+	// code is the directory that its code comes from, or "" if the repository does not hold it.
+	code string
+	// place is where its backend is configured, unless that is in its code.
+	place terragrunt.Place
+	// settings say what the backend's settings rest on.
+	settings map[string]terragrunt.Setting
+	assumed  []phrase.Phrase
+	// fault says why not even the kind of its backend is known.
+	fault phrase.Phrase
+	// source is as evaluated, and local if it names code; alternatives are what it could name elsewhere.
+	source       string
+	local        bool
+	alternatives []string
+}
+
+// codeDir returns the directory that the module's relative sources start from.
+func (m *module) codeDir() string {
+	if m.unit != nil {
+		return cmp.Or(m.unit.code, m.dir)
+	}
+	return m.dir
+}
+
+// readUnits evaluates each repository by itself, so that none reads another's files.
+func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
+	dirs := map[Tree][]string{}
+	for _, dir := range t.dirs() {
+		if slices.Contains(t[dir].files, terragruntFile) {
+			repository, _, _ := r.TreeOf(dir)
+			dirs[repository] = append(dirs[repository], dir)
+			r.Files++
+		}
+		for _, name := range unevaluatedFiles {
+			if t[dir].has(name) {
+				r.blindSpot(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file", "takeover does not evaluate this kind of Terragrunt file, so its units may be missed"), "give their states with --state")
+			}
+		}
+	}
+	for _, repository := range r.Trees() {
+		options := terragrunt.Options{Dir: r.checkoutOf(repository), Base: r.Dir, LookupEnv: os.LookupEnv}
+		units = append(units, terragrunt.Read(dirs[repository], options)...)
+	}
+	return units
+}
+
+// withUnits adds Terragrunt's units to the roots, and takes out the modules that they use.
+func (r *Repository) withUnits(roots []*module, t tree) []*module {
+	var units []*module
+	used, holdsModules := map[string]bool{}, map[string]bool{}
+	for _, u := range r.readUnits(t) {
+		units = append(units, r.unitModule(u))
+		if gap := tooLargeGap(u.TooLarge.String()); u.TooLarge.File != "" && !slices.Contains(r.Gaps, gap) {
+			r.Gaps = append(r.Gaps, gap)
+		}
+		for _, dir := range append(u.Alternatives, u.Module) {
+			used[dir] = used[dir] || !hasLocalState(t[dir])
+			holdsModules[path.Dir(dir)] = holdsModules[path.Dir(dir)] || dir != ""
+		}
+		used[u.Dir] = true
+	}
+	for _, m := range units { // Only now, since one unit's directory may be another's source.
+		r.modules.Store(m.dir, func() *module { return m })
+	}
+	roots = append(slices.DeleteFunc(roots, func(m *module) bool {
+		// Code among the units' modules, with no sign of being run by itself, is a module that fell out of use.
+		_, declared := m.backend()
+		standsAlone := declared || m.hiddenBackend() != nil || m.configuresProvider() || hasLocalState(t[m.dir])
+		return used[m.dir] || m.dir != "." && holdsModules[path.Dir(m.dir)] && !standsAlone
+	}), units...)
+	slices.SortFunc(roots, func(a, b *module) int { return cmp.Compare(a.dir, b.dir) })
+	r.Roots = nil
+	for _, m := range roots {
+		r.Roots = append(r.Roots, &Root{Path: m.dir})
+	}
+	return roots
+}
+
+// unitModule puts together the code that Terragrunt would run: the source, the unit's own files, and generated ones.
+func (r *Repository) unitModule(u terragrunt.Unit) *module {
+	about := &unit{code: u.Module, fault: u.Fault, source: u.Source, local: u.Module != "", alternatives: u.Alternatives}
+	switch {
+	case !u.HasSource && u.Fault.IsZero():
+		about.code = u.Dir
+	case u.Module == "" && len(u.Alternatives) == 1:
+		about.code = u.Alternatives[0]
+		about.assumed = []phrase.Phrase{phrase.New("assumed.code", "its code is like that in %s", about.code)}
+	}
+	byName := map[string]*hclfile.File{}
+	for _, dir := range []string{cmp.Or(about.code, u.Dir), u.Dir} {
+		for _, file := range r.module(dir).files {
+			byName[path.Base(file.Name)] = file
+		}
+	}
+	for _, g := range u.Generated {
+		if name := path.Base(g.File.Name); byName[name] == nil || !g.Yields {
+			byName[name] = g.File
+		}
+	}
+	if !u.Fault.IsZero() || u.HasSource && u.Module == "" { // So that nothing is said to be gone from the code.
+		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil, hclfile.Problem{Reason: phrase.New("terragrunt.remote-source", "has a source that is not in the repository")})
+	}
+	var files []*hclfile.File
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		files = append(files, byName[name])
+	}
+	code := newModule(u.Dir, files)
+	override := &hclfile.File{Name: path.Join(u.Dir, "terragrunt_override.tf"), Body: &hclsyntax.Body{}}
+	for _, b := range code.blocks["variable"] {
+		if len(b.Labels) != 1 {
+			continue
+		}
+		if value := field(u.Inputs, b.Labels[0]); !value.IsNull() {
+			override.Body.Blocks = append(override.Body.Blocks, literalBlock("variable", b.Labels[0], settings{"default": value}))
+		}
+	}
+	if backend := about.backend(u, code); backend != nil {
+		override.Body.Blocks = append(override.Body.Blocks, &hclsyntax.Block{Type: "terraform", Body: &hclsyntax.Body{Blocks: hclsyntax.Blocks{backend}}})
+	}
+	m := newModule(u.Dir, append(files, override))
+	m.unit = about
+	return m
+}
+
+func literalBlock(kind, label string, values settings) *hclsyntax.Block {
+	attributes := hclsyntax.Attributes{}
+	for name, value := range values {
+		attributes[name] = &hclsyntax.Attribute{Name: name, Expr: &hclsyntax.LiteralValueExpr{Val: value}}
+	}
+	return &hclsyntax.Block{Type: kind, Labels: []string{label}, Body: &hclsyntax.Body{Attributes: attributes}}
+}
+
+// backend returns the block that overrides the one in a unit's code, or nil if that one stands.
+func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
+	kind, values := code.backendSettings()
+	own, declared := code.backend()
+	for _, g := range u.Generated {
+		if declared && own.file == g.File {
+			about.place, about.settings, about.assumed = g.Place, g.Arguments, append(about.assumed, g.Assumed...)
+		} else if !declared && u.RemoteState == nil && g.File.Broken() {
+			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
+		}
+	}
+	switch state := u.RemoteState; {
+	case !about.fault.IsZero():
+	case state != nil && text(state.Backend.Value) == "":
+		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Place, cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
+	case state != nil:
+		if kind != text(state.Backend.Value) {
+			kind, values = text(state.Backend.Value), settings{}
+		}
+		about.place, about.settings, about.assumed = state.Place, state.Config, append(about.assumed, state.Backend.Assumed...)
+		for name, setting := range state.Config {
+			if kind != "s3" || slices.Contains(s3Settings, name) { // The rest tell Terragrunt how to make the bucket.
+				values[name] = setting.Value
+			}
+		}
+	case !declared && u.HasSource && u.Module == "":
+		about.fault = phrase.New("terragrunt.no-remote-state", "it has no remote_state, and its source, which may configure a backend, is not in the repository")
+	}
+	if about.fault.IsZero() && kind == "local" && u.HasSource && !filepath.IsAbs(values.text("path")) && values.firstUnknown("path") == "" {
+		about.fault = phrase.New("terragrunt.cached-state", "its state is a local file in .terragrunt-cache, on the machine that last applied it")
+	}
+	switch {
+	case !about.fault.IsZero(): // Of the kinds that it could be, S3 is the one that a user can complete.
+		about.place = terragrunt.Place{File: path.Join(u.Dir, terragruntFile)}
+		return literalBlock("backend", "s3", settings{"bucket": cty.DynamicVal, "key": cty.DynamicVal, "encrypt": cty.DynamicVal})
+	case u.RemoteState != nil:
+		return literalBlock("backend", kind, values)
+	}
+	return nil
+}
+
+// describeUnit adds to a root that is a unit what only its Terragrunt configuration can say.
+func (r *Repository) describeUnit(root *Root, m *module) {
+	about, backend := m.unit, &root.Backend
+	if about == nil {
+		return
+	}
+	root.Terragrunt, root.Module = true, about.code
+	if about.place.File != "" {
+		backend.File, backend.Line = about.place.File, about.place.Line
+	}
+	_, own := m.backendSettings()
+	inUse := map[string]bool{"path": backend.Type == "local"}
+	for _, target := range backend.Targets {
+		if local := target.Local; local != nil {
+			local.Path = r.canonical(local.Path)
+		}
+		if s := target.S3; s != nil {
+			for name, value := range map[string]string{"bucket": s.Bucket, "key": s.Key, "region": s.Region, "dynamodb_table": s.LockTable, "workspace_key_prefix": s.WorkspacePrefix} {
+				inUse[name] = inUse[name] || own.text(name) == value
+			}
+		}
+	}
+	assumed := slices.Clone(about.assumed)
+	for name, setting := range about.settings {
+		if inUse[name] {
+			assumed = append(assumed, setting.Assumed...)
+		}
+	}
+	slices.SortFunc(assumed, phrase.Compare)
+	backend.Assumed = slices.Compact(assumed)
+	if backend.Unresolved.IsZero() || len(backend.Targets) > 0 {
+		return
+	}
+	if !about.fault.IsZero() {
+		backend.Type, backend.Unresolved = "unknown", about.fault
+	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints", "path"); !about.settings[name].Why.IsZero() {
+		backend.Unresolved = phrase.New("terragrunt.setting-unknown", "the backend's %s is not known: %s", name, about.settings[name].Why)
+	}
+}

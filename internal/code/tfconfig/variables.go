@@ -1,0 +1,159 @@
+package tfconfig
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/eval"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/textfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// variableFile is a .tfvars file as an object. If there is a gap, all or a part of it is unknown.
+type variableFile struct {
+	name   string
+	values cty.Value
+	gap    *result.Gap
+}
+
+// variableFiles are the sources of a root's variables.
+type variableFiles struct {
+	// loaded are those that Terraform loads unasked, in its order, and optional those that -var-file may name.
+	loaded, optional []variableFile
+	// inherited is the run's environment, which they win over, and given are its flags, which win over them.
+	inherited, given []variableFile
+}
+
+func (r *Repository) variableFiles(dir string) variableFiles {
+	read, _ := r.variables.LoadOrStore(dir, sync.OnceValue(func() (files variableFiles) {
+		l, _ := r.list(dir)
+		for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
+			if l.has(name) {
+				files.loaded = append(files.loaded, r.readVariableFile(path.Join(dir, name)))
+			}
+		}
+		for _, name := range r.filesNear(dir, siblingDepth) {
+			base, isHere := strings.TrimSuffix(path.Base(name), ".json"), path.Dir(name) == dir
+			switch {
+			case isHere && strings.HasSuffix(base, ".auto.tfvars"):
+				files.loaded = append(files.loaded, r.readVariableFile(name))
+			case strings.HasSuffix(base, ".tfvars") && (!isHere || base != "terraform.tfvars"):
+				files.optional = append(files.optional, r.readVariableFile(name))
+			}
+		}
+		return files
+	}))
+	return read.(func() variableFiles)()
+}
+
+// inputs gives a root's variables the values that they have in a plain terraform plan, or that the run gives them.
+// One that another variable file sets otherwise is unknown, as that file may be the one in use.
+func (r *Repository) inputs(m *module) func(string) cty.Value {
+	return func(name string) cty.Value {
+		files := r.variableFiles(m.dir)
+		value := m.valueOf(name, slices.Concat(files.inherited, files.loaded, files.given)...)
+		if slices.ContainsFunc(files.given, func(file variableFile) bool { return !field(file.values, name).IsNull() }) {
+			return value
+		}
+		for _, file := range files.optional {
+			if set := field(file.values, name); !set.IsNull() && !m.typed(name, set).RawEquals(value) {
+				return cty.DynamicVal
+			}
+		}
+		return value
+	}
+}
+
+// environment is a root's variables under one -var-file.
+type environment struct {
+	source   string
+	variable func(string) cty.Value
+}
+
+// environments returns one for each optional variable file, and a nameless one for none.
+func (r *Repository) environments(m *module) []environment {
+	files := r.variableFiles(m.dir)
+	all := []environment{{"", func(name string) cty.Value { return m.valueOf(name, files.loaded...) }}}
+	for _, file := range files.optional {
+		if !samplePattern.MatchString(strings.TrimPrefix(file.name, m.dir+"/")) {
+			used := append([]variableFile{}, files.loaded...)
+			used = append(used, file)
+			all = append(all, environment{file.name, func(name string) cty.Value { return m.valueOf(name, used...) }})
+		}
+	}
+	return all
+}
+
+func (m *module) valueOf(name string, files ...variableFile) cty.Value {
+	value := cty.DynamicVal
+	if expr := argument(m.find("variable", name), "default"); expr != nil {
+		value = newScope(m, nil).eval(expr)
+	}
+	for _, file := range files {
+		if set := field(file.values, name); !set.IsNull() {
+			value = set
+		}
+	}
+	return m.typed(name, value)
+}
+
+// typed adds to a variable's value the optional attributes of its type.
+func (m *module) typed(name string, value cty.Value) cty.Value {
+	if kind := argument(m.find("variable", name), "type"); kind != nil && value.IsKnown() && !value.Type().IsPrimitiveType() {
+		value, _ = new(eval.Budget).WithOptional(value, kind) // With an error it is unknown.
+	}
+	return value
+}
+
+func (r *Repository) readVariableFile(name string) variableFile {
+	unread := func(scope, reason phrase.Phrase, fix string) variableFile {
+		return variableFile{name, cty.DynamicVal, new(phrase.Gap(scope, phrase.New("code.variable-file", "the variable file %s", reason), fix))}
+	}
+	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
+	decoded := cty.DynamicVal
+	if err == nil {
+		decoded, err = eval.DecodeJSON(data)
+	}
+	isJSON := decoded.Type().IsObjectType()
+	switch {
+	case isJSON && decoded.Type().HasAttribute("sops"):
+		return unread(phrase.Verbatim(name), phrase.New("variables.sops", "is encrypted with SOPS"), "decrypt it with sops")
+	case path.Ext(name) != ".json":
+	case errors.Is(err, eval.ErrTooLarge):
+		return unread(phrase.Verbatim(name), phrase.New("variables.too-large", "is nested too deep, or has a number that is too large"), "make its values simpler")
+	case isJSON:
+		return variableFile{name: name, values: decoded}
+	default:
+		return unread(phrase.Verbatim(name), phrase.New("variables.not-json", "cannot be read as a JSON object"), "decrypt it, or correct its syntax")
+	}
+	file := r.readHCL(name)
+	if file.Broken() {
+		return unread(phrase.Verbatim(file.Where(file.Problems[0])), file.Problems[0].Reason, file.Problems[0].Fix)
+	}
+	s := newScope(&module{}, nil)
+	read := variableFile{name: name, values: s.object(file.Body)}
+	if gaps := s.module.refused.gaps(); len(gaps) > 0 {
+		read.gap = &gaps[0]
+	}
+	return read
+}
+
+// variableGaps returns a gap for each of a root's variable files that was not read.
+func (r *Repository) variableGaps(dir string) (gaps []result.Gap) {
+	files := r.variableFiles(dir)
+	for _, group := range [][]variableFile{files.loaded, files.optional} {
+		for _, file := range group {
+			if file.gap != nil && !samplePattern.MatchString(strings.TrimPrefix(file.name, dir+"/")) {
+				gaps = append(gaps, *file.gap)
+			}
+		}
+	}
+	return gaps
+}

@@ -1,0 +1,126 @@
+// Package advice says what to do about each change of a plan, and in which order. It does no I/O.
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Input is the explained plan of one root and workspace.
+type Input struct {
+	// Entries are changed in place.
+	Entries         []drift.Entry
+	Plan            *tfplan.Plan
+	Root, Workspace string
+	// Terraform is how the user runs the program in this root and workspace, and Takeover the run narrowed to them.
+	Terraform shell.Root
+	Takeover  shell.Run
+	// Credentials returns those for a resource in an account, which is empty if not known. It may be nil.
+	Credentials func(account string) shell.Credentials
+	// Versioned means that the backend keeps earlier states.
+	Versioned bool
+	// Code returns the files of the module that some calls lead to, or none if it was not read. It may be nil.
+	Code func(calls []string) []*hclfile.File
+	// Rejected names, by address, the rule for which AWS will refuse a change's policy.
+	Rejected map[string]string
+	// Today dates a deferral. Without it, the date is left for the user to fill in.
+	Today time.Time
+	// Reviewer returns the team that the configuration names for a type, or "". It may be nil.
+	Reviewer func(resourceType string) string
+}
+
+// The batches, in the order of work.
+const (
+	batchSecurity = iota + 1
+	batchStateless
+	batchStateful
+	batchDeferred
+)
+
+// adviser is an input, and what was worked out once for all its entries.
+type adviser struct {
+	Input
+	graph *graph
+	// twins pairs a delete with the create that is the same resource, both ways.
+	twins map[*drift.Entry]*drift.Entry
+	// hazards must not be applied as a side effect: they lose data or weaken security.
+	hazards []*drift.Entry
+}
+
+// Advise fills in each entry's advice, and returns the batches that have changes.
+func Advise(in Input) []result.Batch {
+	in.Plan = cmp.Or(in.Plan, &tfplan.Plan{})
+	a := &adviser{Input: in, graph: newGraph(in), twins: twins(in.Entries)}
+	a.findReferrers()
+	for i := range in.Entries {
+		e := &in.Entries[i]
+		e.Stateful = holdsData(e)
+		v := a.judge(e)
+		if rule := in.Rejected[e.Address]; rule != "" && v.recommendation == result.RecommendApply {
+			v.recommendation, v.why = result.RecommendInvestigate, "An apply would fail halfway, since AWS will reject its policy ("+rule+")."
+			v.steps = []string{"Correct the policy, then plan again. This shows where:\n" + in.Takeover.Takeover("policy")}
+		}
+		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
+		if v.weakens || e.Stateful && e.Destroys() {
+			a.hazards = append(a.hazards, e)
+			// The configuration omits dynamic blocks, so an ID among the values counts as a dependency too.
+			a.graph.add(e.ReferredBy, e.Address)
+		}
+		e.Reviewer = a.reviewer(e)
+	}
+	return a.batches()
+}
+
+// Effort estimates the work in a sentence. It is empty without changes.
+func Effort(changes []result.Change) string {
+	var stateful, losses int
+	for i := range changes {
+		if c := &changes[i]; c.Stateful && c.Action != result.ActionCreate {
+			stateful++
+			if c.Action != result.ActionUpdate {
+				losses++
+			}
+		}
+	}
+	n, span, kind := len(changes), "3 to 5 days", "mostly stateless"
+	switch {
+	case n == 0:
+		return ""
+	case n > 200:
+		span = "2 weeks or more"
+	case n >= 50 && losses > 0:
+		span = "1 to 2 weeks"
+	case n >= 50:
+		span = "about a week"
+	case n <= 3 && stateful == 0:
+		span = "under a day"
+	case n <= 20 && (2*stateful <= n || n <= 3):
+		span = "2 to 3 days"
+	}
+	if losses > 0 {
+		kind = fmt.Sprintf("of which %d would lose data", losses)
+	} else if 2*stateful > n {
+		kind = "mostly stateful"
+	}
+	return fmt.Sprintf("As a rule of thumb, allow %s for %s, %s.", span, words.Count(n, "change"), kind)
+}
+
+// Order sorts changes in place: by batch, then severity, then root, workspace and address.
+func Order(changes []result.Change) {
+	slices.SortStableFunc(changes, func(a, b result.Change) int {
+		if c := cmp.Or(a.Batch-b.Batch, b.Severity.Rank()-a.Severity.Rank()); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Workspace, b.Workspace),
+			cmp.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
+	})
+}

@@ -1,0 +1,64 @@
+package advice
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/state/tfstate"
+)
+
+// keep is the step that lets go of a resource without deleting it.
+func (a *adviser) keep(e *drift.Entry) string {
+	block := tfstate.WithoutKeys(e.Address)
+	// A removed block names no instance, and may not name what the code still declares.
+	if a.graph.resources[block] || e.Planned != nil && instanceReasons[e.Planned.Reason] {
+		return "If it is still wanted, restore its key in the code. A `removed` block cannot name one instance, so to keep it outside Terraform, back up the state and run:\n" +
+			a.Terraform.Command("state", "rm", e.Address)
+	}
+	covers := ""
+	if block != e.Address {
+		covers = ", where it covers every instance"
+	}
+	return "If it is still wanted, restore its code. To keep it outside Terraform, add this to the root" + covers + " (Terraform 1.7 or OpenTofu 1.10, or later):\n" +
+		written("removed", func(body *hclwrite.Body) {
+			body.SetAttributeRaw("from", hclwrite.TokensForTraversal(traversal(block)))
+			body.AppendNewBlock("lifecycle", nil).Body().SetAttributeValue("destroy", cty.False)
+		})
+}
+
+var instanceReasons = set("delete_because_count_index", "delete_because_each_key", "delete_because_wrong_repetition")
+
+func movedBlock(from, to string) string {
+	return written("moved", func(body *hclwrite.Body) {
+		body.SetAttributeRaw("from", hclwrite.TokensForTraversal(traversal(from)))
+		body.SetAttributeRaw("to", hclwrite.TokensForTraversal(traversal(to)))
+	})
+}
+
+func ignoreBlock(attributes []string) string {
+	var elements []hclwrite.Tokens
+	for _, name := range attributes {
+		elements = append(elements, hclwrite.TokensForTraversal(traversal(name)))
+	}
+	return written("lifecycle", func(body *hclwrite.Body) { body.SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(elements)) })
+}
+
+func written(kind string, fill func(*hclwrite.Body)) string {
+	file := hclwrite.NewEmptyFile()
+	fill(file.Body().AppendNewBlock(kind, nil).Body())
+	return strings.TrimSpace(string(file.Bytes()))
+}
+
+// traversal parses an address. One that Terraform cannot have written becomes a name to fill in.
+func traversal(address string) hcl.Traversal {
+	parsed, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		return hcl.Traversal{hcl.TraverseRoot{Name: "ADDRESS"}}
+	}
+	return parsed
+}

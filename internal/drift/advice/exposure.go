@@ -1,0 +1,235 @@
+package advice
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// exposure is the weaknesses that just one side of a change has.
+type exposure struct {
+	// mistakes arose in AWS, closes are older ones that the code ends, and opens are the code's.
+	mistakes, closes, opens []string
+	// webOnly means that the mistakes are all ports 80 and 443.
+	webOnly bool
+}
+
+// safeguards are resources whose absence is a weakness.
+var safeguards = set("aws_s3_bucket_public_access_block", "aws_s3_account_public_access_block", "aws_s3_bucket_logging",
+	"aws_s3_bucket_server_side_encryption_configuration", "aws_s3_bucket_versioning", "aws_ebs_encryption_by_default",
+	"aws_cloudtrail", "aws_flow_log", "aws_guardduty_detector", "aws_config_configuration_recorder", "aws_wafv2_web_acl_association")
+
+// protections are settings that are safe when on, by their top-level attribute.
+var protections = byTop("block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets",
+	"encrypted", "storage_encrypted", "at_rest_encryption_enabled", "transit_encryption_enabled", "sqs_managed_sse_enabled",
+	"kms_master_key_id", "encryption_type", "enable_key_rotation", "server_side_encryption.enabled", "encrypt_at_rest.enabled",
+	"node_to_node_encryption.enabled", "root_block_device.encrypted", "domain_endpoint_options.enforce_https",
+	"enable_logging", "enable_log_file_validation", "access_logs.enabled", "logging.target_bucket", "logging_config.bucket",
+	"access_log_settings.destination_arn", "enabled_cloudwatch_logs_exports", "enabled_cluster_log_types",
+	"versioning.enabled", "versioning_configuration.status", "point_in_time_recovery.enabled", "backup_retention_period",
+	"deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "metadata_options.http_tokens")
+
+// publicFlags are settings that are safe when off.
+var publicFlags = byTop("publicly_accessible", "map_public_ip_on_launch", "associate_public_ip_address",
+	"network_configuration.assign_public_ip", "vpc_config.endpoint_public_access")
+
+var offWords = set("", "false", "0", "Disabled", "Suspended", "NONE", "optional")
+
+func byTop(paths ...string) map[string]string {
+	index := map[string]string{}
+	for _, path := range paths {
+		name, _, _ := strings.Cut(path, ".")
+		index[name] = path
+	}
+	return index
+}
+
+func isOn(v tfstate.Value) bool {
+	return slices.ContainsFunc(v.Texts(), func(text string) bool { return !offWords[text] })
+}
+
+// exposureOf compares whole values, so that a rule that merely moved or was relabelled counts for nothing.
+func exposureOf(e *drift.Entry) exposure {
+	var x exposure
+	switch {
+	case e.Planned == nil:
+		return x
+	case e.Action == result.ActionDelete:
+		if safeguards[e.Type] && e.Deposed == "" {
+			x.opens = []string{"a safeguard removed"}
+		}
+		return x
+	case e.Action == result.ActionCreate && e.Cause != result.CauseCode && safeguards[e.Type]:
+		x.mistakes = []string{"a safeguard deleted"}
+		return x
+	}
+	cloud, code := e.Planned.Before, e.Planned.After
+	x.opens = weaker(e.Type, code, cloud, e.Planned.Unknown)
+	if cloud.IsNull() {
+		return x
+	}
+	extra := weaker(e.Type, cloud, code, e.Planned.Unknown)
+	var fresh []string
+	if extra != nil && e.Drifted != nil {
+		fresh = weaker(e.Type, cloud, e.Drifted.Before, tfstate.Value{})
+	}
+	for _, weakness := range extra {
+		if slices.Contains(fresh, weakness) {
+			x.mistakes = append(x.mistakes, weakness)
+		} else {
+			x.closes = append(x.closes, weakness)
+		}
+	}
+	x.webOnly = !slices.ContainsFunc(x.mistakes, func(m string) bool { return m != "port 80"+toWorld && m != "port 443"+toWorld })
+	return x
+}
+
+const toWorld = " open to the world"
+
+// weaker lists the weaknesses that one side has and the other lacks. What is unknown until an apply is not judged.
+func weaker(kind string, side, other, unknown tfstate.Value) []string {
+	var found []string
+	for name, value := range side.Fields() {
+		protection, flag := protections[name], publicFlags[name]
+		if safeguards[kind] && (name == "enabled" || name == "enable") {
+			protection = name
+		}
+		switch {
+		case protection != "":
+			if !isOn(side.At(protection)) && isOn(other.At(protection)) && !pending(unknown, protection) && !otherKey(name, side) {
+				found = append(found, "`"+protection+"` switched off")
+			}
+		case flag != "":
+			if isOn(side.At(flag)) && !isOn(other.At(flag)) && !pending(unknown, flag) {
+				found = append(found, "`"+flag+"` switched on")
+			}
+		case name == "acl" && isPublicACL(value) && !isPublicACL(other.Get(name)):
+			found = append(found, "a public ACL")
+		case name == "authorization_type" && kind == "aws_lambda_function_url" && value.Text() == "NONE" && other.Get(name).Text() != "NONE",
+			name == "principal" && kind == "aws_lambda_permission" && openPermission(side) && !openPermission(other):
+			found = append(found, "a function that anyone may call")
+		case (strings.HasSuffix(name, "policy") || name == "access_policies") && kind != "aws_vpc_endpoint":
+			if grants := publicGrants(value); grants != nil && !pending(unknown, name) && len(without(grants, publicGrants(other.Get(name)))) > 0 {
+				found = append(found, "`"+name+"` open to everyone")
+			}
+			if grantsAll(value) && !pending(unknown, name) && !grantsAll(other.Get(name)) {
+				found = append(found, "`"+name+"` allowing every action on every resource")
+			}
+		}
+	}
+	if strings.Contains(kind, "security_group") && !unknown.Get("ingress").Bool() {
+		found = append(found, without(openPorts(kind, side), openPorts(kind, other))...)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func pending(unknown tfstate.Value, path string) bool {
+	name, _, _ := strings.Cut(path, ".")
+	return unknown.Get(name).Bool() || unknown.At(path).Bool()
+}
+
+// otherKey reports whether a queue merely swapped one kind of encryption for the other.
+func otherKey(name string, side tfstate.Value) bool {
+	return (name == "sqs_managed_sse_enabled" || name == "kms_master_key_id") &&
+		(isOn(side.Get("sqs_managed_sse_enabled")) || isOn(side.Get("kms_master_key_id")))
+}
+
+func isPublicACL(v tfstate.Value) bool {
+	return strings.HasPrefix(v.Text(), "public-") || v.Text() == "authenticated-read"
+}
+
+func openPermission(v tfstate.Value) bool {
+	return v.Get("principal").Text() == "*" && !isOn(v.Get("source_arn")) && !isOn(v.Get("source_account")) && !isOn(v.Get("principal_org_id"))
+}
+
+func without(items, others []string) []string {
+	known := set(others...)
+	return slices.DeleteFunc(items, func(item string) bool { return known[item] })
+}
+
+func openPorts(kind string, v tfstate.Value) []string {
+	rules := slices.Collect(v.Get("ingress").Elements())
+	if kind == "aws_vpc_security_group_ingress_rule" || v.Get("type").Text() == "ingress" {
+		rules = append(rules, v)
+	}
+	var open []string
+	for _, rule := range rules {
+		sources := slices.Concat(rule.Get("cidr_blocks").Texts(), rule.Get("ipv6_cidr_blocks").Texts(), rule.Get("cidr_ipv4").Texts(), rule.Get("cidr_ipv6").Texts())
+		if !slices.ContainsFunc(sources, func(cidr string) bool { return strings.HasSuffix(cidr, "/0") }) {
+			continue
+		}
+		from, to := rule.Get("from_port").Text(), rule.Get("to_port").Text()
+		ports := "ports " + from + " to " + to
+		if from == to {
+			ports = "port " + from
+		}
+		switch rule.Get("protocol").Text() + rule.Get("ip_protocol").Text() {
+		case "-1", "all":
+			ports = "every port"
+		case "icmp", "1", "icmpv6", "58":
+			continue
+		case "udp", "17":
+			ports = "UDP " + ports
+		}
+		open = append(open, ports+toWorld)
+	}
+	return open
+}
+
+// publicGrants returns each action and resource that a policy allows to anyone at all.
+func publicGrants(policy tfstate.Value) []string {
+	if !strings.Contains(policy.Text(), "Principal") || !json.Valid([]byte(policy.Text())) {
+		return nil
+	}
+	all := tfstate.ValueOf(policy.Text()).Get("Statement")
+	var grants []string
+	for _, s := range append(slices.Collect(all.Elements()), all) {
+		principal := s.Get("Principal")
+		anyone := slices.Contains(append(principal.Texts(), principal.Get("AWS").Texts()...), "*") || !s.Get("NotPrincipal").IsNull()
+		if s.Get("Effect").Text() != "Allow" || !anyone || narrows(s.Get("Condition")) {
+			continue
+		}
+		orAll := func(name string) []string {
+			if texts := s.Get(name).Texts(); texts != nil {
+				return texts
+			}
+			return []string{"*"}
+		}
+		for _, action := range orAll("Action") {
+			for _, resource := range orAll("Resource") {
+				grants = append(grants, strings.ToLower(action)+" "+resource)
+			}
+		}
+	}
+	return grants
+}
+
+// grantsAll reports whether an identity's policy makes it an administrator, on no condition.
+func grantsAll(policy tfstate.Value) bool {
+	if !strings.Contains(policy.Text(), "*") || !json.Valid([]byte(policy.Text())) {
+		return false
+	}
+	all := tfstate.ValueOf(policy.Text()).Get("Statement")
+	return slices.ContainsFunc(append(slices.Collect(all.Elements()), all), func(s tfstate.Value) bool {
+		return s.Get("Effect").Text() == "Allow" && s.Get("Principal").IsNull() && !narrows(s.Get("Condition")) &&
+			slices.ContainsFunc(s.Get("Action").Texts(), func(action string) bool { return action == "*" || action == "*:*" }) &&
+			slices.Contains(s.Get("Resource").Texts(), "*")
+	})
+}
+
+// narrows reports whether a condition asks for more than TLS, which anyone can use.
+func narrows(condition tfstate.Value) bool {
+	for _, keys := range condition.Fields() {
+		for key := range keys.Fields() {
+			if !strings.EqualFold(key, "aws:SecureTransport") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,244 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// named is how many things a sentence names before it counts the rest.
+const named = 5
+
+// verdict is the advice on one change.
+type verdict struct {
+	severity       result.Severity
+	batch          int
+	recommendation string
+	why            string
+	steps          []string
+	// weakens means that an apply would open something, or switch a safeguard off.
+	weakens bool
+}
+
+// judge puts data before security, and security before everything else.
+func (a *adviser) judge(e *drift.Entry) verdict {
+	risk := exposureOf(e)
+	var v verdict
+	switch {
+	case a.twins[e] != nil:
+		return a.renamed(e)
+	case e.Action == result.ActionDelete:
+		v = a.deletion(e)
+	case e.Action == result.ActionReplace:
+		v = a.replacement(e)
+	case e.Action == result.ActionCreate:
+		v = a.creation(e)
+	default:
+		v = a.update(e)
+	}
+	return a.secured(e, risk, v)
+}
+
+// secured overrides a verdict where the change bears on security.
+func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
+	list := func(items []string) string { return words.Some(items, named) }
+	s := verdict{severity: result.High, batch: batchSecurity, recommendation: result.RecommendInvestigate, weakens: risk.opens != nil}
+	switch {
+	case risk.opens != nil:
+		s.why = "An apply would weaken security: " + list(risk.opens) + "."
+		s.steps = []string{"Do not apply this until the code's author, or its history, shows that it is meant. If it is not, correct the code."}
+		if risk.mistakes != nil {
+			s.why += " AWS has a weakness of its own: " + list(risk.mistakes) + "."
+		}
+	case risk.mistakes != nil && risk.webOnly:
+		s.why = "Changed in AWS: " + list(risk.mistakes) + ". That is usual for a public site, and closing it may take one down."
+		s.steps = []string{"Adopt it if this is meant to be public, and otherwise revert it."}
+	case risk.mistakes != nil:
+		s.recommendation, s.why = result.RecommendRevert, "Changed in AWS: "+list(risk.mistakes)+". The code is the safer of the two."
+		s.steps = []string{"Tell whoever may rely on it, then revert it with the commands of this batch. An apply undoes every difference listed here, not just this one."}
+		if byAnotherApply(e) {
+			s.recommendation, s.steps = result.RecommendInvestigate, []string{anotherApplyStep}
+		}
+	case risk.closes != nil && v.recommendation == result.RecommendApply:
+		s.recommendation, s.why = result.RecommendApply, "The code ends a weakness that AWS still has: "+list(risk.closes)+"."
+		s.steps = []string{"Check that nothing relies on it, then apply it with the commands of this batch."}
+	default:
+		return v
+	}
+	if !e.Destroys() {
+		return s
+	}
+	// No weakness justifies destroying something unexamined.
+	v.why, v.weakens = v.why+" "+s.why, s.weakens
+	if !e.Stateful {
+		v.severity, v.batch, v.recommendation = s.severity, s.batch, result.RecommendInvestigate
+	}
+	return v
+}
+
+const anotherApplyStep = "Find the root or branch whose apply did this, and leave the resource to just one of them. Until then each apply undoes the other."
+
+func byAnotherApply(e *drift.Entry) bool {
+	return e.Cause != result.CauseCode && e.ChangedBy != nil && e.ChangedBy.Kind == result.ActorTerraform
+}
+
+func (a *adviser) update(e *drift.Entry) verdict {
+	v := verdict{severity: result.Medium, batch: batchStateless, recommendation: result.RecommendAdopt}
+	if e.Stateful {
+		v.batch = batchStateful
+	}
+	if !slices.ContainsFunc(e.Differences, func(d drift.Difference) bool { return !isTags(top(d)) }) && len(e.Differences) > 0 {
+		v.severity = result.Low
+	}
+	lasting := Lasting(e)
+	switch {
+	case e.Cause == result.CauseCode:
+		v.recommendation, v.why = result.RecommendApply, "The code changed and was never applied. The change is made in place."
+		if !e.Stateful {
+			v.severity = result.Low
+		}
+	case byAnotherApply(e):
+		v.recommendation, v.why = result.RecommendInvestigate, "A Terraform apply made this change, so other code may manage the same resource."
+		v.steps = []string{anotherApplyStep}
+	case lasting != nil:
+		v.severity, v.why = result.Low, "A controller keeps changing "+ticked(lasting)+", so no value in the code stays right."
+		v.steps = []string{"Leave it to the controller for good, with this in the resource's block:\n" + ignoreBlock(lasting)}
+	case slices.ContainsFunc(e.Attributes, func(c result.AttributeChange) bool { return c.Cause == result.CauseBoth }):
+		v.recommendation, v.why = result.RecommendInvestigate, "The same setting was changed both in AWS and in the code, to different values."
+		v.steps = []string{"Find out which is wanted. Adopt keeps the value in AWS, and revert takes the code's."}
+	default:
+		v.why = "A change by hand usually had a reason, and an apply would undo it."
+		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" + a.decide(result.RecommendAdopt, e.Address)}
+	}
+	if e.Stateful && v.severity != result.Low && v.recommendation != result.RecommendAdopt {
+		v.steps = append(v.steps, a.snapshot(e))
+	}
+	return v
+}
+
+func (a *adviser) creation(e *drift.Entry) verdict {
+	if e.Cause == result.CauseCode {
+		return verdict{severity: result.Low, batch: batchStateless, recommendation: result.RecommendApply,
+			why: "The code declares it, and the state does not have it. If AWS has it already, import it instead."}
+	}
+	v := verdict{severity: result.Medium, batch: batchDeferred, recommendation: result.RecommendInvestigate,
+		why:   "It was deleted outside this root, and an apply would make a new one.",
+		steps: []string{"Find out why it was deleted. If that was meant, remove it from the code. If not, apply, and check whatever used the old one."}}
+	if e.Stateful {
+		v.severity, v.why = result.High, "It was deleted outside this root, and an apply would make a new, empty one."
+		v.steps = []string{"Find out why it was deleted. If that was meant, remove it from the code. If not, restore it from a backup and import that before any apply."}
+	}
+	return v
+}
+
+// routine types are replaced in the ordinary course of a change, with nothing lost.
+var routine = set("aws_ecs_task_definition", "aws_api_gateway_deployment", "aws_lambda_permission", "aws_launch_configuration")
+
+func (a *adviser) replacement(e *drift.Entry) verdict {
+	v := verdict{severity: result.High, batch: batchDeferred, recommendation: result.RecommendInvestigate}
+	v.why = "An apply would destroy it and make a new one"
+	if e.Stateful {
+		v.severity, v.why = result.Critical, "An apply would destroy it, with its data, and make an empty one"
+	}
+	var keep string
+	switch {
+	case e.Planned != nil && e.Planned.Reason == "replace_because_tainted":
+		v.why += ", because it is marked as tainted."
+		keep = "If it works, remove the mark:\n" + a.Terraform.Command("untaint", e.Address)
+	case len(e.ReplacePaths) == 0:
+		v.why += ". No attribute forces that: look for `replace_triggered_by` or `-replace`."
+	case e.Stateful:
+		v.why += ", because " + ticked(e.ReplacePaths) + " cannot be changed in place."
+		v.recommendation = result.RecommendDefer
+		keep = "Keep the replacement out of every plan for now:\n" + a.decide(result.RecommendDefer, e.Address)
+	default:
+		v.why += ", because " + ticked(e.ReplacePaths) + " cannot be changed in place."
+		if e.Cause == result.CauseCloud && !byAnotherApply(e) {
+			v.recommendation = result.RecommendAdopt
+			keep = "Make the code match AWS, and nothing is replaced:\n" + a.decide(result.RecommendAdopt, e.Address)
+		} else if e.Cause == result.CauseCode && routine[e.Type] {
+			return verdict{severity: result.Low, batch: batchStateless, recommendation: result.RecommendApply,
+				why: "The code changed and was never applied. Every change to this type replaces it, and no data is lost."}
+		}
+	}
+	if e.Stateful {
+		v.steps = sentences(a.snapshot(e), keep, stillUsed(e),
+			"To make the change later: build a second one beside it, move the data, switch its users over, and only then delete the old one.")
+	} else {
+		v.steps = sentences(keep, stillUsed(e), "If the replacement is wanted, expect an outage and a new ID. `create_before_destroy` shortens the outage where two can exist at once.")
+	}
+	return v
+}
+
+func (a *adviser) deletion(e *drift.Entry) verdict {
+	v := verdict{severity: result.Medium, batch: batchDeferred, recommendation: result.RecommendInvestigate,
+		why: "The code no longer declares it, so an apply would delete it"}
+	keep := ""
+	if e.Deposed == "" {
+		keep = a.keep(e)
+	} else {
+		v.why = "It is left over from a replacement that did not finish, and an apply would delete it"
+	}
+	switch {
+	case e.Stateful:
+		v.severity, v.why = result.Critical, v.why+", with its data"
+		v.steps = []string{a.snapshot(e)}
+	case len(e.ReferredBy) > 0:
+		v.severity = result.High
+	}
+	v.why += "."
+	v.steps = append(v.steps, sentences(stillUsed(e), keep, "Let an apply delete it only when its owner agrees.")...)
+	return v
+}
+
+func (a *adviser) renamed(e *drift.Entry) verdict {
+	from, to := e, a.twins[e]
+	v := verdict{severity: result.High, batch: batchDeferred, recommendation: result.RecommendInvestigate}
+	if e.Action == result.ActionCreate {
+		from, to, v.severity = to, from, result.Medium
+	}
+	v.why = "`" + from.Address + "` and `" + to.Address + "` look like one resource, renamed. An apply would delete it and make a new one"
+	if holdsData(from) {
+		v.why += ", without its data"
+	}
+	v.why += "."
+	if e == to {
+		v.steps = []string{"Add the `moved` block that is given for `" + from.Address + "`."}
+		return v
+	}
+	v.steps = []string{"If so, add this to the root. The next plan then shows a move, and deletes nothing:\n" + movedBlock(from.Address, to.Address)}
+	if e.Stateful {
+		v.severity, v.steps = result.Critical, append(v.steps, a.snapshot(e))
+	}
+	return v
+}
+
+func stillUsed(e *drift.Entry) string {
+	if len(e.ReferredBy) == 0 {
+		return "Nothing else in this plan was found to refer to it. Other roots and applications may: search them for its name and ID."
+	}
+	return "Check what still refers to it: " + ticked(e.ReferredBy) + ". Other roots and applications may too."
+}
+
+func sentences(steps ...string) []string {
+	return slices.DeleteFunc(steps, func(step string) bool { return step == "" })
+}
+
+func ticked(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names[:min(len(names), named)] {
+		quoted[i] = "`" + strings.ReplaceAll(name, "\n", " ") + "`"
+	}
+	return words.Some(quoted, named)
+}
+
+func set(names ...string) map[string]bool {
+	members := make(map[string]bool, len(names))
+	for _, name := range names {
+		members[name] = true
+	}
+	return members
+}

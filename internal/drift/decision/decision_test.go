@@ -1,0 +1,70 @@
+package decision
+
+import (
+	"crypto/rand"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func TestADeferralLastsThroughItsLastDay(t *testing.T) {
+	recorded := &config.Config{Decisions: []config.Decision{{Root: "app", Address: "a.b", Line: 7, Decision: result.Decision{Choice: "defer", Until: "2027-01-31"}}}}
+	onRoot := func(root, workspace string) shell.Run { return shell.Run{}.OnRoot(root, root, workspace) }
+	last := time.Date(2027, 1, 31, 23, 0, 0, 0, time.UTC)
+	if got := Overdue(recorded, last, onRoot); got != nil {
+		t.Errorf("got %+v", got)
+	}
+	if got := Overdue(recorded, last.Add(time.Hour), onRoot); len(got) != 1 || got[0].File != config.Path || got[0].Line != 7 {
+		t.Errorf("got %+v", got)
+	}
+	if CheckUntil("2027-01-31", last) == nil || CheckUntil("2027-02-01", last) != nil {
+		t.Error("a deferral must end after today")
+	}
+}
+
+func TestAReasonLosesOnlyItsSecrets(t *testing.T) {
+	secret, desk := "a1"+rand.Text(), Desk{Masker: secrets.NewMasker(nil), Say: func(string) {}}
+	for _, reason := range []string{"set DB_PASSWORD=" + secret + " by hand", "see postgres://app:" + secret + "@db/app", "password: " + secret, "the vendor sent " + secret} {
+		if got := desk.mask(reason); strings.Contains(got, secret) {
+			t.Errorf("got %q", got)
+		}
+	}
+	for _, reason := range []string{"the password policy was tightened, see OPS-1234", "token: rotated by hand", "needs the memory"} {
+		if got := desk.mask(reason); got != reason {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
+	rules := func(ports ...string) *result.Change {
+		change := &result.Change{Root: "app", Address: "aws_security_group.web"}
+		for _, port := range ports {
+			change.Attributes = append(change.Attributes, result.AttributeChange{Path: "ingress", Cloud: []byte(`{"to_port":` + port + `}`)})
+		}
+		return change
+	}
+	place := &Place{}
+	place.Root = &tfconfig.Root{Path: "app"}
+	desk, dir := Desk{Config: &config.Config{}, Masker: secrets.NewMasker(nil)}, t.TempDir()
+	record, _ := desk.record(&Item{Place: place, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
+	if err := config.Put(dir, record); err != nil {
+		t.Fatal(err)
+	}
+	stored, err := config.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ports, want := range map[string]bool{"22 80": true, "80": true, "22 80 5432": false, "5432": false, "": false} {
+		if got := stored.Decided(rules(strings.Fields(ports)...)) != nil; got != want {
+			t.Errorf("ports %s: decided is %t", ports, got)
+		}
+	}
+}

@@ -1,0 +1,220 @@
+package decision
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/drift/advice"
+	"github.com/takeover/takeover/internal/drift/hcledit"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Place is a root and workspace that was planned.
+type Place struct {
+	hcledit.Target
+	// Changes are all that its plan has, and Ignored the drift that the plan leaves alone.
+	Changes, Ignored []drift.Entry
+	// Terraform is how the user runs the program there, and Takeover the run narrowed to it.
+	Terraform shell.Root
+	Takeover  shell.Run
+}
+
+// Item is a change, and what is decided of it.
+type Item struct {
+	Place  *Place
+	Entry  *drift.Entry
+	Choice result.Decision
+}
+
+// Desk records the decisions on one repository at once, and gathers their edits until they are written.
+type Desk struct {
+	Repository *tfconfig.Repository
+	// Config is as it was before any of them.
+	Config *config.Config
+	Today  time.Time
+	Masker *secrets.Masker
+	// ShowValues shows the withheld values in diffs. It changes nothing that is written.
+	ShowValues bool
+	// Run is repeated by the commands that are suggested.
+	Run shell.Run
+	// Say is given what the user should read.
+	Say func(string)
+	// Decided are the changes so far, each with its decision.
+	Decided []result.Change
+
+	editor *hcledit.Editor
+}
+
+// Decide records the items, and shows their edits and what is left to do by hand.
+func (d *Desk) Decide(items ...Item) error {
+	var records []config.Record
+	var notes []string
+	seen := map[[3]string]bool{}
+	for i := range items {
+		item := &items[i]
+		item.Choice.Reason = d.mask(item.Choice.Reason)
+		// A deposed object shares its address with its replacement.
+		if key := [3]string{item.Place.Root.Path, item.Place.Workspace, item.Entry.Address}; !seen[key] {
+			seen[key] = true
+			record, note := d.record(item)
+			records, notes = append(records, record), append(notes, note)
+		}
+	}
+	if err := config.Put(d.Repository.Dir, records...); err != nil {
+		return err
+	}
+	d.Say(strings.Join(notes, "\n"))
+
+	// The diff is of these items alone, while the desk's own editor also has the earlier ones.
+	own := hcledit.New(d.Repository)
+	for _, item := range items {
+		outcome := edit(own, item)
+		if d.editor != nil {
+			outcome = edit(d.editor, item)
+		}
+		if len(outcome.Manual) > 0 {
+			d.Say(d.Masker.Redact("\nTo do by hand for " + item.Entry.Address + ":\n" + bullets(outcome.Manual)))
+		}
+		if item.Choice.Choice == config.ChoiceManual {
+			d.Say(d.Masker.Redact(d.release(item.Entry.Address, item.Entry.Type)))
+		}
+		change := item.Entry.Change
+		change.Decision = new(item.Choice)
+		d.Decided = append(d.Decided, change)
+	}
+	d.editor = cmp.Or(d.editor, own)
+	shown := d.Masker
+	if d.ShowValues {
+		shown = shown.ShowingValues()
+	}
+	if diff := own.Diff(shown.Code); diff != "" {
+		d.Say("\n" + strings.TrimSuffix(diff, "\n"))
+	}
+	for _, text := range reverts(items) {
+		d.Say(d.Masker.Redact(text))
+	}
+	return nil
+}
+
+// record makes an item's record, and the line that tells of it.
+func (d *Desk) record(item *Item) (config.Decision, string) {
+	record := config.Decision{
+		Root: item.Place.Root.Path, Workspace: item.Place.Workspace, Address: item.Entry.Address,
+		Decision: item.Choice, Date: d.Today.Format(time.DateOnly), Values: config.Fingerprints(&item.Entry.Change),
+	}
+	for _, attribute := range item.Entry.Attributes {
+		record.Attributes = append(record.Attributes, attribute.Path)
+	}
+	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
+	if earlier := d.Config.Recorded(record.Root, record.Workspace, record.Address); len(d.hiding(earlier)) > 0 {
+		earlier = withMaskedValues(earlier, slices.Concat(item.Place.Changes, item.Place.Ignored))
+		if record.Choice != result.RecommendDefer {
+			return *earlier, d.Masker.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+
+				"To %[3]s the rest, remove these entries, with the comment that defers them, and decide again on a new plan before any apply:\n%s",
+				record.Address, earlier.Until, record.Choice, bullets(d.hiding(earlier))))
+		}
+		record.Attributes, record.Values = append(record.Attributes, earlier.Attributes...), append(record.Values, earlier.Values...)
+	}
+	record.Attributes, record.Values = sortedSet(record.Attributes), sortedSet(record.Values)
+	return record, d.recorded(record)
+}
+
+func (d *Desk) recorded(record config.Decision) string {
+	choice := record.Choice
+	if record.Until != "" {
+		choice += " until " + record.Until
+	}
+	return d.Masker.Redact(fmt.Sprintf("Recorded in %s: %s, for %s in %s.", config.Path, choice, record.Address, Where(record.Root, record.Workspace)))
+}
+
+// Where names a root and workspace.
+func Where(root, workspace string) string {
+	if root = path.Clean(root); root == "." {
+		root = "the top directory"
+	}
+	if workspace == "" || workspace == "default" {
+		return root
+	}
+	return root + " (workspace " + workspace + ")"
+}
+
+func (d *Desk) mask(reason string) string {
+	masked := d.Masker.Prose(reason)
+	if masked != reason {
+		d.Say("The reason held what may be a secret, which is masked in the record.")
+	}
+	return masked
+}
+
+func edit(editor *hcledit.Editor, item Item) hcledit.Outcome {
+	target, choice := item.Place.Target, item.Choice
+	switch choice.Choice {
+	case result.RecommendDefer:
+		return editor.Ignore(target, item.Entry, "Deferred until "+choice.Until+": "+choice.Reason)
+	case result.RecommendAdopt:
+		lasting := advice.Lasting(item.Entry)
+		if len(lasting) == 0 {
+			return editor.Adopt(target, item.Entry)
+		}
+		// A value that a controller sets would be stale by tomorrow.
+		outcome := editor.Ignore(target, part(item.Entry, lasting, true), "Set outside Terraform: "+choice.Reason)
+		if rest := part(item.Entry, lasting, false); len(rest.Differences) > 0 {
+			adopted := editor.Adopt(target, rest)
+			outcome = hcledit.Outcome{Edited: outcome.Edited || adopted.Edited, Manual: append(outcome.Manual, adopted.Manual...)}
+		}
+		return outcome
+	}
+	return hcledit.Outcome{}
+}
+
+// part returns an entry with only the differences that are, or are not, in some top-level attributes.
+func part(entry *drift.Entry, names []string, in bool) *drift.Entry {
+	some := *entry
+	some.Attributes, some.Differences = nil, nil
+	for i, difference := range entry.Differences {
+		if (len(difference.Path) > 0 && slices.Contains(names, difference.Path[0])) == in {
+			some.Attributes, some.Differences = append(some.Attributes, entry.Attributes[i]), append(some.Differences, difference)
+		}
+	}
+	return &some
+}
+
+// Finish makes the edits, or says that they were not made.
+func (d *Desk) Finish(write bool) error {
+	if d.editor == nil {
+		return nil
+	}
+	var names []string
+	for _, file := range d.editor.Files() {
+		names = append(names, file.Path)
+	}
+	switch {
+	case len(names) == 0:
+		d.Say("\nNo code was changed.")
+	case !write:
+		d.Say("\nThe code is unchanged. To make this edit, run decide again with --write.")
+	default:
+		if err := d.editor.Write(); err != nil {
+			return fmt.Errorf("the decision is recorded, but its edit failed: %w", err)
+		}
+		d.Say("\nEdited " + strings.Join(names, ", ") + ". This shows what is left:\n  " + d.Run.Takeover("drift"))
+	}
+	return nil
+}
+
+func bullets(texts []string) string {
+	lines := make([]string, len(texts))
+	for i, text := range texts {
+		lines[i] = "- " + strings.ReplaceAll(text, "\n", "\n    ")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,148 @@
+package decision
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Exclude records a resource, or a pattern of them, that stays out of Terraform.
+func (d *Desk) Exclude(manual config.Manual) error {
+	if d.Masker.Redact(manual.ID) != manual.ID {
+		return errors.New("that ID holds a secret, and the config is made to be committed: put a * in the secret's place")
+	}
+	known := catalog.Types()[manual.Type] != nil
+	for name := range catalog.Types() {
+		known = known || manual.Pattern && config.Matches(manual.Type, name)
+	}
+	if !known {
+		return fmt.Errorf("takeover lists no type %s, so the record would match nothing: see takeover types", manual.Type)
+	}
+	manual.Reason = d.mask(manual.Reason)
+	if err := config.Put(d.Repository.Dir, manual); err != nil {
+		return err
+	}
+	what := "the " + manual.Type + " whose ID is " + manual.ID
+	if manual.Pattern {
+		what = "each " + manual.Type + " whose ID matches " + manual.ID
+	}
+	if manual.Region != "" {
+		what += " in " + manual.Region
+	}
+	d.Say(fmt.Sprintf("Recorded in %s: %s stays out of Terraform.\nAWS was not asked for it. This shows what is manual now:\n  %s",
+		config.Path, what, d.Run.Takeover("inventory", "--all")))
+	return nil
+}
+
+// Release records that a resource which Terraform manages is to leave it, and says how.
+func (d *Desk) Release(root, workspace, address, reason string) error {
+	record := config.Decision{Root: root, Workspace: workspace, Address: address, Decision: result.Decision{Choice: config.ChoiceManual, Reason: reason}}
+	if err := d.put(record); err != nil {
+		return err
+	}
+	parts := strings.Split(tfstate.WithoutKeys(address), ".")
+	d.Say(d.Masker.Redact(d.release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
+	return nil
+}
+
+func (d *Desk) put(record config.Decision) error {
+	if d.Masker.Redact(record.Address) != record.Address {
+		return errors.New("that address holds a secret, and the config is made to be committed: nothing was recorded")
+	}
+	record.Reason, record.Date = d.mask(record.Reason), d.Today.Format(time.DateOnly)
+	if err := config.Put(d.Repository.Dir, record); err != nil {
+		return err
+	}
+	d.Say(d.recorded(record))
+	return nil
+}
+
+func (d *Desk) release(address, resourceType string) string {
+	block := tfstate.WithoutKeys(address)
+	text := "\nTerraform manages " + address + " until it is told to forget it, and deleting its block alone would destroy it.\n" +
+		"Put this in the root, delete the resource's block and what refers to it, and apply (Terraform 1.7 or later):\n\n" +
+		"  removed {\n    from = " + block + "\n    lifecycle {\n      destroy = false\n    }\n  }\n\n"
+	if block != address {
+		text += "That forgets every instance of " + block + ". For this one alone, use terraform state rm, and take its key out of count or for_each.\n"
+	}
+	return text + "It does the same in every workspace. Then keep the resource out of the unmanaged ones, by the ID that takeover inventory prints:\n" +
+		"  " + d.Run.Takeover("decide", resourceType+":ID", "manual", "--reason", "WHY")
+}
+
+// Revisit takes a new choice on a deferral that ignore_changes keeps out of the plan. It reports whether there is one.
+// ignored is the drift that the plan leaves alone.
+func (d *Desk) Revisit(earlier *config.Decision, ignored []drift.Entry, choice result.Decision) (bool, error) {
+	hiding := d.hiding(earlier)
+	if len(hiding) == 0 {
+		return false, nil
+	}
+	if choice.Choice != result.RecommendDefer {
+		return true, fmt.Errorf("%s is deferred, so no plan shows what there is to %s, and the deferral stays on record.\n"+
+			"Remove these from ignore_changes, with the comment that defers them, then run this command again before any apply:\n%s",
+			earlier.Address, choice.Choice, bullets(hiding))
+	}
+	record := *withMaskedValues(earlier, ignored)
+	record.Decision = choice
+	if err := d.put(record); err != nil {
+		return true, err
+	}
+	d.Say(d.Masker.Redact("\nNo code was changed: ignore_changes hides it already. Put the new date and reason in the comment at:\n" + bullets(hiding)))
+	return true, nil
+}
+
+// Clear removes a decision's record.
+func (d *Desk) Clear(record config.Decision) error {
+	if err := config.Remove(d.Repository.Dir, record); err != nil {
+		return err
+	}
+	d.Say(d.Masker.Redact(fmt.Sprintf("Removed from %s: %s, for %s in %s.", config.Path, record.Choice, record.Address, Where(record.Root, record.Workspace))))
+	if hiding := d.hiding(&record); len(hiding) > 0 {
+		d.Say(d.Masker.Redact("\nignore_changes still hides what was deferred, and nothing will remind you of it now. Unless that is to last, remove:\n" + bullets(hiding)))
+	}
+	return nil
+}
+
+// hiding names the entries of ignore_changes that cover what a deferral was about, each with its place.
+func (d *Desk) hiding(deferral *config.Decision) (entries []string) {
+	if deferral == nil || deferral.Choice != result.RecommendDefer {
+		return nil
+	}
+	for _, root := range d.Repository.Roots {
+		if root.Path != deferral.Root {
+			continue
+		}
+		for _, declared := range d.Repository.Declarations(root) {
+			if declared.Address != tfstate.WithoutKeys(deferral.Address) {
+				continue
+			}
+			for _, ignored := range slices.Sorted(maps.Keys(declared.Ignored)) {
+				if at := declared.Ignored[ignored]; ignored == "" {
+					entries = append(entries, fmt.Sprintf("all (%s:%d)", at.File, at.Line))
+				} else if len(deferral.Attributes) == 0 || slices.ContainsFunc(deferral.Attributes, func(path string) bool { return covers(ignored, path) }) {
+					entries = append(entries, fmt.Sprintf("%s (%s:%d)", ignored, at.File, at.Line))
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// covers reports whether an entry of ignore_changes is an attribute's path, leads to it or lies within it, indexes aside.
+func covers(entry, path string) bool {
+	steps := func(text string) []string {
+		return slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) }),
+			func(step string) bool { return strings.Trim(step, "0123456789") == "" })
+	}
+	above, below := steps(entry), steps(path)
+	n := min(len(above), len(below))
+	return slices.Equal(above[:n], below[:n])
+}

@@ -1,0 +1,234 @@
+package hcledit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// mostInstructions bounds what is listed to do by hand for one argument.
+const mostInstructions = 25
+
+// Adopt makes the code match the cloud. Each attribute is edited whole or not at all.
+func (e *Editor) Adopt(t Target, entry *drift.Entry) (out Outcome) {
+	switch c := entry.Planned; {
+	case c == nil || c.Action == tfplan.NoOp || c.Action == tfplan.Forget:
+	case c.Deposed != "":
+		out.Manual = []string{"No code stands for a deposed object: an apply deletes it."}
+	case c.Action == tfplan.Create:
+		changed, err := e.dropBlock(t, entry)
+		out.note(changed, err, "Remove "+entry.Address+" from the code by hand")
+	case c.Action == tfplan.Delete:
+		changed, err := e.forget(t, entry)
+		out.note(changed, err, "Put "+entry.Address+" back in the code, or take it out of the state")
+	default:
+		return e.adoptAttributes(t, entry)
+	}
+	return out
+}
+
+// differing returns the indexes of the differences that an edit can settle. A replacement also shows
+// what a new resource would default to, which is no difference to the one that exists.
+func differing(entry *drift.Entry) (indexes []int) {
+	for i, d := range entry.Differences {
+		shown := entry.Attributes[i]
+		switch {
+		case len(d.Path) == 0:
+		case touches(entry.Planned.ReplacePaths, d.Path),
+			!shown.Unknown && (entry.Planned.Action != tfplan.Replace || shown.Cause != result.CauseCode || !d.Code.IsNull()):
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (e *Editor) adoptAttributes(t Target, entry *drift.Entry) (out Outcome) {
+	c := entry.Planned
+	secret := slices.Concat(tfplan.Marked(c.BeforeSensitive), tfplan.Marked(c.AfterSensitive))
+	byName := map[string][]int{}
+	for _, i := range differing(entry) {
+		path := entry.Differences[i].Path
+		byName[path[0]] = append(byName[path[0]], i)
+		// Secret scanners refuse code that holds the ID of an access key.
+		if shown := entry.Attributes[i]; shown.Masked || iamkey.InText(shown.Path+" "+string(shown.Cloud)) {
+			secret = append(secret, path)
+		}
+	}
+	secret = mapped(secret, func(path tfstate.Path) tfstate.Path { return certain(path, c) })
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		a := &adoption{Editor: e, target: t, patch: patch{}, read: map[string]*hclfile.File{}, secret: secret}
+		changed, err := a.attribute(entry, name, byName[name])
+		advice := mapped(byName[name], func(i int) string { return instruction(entry.Attributes[i]) })
+		out.note(changed, err, "By hand, "+words.Some(advice, mostInstructions))
+	}
+	if len(byName) == 0 {
+		out.Manual = []string{"No argument of " + entry.Address + " has a known difference, so no edit can settle this change."}
+	}
+	return out
+}
+
+func (a *adoption) attribute(entry *drift.Entry, name string, indexes []int) (changed bool, err error) {
+	r, err := a.locate(a.target, entry.Address)
+	if err != nil {
+		return false, err
+	}
+	if name == "tags_all" {
+		return false, errors.New("it comes from the provider's default_tags, which other resources share")
+	}
+	for _, i := range indexes {
+		if entry.Attributes[i].Unknown {
+			return false, fmt.Errorf("the value that %s gives it is known only after an apply", r.where())
+		}
+		a.wanted = append(a.wanted, certain(entry.Differences[i].Path, entry.Planned))
+	}
+	whole := sides{code: entry.Planned.After, cloud: entry.Planned.Before, unknown: entry.Planned.Unknown}
+	if err := a.member(place{file: r.file, in: r.in, owner: r, several: r.several}, r.block, whole.field(name)); err != nil {
+		return false, err
+	}
+	return a.apply(a.patch)
+}
+
+// certain cuts a path at the first list of several elements, whose indexes may differ between the sides.
+func certain(path tfstate.Path, c *tfplan.Change) tfstate.Path {
+	code, cloud := c.After, c.Before
+	for n, name := range path {
+		x, y := code.List(), cloud.List()
+		switch {
+		case len(x) == 1 && len(y) == 1:
+			code, cloud = x[0], y[0]
+		case len(x)+len(y) > 0:
+			return path[:n]
+		default:
+			code, cloud = code.Get(name), cloud.Get(name)
+		}
+	}
+	return path
+}
+
+// instruction says what to change, from the values as they are shown.
+func instruction(c result.AttributeChange) string {
+	code, cloud := tfstate.ValueOf(string(c.Code)), tfstate.ValueOf(string(c.Cloud))
+	switch {
+	case c.Masked:
+		return "set " + c.Path + " to its value in AWS, from a variable or a secret store if it is a secret"
+	case cloud.IsNull():
+		return "remove " + code.JSON() + " from " + c.Path
+	case code.IsNull() && cloud.IsObject():
+		return "add " + asText.Replace(cloud.JSON()) + " to " + c.Path
+	}
+	return "set " + c.Path + " to " + asText.Replace(cloud.JSON())
+}
+
+// dropBlock removes the block of a resource that was deleted by hand.
+func (e *Editor) dropBlock(t Target, entry *drift.Entry) (changed bool, err error) {
+	r, err := e.locate(t, entry.Address)
+	switch {
+	case errors.Is(err, errUndeclared):
+		return false, nil
+	case err != nil:
+		return false, err
+	case entry.Cause == result.CauseCode:
+		return false, fmt.Errorf("the block at %s was never applied, so it may be unfinished work", r.where())
+	case r.sharing() != nil:
+		return false, fmt.Errorf("it is declared at %s, but %w", r.where(), r.sharing())
+	}
+	uses := r.in.uses(r.Labels)
+	// Import and moved blocks reach into modules.
+	for call, address := r.in.call, r.Labels; call != nil; call = call.in.call {
+		address = append([]string{"module", call.Labels[0]}, address...)
+		for _, b := range slices.Concat(call.in.blocks("import"), call.in.blocks("moved")) {
+			uses = append(uses, usesIn(b.file, b.Body, address)...)
+		}
+	}
+	if len(uses) > 0 {
+		return false, fmt.Errorf("it is declared at %s, and still used at %s", r.where(), words.Some(uses, 4))
+	}
+	p := patch{}
+	p.remove(r.file, r.Range(), true)
+	return e.apply(p)
+}
+
+// forget writes the removed block that keeps a resource whose code is gone.
+func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) {
+	r, err := e.locate(t, entry.Address)
+	if err == nil {
+		return false, fmt.Errorf("the count or for_each of %s or of its module leaves it out, and a removed block cannot name one instance", r.where())
+	}
+	if !errors.Is(err, errUndeclared) {
+		return false, err
+	}
+	parts := parseAddress(entry.Address)
+	names := mapped(parts, func(s step) string { return s.name })
+	root, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
+	switch {
+	case err != nil:
+		return false, err
+	case t.OtherWorkspaces || root.shared != "":
+		return false, errors.New("a removed block would also apply to the other states that share this code")
+	case !allowsRemoved(t.Root.RequiredVersion):
+		return false, errors.New("removed blocks need Terraform 1.7, which required_version excludes")
+	}
+	for n, part := range parts {
+		if part.key != "" && hasSiblings(t.Plan, parts[:n+1]) {
+			return false, fmt.Errorf("a removed block for %s would also cover its other instances", strings.Join(names, "."))
+		}
+	}
+	name := path.Join(root.dir, "removed.tf")
+	f := &hclfile.File{Name: name}
+	if i := slices.IndexFunc(root.files, func(f *hclfile.File) bool { return f.Name == name }); i >= 0 {
+		f = root.files[i]
+	} else if known, ok := e.edited[name]; ok {
+		f, root.files = known.parsed, append(root.files, known.parsed)
+	}
+	for _, b := range root.blocks("removed") {
+		if len(usesIn(b.file, b.Body, names)) == 0 {
+			continue
+		}
+		for _, lifecycle := range nested(b.file, b.Body, "lifecycle") {
+			if destroy := lifecycle.Body.Attributes["destroy"]; destroy != nil {
+				if v, _ := literal(destroy.Expr); v.JSON() == "false" {
+					return false, nil
+				}
+			}
+		}
+		return false, fmt.Errorf("the removed block at %s needs destroy = false", b.where())
+	}
+	code := "removed {\n  from = " + strings.Join(names, ".") + "\n\n  lifecycle {\n    destroy = false\n  }\n}\n"
+	if len(f.Source) > 0 {
+		code = "\n" + code
+	}
+	return e.apply(patch{f: {{len(f.Source), len(f.Source), code}}})
+}
+
+// allowsRemoved reports whether a constraint admits a version that has removed blocks.
+func allowsRemoved(required string) bool {
+	constraints, err := version.NewConstraint(required)
+	if err != nil {
+		return true
+	}
+	for minor := 7; minor < 50; minor++ {
+		for fix := range 20 {
+			if constraints.Check(version.Must(version.NewVersion(fmt.Sprintf("1.%d.%d", minor, fix)))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// asText keeps a value that is pasted into the code from being read as a template.
+var asText = strings.NewReplacer("${", "$${", "%{", "%%{")

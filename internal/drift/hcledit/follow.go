@@ -1,0 +1,218 @@
+package hcledit
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/words"
+)
+
+// place is an expression, and what stands in the way of editing it.
+type place struct {
+	expr hclsyntax.Expression
+	file *hclfile.File
+	// in is nil in a variable file.
+	in *scope
+	// owner is the block whose each.value the expression sees.
+	owner *instance
+	// several is the owner's sharing, which each.value escapes. Nothing escapes blocked.
+	several, blocked string
+	// json marks an expression within a JSON document.
+	json bool
+}
+
+func (p place) at(expr hclsyntax.Expression) place {
+	p.expr = expr
+	return p
+}
+
+func (p place) refuse(why string) error {
+	return fmt.Errorf("it is set at %s, but %s", where(p.file, p.expr.Range()), why)
+}
+
+// editable fails if an edit here would affect anything else.
+func (p place) editable() error {
+	why := cmp.Or(p.blocked, p.several)
+	if p.in != nil {
+		why = cmp.Or(why, p.in.shared)
+	}
+	if why != "" {
+		return p.refuse(why)
+	}
+	return nil
+}
+
+const computed = "it is computed there, or refers to something else"
+
+// follow goes from a reference to the expression that gives its value. Any other expression is its own end.
+func (a *adoption) follow(p place) (place, error) {
+	var rest []string
+	for range 100 {
+		switch expr := p.expr.(type) {
+		case *hclsyntax.ParenthesesExpr:
+			p.expr = expr.Expression
+			continue
+		case *hclsyntax.TemplateWrapExpr:
+			p.expr = expr.Wrapped
+			continue
+		case *hclsyntax.FunctionCallExpr:
+			if slices.Contains([]string{"toset", "tolist", "tomap"}, expr.Name) && len(expr.Args) == 1 && !expr.ExpandFinal {
+				p.expr = expr.Args[0]
+				continue
+			}
+		case *hclsyntax.ScopeTraversalExpr:
+			var err error
+			if p, rest, err = a.definition(p, append(steps(expr.Traversal), rest...)); err != nil {
+				return p, err
+			}
+			continue
+		case *hclsyntax.ObjectConsExpr:
+			if len(rest) > 0 {
+				if i := itemIndex(expr, rest[0]); i >= 0 {
+					p.expr, rest = expr.Items[i].ValueExpr, rest[1:]
+					continue
+				}
+			}
+		}
+		if len(rest) == 0 {
+			return p, nil
+		}
+		break
+	}
+	return p, p.refuse(computed)
+}
+
+// definition takes one step from a reference, and returns the keys that remain to be looked up.
+func (a *adoption) definition(p place, names []string) (next place, rest []string, err error) {
+	if len(names) < 2 || p.in == nil {
+		return p, nil, p.refuse(computed)
+	}
+	name, rest, uses := names[1], names[2:], p.in.uses(names)
+	blocked := cmp.Or(p.blocked, p.several)
+	switch {
+	case names[0] == "each" && name == "value" && p.owner != nil && p.owner.Body.Attributes["for_each"] != nil:
+		next = place{expr: p.owner.Body.Attributes["for_each"].Expr, file: p.owner.file, in: p.in}
+		rest, uses, blocked = append([]string{p.owner.key}, rest...), usesIn(p.owner.file, p.owner.Body, names), p.blocked
+	case names[0] == "local":
+		for _, b := range p.in.blocks("locals") {
+			if attribute := b.Body.Attributes[name]; attribute != nil {
+				next = place{expr: attribute.Expr, file: b.file, in: p.in}
+			}
+		}
+	case names[0] == "var":
+		if next, err = a.variable(p.in, name); err != nil {
+			return p, nil, p.refuse(err.Error())
+		}
+	}
+	if next.expr == nil {
+		return p, nil, p.refuse(computed)
+	}
+	next.blocked = cmp.Or(blocked, next.blocked)
+	if len(uses) > 1 {
+		next.blocked = cmp.Or(next.blocked, fmt.Sprintf("%s.%s has several uses (%s)", names[0], name, words.Some(uses, 4)))
+	}
+	if tfconfig.IsOverride(next.file) {
+		next.blocked = "that is an override file"
+	}
+	return next, rest, nil
+}
+
+// variable finds what sets a variable, in Terraform's order of precedence.
+func (a *adoption) variable(s *scope, name string) (place, error) {
+	if call := s.call; call == nil {
+		if p, err := a.input(name); err != nil || p.expr != nil {
+			return p, err
+		}
+	} else if attribute := call.Body.Attributes[name]; attribute != nil {
+		return place{expr: attribute.Expr, file: call.file, in: call.in, owner: call, several: call.several}, nil
+	}
+	b, err := s.only("variable", name)
+	if err != nil {
+		return place{}, fmt.Errorf("for var.%s, %w", name, err)
+	}
+	if attribute := b.Body.Attributes["default"]; attribute != nil {
+		return place{expr: attribute.Expr, file: b.file, in: s}, nil
+	}
+	return place{}, fmt.Errorf("no file sets var.%s (%s)", name, b.where())
+}
+
+// input finds the variable file that sets a variable of the root, if one does.
+func (a *adoption) input(name string) (place, error) {
+	root := a.target.Root
+	if slices.Contains(a.target.Vars, name) {
+		return place{}, fmt.Errorf("--var sets var.%s", name)
+	}
+	if root.Terragrunt {
+		return place{}, fmt.Errorf("Terragrunt's inputs in %s may set var.%s", root.Path, name) //nolint:staticcheck // A name.
+	}
+	dir := filepath.Join(a.repo.Dir, root.Path)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return place{}, fmt.Errorf("%s: %s", root.Path, hclfile.Cause(err))
+	}
+	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	for _, entry := range entries {
+		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
+			files = append(files, entry.Name())
+		}
+	}
+	automatic := len(files)
+	files = append(files, a.target.VarFiles...)
+	for i, given := range slices.Backward(files) {
+		if !filepath.IsAbs(given) {
+			given = filepath.Join(dir, given)
+		}
+		f := a.variableFile(given)
+		if f.Broken() && (!f.Absent || i >= automatic) {
+			return place{}, fmt.Errorf("%s could not be read whole", f.Name)
+		}
+		if attribute := f.Body.Attributes[name]; attribute != nil {
+			return place{expr: attribute.Expr, file: f, blocked: a.fileSharing(f.Name, i >= automatic)}, nil
+		}
+	}
+	if _, set := os.LookupEnv("TF_VAR_" + name); set {
+		return place{}, fmt.Errorf("TF_VAR_%s sets var.%s", name, name)
+	}
+	return place{}, nil
+}
+
+// fileSharing says who else may read a variable file.
+func (a *adoption) fileSharing(name string, given bool) string {
+	t := a.target
+	inner, err := filepath.Rel(t.Root.Path, name)
+	if (err != nil || !filepath.IsLocal(inner)) && len(a.repo.Roots) > 1 {
+		return "other roots may read that file"
+	}
+	parts := strings.FieldsFunc(filepath.ToSlash(inner), func(c rune) bool { return c == '/' || c == '.' })
+	if own := given && slices.Contains(parts, t.Workspace); t.OtherWorkspaces && !own {
+		return "other workspaces may read that file"
+	}
+	return ""
+}
+
+// variableFile reads a file once for each patch, which tells files apart by identity.
+func (a *adoption) variableFile(absolute string) *hclfile.File {
+	name := absolute
+	if relative, err := filepath.Rel(a.repo.Dir, absolute); err == nil {
+		name = filepath.ToSlash(relative)
+	}
+	switch known, ok := a.edited[name]; {
+	case ok:
+		return known.parsed
+	case a.read[name] != nil:
+	case path.Ext(name) == ".json":
+		a.read[name] = hclfile.ReadJSON(absolute, name, hclfile.Schema{})
+	default:
+		a.read[name] = hclfile.Read(absolute, name)
+	}
+	return a.read[name]
+}

@@ -1,0 +1,136 @@
+package hcledit
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/state/tfstate"
+)
+
+// commentMark starts the comments that the editor may rewrite.
+const commentMark = "# takeover:"
+
+// Ignore adds the attributes that differ to ignore_changes, under a comment.
+func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outcome) {
+	c := entry.Planned
+	if c == nil || c.Action == tfplan.NoOp {
+		return out
+	}
+	if c.Action != tfplan.Update && c.Action != tfplan.Replace {
+		return Outcome{Manual: []string{fmt.Sprintf("ignore_changes cannot hold back a %s: an apply would still %[1]s %s.", c.Action, entry.Address)}}
+	}
+	paths := map[string][]string{}
+	for _, i := range differing(entry) {
+		path := entry.Differences[i].Path
+		// A key that is masked is a secret, so the whole map is named. So it is for the ID of an access key.
+		if shown := entry.Attributes[i].Path; len(path) > 1 && (strings.Contains(shown, secrets.Mask) || iamkey.InText(shown)) {
+			path = path[:len(path)-1]
+		}
+		spelled, names := ignorable(path, c)
+		paths[spelled] = names
+	}
+	if len(paths) == 0 || c.Action == tfplan.Replace && len(c.ReplacePaths) == 0 {
+		return Outcome{Manual: []string{"No known argument of " + entry.Address + " causes this change, so ignore_changes cannot hold it back."}}
+	}
+	changed, err := e.ignore(t, entry.Address, paths, commentLine(comment))
+	out.note(changed, err, "By hand, add "+strings.Join(slices.Sorted(maps.Keys(paths)), ", ")+" to the ignore_changes of "+entry.Address)
+	return out
+}
+
+func commentLine(comment string) string {
+	parts := strings.FieldsFunc(strings.ToValidUTF8(iamkey.Shorten(comment), " "), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) })
+	return strings.TrimSpace(commentMark + " " + strings.TrimSpace(strings.TrimPrefix(strings.Join(parts, " "), "takeover:")))
+}
+
+// An index into a set makes the code invalid, and a plan does not tell sets from lists.
+// So only blocks that the AWS provider is known to keep in lists get one.
+var (
+	listBlock = regexp.MustCompile(`_(config|configuration|options)$|^(root_block_device|launch_template|environment|versioning|` +
+		`default_action|default_cache_behavior|health_check|access_logs|ttl|point_in_time_recovery|mixed_instances_policy)$`)
+	setBlock = regexp.MustCompile(`^(ebs_config|log_publishing_options|log_delivery_configuration|service_configuration|lambda_config|volume_configuration)$`)
+)
+
+// ignorable spells as much of a path as ignore_changes can name.
+func ignorable(path tfstate.Path, c *tfplan.Change) (spelled string, names []string) {
+	spelled, code, cloud := path[0], c.After.Get(path[0]), c.Before.Get(path[0])
+	for n := 1; n < len(path); n += 2 {
+		if code.IsObject() || cloud.IsObject() {
+			return spelled + "[" + quoted(path[n]) + "]", path[:n+1]
+		}
+		x, y := code.List(), cloud.List()
+		if len(x) != 1 || len(y) != 1 || n+1 == len(path) || !listBlock.MatchString(path[n-1]) || setBlock.MatchString(path[n-1]) {
+			return spelled, path[:n]
+		}
+		spelled, code, cloud = spelled+"[0]."+path[n+1], x[0].Get(path[n+1]), y[0].Get(path[n+1])
+	}
+	return spelled, path
+}
+
+func (e *Editor) ignore(t Target, address string, paths map[string][]string, comment string) (changed bool, err error) {
+	r, err := e.locate(t, address)
+	if err != nil {
+		return false, err
+	}
+	if err := r.sharing(); err != nil {
+		return false, fmt.Errorf("it is declared at %s, but %w", r.where(), err)
+	}
+	p, f := patch{}, r.file
+	argument := comment + "\nignore_changes = [" + strings.Join(slices.Sorted(maps.Keys(paths)), ", ") + "]"
+	lifecycles := nested(f, r.Body, "lifecycle")
+	if len(lifecycles) == 0 {
+		p.insert(f, r.Block, nil, "\n"+continued("lifecycle {\n"+argument, "  ")+"\n}")
+		return e.apply(p)
+	}
+	lifecycle := lifecycles[0]
+	attribute := lifecycle.Body.Attributes["ignore_changes"]
+	if attribute == nil {
+		p.insert(f, lifecycle.Block, nil, argument)
+		return e.apply(p)
+	}
+	if tuple, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
+		edit := sequence{whole: tuple.SrcRange, items: mapped(tuple.Exprs, hclsyntax.Expression.Range), add: map[int][]string{}}
+		for _, spelled := range slices.Sorted(maps.Keys(paths)) {
+			if !slices.ContainsFunc(tuple.Exprs, func(expr hclsyntax.Expression) bool { return covers(expr, paths[spelled]) }) {
+				edit.add[len(edit.items)] = append(edit.add[len(edit.items)], spelled)
+			}
+		}
+		p.rewrite(f, edit)
+	} else if hcl.ExprAsKeyword(attribute.Expr) != "all" {
+		return false, fmt.Errorf("the one at %s is not a list", where(f, attribute.SrcRange))
+	}
+	at := attribute.SrcRange.Start.Byte
+	start, indent := lineStart(f.Source, at), indentAt(f.Source, at)
+	above := lineStart(f.Source, max(start-1, 0))
+	switch closer := lifecycle.CloseBraceRange.Start.Byte; {
+	case !startsLine(f.Source, at):
+		p.put(f, lifecycle.OpenBraceRange.End.Byte, at, continued("\n"+comment+"\n", indent+"  "))
+		p.put(f, attribute.SrcRange.End.Byte, closer, "\n"+indent)
+	case bytes.HasPrefix(bytes.TrimSpace(f.Source[above:start]), []byte(commentMark)):
+		p.put(f, above, start, indent+comment+"\n")
+	default:
+		p.put(f, start, start, indent+comment+"\n")
+	}
+	return e.apply(p)
+}
+
+// covers reports whether an element of ignore_changes, which old code quotes, includes a path.
+func covers(expr hclsyntax.Expression, path []string) bool {
+	t, _ := hcl.AbsTraversalForExpr(expr)
+	if old, ok := literal(expr); ok {
+		t, _ = hclsyntax.ParseTraversalAbs([]byte(old.Text()), "", hcl.InitialPos)
+	}
+	names := steps(t)
+	return len(names) > 0 && len(names) <= len(path) && overlap(names, path)
+}

@@ -1,0 +1,219 @@
+package hcledit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+)
+
+// block is a block and its file.
+type block struct {
+	*hclsyntax.Block
+	file *hclfile.File
+}
+
+func (b block) where() string { return where(b.file, b.TypeRange) }
+
+func where(f *hclfile.File, r hcl.Range) string { return fmt.Sprintf("%s:%d", f.Name, r.Start.Line) }
+
+// scope is one instance of a module.
+type scope struct {
+	dir   string
+	files []*hclfile.File
+	// call is nil in the root.
+	call *instance
+	// shared says whom else an edit of this code would affect.
+	shared string
+}
+
+// instance is one instance of a resource or of a module call.
+type instance struct {
+	block
+	in  *scope
+	key string
+	// several says, if it is so, that the block has other instances.
+	several string
+}
+
+// sharing says whom else an edit of the block would affect.
+func (i *instance) sharing() error {
+	if why := cmp.Or(i.several, i.in.shared); why != "" {
+		return errors.New(why)
+	}
+	return nil
+}
+
+var errUndeclared = errors.New("the code does not declare it")
+
+func (e *Editor) scope(dir string) (*scope, error) {
+	s := &scope{dir: dir, files: e.repo.Sources(dir)}
+	for i, f := range s.files {
+		if known, ok := e.edited[f.Name]; ok {
+			s.files[i] = known.parsed
+		} else if f.Broken() {
+			return nil, fmt.Errorf("%s could not be read whole", f.Name)
+		}
+	}
+	if len(s.files) == 0 {
+		return nil, fmt.Errorf("%s holds no Terraform code", dir)
+	}
+	if e.users[dir] > 1 {
+		s.shared = fmt.Sprintf("the module %s is used in %d places", dir, e.users[dir])
+	}
+	return s, nil
+}
+
+func (s *scope) blocks(kind string, labels ...string) (found []block) {
+	for _, f := range s.files {
+		found = append(found, nested(f, f.Body, kind, labels...)...)
+	}
+	return found
+}
+
+func nested(f *hclfile.File, body *hclsyntax.Body, kind string, labels ...string) (found []block) {
+	for _, b := range body.Blocks {
+		if b.Type == kind && slices.Equal(b.Labels, labels) {
+			found = append(found, block{b, f})
+		}
+	}
+	return found
+}
+
+func (s *scope) only(kind string, labels ...string) (block, error) {
+	found := s.blocks(kind, labels...)
+	if len(found) == 0 {
+		return block{}, errUndeclared
+	}
+	if last := found[len(found)-1]; len(found) > 1 || tfconfig.IsOverride(last.file) {
+		return block{}, fmt.Errorf("%s overrides %s", last.where(), found[0].where())
+	}
+	return found[0], nil
+}
+
+// steps spells a traversal's names and keys, as far as they are plain.
+func steps(t hcl.Traversal) (names []string) {
+	for _, step := range t {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			names = append(names, step.Name)
+		case hcl.TraverseAttr:
+			names = append(names, step.Name)
+		case hcl.TraverseIndex:
+			key, ok := text(step.Key)
+			if !ok {
+				return names
+			}
+			names = append(names, key)
+		default:
+			return names
+		}
+	}
+	return names
+}
+
+// step is a name in an address, and the instance key after it.
+type step struct{ name, key string }
+
+func parseAddress(address string) (parts []step) {
+	t, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	for i, name := range steps(t) {
+		if _, isKey := t[i].(hcl.TraverseIndex); isKey {
+			parts[len(parts)-1].key = name
+		} else {
+			parts = append(parts, step{name: name})
+		}
+	}
+	return parts
+}
+
+// hasSiblings reports whether the block that an address ends in has other instances in the same module instance.
+func hasSiblings(plan *tfplan.Plan, own []step) bool {
+	n := len(own) - 1
+	return plan == nil || plan.Incomplete || plan.Errored || slices.ContainsFunc(plan.Changes, func(c tfplan.Change) bool {
+		if !strings.Contains(c.Address, own[n].name+"[") {
+			return false
+		}
+		other := parseAddress(c.Address)
+		return len(other) > n && slices.Equal(other[:n], own[:n]) && other[n].name == own[n].name && other[n].key != own[n].key
+	})
+}
+
+// locate finds a resource's block through the local modules that lead to it.
+func (e *Editor) locate(t Target, address string) (*instance, error) {
+	parts := parseAddress(address)
+	if t.Root == nil || len(parts) == 0 || len(parts)%2 != 0 {
+		return nil, errors.New("its code was not read")
+	}
+	s, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
+	if err != nil {
+		return nil, err
+	}
+	if t.OtherWorkspaces {
+		s.shared = "other workspaces share this code"
+	}
+	for n := 2; ; n += 2 {
+		kind, labels := "module", []string{parts[n-1].name}
+		if n == len(parts) {
+			kind, labels = "resource", []string{parts[n-2].name, parts[n-1].name}
+		}
+		b, err := s.only(kind, labels...)
+		if err != nil {
+			return nil, err
+		}
+		found := &instance{block: b, in: s, key: parts[n-1].key}
+		if repeats := b.Body.Attributes["count"] != nil || b.Body.Attributes["for_each"] != nil; repeats && hasSiblings(t.Plan, parts[:n]) {
+			found.several = "the block at " + b.where() + " has other instances"
+		}
+		if n == len(parts) {
+			return found, nil
+		}
+		dir, local := e.repo.Callee(s.dir, labels[0])
+		if !local {
+			return nil, fmt.Errorf("it lies in a remote module, called at %s", b.where())
+		}
+		if s, err = e.scope(dir); err != nil {
+			return nil, err
+		}
+		s.call, s.shared = found, cmp.Or(s.shared, found.several, found.in.shared)
+	}
+}
+
+// overlap reports whether one path leads through the other.
+func overlap(a, b []string) bool {
+	n := min(len(a), len(b))
+	return slices.Equal(a[:n], b[:n])
+}
+
+// usesIn returns the places in a body that refer to a path, to a part of it or to what holds it.
+func usesIn(f *hclfile.File, body *hclsyntax.Body, target []string) (places []string) {
+	for _, a := range body.Attributes {
+		for _, t := range a.Expr.Variables() {
+			if overlap(steps(t), target) {
+				places = append(places, where(f, t.SourceRange()))
+			}
+		}
+	}
+	for _, b := range body.Blocks {
+		if b.Type != "variable" && b.Body != nil {
+			places = append(places, usesIn(f, b.Body, target)...)
+		}
+	}
+	slices.Sort(places)
+	return places
+}
+
+func (s *scope) uses(target []string) (places []string) {
+	for _, f := range s.files {
+		places = append(places, usesIn(f, f.Body, target)...)
+	}
+	return places
+}

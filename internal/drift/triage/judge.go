@@ -1,0 +1,186 @@
+package triage
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/check/policy"
+	"github.com/takeover/takeover/internal/check/policy/planned"
+	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/drift/advice"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/drift/trail"
+	"github.com/takeover/takeover/internal/plan/planning"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (t *triage) explain(u *Unit) *Unit {
+	if u.Plan != nil {
+		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); !reason.IsZero() {
+			u.Masker = u.Masker.Fork()
+			u.Masker.AddPlan(u.Plan)
+			u.Plan = nil
+			t.fail(u, reason, "check the credentials and the provider's region; takeover inventory tells whether the resources are gone")
+		}
+	}
+	if u.Plan == nil {
+		t.settle(u)
+		return u
+	}
+	declared := declarations{}
+	if u.Root != nil {
+		for _, d := range t.survey.Repository.Declarations(u.Root) {
+			declared[d.Address] = d
+		}
+	}
+	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Masker: u.Masker, Ignores: declared.ignores})
+	t.settle(u)
+	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
+		for i := range entries {
+			e := &entries[i]
+			at := declared[tfstate.WithoutKeys(e.Address)].Position
+			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
+			e.Decision = decision.Of(recorded, path, e)
+		}
+	}
+	u.Row.Changes = len(u.Changes)
+	return u
+}
+
+// declarations are a root's resource blocks by address.
+type declarations map[string]tfconfig.Declaration
+
+func (all declarations) ignores(address string, path tfstate.Path) (ignored, known bool) {
+	d, known := all[tfstate.WithoutKeys(address)]
+	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
+	for name := range d.Ignored {
+		ignored = ignored || name == "" || strings.HasPrefix(dotted, name+".") || strings.HasPrefix(name, dotted)
+	}
+	return ignored, known
+}
+
+func (t *triage) attribute(ctx context.Context, units []*Unit) []result.Gap {
+	var entries []*drift.Entry
+	for _, u := range units {
+		for _, list := range [][]drift.Entry{u.Changes, u.Ignored} {
+			for i := range list {
+				if list[i].Cause != result.CauseCode {
+					entries = append(entries, &list[i])
+				}
+			}
+		}
+	}
+	if t.survey.Session() != nil {
+		t.progress("Asking CloudTrail who made the changes")
+		return trail.Attribute(ctx, t.survey.Session(), entries)
+	}
+	for _, e := range entries {
+		e.Trail = "CloudTrail was not asked."
+	}
+	return nil
+}
+
+func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
+	summary := &result.Drift{Plans: []result.Plan{}, Ignored: []result.Change{}, Noise: []result.Change{}, Batches: []result.Batch{}}
+	changes := []result.Change{}
+	var gaps []result.Gap
+	for _, u := range units {
+		if u.Plan != nil {
+			u.Advice = t.adviceFor(u)
+			summary.Batches = append(summary.Batches, advice.Advise(u.Advice)...)
+		}
+		summary.Plans, gaps = append(summary.Plans, u.Row), append(gaps, u.gaps...)
+		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored), appendRows(summary.Noise, u.Noise)
+	}
+	if len(units) == 0 {
+		gaps = append(gaps, phrase.Gap(phrase.New("plans", "plans"), phrase.New("plan.no-root", "there is no root to plan"), "name the repository's directory, or give a saved plan with --plan"))
+	}
+	advice.Order(changes)
+	slices.SortStableFunc(summary.Batches, func(a, b result.Batch) int { return a.Number - b.Number })
+	summary.Effort = advice.Effort(changes)
+	masker := MaskerOf(t.survey.Masker, units) // One root's secret may stand in another's names.
+	t.survey.AddDrift(changes, summary, append(gaps, trailGaps...), masker.Redact)
+}
+
+func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {
+	for i := range entries {
+		rows = append(rows, entries[i].Change)
+	}
+	return rows
+}
+
+func (t *triage) adviceFor(u *Unit) advice.Input {
+	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	commands := t.survey.Commands()
+	in := advice.Input{
+		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace,
+		Terraform: commands.Run.Root(""), Takeover: commands.Run, Credentials: t.credentialsFor,
+		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt, Rejected: rejected(u.Plan),
+	}
+	in.Terraform.Workspace = u.Row.Workspace
+	if u.Root != nil {
+		in.Code = func(calls []string) []*hclfile.File { return moduleCode(t.survey.Repository, u.Root.Path, calls) }
+		settings := recorded.PlanSettings(path, u.Row.Workspace)
+		inputs := planning.Inputs{
+			VarFiles: slices.Concat(settings.VarFiles, t.Inputs.VarFiles), Vars: slices.Concat(settings.Vars, t.Inputs.Vars),
+		}
+		in.Terraform = inputs.Terraform(t.survey, u.Root, u.Row.Workspace)
+		in.Takeover = commands.Takeover(u.Root.Path, t.namedWorkspace(u))
+	}
+	in.Terraform.Tofu = in.Terraform.Tofu || u.tofu
+	in.Takeover = in.Takeover.OnPlan(func(file string) bool { return filepath.Base(file) == u.Row.Source })
+	return in
+}
+
+// namedWorkspace returns a unit's workspace, unless it is the default one of a root that has no other.
+func (t *triage) namedWorkspace(u *Unit) string {
+	isOther := func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }
+	if u.Row.Workspace == "default" && !slices.ContainsFunc(t.survey.States, isOther) {
+		return ""
+	}
+	return u.Row.Workspace
+}
+
+// credentialsFor returns those of an account that the run signed in to. A provider may reach another, where the
+// run's own would find a namesake, so the user is left to name a profile.
+func (t *triage) credentialsFor(account string) shell.Credentials {
+	if session := t.survey.SessionIn(account); session != nil {
+		return session.Credentials
+	}
+	if account != "" && t.survey.SignedIn() != "" {
+		return shell.Credentials{Profile: "YOUR-PROFILE-FOR-" + account}
+	}
+	return t.survey.Commands().Run.Credentials()
+}
+
+// moduleCode returns the files of a module in the repository, and none of one from elsewhere.
+func moduleCode(repository *tfconfig.Repository, dir string, calls []string) []*hclfile.File {
+	for _, call := range calls {
+		var local bool
+		if dir, local = repository.Callee(dir, call); !local {
+			return nil
+		}
+	}
+	return repository.Sources(dir)
+}
+
+// rejected finds the changes whose policy passes a plan and fails an apply.
+func rejected(plan *tfplan.Plan) map[string]string {
+	policies, _ := planned.Read(plan, nil)
+	rules := map[string]string{}
+	for _, problem := range policy.Judge(policies) {
+		if problem.Rejected {
+			rules[problem.Subject] = problem.Rule
+		}
+	}
+	return rules
+}

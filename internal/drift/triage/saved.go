@@ -1,0 +1,122 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/plan/tfrun"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// readSaved fails only if no file can be read: else a bad one is a gap.
+func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
+	var failures []error
+	roots, planned := t.survey.Roots(), map[string]bool{}
+	byPath := map[string]*tfconfig.Root{}
+	for _, root := range roots {
+		byPath[filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(root.Path))] = root
+	}
+	index := sync.OnceValue(func() tfplan.Roots { return tfplan.IndexRoots(t.survey.Repository, roots) })
+	type workspace struct {
+		root *tfconfig.Root
+		name string
+	}
+	given := map[workspace]bool{}
+	for _, file := range t.Saved {
+		t.progress("Reading " + file)
+		root := rootHolding(byPath, file)
+		if len(roots) == 1 && len(t.Saved) == 1 {
+			root = roots[0]
+		}
+		plan, err := t.readPlan(ctx, file, root)
+		if err == nil && root == nil {
+			root = index().Of(plan)
+		}
+		u := t.newUnit(root, t.stateOf(root, file))
+		u.Plan, u.Row.Source, u.file = plan, filepath.Base(file), file
+		if err == nil && planned[u.Row.Root] {
+			return nil, fmt.Errorf("--plan %s is a second plan of %s, and a plan does not name its workspace: read each by itself, with --workspace", file, u.Row.Root)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("--plan %s: %w; %s", file, err, tfplan.ShowFix))
+			t.fail(u, phrase.New("because", "%s: %s", u.Row.Source, err), tfplan.ShowFix)
+		}
+		planned[u.Row.Root], given[workspace{root, u.Row.Workspace}] = planned[u.Row.Root] || err == nil, true
+		units = append(units, u)
+	}
+	if len(failures) == len(units) {
+		return nil, errors.Join(failures...)
+	}
+	// An audit speaks of every root, and so must name those that it has no plan of.
+	if slices.Contains(t.Audit.Checks, result.CheckRoots) {
+		for _, root := range roots {
+			for _, other := range t.unitsOf(root) {
+				if !given[workspace{root, other.Row.Workspace}] {
+					if other.gaps == nil {
+						t.fail(other, phrase.New("plan.not-given", "no plan was given for it"), "add a --plan")
+					}
+					units = append(units, other)
+				}
+			}
+		}
+	}
+	return units, nil
+}
+
+func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root) (*tfplan.Plan, error) {
+	plan, err := tfplan.ReadFile(file)
+	switch {
+	case !errors.Is(err, tfplan.ErrBinary):
+		return plan, err
+	case t.NoNetwork:
+		return nil, phrase.New("plan.binary-offline", "only Terraform can read a binary plan, and under --offline it may not fetch the providers for that")
+	case root == nil || root.Terragrunt:
+		return nil, phrase.New("plan.binary-no-root", "only Terraform can read a binary plan, in a plain root that --root names")
+	}
+	program, err := tfrun.Identify(ctx, t.Audit.Terraform)
+	if err != nil {
+		return nil, err
+	}
+	plan, err = tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
+	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
+		return nil, phrase.Of(failed.Describe(t.survey.Masker.Prose))
+	}
+	return plan, err
+}
+
+// rootHolding returns the root whose directory, or whose Terragrunt cache, holds a file. Roots are by absolute path.
+func rootHolding(roots map[string]*tfconfig.Root, file string) *tfconfig.Root {
+	path, _ := filepath.Abs(file)
+	if unit, _, cached := strings.Cut(path, string(filepath.Separator)+".terragrunt-cache"); cached {
+		return roots[unit]
+	}
+	return roots[filepath.Dir(path)]
+}
+
+// stateOf returns what is known of a saved plan's state. A plan without a root goes by its file's name.
+func (t *triage) stateOf(root *tfconfig.Root, file string) result.State {
+	state := result.State{Root: filepath.ToSlash(file), Workspace: cmp.Or(append(slices.Clone(t.Audit.Workspaces), "default")...)}
+	if root == nil {
+		if filepath.IsAbs(file) {
+			state.Root = filepath.Base(file)
+		}
+		return state
+	}
+	state.Root = root.Path
+	rows := slices.DeleteFunc(slices.Clone(t.states[root.Path]), func(row result.State) bool {
+		return row.Workspace != state.Workspace || row.Status == result.StateStale
+	})
+	if len(rows) == 1 {
+		return rows[0]
+	}
+	return state
+}

@@ -1,0 +1,80 @@
+// Package generate writes the configuration of imported resources, and proves it by real plans.
+package generate
+
+import (
+	"context"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/plan/tfplan"
+	"github.com/takeover/takeover/internal/plan/tfrun"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Terraform is a private, initialised copy of the root.
+type Terraform interface {
+	// Write puts a file into the root, or replaces it.
+	Write(name string, content []byte) error
+	// Schemas returns the schema of each resource type of the root's providers.
+	Schemas(ctx context.Context) (map[string]*tfjson.Schema, error)
+	// Validate returns the errors of the configuration.
+	Validate(ctx context.Context) ([]tfrun.Diagnostic, error)
+	// Plan fails only if Terraform could not be run: a plan that fails is an outcome.
+	Plan(ctx context.Context, options tfrun.PlanOptions) (tfrun.Planned, error)
+}
+
+// Job is a batch of resources to import into one root.
+type Job struct {
+	// Imports have Address, Type, ID and Provider as their blocks will. The copy holds no block for them.
+	Imports []result.Import
+	// Types says which types hold data, and which attributes stand for other resources.
+	Types cloud.Types
+	// Modules names the root's module calls, whose outputs may be referred to.
+	Modules []string
+	// Workspace, if set, gates every block, so that no other workspace has the resources.
+	Workspace string
+	// AddDefaultTags keeps, unverified, a resource whose only change is to gain the provider's default tags.
+	AddDefaultTags bool
+	// CRLF says that the files will get such line ends. A heredoc would take them into its value, so none is written.
+	CRLF bool
+	// Masker has the secrets that are known already. It may be nil, and is not changed.
+	Masker   *secrets.Masker
+	Progress func(string)
+}
+
+// Resource is the outcome for one import. One that was set aside has a Reason, and no code.
+type Resource struct {
+	result.Import
+	// Service names the file that Config belongs in, as in "vpc".
+	Service string
+	// Block is the import block and Config the resource block, both formatted.
+	Block, Config []byte
+}
+
+// Outcome is what came of a job.
+type Outcome struct {
+	// Resources is in the order of the job.
+	Resources []Resource
+	// Plan is the last, which also shows what the root would do by itself.
+	Plan *tfplan.Plan
+	// RootErrors are the root's own errors, masked. With any, Plan shows only a part of the root.
+	RootErrors []string
+	// Plans counts the plans that were made.
+	Plans int
+	// Masker has the job's secrets and those of the imported resources.
+	Masker *secrets.Masker
+}
+
+// Run fails only if no resource can be judged, as when the root itself cannot be planned.
+func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
+	b := newBatch(tf, job)
+	if err := b.read(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.prove(ctx); err != nil {
+		return nil, err
+	}
+	return b.outcome(), nil
+}

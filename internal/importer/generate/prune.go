@@ -1,0 +1,99 @@
+package generate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/state/tfstate"
+)
+
+// assigned are the computed arguments that AWS or a controller sets, and that code should not pin.
+// No plan can show this, since a computed argument never differs when it is left out.
+var assigned = []string{
+	"arn", "cluster_members", "code_sha256", "default_version", "desired_capacity", "destination_id", "id",
+	"private_ip", "private_ip_address", "public_ip", "release_version", "service_linked_role_arn", "source_code_hash", "tags_all", "version_id",
+}
+
+var (
+	choicePattern    = regexp.MustCompile(`^[\w./$-]{1,40}$`)
+	essentialPattern = regexp.MustCompile(`(^|_)(name|id|identifier|arn|key|bucket|role|prefix|version|description|port|protocol|handler|runtime|count|cidr|cidr_\w+)$`)
+	accountPattern   = regexp.MustCompile(`^\d{12}$`)
+)
+
+// wants decides whether an argument is written, secrets aside.
+func (d *draft) wants(m member, value tfstate.Value) bool {
+	a := m.attribute
+	switch {
+	case value.IsNull() || a.WriteOnly:
+		return false
+	case a.Required:
+		return true
+	case d.barred[m.path]:
+		return false
+	case d.kept[m.setting(value)]:
+		return true
+	case m.path == "region" && a.Computed:
+		return strings.HasSuffix(d.ID, "@"+value.Text())
+	case d.dropped[m.path] || a.Deprecated || m.path == "tags_all":
+		return false
+	case d.isBlind(m.path):
+		return isSet(value) || value.JSON() == "false"
+	case value.IsZero():
+		return false
+	case a.Computed:
+		return !d.isAssigned(m, value) && !d.isInline(m)
+	}
+	return d.cautious || !mayBeDefault(m, value)
+}
+
+func (d *draft) isAssigned(m member, value tfstate.Value) bool {
+	if m.path != m.name {
+		return false
+	}
+	arn := d.values.Get("arn").Text()
+	isOwnAccount := accountPattern.MatchString(value.Text()) && (value.Text() == d.Account || strings.Contains(arn, ":"+value.Text()+":"))
+	return slices.Contains(assigned, m.name) && d.Type != "aws_autoscaling_schedule" || isOwnAccount
+}
+
+// isInline is true for what resources of another type stand for. Written twice, the two would undo each other.
+func (d *draft) isInline(m member) bool {
+	t := d.batch.Types[d.Type]
+	return t != nil && slices.ContainsFunc(t.Inline, func(inline cloud.Inline) bool { return inline.Attribute == m.path && !inline.Always })
+}
+
+// mayBeDefault picks what is left out on trial. The schema does not tell defaults, but a plan does.
+func mayBeDefault(m member, value tfstate.Value) bool {
+	text := value.Text()
+	return text == "Managed by Terraform" || choicePattern.MatchString(text) && !essentialPattern.MatchString(m.name) && !isDistinctive(text)
+}
+
+// wantsBlock decides whether a nested block is written. One that holds only defaults is
+// dropped later, once a plan has shown that they are defaults: left out, it might hide them.
+func (d *draft) wantsBlock(m member, body tfstate.Value) bool {
+	switch {
+	case m.required():
+		return true
+	case d.barred[m.path]:
+		return false
+	case d.kept[setting{m.path, present}]:
+		return true
+	case d.dropped[m.path] || m.deprecated() || m.name == "timeouts" || d.isInline(m) && (m.computed || d.isShared(m)):
+		return false
+	case len(members(m.block.Block, "")) == 0:
+		return true // It is there to be there, as allow {} is.
+	case body.Get("enabled").JSON() == "false":
+		return d.isBlind(m.path)
+	}
+	says := false
+	visit(m.block.Block, m.path, body, func(inner member, value tfstate.Value) {
+		says = says || inner.attribute != nil && !value.IsZero() || inner.block != nil && len(members(inner.block.Block, "")) == 0
+	})
+	return says
+}
+
+// isShared is true for blocks, such as an instance's volumes, that an apply leaves alone when the code has none.
+func (d *draft) isShared(m member) bool {
+	return slices.ContainsFunc(d.batch.Types[d.Type].Inline, func(inline cloud.Inline) bool { return inline.Attribute == m.path && inline.Shared })
+}

@@ -1,0 +1,242 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/plan/tfrun"
+	"github.com/takeover/takeover/internal/state/tfstate"
+)
+
+// complaint is an error, and the path of the argument on its line if there is one.
+type complaint struct {
+	tfrun.Diagnostic
+	path string
+}
+
+func (c complaint) text() string { return strings.Join(strings.Fields(c.Summary+": "+c.Detail), " ") }
+
+func (c complaint) fault() *fault {
+	return &fault{c.path, strings.TrimSuffix(c.text(), ":")}
+}
+
+// The provider words each class of error alike, whatever the type. The second of each pair is the plugin framework's.
+var (
+	conflictPatterns = patterns(`"([\w.]+)": conflicts with ([\w.]+)`, `Attribute "([^"]+)" cannot be specified when "([^"]+)" is specified`,
+		"\"[\\w.]+\": only one of `[^`]+` can be specified, but `([^`]+)`", `\d+ attributes specified when one \(and only one\) of \[(.+)\] is required`)
+	oneOfPatterns = patterns("\"[\\w.]+\": one of `([^`]+)` must be specified",
+		`(?:No attribute specified when one \(and only one\) of|(?:At least|Exactly) one (?:attribute out of|of these attributes must be configured:)) \[(.+)\]`)
+	togetherPatterns = patterns("\"[\\w.]+\": all of `([^`]+)` must be specified", `Attribute "([^"]+)" must be specified when "([^"]+)" is specified`)
+	missingPatterns  = patterns(`The argument "([\w.]+)" is required`, `Insufficient (\w+) blocks`, `Block (\S+) must have a configuration value`)
+	noSchemePatterns = patterns(`expected "([\w.]+)" to have a host`)
+
+	indexPattern = regexp.MustCompile(`\.\d+\b|\[[^\]]*\]`)
+	namePattern  = regexp.MustCompile(`[a-z][a-z0-9]*(?:[_.][a-z0-9]+)*`)
+)
+
+func patterns(sources ...string) (compiled []*regexp.Regexp) {
+	for _, source := range sources {
+		compiled = append(compiled, regexp.MustCompile(source))
+	}
+	return compiled
+}
+
+func withoutIndexes(path string) string { return indexPattern.ReplaceAllString(path, "") }
+
+// repair validates the code until only a plan can fault it. One invalid draft would stop the plan for all.
+func (b *batch) repair(ctx context.Context) error {
+	for round := 1; ; round++ {
+		if err := b.tf.Write(codeFile, b.code.text); err != nil {
+			return err
+		}
+		diagnostics, err := b.tf.Validate(ctx)
+		if err != nil {
+			return err
+		}
+		failures := b.blame(diagnostics)
+		if len(failures) == 0 {
+			return nil
+		}
+		for _, d := range b.active() {
+			if complaints := failures[d]; len(complaints) > 0 {
+				d.proven = false
+				d.failed(complaints)
+				d.aside = d.aside || round >= maxValidations
+			}
+		}
+		b.code = b.render()
+	}
+}
+
+// failed repairs what the errors name. If that changes nothing, it retreats to plainer code, and at last gives up.
+func (d *draft) failed(complaints []complaint) {
+	slices.SortStableFunc(complaints, func(a, b complaint) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.text(), b.text())) })
+	d.fault = complaints[0].fault()
+	changed := false
+	for _, c := range complaints {
+		changed = d.mend(c) || changed
+	}
+	switch {
+	case changed:
+	case d.hasLinks:
+		d.literal = true
+	case !d.cautious:
+		d.cautious = true
+	default:
+		d.aside = true
+	}
+}
+
+func (d *draft) mend(c complaint) bool {
+	for _, class := range []struct {
+		patterns []*regexp.Regexp
+		mend     func(paths []string) bool
+	}{
+		{conflictPatterns, d.mendConflict}, {oneOfPatterns, d.mendOneOf}, {togetherPatterns, d.mendTogether},
+		{missingPatterns, d.mendMissing}, {noSchemePatterns, d.mendScheme},
+	} {
+		for _, pattern := range class.patterns {
+			if match := pattern.FindStringSubmatch(c.text()); match != nil {
+				return class.mend(d.resolve(c.path, strings.Split(withoutIndexes(strings.Join(match[1:], ",")), ",")))
+			}
+		}
+	}
+	// Any other error on an argument's line is a value that AWS returns and the provider refuses.
+	if m, ok := lookup(d.schema, c.path); ok && m.attribute != nil {
+		return d.discard(c.path)
+	}
+	// One about the whole resource may name an argument that was left out.
+	restored := false
+	for _, path := range d.resolve("", namePattern.FindAllString(withoutIndexes(c.text()), -1)) {
+		restored = !d.written[path] && !d.dropped[path] && d.bringBack(path, isSet) || restored
+	}
+	return restored
+}
+
+// resolve turns the names in an error into paths. They start at the resource, or at a block around the error's line.
+func (d *draft) resolve(near string, names []string) (paths []string) {
+	for _, name := range names {
+		name = strings.TrimSpace(cmp.Or(name[strings.LastIndex(name, "<.")+1:], name))
+		name = strings.TrimPrefix(name, ".")
+		for at := near; ; at = parentOf(at) {
+			if _, ok := lookup(d.schema, join(at, name)); ok {
+				paths = append(paths, join(at, name))
+				break
+			}
+			if at == "" {
+				break
+			}
+		}
+	}
+	return paths
+}
+
+// discard drops an optional path that is written.
+func (d *draft) discard(path string) bool {
+	if m, _ := lookup(d.schema, path); m.required() || !d.written[path] {
+		return false
+	}
+	d.drop(path)
+	d.written[path] = false
+	return true
+}
+
+// bringBack keeps those of a path's values that pass a test.
+func (d *draft) bringBack(path string, test func(tfstate.Value) bool) (changed bool) {
+	visit(d.schema, "", d.values, func(m member, value tfstate.Value) {
+		if m.path == path && !value.IsNull() && test(value) {
+			changed = d.keep(m.setting(value)) || changed
+		}
+	})
+	return changed
+}
+
+// mendConflict keeps one side. If the plan then wants the other, that one is kept, and wins the next time.
+func (d *draft) mendConflict(paths []string) (changed bool) {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !d.written[path] })
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(d.merit(b)-d.merit(a), len(a)-len(b), cmp.Compare(a, b)) })
+	for i, path := range paths {
+		changed = i > 0 && d.discard(path) || changed
+	}
+	return changed
+}
+
+// merit ranks the sides of a conflict: the one that says most, in the plainest form.
+func (d *draft) merit(path string) int {
+	m, _ := lookup(d.schema, path)
+	merit := 0
+	for _, point := range []bool{
+		m.required(), d.keeps(path), m.block == nil, !strings.HasSuffix(path, "_prefix"), d.saysMost(path),
+	} {
+		if merit *= 2; point {
+			merit++
+		}
+	}
+	return merit
+}
+
+// saysMost is true for IDs, from which the other side follows: a subnet has a zone, and a template a name.
+func (d *draft) saysMost(path string) bool {
+	value := d.values.At(path)
+	if value.IsNull() {
+		value = d.values.At(parentOf(path)).Get(path[strings.LastIndexByte(path, '.')+1:])
+	}
+	return slices.ContainsFunc(value.Texts(), isDistinctive)
+}
+
+// mendOneOf writes an alternative that AWS has, or else stands in for one that it never returns.
+func (d *draft) mendOneOf(paths []string) bool {
+	if slices.ContainsFunc(paths, func(path string) bool { return d.written[path] }) {
+		return false
+	}
+	for _, test := range []func(tfstate.Value) bool{isSet, func(v tfstate.Value) bool { return !v.IsString() && !v.IsList() }} {
+		for _, path := range paths {
+			if d.bringBack(path, test) {
+				d.written[path] = true
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(paths, d.standIn)
+}
+
+// mendTogether completes arguments that go together, or drops them all if AWS has only some.
+func (d *draft) mendTogether(paths []string) (changed bool) {
+	for _, path := range paths {
+		changed = !d.written[path] && !d.dropped[path] && d.bringBack(path, isSet) || changed
+	}
+	if changed {
+		return true
+	}
+	for _, path := range paths {
+		changed = d.discard(path) || changed
+	}
+	return changed
+}
+
+func (d *draft) mendMissing(paths []string) bool {
+	if len(paths) == 0 {
+		return false
+	}
+	path := paths[0]
+	return d.bringBack(path, func(tfstate.Value) bool { return true }) || parentOf(path) != "" && !d.keeps(parentOf(path)) && d.discard(parentOf(path)) || d.standIn(path)
+}
+
+func (d *draft) mendScheme(paths []string) bool {
+	if len(paths) == 0 || d.schemed[paths[0]] {
+		return false
+	}
+	d.schemed[paths[0]] = true
+	return true
+}
+
+func (d *draft) standIn(path string) bool {
+	if m, _ := lookup(d.schema, path); m.attribute == nil || m.attribute.WriteOnly || !takesText(m) || d.standIns[path] {
+		return false
+	}
+	d.standIns[path], d.written[path] = true, true
+	return true
+}

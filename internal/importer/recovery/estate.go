@@ -1,0 +1,178 @@
+package recovery
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// object is a live resource, and whether it is free to be imported.
+type object struct {
+	*cloud.Resource
+	kind   *cloud.Type
+	region string
+	// barred says who else accounts for it, and taken which address of this root does.
+	barred, taken string
+	noImport      string
+	// isDefault marks what AWS made, which only the aws_default_ types adopt.
+	isDefault bool
+}
+
+func (o *object) unavailable() string { return cmp.Or(o.barred, o.taken) }
+
+func (o *object) describe() string {
+	if label := o.Label(); label != "" && label != o.ImportID() {
+		return o.ImportID() + " (" + label + ")"
+	}
+	return o.ImportID()
+}
+
+// estate finds live resources by type and by key.
+type estate struct {
+	types    cloud.Types
+	byType   map[string][]*object
+	byKey    map[cloud.Ref][]*object
+	listings map[string][]*cloud.Listing
+}
+
+type rowKey struct{ kind, id, region string }
+
+func newEstate(job Job) *estate {
+	e := &estate{types: job.Types, byType: map[string][]*object{}, byKey: map[cloud.Ref][]*object{}, listings: map[string][]*cloud.Listing{}}
+	seen := map[rowKey]bool{}
+	for i := range job.Estate.Listings {
+		listing := &job.Estate.Listings[i]
+		e.listings[listing.Type] = append(e.listings[listing.Type], listing)
+		for j := range listing.Resources {
+			r := &listing.Resources[j]
+			if key := (rowKey{listing.Type, r.Key, listing.Region}); !r.Gone && !seen[key] {
+				seen[key] = true
+				e.add(&object{Resource: r, kind: job.Types[listing.Type], region: cmp.Or(r.Region, listing.Region)})
+			}
+		}
+	}
+	e.applyRows(job)
+	e.applyHoldings(job)
+	for _, block := range job.Elsewhere {
+		if block.ID == "" {
+			for _, o := range e.byType[block.Type] {
+				if block.MayImport(o.ImportID()) {
+					o.barred = cmp.Or(o.barred, block.Doubt())
+				}
+			}
+			continue
+		}
+		id, region := block.ID, ""
+		if at := strings.LastIndexByte(id, '@'); at > 0 && cloud.IsRegion(id[at+1:]) {
+			id, region = id[:at], id[at+1:]
+		}
+		for _, o := range e.find(cloud.Ref{Type: block.Type, Key: id}, region) {
+			o.barred = block.File + " has an import block for it"
+		}
+	}
+	return e
+}
+
+func (e *estate) add(o *object) {
+	e.byType[o.kind.Name] = append(e.byType[o.kind.Name], o)
+	for _, key := range append([]string{o.Key, o.ID, o.ARN}, o.Also...) {
+		if ref := e.indexed(cloud.Ref{Type: o.kind.Name, Key: key}); key != "" && !slices.Contains(e.byKey[ref], o) {
+			e.byKey[ref] = append(e.byKey[ref], o)
+		}
+	}
+}
+
+// applyRows leaves free only what the inventory says that nothing accounts for.
+func (e *estate) applyRows(job Job) {
+	rows := map[rowKey]*result.Resource{}
+	for i := range job.Rows {
+		if row := &job.Rows[i]; row.Address == "" {
+			rows[rowKey{row.Type, row.ID, row.Region}] = row
+		}
+	}
+	for name, objects := range e.byType {
+		for _, o := range objects {
+			switch row := rows[rowKey{name, o.ImportID(), o.region}]; {
+			case row == nil && o.Implicit:
+			case row == nil:
+				o.barred = "the inventory does not show it as unmanaged"
+			case row.Status == result.Default:
+				o.isDefault = o.Stock == ""
+			case row.Status != result.Unmanaged:
+				o.barred = "it is " + string(row.Status) + ": " + row.Reason
+			case row.Uncertain && !job.Force:
+				o.barred = "something unread may own it; pass --force to import it anyway"
+			default:
+				o.noImport = row.NoImport
+			}
+		}
+	}
+}
+
+func (e *estate) applyHoldings(job Job) {
+	for _, h := range job.Holdings {
+		if h.Type == nil || h.Type.Touches || h.Account != "" && h.Account != job.Estate.Account {
+			continue
+		}
+		for _, claim := range h.Claims {
+			for _, o := range e.find(claim.Ref, h.Region) {
+				if held := h.State.Location + " holds it as " + h.Instance.Address(); h.State.Location == job.State {
+					o.barred, o.taken = "", held
+				} else {
+					o.taken, o.barred = held, held
+				}
+			}
+		}
+	}
+}
+
+func (e *estate) indexed(ref cloud.Ref) cloud.Ref {
+	if t := e.types[ref.Type]; t != nil {
+		if ref.Type = t.Name; t.Caseless {
+			ref.Key = strings.ToLower(ref.Key)
+		}
+	}
+	return ref
+}
+
+// find returns the resources that answer to a key. With no region it looks in all.
+func (e *estate) find(ref cloud.Ref, region string) []*object {
+	return inRegion(e.byKey[e.indexed(ref)], region)
+}
+
+func inRegion(objects []*object, region string) []*object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return region != "" && !o.kind.Global && o.region != region })
+}
+
+// take marks what an imported instance stands for.
+func (e *estate) take(kind *cloud.Type, values attributes, region, why string) {
+	if kind == nil || kind.Touches {
+		return
+	}
+	for _, claim := range kind.ClaimsOf(values) {
+		for _, o := range e.find(claim.Ref, region) {
+			o.taken = why
+		}
+	}
+}
+
+// doubt says why the listings may lack a resource that exists, or nothing if they are whole.
+func (e *estate) doubt(claim cloud.Claim, region string) string {
+	listed := false
+	for _, listing := range e.listings[claim.Type] {
+		if region != "" && listing.Region != "" && listing.Region != region {
+			continue
+		}
+		if fault := listing.Doubt(claim); fault != nil {
+			return "it may exist, but " + claim.Type + " was not read whole: " + fault.Error()
+		}
+		listed = true
+	}
+	if !listed {
+		return "it may exist, but " + claim.Type + " was not listed in " + cmp.Or(region, "any region") + ": widen --region"
+	}
+	return ""
+}

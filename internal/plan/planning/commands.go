@@ -1,0 +1,35 @@
+package planning
+
+import (
+	"path/filepath"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/shell"
+)
+
+// Terraform returns how the user runs Terraform in a root's workspace with these variables.
+func (in Inputs) Terraform(survey *audit.Survey, root *tfconfig.Root, workspace string) shell.Root {
+	terraform := survey.Commands().OnWorkspace(root, workspace)
+	dir := filepath.Join(survey.Repository.Dir, filepath.FromSlash(root.Path))
+	for _, name := range in.VarFiles {
+		// A file that is missing keeps its name, so that Terraform refuses to plan without it.
+		if path := findVarFile(dir, name); isFile(path) {
+			name = shell.Relative(dir, path)
+		}
+		terraform.VarFiles = append(terraform.VarFiles, name)
+	}
+	for _, assignment := range in.Vars {
+		terraform.Vars = append(terraform.Vars, shell.Variable(assignment))
+	}
+	return terraform
+}
+
+// findVarFile returns the absolute path of a file that is named from a root's directory, or else from the working one.
+func findVarFile(dir, name string) string {
+	path := filepath.Join(dir, name)
+	if filepath.IsAbs(name) || !isFile(path) {
+		path, _ = filepath.Abs(name)
+	}
+	return path
+}

@@ -1,0 +1,136 @@
+package tfrun
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/takeover/takeover/internal/plan/scratch"
+)
+
+const (
+	dataDir       = ".terraform"
+	lockFile      = ".terraform.lock.hcl"
+	cacheVariable = "TF_PLUGIN_CACHE_DIR"
+	// initTimeout ends an init that waits for a passphrase or a server for ever.
+	initTimeout = 15 * time.Minute
+)
+
+// Cache lets copies download each provider once. The zero value is ready for use.
+type Cache struct {
+	once sync.Once
+	dir  *scratch.Dir
+}
+
+// NewCache returns an empty cache.
+func NewCache() *Cache { return &Cache{} }
+
+// path is empty if there is no cache, which only costs time.
+func (c *Cache) path() string {
+	if c == nil {
+		return ""
+	}
+	c.once.Do(func() { c.dir, _ = scratch.New() })
+	if c.dir == nil {
+		return ""
+	}
+	return c.dir.Path
+}
+
+// Close removes the cache. The copies that use it must be closed first.
+func (c *Cache) Close() error {
+	if c == nil || c.dir == nil {
+		return nil
+	}
+	return c.dir.Remove()
+}
+
+// installing admits one init at a time, since a plugin cache, be it the user's, is not safe for two.
+var installing = make(chan struct{}, 1)
+
+func (c *Copy) init(ctx context.Context, cache *Cache) error {
+	// Init would offer to migrate these. They come back for terraform_remote_state to read.
+	states := []string{"terraform.tfstate", "terraform.tfstate.d"}
+	if err := move(states, c.root, c.dir); err != nil {
+		return err
+	}
+	if err := c.install(ctx, cache); err != nil {
+		return err
+	}
+	var recorded struct{ Backend struct{ Type string } }
+	data, err := os.ReadFile(filepath.Join(c.root, dataDir, "terraform.tfstate"))
+	if err != nil || json.Unmarshal(data, &recorded) != nil || recorded.Backend.Type != "local" {
+		return c.failure("init", Diagnostic{Summary: "the backend was not replaced by a local one", Detail: "give --terraform the program itself, not a wrapper"})
+	}
+	return move(states, c.dir, c.root)
+}
+
+func move(names []string, from, to string) error {
+	for _, name := range names {
+		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Copy) install(ctx context.Context, cache *Cache) error {
+	lock, err := os.ReadFile(filepath.Join(c.root, lockFile))
+	locked := err == nil
+	attempt := func(options ...tfexec.InitOption) error {
+		// An earlier attempt may have left links into the checkout, and a choice of versions.
+		for _, left := range []string{dataDir + "/providers", dataDir + "/plugin_path", lockFile} {
+			if err := os.RemoveAll(filepath.Join(c.root, left)); err != nil {
+				return err
+			}
+		}
+		if locked {
+			if err := c.Write(lockFile, lock); err != nil {
+				return err
+			}
+		}
+		limited, cancel := context.WithTimeout(ctx, initTimeout)
+		defer cancel()
+		_, err := c.run(limited, "init", func(_, _ io.Writer) error { return c.tf.Init(limited, options...) })
+		if limited.Err() != nil && ctx.Err() == nil {
+			return c.failure("init", Diagnostic{Summary: "it did not end in time", Detail: "run init in the root, whose downloads are then reused"})
+		}
+		return err
+	}
+	shared := c.env[cacheVariable]
+	delete(c.env, cacheVariable)
+	// Terraform only reads a plugin directory, whereas it would repair a provider that was linked in.
+	downloaded := filepath.Join(c.source, dataDir, "providers")
+	if _, err := os.Stat(downloaded); err == nil && attempt(tfexec.PluginDir(downloaded)) == nil {
+		return nil
+	}
+	select {
+	case installing <- struct{}{}:
+		defer func() { <-installing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	c.env[cacheVariable] = cmp.Or(shared, cache.path())
+	if !locked {
+		// Terraform otherwise ignores the cache for a provider whose checksum it has not recorded.
+		c.env["TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE"] = "true"
+	}
+	err = attempt()
+	// A lock file from another platform makes init replace a cached provider, which a plan may be running.
+	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(fmt.Sprint(failed.Diagnostics), "text file busy") {
+		delete(c.env, cacheVariable)
+		return attempt()
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/takeover/takeover/internal/report/page"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func (v view) imports() []page.Block {
+	if len(v.Imports) == 0 {
+		return v.none("resources to import", result.CheckInventory)
+	}
+	var blocks []page.Block
+	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Provider"}, {Name: "Plan"}}
+	written := where(v.Imports, func(i result.Import) bool { return !setAside(i) })
+	for _, imports := range groupBy(written, func(i result.Import) string { return i.File }) {
+		someVerified := slices.ContainsFunc(imports, func(i result.Import) bool { return i.Verified })
+		blocks = append(blocks, page.Paragraph(page.Labelled("In", page.Literal(imports[0].File))))
+		blocks = append(blocks, table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
+			proof := either(when(i.Verified, page.Words("verified").In(page.Good)), page.Words("not verified"))
+			return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Provider), when(someVerified, proof)}
+		})...)
+		if !someVerified {
+			blocks = append(blocks, say("No plan has verified these blocks.")...)
+		}
+	}
+	unverified := where(written, func(i result.Import) bool { return i.Reason != "" })
+	return slices.Concat(blocks, v.unproven("Written, but not verified", unverified), v.unproven("Set aside", where(v.Imports, setAside)), v.importNotes())
+}
+
+func setAside(i result.Import) bool { return i.File == "" && i.Reason != "" }
+
+func (v view) unproven(title string, imports []result.Import) []page.Block {
+	if len(imports) == 0 {
+		return nil
+	}
+	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Attribute"}, {Name: "Reason"}}
+	return section(3, counted(title, len(imports)), table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
+		if i.Review != nil && len(i.Review.Candidates) > 0 {
+			i.Reason += "; candidates: " + words.Some(i.Review.Candidates, 5)
+		}
+		return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Attribute), page.Words(i.Reason)}
+	}))
+}
+
+func (v view) importNotes() (blocks []page.Block) {
+	var notes, secrets page.List
+	for _, i := range v.Imports {
+		for _, note := range i.Notes() {
+			notes = append(notes, page.Join(": ", page.Literal(i.Address), page.Words(note)))
+		}
+		if i.SecretInState && !setAside(i) {
+			secrets = append(secrets, page.Literal(i.Address))
+		}
+	}
+	if len(notes) > 0 {
+		blocks = section(3, "Check by hand", []page.Block{notes})
+	}
+	if len(secrets) > 0 {
+		blocks = append(blocks, section(3, "Secrets in state", append(say("Importing these puts a secret in the state, for all who can read it."), secrets))...)
+	}
+	return blocks
+}
+
+func (v view) pending() []page.Block {
+	return append(say("The root would make these changes without the import, and an apply makes them with it."),
+		table(v, v.Pending, v.limits.rows, []page.Column{{Name: "Action"}, {Name: "Address"}}, func(p result.Pending) []page.Text {
+			return []page.Text{page.Words(p.Action), page.Literal(p.Address)}
+		})...)
+}

@@ -1,0 +1,45 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/takeover/takeover/internal/report/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// policies says how far they were checked, and names those that were not.
+func (v view) policies() []page.Block {
+	p := v.Policies
+	if p == nil || p.Full+p.Partial+p.Unchecked == 0 {
+		return nil
+	}
+	blocks := []page.Block{page.Paragraph(page.Join(" ",
+		page.Wordsf("Checked fully: %s. Partly: %s. Not at all: %s.", number(p.Full), number(p.Partial), number(p.Unchecked)),
+		page.Labelled("Read from the plan", page.Literal(p.Plan))))}
+	if len(p.Incomplete) == 0 {
+		return blocks
+	}
+	why := "The others hold values that the code alone does not show, and may hide faults. `takeover policy --plan FILE` checks what a plan resolves."
+	if p.Plan != "" {
+		why = "The others hold values that are known only after apply, and may hide faults. `takeover policy` without --plan checks what the code shows of them."
+	}
+	rows := where(p.Incomplete, func(row result.IncompletePolicy) bool { return row.Outcome != result.Partial })
+	if v.all {
+		rows = append(rows, where(p.Incomplete, func(row result.IncompletePolicy) bool { return row.Outcome == result.Partial })...)
+	}
+	columns := []page.Column{{Name: "Policy of"}, {Name: "Outcome", Prose: true}, {Name: "File", Prose: true}}
+	return slices.Concat(blocks, say("%s", why), table(v, rows, v.limits.items, columns, func(row result.IncompletePolicy) []page.Text {
+		outcome := either(when(row.Outcome == result.Partial, page.Words("partly checked").In(page.Warn)), page.Words("not checked").In(page.Bad))
+		return []page.Text{page.Literal(row.Subject), outcome, position(row.File, row.Line)}
+	}))
+}
+
+// policySection is the policy check's piece of INFRA-STATE.md.
+func (v view) policySection() []page.Block {
+	return append(section(3, "Policies in the code", v.policies()), v.findingSection("Policy findings", topicPolicy)...)
+}
+
+// attachment is where a finding's policy is attached, if that is not where its fault is.
+func attachment(f result.Finding) page.Text {
+	return when(f.AttachedFile != f.File || f.AttachedLine != f.Line, page.Labelled("attached at", position(f.AttachedFile, f.AttachedLine)))
+}

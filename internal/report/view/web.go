@@ -1,0 +1,147 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/report/page"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Web is the content of the HTML page, in the pieces between which it sets
+// its charts. A piece that the document does not fill is empty.
+type Web struct {
+	// Scope is the warning, the date and what the run looked at.
+	Scope   []page.Block
+	Figures []Figure
+	// Checks, First, Findings, Changes, Trend, Roadmap and Rest start with a level 2 heading.
+	Checks, First, Findings, Changes, Trend, Roadmap, Rest []page.Block
+	// Coverage leads the charts, or says why there are none.
+	Coverage            []page.Block
+	Statuses            []StatusCount
+	ByService, ByRegion []Share
+	Rows                []Row
+	// Resources stands before the rows, or in their place.
+	Resources []page.Block
+}
+
+// WebPage returns the content of the HTML page.
+func WebPage(doc *result.Document, all bool) Web {
+	v := view{Document: Cited(doc), limits: usual, all: all, diffs: true}
+	if all {
+		v.limits = unlimited
+	}
+	w := Web{
+		Scope: append(v.warning(), paragraphs(page.Join(" ", when(!v.GeneratedAt.IsZero(), page.Wordsf("As of %s.", date(v.GeneratedAt))), v.scope(all)))...),
+		Rest:  rest(*doc, all),
+	}
+	if len(v.Scope.Checks) > 0 {
+		w.Checks = section(2, "What was and was not checked", []page.Block{v.checks()})
+	}
+	// Only an audit has all three, and so enough for a summary.
+	if v.Findings != nil && v.Secrets != nil && v.Resources != nil {
+		w.Figures, w.First = v.figures(), section(2, "What to do first", FirstFive(doc))
+		w.Roadmap = section(2, "Roadmap", Roadmap(doc))
+	}
+	if v.Progress != nil {
+		w.Trend = section(2, "Progress", v.progress())
+	}
+	if len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil {
+		w.Findings = section(2, counted("Findings", len(v.Findings)), v.findingsBySeverity())
+	}
+	if v.Changes != nil || v.Drift != nil {
+		w.Changes = section(2, counted("Drift", len(v.Changes)), v.changes())
+	}
+	if v.Coverage != nil {
+		w.Coverage = append(v.coverage(), v.partialListing()...)
+	}
+	if v.Resources != nil {
+		v.addResources(&w)
+	}
+	return w
+}
+
+// rest is the sections of [Report] that the page does not set in a way of its own.
+func rest(doc result.Document, all bool) []page.Block {
+	if doc.Resources != nil && !all {
+		doc.Types = nil
+	}
+	if len(doc.Imports) == 0 && doc.Findings != nil && doc.Secrets != nil {
+		doc.Imports = nil // An audit writes none, which does not mean that there is nothing to import.
+	}
+	doc.Resources, doc.Coverage, doc.Findings, doc.Changes, doc.Drift, doc.Progress = nil, nil, nil, nil, nil, nil
+	doc.Graph = nil
+	blocks := Report(&doc, all)
+	if i := slices.IndexFunc(blocks, isHeading); i >= 0 {
+		return blocks[i:]
+	}
+	return nil
+}
+
+func isHeading(b page.Block) bool {
+	_, is := b.(page.Heading)
+	return is
+}
+
+func (v view) findingsBySeverity() []page.Block {
+	if len(v.Findings) == 0 {
+		return v.findings(nil, v.findingChecks()...)
+	}
+	groups := groupBy(v.Findings, func(f result.Finding) result.Severity { return f.Severity })
+	slices.SortStableFunc(groups, func(a, b []result.Finding) int { return b[0].Severity.Rank() - a[0].Severity.Rank() })
+	var blocks []page.Block
+	for _, group := range groups {
+		name := "Unrated"
+		if s := group[0].Severity; s.Rank() > 0 {
+			name = strings.ToUpper(string(s[:1])) + string(s[1:])
+		}
+		blocks = append(blocks, section(3, counted(name, len(group)), v.findings(group))...)
+	}
+	return blocks
+}
+
+// Figure is one of the few numbers that head the page.
+type Figure struct {
+	Label, Value, Note string
+	// Doubt says that something unread may change the value.
+	Doubt string
+}
+
+func (v view) figures() []Figure {
+	count := func(label string, n int, note string, checks ...result.CheckName) Figure {
+		f := Figure{Label: label, Value: number(n), Note: note}
+		switch {
+		case n == 0 && !slices.ContainsFunc(checks, v.ran):
+			f.Value, f.Note, f.Doubt = "Unknown", "", "not checked"
+		case slices.ContainsFunc(checks, func(name result.CheckName) bool { return v.outcome(name) != result.Complete }):
+			f.Doubt = "partly checked"
+		}
+		return f
+	}
+	coverage := count("In Terraform", 0, "", result.CheckInventory, result.CheckStates)
+	if c := v.Coverage; c == nil || v.Scope.Offline || !v.ran(result.CheckInventory) || c.Managed+c.Unmanaged+c.Missing == 0 {
+		coverage.Value, coverage.Note, coverage.Doubt = "Unknown", "", cmp.Or(coverage.Doubt, "nothing was counted")
+	} else if len(v.Scope.Filters) > 0 {
+		coverage.Value, coverage.Note = number(c.Managed), "within the filters"
+	} else {
+		coverage.Value = fmt.Sprintf("%.1f%%", c.Percent)
+		coverage.Note = number(c.Managed) + " of " + plural(c.Managed+c.Unmanaged+c.Missing, "resource")
+		if c.LowerBound {
+			coverage.Value = "≥ " + coverage.Value
+		}
+	}
+	urgent := where(v.Findings, func(f result.Finding) bool { return f.Severity.Rank() >= result.High.Rank() })
+	var urgency string
+	if len(v.Findings) > 0 {
+		urgency = number(len(urgent)) + " high or critical"
+	}
+	return []Figure{
+		coverage,
+		count("Findings", len(v.Findings), urgency, v.findingChecks()...),
+		count("Secrets to rotate", len(v.secretGroups()), "", result.CheckSecrets),
+		count("Pending changes", len(v.Changes), "", result.CheckDrift),
+		{Label: "Gaps", Value: number(len(v.Gaps)), Note: "what could not be read"},
+	}
+}

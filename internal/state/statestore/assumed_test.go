@@ -1,0 +1,22 @@
+package statestore
+
+import (
+	"testing"
+
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
+	for _, assumed := range [][]phrase.Phrase{nil, {phrase.Verbatim("ENV is qa")}} {
+		s := &shelf{}
+		e := s.object("bucket", "key")
+		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})
+		e.row.Status = result.StateAbsent
+		found := newPlan(Options{Repository: &tfconfig.Repository{}}).collect([]*shelf{s})
+		if doubted := assumed != nil; found.Incomplete != doubted || (found.States[0].Row.Status == result.StateUnread) != doubted {
+			t.Errorf("assuming %v: got %+v", assumed, found)
+		}
+	}
+}

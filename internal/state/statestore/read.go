@@ -1,0 +1,219 @@
+package statestore
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+const (
+	defaultWorkspace = "default"
+	// readers is how many stores, and how many states of one, are read at once.
+	readers = 8
+)
+
+// store is one place that holds states: the disk, a bucket, or a kind of server.
+type store interface {
+	read(ctx context.Context) *shelf
+}
+
+// Read finds and reads every state. What it cannot read is a gap, not an error.
+func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
+
+func newPlan(options Options) *plan {
+	p := &plan{disk: &disk{dir: options.Repository.Dir, repo: options.Repository}, buckets: map[string]*bucket{}}
+	p.options, p.web, p.hosted = options, &web{options: options}, &hosted{options: options}
+	for _, root := range options.Repository.Roots {
+		p.addRoot(root)
+		p.addConfigured(root)
+	}
+	for _, location := range options.Locations {
+		p.addLocation(location)
+	}
+	// These come last, so that a store or state which both use counts as the directory's own.
+	p.outside = true
+	for _, root := range options.Repository.Rest.Roots {
+		p.addRoot(root)
+		p.addConfigured(root)
+	}
+	p.tellApart()
+	return p
+}
+
+func read(ctx context.Context, options Options, limits limits) Found {
+	p := newPlan(options)
+	var buckets []*bucket
+	for _, name := range slices.Sorted(maps.Keys(p.buckets)) {
+		buckets = append(buckets, p.buckets[name])
+	}
+	buckets = append(buckets, p.foreign...)
+	stores := []store{p.disk, p.web, p.hosted}
+	if p.piped {
+		stores = append(stores, piped{options.Stdin})
+	}
+	for _, backend := range p.pulled {
+		stores = append(stores, backend)
+	}
+	var closed unreachable
+	signer := signer{options, map[awsclient.Identity]access{}}
+	for _, b := range buckets {
+		if b.limits = limits; signer.open(ctx, b) {
+			stores = append(stores, b)
+		} else {
+			closed = append(closed, b)
+		}
+	}
+	stores = append(stores, closed)
+	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
+
+	found := p.collect(append(shelves, &p.unread))
+	found.Listings = listedKeys(buckets)
+	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
+	for _, b := range buckets {
+		if len(b.accesses) > 0 && b.suffix == "" {
+			found.Buckets[b.name] = b.found
+		}
+	}
+	return found
+}
+
+// plan deals backends and --state values out to the stores.
+type plan struct {
+	disk    *disk
+	buckets map[string]*bucket
+	// foreign are the buckets at endpoints that backends name.
+	foreign []*bucket
+	web     *web
+	hosted  *hosted
+	pulled  []*pulled
+	piped   bool
+	options Options
+	// unread takes what no store can read.
+	unread shelf
+	// outside is set while the rest of the checkout is added.
+	outside bool
+}
+
+func (p *plan) bucket(name string) *bucket {
+	if p.buckets[name] == nil {
+		p.buckets[name] = &bucket{name: name, shelf: shelf{outside: p.outside}}
+	}
+	return p.buckets[name]
+}
+
+func (p *plan) addRoot(root *tfconfig.Root) {
+	backend := root.Backend
+	pull := p.options.pullByHand(root)
+	unsupported := len(backend.Targets)+len(backend.Given) == 0
+	for _, target := range backend.Targets {
+		claim := Claim{root, target, defaultWorkspace}
+		switch {
+		case target.Local != nil:
+			p.disk.claims = append(p.disk.claims, claim)
+		case target.S3 != nil && target.S3.Endpoint != "":
+			p.addForeign(claim)
+		case target.HCP != nil:
+			p.hosted.claims = append(p.hosted.claims, claim)
+		case target.HTTP != nil:
+			p.web.claims = append(p.web.claims, claim)
+		case target.Other != nil:
+			p.addPulled(claim)
+		case target.S3 != nil:
+			b := p.bucket(target.S3.Bucket)
+			b.claims = append(b.claims, claim)
+		default:
+			unsupported = true
+		}
+	}
+	switch {
+	case !backend.Unresolved.IsZero():
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), backend.Unresolved, cmp.Or(backend.Fix, pull))
+	case backend.OnlyCached:
+		reason := phrase.New("root.only-cached", "only the last terraform init completes the backend, and other environments may have other states")
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), reason, backend.Fix)
+	case unsupported:
+		p.addElsewhere(root)
+		p.unread.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.unsupported-backend", "states in a %s backend are not read", backend.Type), pull)
+	}
+}
+
+// collect joins the shelves. Of two entries at one location, the earlier is kept.
+func (p *plan) collect(shelves []*shelf) Found {
+	found := Found{Details: map[string]Detail{}, Buckets: map[string]Bucket{}}
+	var all []*entry
+	byLocation := map[string]*entry{}
+	for _, s := range shelves {
+		found.Gaps, found.OtherGaps = append(found.Gaps, s.gaps...), append(found.OtherGaps, s.otherGaps...)
+		for _, e := range s.entries {
+			e.doubtAbsence()
+			all = append(all, e)
+			if byLocation[e.row.Location] == nil {
+				byLocation[e.row.Location] = e
+			}
+		}
+	}
+	entries := slices.SortedFunc(maps.Values(byLocation), func(a, b *entry) int { return cmp.Compare(a.row.Location, b.row.Location) })
+	markCopies(entries)
+	p.nameOwners(byLocation)
+	doubtStateless(p.options.Repository.AllRoots(), entries)
+	for _, e := range all {
+		switch {
+		case e.gap == nil:
+		case e.elsewhere():
+			found.OtherGaps = append(found.OtherGaps, *e.gap)
+		default:
+			found.Gaps = append(found.Gaps, *e.gap)
+		}
+	}
+	for _, e := range entries {
+		if e.elsewhere() {
+			found.Others = append(found.Others, e.stored())
+			continue
+		}
+		found.States = append(found.States, e.stored())
+		found.Details[e.row.Location] = e.detail
+	}
+	found.Gaps = distinctGaps(found.Gaps)
+	found.OtherGaps = slices.DeleteFunc(distinctGaps(found.OtherGaps), func(gap result.Gap) bool { return slices.Contains(found.Gaps, gap) })
+	// Every gap here is a place where a state may be.
+	found.Incomplete = len(found.Gaps) > 0
+	return found
+}
+
+func distinctGaps(gaps []result.Gap) []result.Gap {
+	slices.SortFunc(gaps, func(a, b result.Gap) int {
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix))
+	})
+	return slices.Compact(gaps)
+}
+
+// markCopies finds the unclaimed states that another of their lineage supersedes.
+func markCopies(entries []*entry) {
+	lineages := map[string][]*entry{}
+	for _, e := range entries {
+		if e.state != nil && e.state.Lineage != "" {
+			lineages[e.state.Lineage] = append(lineages[e.state.Lineage], e)
+		}
+	}
+	for _, family := range lineages {
+		slices.SortStableFunc(family, func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(b.state.Serial, a.state.Serial), b.standing()-a.standing())
+		})
+		for i, e := range family {
+			switch {
+			case e.claimed() || len(family) == 1:
+			case i == 0:
+				e.detail.Relative = family[1].row.Location
+			default:
+				e.detail.Relative, e.row.Status = family[0].row.Location, result.StateStale
+			}
+		}
+	}
+}
