@@ -64,7 +64,7 @@ func (r *readings) judgeAccounts(ctx context.Context, accounts []account) []*res
 		judging.Lock()
 		defer judging.Unlock()
 		doc := one.judge()
-		r.masker, r.maskNames, r.graphErr, r.holdings = one.masker, one.maskNames, one.graphErr, one.holdings
+		r.masker, r.maskNames, r.graphErr, r.stateResources = one.masker, one.maskNames, one.graphErr, one.stateResources
 		done++
 		progress()
 		return doc

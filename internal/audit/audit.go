@@ -31,9 +31,9 @@ type Survey struct {
 	Masker *secrets.Masker
 
 	read *readings
-	// Estate is what AWS listed, or nil, and Holdings what the states hold. Neither is masked.
-	Estate   *cloud.Estate
-	Holdings []cloud.Holding
+	// Listings is what AWS listed, or nil, and StateResources what the states hold. Neither is masked.
+	Listings       *cloud.Listings
+	StateResources []cloud.StateResource
 	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
 	Manual func(*result.Resource) string
 }
@@ -68,7 +68,7 @@ func Run(ctx context.Context, options Options) (*Survey, error) {
 	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
 	survey.Details, survey.Masker, survey.Redact = r.found.Details, r.masker, r.masker.Redact
 	withhold(doc, survey.Masker, r.ShowValues)
-	survey.Estate, survey.Holdings, survey.Manual = r.estate, r.holdings, r.manualReasons()
+	survey.Listings, survey.StateResources, survey.Manual = r.estate, r.stateResources, r.manualReasons()
 	for _, state := range r.found.States {
 		survey.States = append(survey.States, state.Row)
 		if r.includes(state.Row.Root, state.Row.Workspace) {

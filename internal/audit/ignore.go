@@ -75,7 +75,7 @@ func (r *readings) cite(path string) string {
 
 func (r *readings) applyDriftignore(doc *result.Document) {
 	inventory := &driftignore.Inventory{
-		Rows: doc.Resources, Coverage: doc.Coverage, Types: catalog.Types(), Holdings: r.holdings, Estate: r.estate,
+		Rows: doc.Resources, Coverage: doc.Coverage, Types: catalog.Types(), StateResources: r.stateResources, Listings: r.estate,
 		Selection: r.selection, Deep: r.Deep, Partial: len(r.Roots)+len(r.Workspaces)+len(r.found.Others) > 0 || doc.Scope.Warning != "",
 	}
 	if r.DriftctlNames {

@@ -41,7 +41,7 @@ func (o *Options) listingOperations(selection cloud.Selection) []awsclient.Opera
 
 func (r *readings) readIndex(ctx context.Context) {
 	r.indexed, r.regionGaps = index.Read(ctx, r.session, *r.Index, index.Options{
-		Types: catalog.Types(), Selection: r.selection, Regions: r.Regions, Holdings: r.holdings,
+		Types: catalog.Types(), Selection: r.selection, Regions: r.Regions, StateResources: r.stateResources,
 		Progress: func(items int) { r.Observer.Progress(fmt.Sprintf("Reading %s: %d items", r.Index, items)) },
 	})
 }

@@ -124,8 +124,8 @@ func (r *readings) describeStates(doc *result.Document) {
 func (r *readings) judgeInventory(doc *result.Document) {
 	include, counted := r.chooseStates()
 	verdict := match.Compare(match.Input{
-		Types: catalog.Types(), Selection: r.selection, Holdings: r.holdings, Code: r.repository,
-		Estate: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
+		Types: catalog.Types(), Selection: r.selection, StateResources: r.stateResources, Code: r.repository,
+		Listings: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
 		Include: include, Elsewhere: counted,
 		Terraform: r.commands().OnState,
 	})

@@ -28,30 +28,30 @@ type readings struct {
 
 	repository *tfconfig.Repository
 	// narrowed holds the paths of the --root roots.
-	narrowed    []string
-	config      *config.Config
-	configGaps  []result.Gap
-	ignores     []*driftignore.File
-	session     *awsclient.Session
-	noSession   *cloud.Fault
-	found       statestore.Found
-	holdings    []cloud.Holding
-	estate      *cloud.Estate
-	regionGaps  []result.Gap
-	backends    backend.Facts
-	history     secrets.History
-	worktree    secrets.Worktree
-	versions    []secrets.Version
-	versionGaps []result.Gap
-	keys        access.Keys
-	signIns     signIns
-	policies    policyReadings
-	modules     moduleReadings
+	narrowed       []string
+	config         *config.Config
+	configGaps     []result.Gap
+	ignores        []*driftignore.File
+	session        *awsclient.Session
+	noSession      *cloud.Fault
+	found          statestore.Found
+	stateResources []cloud.StateResource
+	estate         *cloud.Listings
+	regionGaps     []result.Gap
+	backends       backend.Facts
+	history        secrets.History
+	worktree       secrets.Worktree
+	versions       []secrets.Version
+	versionGaps    []result.Gap
+	keys           access.Keys
+	signIns        signIns
+	policies       policyReadings
+	modules        moduleReadings
 	// accounts are those of a run over many, and unlisted says why there may be more.
 	accounts []account
 	unlisted *cloud.Fault
 	// indexed holds each account of an index, which is then read instead of estate.
-	indexed []*cloud.Estate
+	indexed []*cloud.Listings
 	// graphErr is why the graph that was asked for cannot be drawn.
 	graphErr error
 	// masker has the secrets that judge found.
@@ -221,7 +221,7 @@ func (r *readings) readVersions(ctx context.Context) {
 }
 
 func (r *readings) listAccount(ctx context.Context) {
-	r.holdings = catalog.Types().Holdings(r.allStates())
+	r.stateResources = catalog.Types().StateResources(r.allStates())
 	if r.session == nil {
 		return
 	}
@@ -230,7 +230,7 @@ func (r *readings) listAccount(ctx context.Context) {
 		return
 	}
 	r.estate, r.regionGaps = catalog.Scan(ctx, r.session, catalog.Options{
-		Regions: r.Regions, Selection: r.selection, Holdings: r.holdings, Deep: r.Deep,
+		Regions: r.Regions, Selection: r.selection, StateResources: r.stateResources, Deep: r.Deep,
 		Progress: func(done, total int) { r.Observer.Progress(fmt.Sprintf("Listing AWS: %d of %d listings", done, total)) },
 	})
 }

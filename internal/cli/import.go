@@ -228,7 +228,7 @@ func safeToImport(outcome *audit.Survey, force bool) error {
 		return errors.New("nothing can be imported, since AWS was not read:" + gapsOf(result.CheckInventory))
 	case doc.Scope.Warning != "":
 		return errors.New("nothing was written. " + doc.Scope.Warning)
-	case outcome.Estate != nil && outcome.Estate.Garbled() && !force:
+	case outcome.Listings != nil && outcome.Listings.Garbled() && !force:
 		return errors.New("nothing was written, since some of AWS's replies cannot be true. Close these gaps, or pass --force:" +
 			gapsOf(result.CheckInventory))
 	case outcome.StatesUnread && !force && gapsOf(result.CheckRoots, result.CheckStates) == "":

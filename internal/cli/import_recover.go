@@ -104,7 +104,7 @@ func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Tar
 func recoveryJob(target *importer.Target) recovery.Job {
 	found := target.Survey
 	job := recovery.Job{
-		Types: catalog.Types(), Estate: found.Estate, Rows: found.Document.Resources, Holdings: found.Holdings,
+		Types: catalog.Types(), Listings: found.Listings, Rows: found.Document.Resources, StateResources: found.StateResources,
 		Providers: target.Contents.Providers, Imports: target.Contents.Imports,
 	}
 	if target.Gated {

@@ -34,7 +34,7 @@ func (t *Target) Choose(choice *Choice) (*Batch, error) {
 	stores := stateStores(survey)
 	existing := existingBlocks(base)
 	p := &pool{
-		rows: importable(survey, t.Root), listed: indexEstate(survey.Estate),
+		rows: importable(survey, t.Root), listed: indexListings(survey.Listings),
 		stock: func(row *result.Resource, listed *cloud.Resource) bool {
 			// A private zone cannot be written without its one VPC, and so declares it itself.
 			return listed.Stock != "" && row.Reason == listed.Stock && row.Type != "aws_route53_zone_association" &&
@@ -77,7 +77,7 @@ func ChooseRows(survey *audit.Survey, root *tfconfig.Root, choice *Choice) (rows
 		return nil, 0, err
 	}
 	all := importable(survey, root)
-	families, err := (&pool{rows: all, listed: indexEstate(survey.Estate)}).families(choice)
+	families, err := (&pool{rows: all, listed: indexListings(survey.Listings)}).families(choice)
 	if err != nil {
 		return nil, 0, err
 	}

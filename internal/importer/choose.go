@@ -56,12 +56,12 @@ type pool struct {
 	spared func(*result.Resource) string
 }
 
-func indexEstate(estate *cloud.Estate) map[key]cloud.Resource {
+func indexListings(listings *cloud.Listings) map[key]cloud.Resource {
 	listed := map[key]cloud.Resource{}
-	if estate == nil {
+	if listings == nil {
 		return listed
 	}
-	for _, listing := range estate.Listings {
+	for _, listing := range listings.All {
 		for _, r := range listing.Resources {
 			listed[key{listing.Type, r.ImportID(), cmp.Or(r.Region, listing.Region)}] = r
 		}

@@ -12,8 +12,8 @@ import (
 func PendingBlocks(survey *audit.Survey) (pending []tfconfig.Import) {
 	type address struct{ root, address string }
 	applied := map[address]bool{}
-	for i := range survey.Holdings {
-		h := &survey.Holdings[i]
+	for i := range survey.StateResources {
+		h := &survey.StateResources[i]
 		applied[address{h.State.Root, h.Instance.Address()}] = true
 	}
 	for _, root := range survey.Repository.AllRoots() {

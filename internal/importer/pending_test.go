@@ -43,7 +43,7 @@ func TestNoResourceGetsASecondImportBlock(t *testing.T) {
 			c.write(test.file, "import {\n  to = aws_vpc.a\n  "+test.argument+"\n}\n")
 			survey := c.survey()
 			if test.applied {
-				survey.Holdings = []cloud.Holding{{State: &result.State{Root: "."}, Instance: &tfstate.Instance{Type: "aws_vpc", Name: "a"}}}
+				survey.StateResources = []cloud.StateResource{{State: &result.State{Root: "."}, Instance: &tfstate.Instance{Type: "aws_vpc", Name: "a"}}}
 			}
 			root := survey.Repository.Roots[0]
 			rows, _, err := importer.ChooseRows(survey, root, &importer.Choice{Types: types("aws_vpc")})

@@ -35,14 +35,14 @@ func (c checkout) survey(states ...result.State) *audit.Survey {
 		c.Fatal(err)
 	}
 	s := &audit.Survey{
-		Repository: repo, Estate: &cloud.Estate{}, States: append(states, result.State{Bucket: "states"}),
+		Repository: repo, Listings: &cloud.Listings{}, States: append(states, result.State{Bucket: "states"}),
 		Redact: func(text string) string { return text }, Manual: func(*result.Resource) string { return "" },
 		Document: &result.Document{Scope: result.Scope{Account: account, Regions: []string{"eu-west-1", "us-east-1"}}},
 	}
 	add := func(status result.Status, kind, name string, parent *result.Reference, listed cloud.Resource) *result.Reference {
 		row := result.Resource{Status: status, Type: "aws_" + kind, ID: listed.Key, Name: name, Region: "us-east-1", Parent: parent, Reason: listed.Stock + listed.Owner}
 		s.Document.Resources = append(s.Document.Resources, row)
-		s.Estate.Listings = append(s.Estate.Listings, cloud.Listing{Type: row.Type, Region: row.Region, Resources: []cloud.Resource{listed}})
+		s.Listings.All = append(s.Listings.All, cloud.Listing{Type: row.Type, Region: row.Region, Resources: []cloud.Resource{listed}})
 		return &result.Reference{Type: row.Type, ID: row.ID, Name: name}
 	}
 	group := add(result.Unmanaged, "security_group", "web", nil, cloud.Resource{Key: "sg-1", Tags: map[string]string{"team": "shop"}})

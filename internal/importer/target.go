@@ -130,8 +130,8 @@ func BlocksWorkspace(survey *audit.Survey, root *tfconfig.Root, named string) (s
 
 func (t *Target) checkAccount() error {
 	held := map[string]bool{}
-	for i := range t.Survey.Holdings {
-		h := &t.Survey.Holdings[i]
+	for i := range t.Survey.StateResources {
+		h := &t.Survey.StateResources[i]
 		if h.Account != "" && h.Type != nil && h.State.Root == t.Root.Path && cmp.Or(h.State.Workspace, "default") == t.Workspace {
 			held[h.Account] = true
 		}

@@ -83,17 +83,17 @@ func lines(text string) []string {
 	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 }
 
-// holdings places whatever names no account or region in the listed account and the first region.
-func (c testCase) holdings() []cloud.Holding {
+// stateResources places whatever names no account or region in the listed account and the first region.
+func (c testCase) stateResources() []cloud.StateResource {
 	state := &tfstate.State{}
 	for _, line := range lines(c.files["state"]) {
 		address, attributes, _ := strings.Cut(line, " ")
 		kind, name, _ := strings.Cut(address, ".")
 		state.Instances = append(state.Instances, tfstate.Instance{Type: kind, Name: name, Provider: address, Attributes: tfstate.ValueOf(attributes)})
 	}
-	holdings := catalog.Types().Holdings([]tfstate.Stored{{Row: result.State{Location: "state", Root: ".", Status: result.StateRead}, State: state}})
-	for i := range holdings {
-		h := &holdings[i]
+	stateResources := catalog.Types().StateResources([]tfstate.Stored{{Row: result.State{Location: "state", Root: ".", Status: result.StateRead}, State: state}})
+	for i := range stateResources {
+		h := &stateResources[i]
 		if h.Account == "" {
 			h.Account = account
 		}
@@ -101,7 +101,7 @@ func (c testCase) holdings() []cloud.Holding {
 			h.Region = c.regions[0]
 		}
 	}
-	return holdings
+	return stateResources
 }
 
 func (c testCase) input(t *testing.T) match.Input {
@@ -124,7 +124,7 @@ func (c testCase) input(t *testing.T) match.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return match.Input{Types: catalog.Types(), Selection: selection, Holdings: c.holdings(), Code: code}
+	return match.Input{Types: catalog.Types(), Selection: selection, StateResources: c.stateResources(), Code: code}
 }
 
 func (c testCase) run(t *testing.T) {
@@ -137,7 +137,7 @@ func (c testCase) run(t *testing.T) {
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	input.Estate, _ = catalog.Scan(t.Context(), session, catalog.Options{Regions: c.regions, Selection: input.Selection, Holdings: input.Holdings, Deep: true})
+	input.Listings, _ = catalog.Scan(t.Context(), session, catalog.Options{Regions: c.regions, Selection: input.Selection, StateResources: input.StateResources, Deep: true})
 	verdict := match.Compare(input)
 
 	var got []string

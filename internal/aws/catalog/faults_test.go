@@ -73,8 +73,8 @@ func TestAClosedRegionCostsOneGap(t *testing.T) {
 			if fault != nil {
 				t.Fatal(fault)
 			}
-			estate, _ := catalog.Scan(t.Context(), session, catalog.Options{Regions: []string{"us-east-1", closedRegion}, Deep: true})
-			gaps := match.Compare(match.Input{Types: catalog.Types(), Estate: estate}).Gaps
+			listings, _ := catalog.Scan(t.Context(), session, catalog.Options{Regions: []string{"us-east-1", closedRegion}, Deep: true})
+			gaps := match.Compare(match.Input{Types: catalog.Types(), Listings: listings}).Gaps
 			if len(gaps) != 1 || gaps[0].Region != closedRegion {
 				t.Errorf("got %+v", gaps)
 			}

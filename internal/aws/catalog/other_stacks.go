@@ -10,15 +10,15 @@ import (
 
 // otherStacks lists the members of the stacks in the regions that the scan left out,
 // since a stack in any region can own a global resource. It makes no call unless one needs an owner.
-func (s *scan) otherStacks(ctx context.Context, estate *cloud.Estate, selection cloud.Selection) []cloud.Listing {
-	if !slices.ContainsFunc(estate.Listings, func(l cloud.Listing) bool { return selection.Has(l.Type) && s.needsOwner(l) }) {
+func (s *scan) otherStacks(ctx context.Context, listings *cloud.Listings, selection cloud.Selection) []cloud.Listing {
+	if !slices.ContainsFunc(listings.All, func(l cloud.Listing) bool { return selection.Has(l.Type) && s.needsOwner(l) }) {
 		return nil
 	}
-	regions, fault := askRegions(ctx, s.session, estate.Regions[0])
+	regions, fault := askRegions(ctx, s.session, listings.Regions[0])
 	if fault != nil {
 		return []cloud.Listing{{Type: cloud.StackMembers, Faults: []cloud.Blind{{Fault: fault}}}}
 	}
-	regions = slices.DeleteFunc(regions, func(region string) bool { return slices.Contains(estate.Regions, region) })
+	regions = slices.DeleteFunc(regions, func(region string) bool { return slices.Contains(listings.Regions, region) })
 	slices.Sort(regions)
 	return parallel.Map(regions, len(regions), func(region string) cloud.Listing {
 		return stackMembers.list(&scope{Context: ctx, scan: s, region: region})

@@ -22,8 +22,8 @@ type Options struct {
 	// Regions defaults to every enabled region.
 	Regions   []string
 	Selection cloud.Selection
-	// Holdings decide whose settings are read, and which data is looked up.
-	Holdings []cloud.Holding
+	// StateResources decide whose settings are read, and which data is looked up.
+	StateResources []cloud.StateResource
 	// Deep reads the settings of unmanaged parents too.
 	Deep bool
 	// Progress is called, from any goroutine, as each listing ends.
@@ -32,24 +32,24 @@ type Options struct {
 
 // Scan lists an account, all regions and services side by side. What fails is
 // recorded in its listing; the gaps are those of finding the regions.
-func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cloud.Estate, []result.Gap) {
-	estate := &cloud.Estate{Account: session.Account, Regions: slices.Clone(options.Regions)}
+func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cloud.Listings, []result.Gap) {
+	listings := &cloud.Listings{Account: session.Account, Regions: slices.Clone(options.Regions)}
 	var gaps []result.Gap
-	if len(estate.Regions) == 0 {
-		estate.Regions, gaps = enabledRegions(ctx, session, options.Holdings)
-		estate.AllRegions = len(gaps) == 0
+	if len(listings.Regions) == 0 {
+		listings.Regions, gaps = enabledRegions(ctx, session, options.StateResources)
+		listings.AllRegions = len(gaps) == 0
 	}
-	slices.Sort(estate.Regions)
-	estate.Regions = slices.Compact(estate.Regions)
+	slices.Sort(listings.Regions)
+	listings.Regions = slices.Compact(listings.Regions)
 
 	type job struct {
 		*declaration
 		in *scope
 	}
 	var jobs []job
-	shared := &scan{session, estate.Regions, options.Deep, newWanted(options.Holdings, session.Account)}
+	shared := &scan{session, listings.Regions, options.Deep, newWanted(options.StateResources, session.Account)}
 	selected := listers(options.Selection)
-	for _, region := range append([]string{""}, estate.Regions...) {
+	for _, region := range append([]string{""}, listings.Regions...) {
 		in := &scope{Context: ctx, scan: shared, region: region}
 		for _, d := range selected {
 			if d.Global == (region == "") {
@@ -58,7 +58,7 @@ func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cl
 		}
 	}
 	var done atomic.Int64
-	estate.Listings = parallel.Map(jobs, len(jobs), func(j job) cloud.Listing {
+	listings.All = parallel.Map(jobs, len(jobs), func(j job) cloud.Listing {
 		listing := j.list(j.in)
 		if options.Progress != nil {
 			options.Progress(int(done.Add(1)), len(jobs))
@@ -66,9 +66,9 @@ func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cl
 		return listing
 	})
 	if len(options.Regions) > 0 {
-		estate.OtherStacks = shared.otherStacks(ctx, estate, options.Selection)
+		listings.OtherStacks = shared.otherStacks(ctx, listings, options.Selection)
 	}
-	return estate, gaps
+	return listings, gaps
 }
 
 // askRegions asks one region for the account's enabled regions.
@@ -85,14 +85,14 @@ func askRegions(ctx context.Context, session *awsclient.Session, in string) ([]s
 }
 
 // enabledRegions falls back on the regions known to be in use if it may not ask.
-func enabledRegions(ctx context.Context, session *awsclient.Session, holdings []cloud.Holding) ([]string, []result.Gap) {
+func enabledRegions(ctx context.Context, session *awsclient.Session, stateResources []cloud.StateResource) ([]string, []result.Gap) {
 	enabled, fault := askRegions(ctx, session, session.HomeRegion())
 	if fault == nil {
 		return enabled, nil
 	}
 	regions := []string{session.HomeRegion()}
-	for i := range holdings {
-		if region := holdings[i].Region; region != "" && !slices.Contains(regions, region) {
+	for i := range stateResources {
+		if region := stateResources[i].Region; region != "" && !slices.Contains(regions, region) {
 			regions = append(regions, region)
 		}
 	}

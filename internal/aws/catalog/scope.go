@@ -63,10 +63,10 @@ type wantedInstance struct {
 	attributes  value
 }
 
-func newWanted(holdings []cloud.Holding, account string) wanted {
+func newWanted(stateResources []cloud.StateResource, account string) wanted {
 	w := wanted{map[cloud.Ref]bool{}, map[string][]wantedInstance{}}
-	for i := range holdings {
-		h := &holdings[i]
+	for i := range stateResources {
+		h := &stateResources[i]
 		if h.Account != "" && h.Account != account {
 			continue
 		}

@@ -87,14 +87,14 @@ func (l *Listing) Doubt(claim Claim) *Fault {
 	return l.Faults[0].Fault
 }
 
-// Estate is what was read of one account.
-type Estate struct {
+// Listings is what was read of one account.
+type Listings struct {
 	Account string
 	// Regions are those that were listed.
 	Regions []string
 	// AllRegions means that those are all the enabled ones.
 	AllRegions bool
-	Listings   []Listing
+	All        []Listing
 	// OtherStacks are the stack members of the enabled regions that were left out, which may own global resources.
 	// If those regions are not known, it is one listing without a region, which has the fault.
 	OtherStacks []Listing
@@ -103,9 +103,9 @@ type Estate struct {
 }
 
 // Garbled reports whether any listing got a reply that cannot be true.
-func (e *Estate) Garbled() bool {
-	for i := range e.Listings {
-		for _, blind := range e.Listings[i].Faults {
+func (l *Listings) Garbled() bool {
+	for i := range l.All {
+		for _, blind := range l.All[i].Faults {
 			if blind.Fault.Garbled {
 				return true
 			}

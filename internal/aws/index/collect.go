@@ -22,7 +22,7 @@ type collector struct {
 	Options
 	source Source
 	// held holds the instances that stand for one resource, by its ARN.
-	held     map[string][]*cloud.Holding
+	held     map[string][]*cloud.StateResource
 	accounts map[string]map[place][]cloud.Resource
 	regions  map[string]bool
 	// unmapped and unrecorded count items by the index's name for their type.
@@ -33,11 +33,11 @@ type collector struct {
 
 func newCollector(source Source, options Options) *collector {
 	c := &collector{
-		Options: options, source: source, held: map[string][]*cloud.Holding{}, accounts: map[string]map[place][]cloud.Resource{},
+		Options: options, source: source, held: map[string][]*cloud.StateResource{}, accounts: map[string]map[place][]cloud.Resource{},
 		regions: map[string]bool{}, unmapped: map[string]int{}, unrecorded: map[string]int{},
 	}
-	for i := range options.Holdings {
-		if h := &options.Holdings[i]; h.Type != nil && !h.Type.ForeignARN && len(h.Claims) == 1 {
+	for i := range options.StateResources {
+		if h := &options.StateResources[i]; h.Type != nil && !h.Type.ForeignARN && len(h.Claims) == 1 {
 			own := strings.TrimSuffix(cloud.Template("{arn,id}").Spell(h.Instance.Attributes), ":*")
 			c.held[own] = append(c.held[own], h)
 		}
@@ -80,7 +80,7 @@ func (c *collector) add(it *item) {
 	c.accounts[it.account][at] = append(c.accounts[it.account][at], r)
 }
 
-func (c *collector) finish(home string) ([]*cloud.Estate, []result.Gap) {
+func (c *collector) finish(home string) ([]*cloud.Listings, []result.Gap) {
 	regions := slices.Compact(slices.Sorted(slices.Values(c.Regions)))
 	if len(regions) == 0 {
 		regions = slices.Sorted(maps.Keys(c.regions))
@@ -88,21 +88,21 @@ func (c *collector) finish(home string) ([]*cloud.Estate, []result.Gap) {
 	if c.accounts[home] == nil {
 		c.accounts[home] = map[place][]cloud.Resource{}
 	}
-	var estates []*cloud.Estate
+	var accounts []*cloud.Listings
 	for _, account := range slices.Sorted(maps.Keys(c.accounts)) {
-		estate := &cloud.Estate{Account: account, Regions: regions, AllRegions: len(c.Regions) == 0, Index: c.source.String()}
+		listings := &cloud.Listings{Account: account, Regions: regions, AllRegions: len(c.Regions) == 0, Index: c.source.String()}
 		for at, resources := range c.accounts[account] {
 			slices.SortStableFunc(resources, func(a, b cloud.Resource) int { return cmp.Compare(a.Key, b.Key) })
-			estate.Listings = append(estate.Listings, cloud.Listing{Type: at.kind, Region: at.region, Resources: resources})
+			listings.All = append(listings.All, cloud.Listing{Type: at.kind, Region: at.region, Resources: resources})
 		}
-		slices.SortFunc(estate.Listings, func(a, b cloud.Listing) int {
+		slices.SortFunc(listings.All, func(a, b cloud.Listing) int {
 			return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Region, b.Region))
 		})
-		estates = append(estates, estate)
+		accounts = append(accounts, listings)
 	}
 	c.addBlindSpots()
 	slices.SortStableFunc(c.gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
-	return estates, c.gaps
+	return accounts, c.gaps
 }
 
 func (c *collector) addBlindSpots() {

@@ -71,15 +71,15 @@ type Options struct {
 	Selection cloud.Selection
 	// Regions defaults to all that the index holds.
 	Regions []string
-	// Holdings give a type and key to the ARNs that states hold.
-	Holdings []cloud.Holding
+	// StateResources give a type and key to the ARNs that states hold.
+	StateResources []cloud.StateResource
 	// Progress, which may be nil, is told after each page how many items have been read.
 	Progress func(items int)
 }
 
 // Read returns one estate for each account that the index holds, and for the
 // session's in any case, in the order of their IDs. What fails is a gap.
-func Read(ctx context.Context, session *awsclient.Session, source Source, options Options) ([]*cloud.Estate, []result.Gap) {
+func Read(ctx context.Context, session *awsclient.Session, source Source, options Options) ([]*cloud.Listings, []result.Gap) {
 	c := newCollector(source, options)
 	if source.Aggregator != "" {
 		c.readConfig(ctx, session)

@@ -32,12 +32,12 @@ func read(t *testing.T, source Source, options Options, reply func(operation, re
 		_, _ = io.WriteString(w, text)
 	})
 	options.Types = catalog.Types()
-	estates, found := Read(t.Context(), session, source, options)
-	for _, estate := range estates {
-		for _, listing := range estate.Listings {
+	accounts, found := Read(t.Context(), session, source, options)
+	for _, listings := range accounts {
+		for _, listing := range listings.All {
 			for _, r := range listing.Resources {
 				if !r.Gone {
-					lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(estate.Account, listing.Region, listing.Type, r.ImportID(), r.Default, r.Owner, r.Tags["team"])), " "))
+					lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(listings.Account, listing.Region, listing.Type, r.ImportID(), r.Default, r.Owner, r.Tags["team"])), " "))
 				}
 			}
 		}
@@ -118,9 +118,9 @@ func TestExplorer(t *testing.T) {
 		return fmt.Sprintf(`{"Arn":%q,"OwningAccountId":%q,"Region":%q%s}`, arn, other, region, rest)
 	}
 	const held = "arn:aws:rds:us-west-2:444455556666:db:held"
-	holding := cloud.Holding{Type: catalog.Types()["aws_db_instance"], State: &result.State{},
+	stateResource := cloud.StateResource{Type: catalog.Types()["aws_db_instance"], State: &result.State{},
 		Instance: &tfstate.Instance{Attributes: tfstate.ValueOf(`{"arn":"` + held + `"}`)}, Claims: []cloud.Claim{{Ref: cloud.Ref{Type: "aws_db_instance", Key: "held"}}}}
-	options := Options{Regions: []string{"us-west-2"}, Holdings: []cloud.Holding{holding}}
+	options := Options{Regions: []string{"us-west-2"}, StateResources: []cloud.StateResource{stateResource}}
 	lines, gaps := read(t, Source{}, options, func(operation, region string, body tfstate.Value) (int, string) {
 		switch {
 		case operation == "ListIndexes":

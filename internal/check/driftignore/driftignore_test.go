@@ -21,7 +21,7 @@ func unmanaged(kind, id string) result.Resource {
 
 func inventory(rows ...result.Resource) *Inventory {
 	rule := func(id, key string) []cloud.Resource { return []cloud.Resource{{Key: id, Also: []string{key}}} }
-	return &Inventory{Rows: rows, Types: types, Coverage: &result.Coverage{}, Estate: &cloud.Estate{AllRegions: true, Listings: []cloud.Listing{
+	return &Inventory{Rows: rows, Types: types, Coverage: &result.Coverage{}, Listings: &cloud.Listings{AllRegions: true, All: []cloud.Listing{
 		{Type: "aws_s3_bucket", Resources: []cloud.Resource{{Key: "logs"}}},
 		{Type: "aws_s3_bucket_policy", Whole: map[string]bool{}},
 		{Type: "aws_sqs_queue", Faults: []cloud.Blind{{}}},

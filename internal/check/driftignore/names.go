@@ -18,12 +18,12 @@ type name struct{ kind, id string }
 
 // Inventory is a run's rows, and what was read to make them.
 type Inventory struct {
-	Rows     []result.Resource
-	Coverage *result.Coverage
-	Types    cloud.Types
-	Holdings []cloud.Holding
-	// Estate is nil if AWS was not read.
-	Estate    *cloud.Estate
+	Rows           []result.Resource
+	Coverage       *result.Coverage
+	Types          cloud.Types
+	StateResources []cloud.StateResource
+	// Listings is nil if AWS was not read.
+	Listings  *cloud.Listings
 	Selection cloud.Selection
 	Deep      bool
 	// Partial means that rows were left out by root or workspace, or are another account's.
@@ -51,19 +51,19 @@ type namer struct {
 	types  cloud.Types
 	listed map[name]*cloud.Resource
 	// held is by state and address.
-	held map[[2]string]*cloud.Holding
+	held map[[2]string]*cloud.StateResource
 }
 
 func newNamer(in *Inventory) *namer {
-	n := &namer{in.Types, map[name]*cloud.Resource{}, map[[2]string]*cloud.Holding{}}
-	for i := range in.Holdings {
-		h := &in.Holdings[i]
+	n := &namer{in.Types, map[name]*cloud.Resource{}, map[[2]string]*cloud.StateResource{}}
+	for i := range in.StateResources {
+		h := &in.StateResources[i]
 		n.held[[2]string{h.State.Location, h.Instance.Address()}] = h
 	}
-	if in.Estate == nil {
+	if in.Listings == nil {
 		return n
 	}
-	for _, listing := range in.Estate.Listings {
+	for _, listing := range in.Listings.All {
 		if !slices.Contains([]string{ingress, egress, "aws_route_table_association", "aws_cloudformation_stack"}, listing.Type) {
 			continue
 		}

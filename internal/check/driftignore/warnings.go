@@ -46,7 +46,7 @@ func (a *application) warnings() (warnings []string) {
 	add(a.malformed, `not a pattern, so skipped; put \ before a [ or \ that is part of an ID`)
 	add(fields, "what looks like a resource's field needs no line, since the inventory compares no fields")
 	where := "in this account"
-	if a.Estate != nil && !a.Estate.AllRegions {
+	if a.Listings != nil && !a.Listings.AllRegions {
 		where = "in the listed regions"
 	}
 	add(unused, "no resource "+where+" matches")
@@ -72,11 +72,11 @@ func (a *application) wasListed(kind string, whole map[string]bool) (listed bool
 
 // wholeTypes returns the types that were listed without a fault, and under every parent.
 func (a *application) wholeTypes() map[string]bool {
-	if a.Estate == nil || a.Estate.Index != "" || a.Partial {
+	if a.Listings == nil || a.Listings.Index != "" || a.Partial {
 		return nil
 	}
 	byType := map[string][]cloud.Listing{}
-	for _, listing := range a.Estate.Listings {
+	for _, listing := range a.Listings.All {
 		byType[listing.Type] = append(byType[listing.Type], listing)
 	}
 	whole := map[string]bool{}

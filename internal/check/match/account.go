@@ -12,26 +12,26 @@ import (
 // accountWarning notices credentials for an account that none of the states is in.
 func (m *matcher) accountWarning() string {
 	accounts := map[string]bool{}
-	for i := range m.Holdings {
+	for i := range m.StateResources {
 		// A shared bucket's orphans may be any team's, in any account.
-		if h := &m.Holdings[i]; h.Account != "" && h.Type != nil && !h.State.Orphan && m.included(h.State) {
+		if h := &m.StateResources[i]; h.Account != "" && h.Type != nil && !h.State.Orphan && m.included(h.State) {
 			accounts[h.Account] = true
 		}
 	}
-	if m.AccountMeant || len(accounts) == 0 || accounts[m.Estate.Account] {
+	if m.AccountMeant || len(accounts) == 0 || accounts[m.Listings.Account] {
 		return ""
 	}
 	return fmt.Sprintf("The credentials are for account %s, but the states describe %s. Nothing is called missing, and what is "+
 		"listed as unmanaged is in account %[1]s. Pass the right --profile or --role-arn.",
-		m.Estate.Account, strings.Join(slices.Sorted(maps.Keys(accounts)), ", "))
+		m.Listings.Account, strings.Join(slices.Sorted(maps.Keys(accounts)), ", "))
 }
 
 // placeProviders settles the account of instances whose state names none, as one
 // that holds only buckets or records does. A name that matches proves nothing,
 // since accounts share names; a key that is unique in all of AWS does.
 func (m *matcher) placeProviders() {
-	for i := range m.Holdings {
-		h := &m.Holdings[i]
+	for i := range m.StateResources {
+		h := &m.StateResources[i]
 		if h.Account != "" {
 			continue
 		}
@@ -50,11 +50,11 @@ func (m *matcher) proves(ref cloud.Ref, region string) bool {
 }
 
 // elsewhere reports whether an instance is known not to be in the listed account.
-func (m *matcher) elsewhere(h *cloud.Holding) bool {
-	return h.Account != "" && h.Account != m.Estate.Account
+func (m *matcher) elsewhere(h *cloud.StateResource) bool {
+	return h.Account != "" && h.Account != m.Listings.Account
 }
 
 // here reports whether an instance is known to be in the listed account.
-func (m *matcher) here(h *cloud.Holding) bool {
-	return h.Account == m.Estate.Account || h.Account == "" && m.placed[provider{h.State, h.Instance.Provider}]
+func (m *matcher) here(h *cloud.StateResource) bool {
+	return h.Account == m.Listings.Account || h.Account == "" && m.placed[provider{h.State, h.Instance.Provider}]
 }

@@ -18,7 +18,7 @@ func BenchmarkCompare(b *testing.B) {
 			w, files := benchmarkWorld(size)
 			for b.Loop() {
 				b.StopTimer()
-				w.states, w.Holdings = nil, nil
+				w.states, w.StateResources = nil, nil
 				runtime.GC()
 				b.StartTimer()
 				for i, file := range files {

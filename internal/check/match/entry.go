@@ -18,7 +18,7 @@ var unmanagedSeverity = map[cloud.Rank]result.Severity{
 
 // judgeEntry gives a row to a resource that has none from a state.
 func (m *matcher) judgeEntry(e *entry) {
-	outOfScope := e.Region != "" && !m.Estate.AllRegions && !slices.Contains(m.regions, e.Region)
+	outOfScope := e.Region != "" && !m.Listings.AllRegions && !slices.Contains(m.regions, e.Region)
 	if len(e.holders) > 0 || e.Implicit || e.kind.Helper || outOfScope || !m.Selection.Has(e.kind.Name) {
 		return
 	}
@@ -39,7 +39,7 @@ func (m *matcher) judgeEntry(e *entry) {
 }
 
 func (m *matcher) cloudRow(e *entry) result.Resource {
-	return result.Resource{Type: e.kind.Name, ID: e.ImportID(), Name: e.Label(), Account: m.Estate.Account, Region: e.region()}
+	return result.Resource{Type: e.kind.Name, ID: e.ImportID(), Name: e.Label(), Account: m.Listings.Account, Region: e.region()}
 }
 
 func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
@@ -55,7 +55,7 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 	if owner := m.unreadOwner(e); owner != "" {
 		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
 	}
-	if m.Estate.Index != "" {
+	if m.Listings.Index != "" {
 		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnknownMaker, "; ")
 	}
 	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
@@ -80,7 +80,7 @@ func (m *matcher) settle(e *entry) {
 		e.status = result.Managed
 	case e.declared != "" && !e.assumed:
 		e.status, e.reason = result.Owned, e.declared
-	case e.Account != "" && e.Account != m.Estate.Account:
+	case e.Account != "" && e.Account != m.Listings.Account:
 		e.status, e.reason = result.Owned, "shared by account "+e.Account
 	case e.Default != "":
 		e.status, e.reason = result.Default, e.Default
@@ -148,7 +148,7 @@ const maxDepth = 8
 
 // otherStacksUnread reports whether a global resource's owner may be in a region that was left out, and notes the gap.
 func (m *matcher) otherStacksUnread(e *entry) bool {
-	for _, listing := range m.Estate.OtherStacks {
+	for _, listing := range m.Listings.OtherStacks {
 		for _, blind := range listing.Faults {
 			if listing.Region == "" || hidesOwner(blind.Fault, e) { // Without a region, it is the list of regions that failed.
 				m.blind.otherStacks = blind.Fault

@@ -32,10 +32,10 @@ type fold struct {
 }
 
 // foldFaults makes one gap of each cause, however many types and regions it struck.
-func foldFaults(estate *cloud.Estate) []result.Gap {
+func foldFaults(listings *cloud.Listings) []result.Gap {
 	folds := map[cause]*fold{}
-	for i := range estate.Listings {
-		listing := &estate.Listings[i]
+	for i := range listings.All {
+		listing := &listings.All[i]
 		for _, blind := range listing.Faults {
 			service, _, _ := strings.Cut(blind.Fault.Action, ":")
 			key := cause{class: blind.Fault.Class, reason: blind.Fault.Reason}
@@ -55,7 +55,7 @@ func foldFaults(estate *cloud.Estate) []result.Gap {
 	}
 	var gaps []result.Gap
 	for key, f := range folds {
-		gaps = append(gaps, f.gap(key, estate))
+		gaps = append(gaps, f.gap(key, listings))
 	}
 	slices.SortFunc(gaps, func(a, b result.Gap) int {
 		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Reason, b.Reason))
@@ -63,7 +63,7 @@ func foldFaults(estate *cloud.Estate) []result.Gap {
 	return gaps
 }
 
-func (f *fold) gap(key cause, estate *cloud.Estate) result.Gap {
+func (f *fold) gap(key cause, listings *cloud.Listings) result.Gap {
 	const shown = 4
 	scope, reason, fix := phrase.List(f.types.sorted(), shown), key.reason, f.fix
 	if len(f.types) > shown {
@@ -80,12 +80,12 @@ func (f *fold) gap(key cause, estate *cloud.Estate) result.Gap {
 	}
 	delete(f.regions, "")
 	regions := f.regions.sorted()
-	if len(regions) > 1 && len(regions) == len(estate.Regions) {
+	if len(regions) > 1 && len(regions) == len(listings.Regions) {
 		scope = phrase.New("in-every-region", "%s in every listed region", scope)
 	} else if len(regions) > 0 {
 		scope = phrase.New("in-regions", "%s in %s", scope, strings.Join(regions, ", "))
 	}
-	gap := phrase.Gap(scope, reason, fix).InAccount(estate.Account)
+	gap := phrase.Gap(scope, reason, fix).InAccount(listings.Account)
 	if len(regions) == 1 {
 		gap.Region = regions[0]
 	}

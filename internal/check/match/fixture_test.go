@@ -44,15 +44,15 @@ type world struct {
 }
 
 func newWorld() *world {
-	w := &world{Input: Input{Types: types, Code: code{}, Estate: &cloud.Estate{Account: here, Regions: []string{west, east}}}}
+	w := &world{Input: Input{Types: types, Code: code{}, Listings: &cloud.Listings{Account: here, Regions: []string{west, east}}}}
 	for name, t := range types {
-		regions := w.Estate.Regions
+		regions := w.Listings.Regions
 		if t.Global {
 			regions = []string{""}
 		}
 		for _, region := range regions {
 			if name == t.Name && t.As == nil {
-				w.Estate.Listings = append(w.Estate.Listings, cloud.Listing{Type: name, Region: region})
+				w.Listings.All = append(w.Listings.All, cloud.Listing{Type: name, Region: region})
 			}
 		}
 	}
@@ -60,8 +60,8 @@ func newWorld() *world {
 }
 
 func (w *world) listing(name, region string) *cloud.Listing {
-	for i := range w.Estate.Listings {
-		if l := &w.Estate.Listings[i]; l.Type == name && l.Region == region {
+	for i := range w.Listings.All {
+		if l := &w.Listings.All[i]; l.Type == name && l.Region == region {
 			return l
 		}
 	}
@@ -88,7 +88,7 @@ func held(address, account, region, id string, more ...string) tfstate.Instance 
 }
 
 func (w *world) compare() Verdict {
-	w.Holdings = types.Holdings(w.states)
+	w.StateResources = types.StateResources(w.states)
 	return Compare(w.Input)
 }
 

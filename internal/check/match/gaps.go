@@ -28,21 +28,21 @@ func newBlindSpots() blindSpots {
 }
 
 func (m *matcher) gaps() []result.Gap {
-	if m.Estate == nil {
+	if m.Listings == nil {
 		return []result.Gap{m.NoSession.Gap(phrase.New("aws-resources", "AWS resources"))}
 	}
-	gaps := foldFaults(m.Estate)
+	gaps := foldFaults(m.Listings)
 	each := func(counts map[string]int, gap func(key string, resources phrase.Phrase) result.Gap) {
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
 			gaps = append(gaps, gap(key, phrase.Count("resource-count", counts[key], "resource")))
 		}
 	}
 	each(m.blind.accounts, func(account string, resources phrase.Phrase) result.Gap {
-		return phrase.Gap(phrase.New("account", "account %s", account), phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s", resources, m.Estate.Account), "run again with a --profile or --role-arn for that account").InAccount(account)
+		return phrase.Gap(phrase.New("account", "account %s", account), phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s", resources, m.Listings.Account), "run again with a --profile or --role-arn for that account").InAccount(account)
 	})
 	each(m.blind.regions, func(region string, resources phrase.Phrase) result.Gap {
 		fix := "pass --region " + strings.Join(append(slices.Clone(m.regions), region), ",")
-		if m.Estate.AllRegions {
+		if m.Listings.AllRegions {
 			fix = "enable the region: it is disabled in this account"
 		}
 		return phrase.Gap(phrase.New("region", "region %s", region), phrase.New("inventory.other-region", "the states hold %s there, and it was not listed", resources), fix).InRegion(region)
@@ -65,7 +65,7 @@ func (m *matcher) gaps() []result.Gap {
 	})
 	if fault := m.blind.otherStacks; fault != nil {
 		reason := phrase.New("inventory.stacks-unread", "they may own global resources, and were not read: %s", fault.Reason)
-		gaps = append(gaps, phrase.Gap(phrase.New("unlisted-stacks", "CloudFormation stacks in the regions that --region leaves out"), reason, fault.Fix).InAccount(m.Estate.Account))
+		gaps = append(gaps, phrase.Gap(phrase.New("unlisted-stacks", "CloudFormation stacks in the regions that --region leaves out"), reason, fault.Fix).InAccount(m.Listings.Account))
 	}
 	if m.blind.assumed > 0 {
 		gaps = append(gaps, phrase.Gap(phrase.New("inline-parts", "inline rules, routes and policies"), phrase.New("inventory.inline-unconfirmed", "the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too", m.blind.assumed), "see with terraform plan whether an apply would remove them; terraform get makes remote modules readable"))

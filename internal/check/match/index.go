@@ -14,7 +14,7 @@ type entry struct {
 	kind *cloud.Type
 	// listedIn is the region of its listing: empty for a global type.
 	listedIn string
-	holders  []*cloud.Holding
+	holders  []*cloud.StateResource
 	// declared says which instance in a state declares it inline, and assumed that no code confirms it.
 	declared string
 	assumed  bool
@@ -52,15 +52,15 @@ type index struct {
 	byStack map[string][]string
 }
 
-func newIndex(types cloud.Types, estate *cloud.Estate) *index {
+func newIndex(types cloud.Types, listings *cloud.Listings) *index {
 	x := &index{
 		types: types, byKey: map[keyInRegion][]*entry{},
 		listings: map[typeInRegion]*cloud.Listing{}, byStack: map[string][]string{},
 	}
-	if estate == nil {
+	if listings == nil {
 		return x
 	}
-	x.regions = estate.Regions
+	x.regions = listings.Regions
 	for name, t := range types {
 		for foreign := range strings.FieldsSeq(t.Stack) {
 			if name == t.Name {
@@ -68,14 +68,14 @@ func newIndex(types cloud.Types, estate *cloud.Estate) *index {
 			}
 		}
 	}
-	for i := range estate.Listings {
-		listing := &estate.Listings[i]
+	for i := range listings.All {
+		listing := &listings.All[i]
 		x.listings[typeInRegion{listing.Type, listing.Region}] = listing
 		for j := range listing.Resources {
 			x.add(&entry{Resource: &listing.Resources[j], kind: types[listing.Type], listedIn: listing.Region})
 		}
 	}
-	for _, listing := range estate.OtherStacks {
+	for _, listing := range listings.OtherStacks {
 		for j := range listing.Resources {
 			x.add(&entry{Resource: &listing.Resources[j], kind: types[listing.Type], listedIn: listing.Region})
 		}

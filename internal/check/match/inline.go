@@ -21,7 +21,7 @@ type parts struct {
 
 // claimInline marks what an instance declares within itself. A refresh copies
 // hand-made parts into the state, so the code has the last word where it can be read.
-func (m *matcher) claimInline(h *cloud.Holding, own *entry) {
+func (m *matcher) claimInline(h *cloud.StateResource, own *entry) {
 	for _, inline := range h.Type.Inline {
 		blocks, presence := m.declaration(h, inline)
 		reason := "part of " + h.Instance.Address()
@@ -90,7 +90,7 @@ func capacity(block cty.Value) int {
 }
 
 // declaration reports Removed where the state is to be believed: it has no code, or needs none.
-func (m *matcher) declaration(h *cloud.Holding, inline cloud.Inline) ([]cty.Value, tfconfig.Presence) {
+func (m *matcher) declaration(h *cloud.StateResource, inline cloud.Inline) ([]cty.Value, tfconfig.Presence) {
 	if inline.Always {
 		return nil, tfconfig.Removed
 	}

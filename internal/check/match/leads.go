@@ -13,7 +13,7 @@ import (
 // leads are the tagged resources of unlisted types that nothing accounts for.
 // The tagging API also returns deleted resources, so they count in no figure.
 func (m *matcher) leads() []result.Lead {
-	if m.Estate == nil || m.Estate.Index != "" || !m.Selection.Open() {
+	if m.Listings == nil || m.Listings.Index != "" || !m.Selection.Open() {
 		return nil
 	}
 	leads := []result.Lead{}
@@ -29,7 +29,7 @@ func (m *matcher) leads() []result.Lead {
 		}
 		known[e.Key] = true
 		leads = append(leads, result.Lead{
-			ARN: e.Key, Service: parsed.Service, Name: e.Label(), Account: m.Estate.Account, Region: parsed.Region,
+			ARN: e.Key, Service: parsed.Service, Name: e.Label(), Account: m.Listings.Account, Region: parsed.Region,
 			Uncertain: m.StatesUnread || m.verdict.Warning != "",
 		})
 	}
@@ -43,9 +43,9 @@ func (m *matcher) identifiers() map[string]bool {
 	if !slices.ContainsFunc(m.entries, func(e *entry) bool { return e.kind.Name == cloud.Tagged }) {
 		return known
 	}
-	for i := range m.Holdings {
+	for i := range m.StateResources {
 		// A listed type's ID is often a plain name, which an unlisted resource can share.
-		if h := &m.Holdings[i]; h.Type == nil && !m.elsewhere(h) {
+		if h := &m.StateResources[i]; h.Type == nil && !m.elsewhere(h) {
 			known[h.Instance.Attributes.Get("arn").Text()], known[h.Instance.Attributes.Get("id").Text()] = true, true
 		}
 	}

@@ -21,14 +21,14 @@ type Code interface {
 
 // Input is everything that was read.
 type Input struct {
-	Types     cloud.Types
-	Selection cloud.Selection
-	Holdings  []cloud.Holding
-	Code      Code
-	// Estate is nil if AWS was not read, and NoSession then says why.
-	Estate    *cloud.Estate
+	Types          cloud.Types
+	Selection      cloud.Selection
+	StateResources []cloud.StateResource
+	Code           Code
+	// Listings is nil if AWS was not read, and NoSession then says why.
+	Listings  *cloud.Listings
 	NoSession *cloud.Fault
-	// StatesUnread means that some state may exist which is not among the holdings.
+	// StatesUnread means that some state may exist which is not among the state resources.
 	StatesUnread bool
 	// AccountMeant means that the account was picked from among others, so that it may well have no state.
 	AccountMeant bool
@@ -76,16 +76,16 @@ type provider struct {
 // Compare gives each instance in a state, and each resource in AWS, its status.
 func Compare(input Input) Verdict {
 	m := &matcher{
-		Input: input, index: newIndex(input.Types, input.Estate),
+		Input: input, index: newIndex(input.Types, input.Listings),
 		placed: map[provider]bool{}, governed: map[parts]string{}, blind: newBlindSpots(),
-		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.Holdings)), Lost: map[string][]string{}},
+		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.StateResources)), Lost: map[string][]string{}},
 	}
-	if m.Estate != nil {
+	if m.Listings != nil {
 		m.verdict.Warning = m.accountWarning()
 		m.placeProviders()
 	}
-	for i := range m.Holdings {
-		m.judgeHolding(&m.Holdings[i])
+	for i := range m.StateResources {
+		m.judgeStateResource(&m.StateResources[i])
 	}
 	for _, e := range m.entries {
 		m.judgeEntry(e)

@@ -95,20 +95,20 @@ func TestAStackInARegionThatWasLeftOutOwnsGlobalResourcesOnly(t *testing.T) {
 	w.has("aws_role", "", cloud.Resource{Key: "made"}, cloud.Resource{Key: "loose"})
 	w.has("aws_topic", east, cloud.Resource{Key: "t"})
 	owns := []cloud.Ref{{Type: "AWS::IAM::Role", Key: "made"}, {Type: "AWS::SNS::Topic", Key: "t"}}
-	w.Estate.OtherStacks = []cloud.Listing{
+	w.Listings.OtherStacks = []cloud.Listing{
 		{Type: cloud.StackMembers, Region: "ap-south-1", Resources: []cloud.Resource{{Key: "m", Name: "a stack", Owns: owns}}},
 		{Type: cloud.StackMembers, Region: "sa-east-1", Faults: []cloud.Blind{{Fault: &cloud.Fault{Class: cloud.Blocked}}}},
 	}
 	if gaps := w.expect(t, "unmanaged loose", "unmanaged t", "owned made").Gaps; len(gaps) > 0 {
 		t.Errorf("a blocked region that was left out gave %v", gaps)
 	}
-	w.Estate.OtherStacks[1].Faults[0].Fault = denied
+	w.Listings.OtherStacks[1].Faults[0].Fault = denied
 	expectGap(t, w.expect(t, "unmanaged loose?", "unmanaged t", "owned made"), "--region leaves out")
 }
 
 func TestOffline(t *testing.T) {
 	w := newWorld()
-	w.Estate, w.NoSession = nil, &cloud.Fault{Reason: phrase.Verbatim("offline")}
+	w.Listings, w.NoSession = nil, &cloud.Fault{Reason: phrase.Verbatim("offline")}
 	w.state(held("aws_topic.a", here, east, "a"))
 	expectGap(t, w.expect(t, "unchecked a"), "offline")
 }
@@ -242,8 +242,8 @@ func TestARegionThatIsClosedIsOneGap(t *testing.T) {
 	for _, class := range []cloud.Class{cloud.Blocked, cloud.Rejected, cloud.Unreachable, cloud.NoEndpoint} {
 		w := newWorld()
 		w.state(held("aws_topic.a", here, west, "a"))
-		for i := range w.Estate.Listings {
-			if l := &w.Estate.Listings[i]; l.Region == west {
+		for i := range w.Listings.All {
+			if l := &w.Listings.All[i]; l.Region == west {
 				l.Faults = []cloud.Blind{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: phrase.Verbatim("closed")}}}
 			}
 		}

@@ -27,10 +27,10 @@ func (m *matcher) doubleOwners() []result.Finding {
 	reported := map[string]bool{}
 	for _, e := range m.entries {
 		// An instance that is not placed may be its namesake in another account or region.
-		holders := slices.DeleteFunc(slices.Clone(e.holders), func(h *cloud.Holding) bool {
+		holders := slices.DeleteFunc(slices.Clone(e.holders), func(h *cloud.StateResource) bool {
 			return !m.here(h) || h.Region == "" && !e.kind.Global && !e.kind.Unique
 		})
-		if len(holders) < 2 || !slices.ContainsFunc(holders, func(h *cloud.Holding) bool {
+		if len(holders) < 2 || !slices.ContainsFunc(holders, func(h *cloud.StateResource) bool {
 			return m.included(h.State) && m.Selection.Has(h.Instance.Type)
 		}) {
 			continue
@@ -50,7 +50,7 @@ func (m *matcher) doubleOwners() []result.Finding {
 		finding := doubleOwner.Finding(first.Instance.Address(), fmt.Sprintf("%s is held by %s.", e.describe(), owners),
 			"Keep one owner. To release the one in "+last.State.Location+", delete its code and run:\n"+
 				m.terraform(last.State, first.State).Command("state", "rm", last.Instance.Address()))
-		finding.Account, finding.Region, finding.State = m.Estate.Account, e.region(), first.State.Location
+		finding.Account, finding.Region, finding.State = m.Listings.Account, e.region(), first.State.Location
 		findings = append(findings, finding)
 	}
 	return findings

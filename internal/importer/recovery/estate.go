@@ -43,8 +43,8 @@ type rowKey struct{ kind, id, region string }
 func newEstate(job Job) *estate {
 	e := &estate{types: job.Types, byType: map[string][]*object{}, byKey: map[cloud.Ref][]*object{}, listings: map[string][]*cloud.Listing{}}
 	seen := map[rowKey]bool{}
-	for i := range job.Estate.Listings {
-		listing := &job.Estate.Listings[i]
+	for i := range job.Listings.All {
+		listing := &job.Listings.All[i]
 		e.listings[listing.Type] = append(e.listings[listing.Type], listing)
 		for j := range listing.Resources {
 			r := &listing.Resources[j]
@@ -55,7 +55,7 @@ func newEstate(job Job) *estate {
 		}
 	}
 	e.applyRows(job)
-	e.applyHoldings(job)
+	e.applyStateResources(job)
 	for _, block := range job.Elsewhere {
 		if block.ID == "" {
 			for _, o := range e.byType[block.Type] {
@@ -112,9 +112,9 @@ func (e *estate) applyRows(job Job) {
 	}
 }
 
-func (e *estate) applyHoldings(job Job) {
-	for _, h := range job.Holdings {
-		if h.Type == nil || h.Type.Touches || h.Account != "" && h.Account != job.Estate.Account {
+func (e *estate) applyStateResources(job Job) {
+	for _, h := range job.StateResources {
+		if h.Type == nil || h.Type.Touches || h.Account != "" && h.Account != job.Listings.Account {
 			continue
 		}
 		for _, claim := range h.Claims {

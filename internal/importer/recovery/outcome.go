@@ -36,7 +36,7 @@ func (s *search) dropFailed(planned tfrun.Planned, strict bool) (dropped bool) {
 		switch own, _ := arn.Parse(values.Get("arn").Text()); {
 		case s.Masker.Redact(in.match.id) != in.match.id || s.Masker.Redact(in.Address) != in.Address:
 			drop(in, "it exists, but its ID or address holds a secret, which takeover does not write")
-		case imported && !in.kind.ForeignARN && len(own.AccountID) == len(s.Estate.Account) && own.AccountID != s.Estate.Account:
+		case imported && !in.kind.ForeignARN && len(own.AccountID) == len(s.Listings.Account) && own.AccountID != s.Listings.Account:
 			drop(in, "its provider is for account "+own.AccountID+", which was not listed: run takeover with credentials for that account")
 		case imported:
 		case blame >= 0:
@@ -88,7 +88,7 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 			s.withhold(out, row, in.match.id, change)
 			continue
 		}
-		row.ID, row.Account, row.Region = in.match.id, s.Estate.Account, in.match.objects[0].region
+		row.ID, row.Account, row.Region = in.match.id, s.Listings.Account, in.match.objects[0].region
 		b := block{to: in.Address, id: row.ID, comments: []string{"Matched by " + in.match.evidence + "."}}
 		if reason := s.addImport(out, row, changes[in.Address]); reason != "" {
 			b.comments = append(b.comments, "Not verified: "+reason+".")

@@ -36,11 +36,11 @@ type Terraform interface {
 
 // Job is one root and workspace to recover.
 type Job struct {
-	Types  cloud.Types
-	Estate *cloud.Estate
-	// Rows are the inventory's, and Holdings those of every state that was read.
-	Rows     []result.Resource
-	Holdings []cloud.Holding
+	Types    cloud.Types
+	Listings *cloud.Listings
+	// Rows are the inventory's, and StateResources those of every state that was read.
+	Rows           []result.Resource
+	StateResources []cloud.StateResource
 	// State is the location of what is left of the state, if anything is.
 	State string
 	// Providers are the root's. Imports are its import blocks, and Elsewhere those of other roots.

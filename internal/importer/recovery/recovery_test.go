@@ -98,7 +98,7 @@ func (w *world) Plan(context.Context, tfrun.PlanOptions) (tfrun.Planned, error) 
 
 func recoverIn(t *testing.T, code []declared, account []live) *Outcome {
 	t.Helper()
-	job := Job{Types: types, Estate: &cloud.Estate{}, Progress: func(string) {}}
+	job := Job{Types: types, Listings: &cloud.Listings{}, Progress: func(string) {}}
 	for _, l := range account {
 		row := result.Resource{Status: result.Unmanaged, Type: l.kind, ID: l.id, Region: "us-east-1"}
 		if l.region != "" {
@@ -108,7 +108,7 @@ func recoverIn(t *testing.T, code []declared, account []live) *Outcome {
 			row.Status = l.status
 		}
 		job.Rows = append(job.Rows, row)
-		job.Estate.Listings = append(job.Estate.Listings, cloud.Listing{Type: l.kind, Region: row.Region, Resources: []cloud.Resource{{Key: l.id}}})
+		job.Listings.All = append(job.Listings.All, cloud.Listing{Type: l.kind, Region: row.Region, Resources: []cloud.Resource{{Key: l.id}}})
 	}
 	outcome, err := Run(t.Context(), &world{code, account, map[string]string{}}, job)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Holding is one managed instance in a state, placed in its account and region.
-type Holding struct {
+// StateResource is one managed instance in a state, placed in its account and region.
+type StateResource struct {
 	State    *result.State
 	Instance *tfstate.Instance
 	// Type is nil if the catalogue does not know it.
@@ -19,23 +19,23 @@ type Holding struct {
 }
 
 // IsAWS reports whether the instance belongs to the AWS provider.
-func (h *Holding) IsAWS() bool { return strings.HasPrefix(h.Instance.Type, "aws_") }
+func (h *StateResource) IsAWS() bool { return strings.HasPrefix(h.Instance.Type, "aws_") }
 
-// Holdings returns the managed instances of every state that owns anything.
-func (types Types) Holdings(states []tfstate.Stored) []Holding {
-	var holdings []Holding
+// StateResources returns the managed instances of every state that owns anything.
+func (types Types) StateResources(states []tfstate.Stored) []StateResource {
+	var stateResources []StateResource
 	for i := range states {
 		if stored := &states[i]; stored.Row.Status == result.StateRead {
-			holdings = types.appendHoldings(holdings, stored)
+			stateResources = types.appendStateResources(stateResources, stored)
 		}
 	}
-	return holdings
+	return stateResources
 }
 
-// appendHoldings relies on one provider configuration being one account and, before
+// appendStateResources relies on one provider configuration being one account and, before
 // provider 6, one region: an instance that names neither takes them from its siblings.
-func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []Holding {
-	first := len(holdings)
+func (types Types) appendStateResources(stateResources []StateResource, stored *tfstate.Stored) []StateResource {
+	first := len(stateResources)
 	accounts, regions := consensus{}, consensus{}
 	for i := range stored.State.Instances {
 		instance := &stored.State.Instances[i]
@@ -45,7 +45,7 @@ func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []
 			}
 			continue
 		}
-		h := Holding{State: &stored.Row, Instance: instance, Type: types[instance.Type]}
+		h := StateResource{State: &stored.Row, Instance: instance, Type: types[instance.Type]}
 		if h.Type != nil {
 			h.Claims = h.Type.ClaimsOf(instance.Attributes)
 		}
@@ -59,10 +59,10 @@ func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []
 				regions.add(instance.Provider, h.Region)
 			}
 		}
-		holdings = append(holdings, h)
+		stateResources = append(stateResources, h)
 	}
-	for i := first; i < len(holdings); i++ {
-		h := &holdings[i]
+	for i := first; i < len(stateResources); i++ {
+		h := &stateResources[i]
 		if h.Account == "" {
 			h.Account = accounts[h.Instance.Provider]
 		}
@@ -70,7 +70,7 @@ func (types Types) appendHoldings(holdings []Holding, stored *tfstate.Stored) []
 			h.Region = regions[h.Instance.Provider]
 		}
 	}
-	return holdings
+	return stateResources
 }
 
 // consensus holds, for each provider configuration, the value that all its instances agree on.

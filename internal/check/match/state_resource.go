@@ -11,11 +11,11 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// judgeHolding gives an instance in a state its row, and marks what it owns.
-func (m *matcher) judgeHolding(h *cloud.Holding) {
+// judgeStateResource gives an instance in a state its row, and marks what it owns.
+func (m *matcher) judgeStateResource(h *cloud.StateResource) {
 	var found []*entry
 	var absent []cloud.Claim
-	if m.Estate != nil && !m.elsewhere(h) {
+	if m.Listings != nil && !m.elsewhere(h) {
 		found, absent = m.claim(h)
 	}
 	if m.Elsewhere[h.State.Location] && len(found) > 0 && m.Selection.Has(h.Instance.Type) {
@@ -37,7 +37,7 @@ func (m *matcher) judgeHolding(h *cloud.Holding) {
 		m.verdict.Lost[h.State.Location] = append(m.verdict.Lost[h.State.Location], row.Address)
 		return
 	} else {
-		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(h), m.Estate.Account
+		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(h), m.Listings.Account
 	}
 	if h.Instance.Deposed != "" {
 		row.Reason = strings.TrimSuffix(Deposed+h.Instance.Deposed+"; "+row.Reason, "; ")
@@ -45,7 +45,7 @@ func (m *matcher) judgeHolding(h *cloud.Holding) {
 	m.verdict.Resources = append(m.verdict.Resources, row)
 }
 
-func (m *matcher) claim(h *cloud.Holding) (found []*entry, absent []cloud.Claim) {
+func (m *matcher) claim(h *cloud.StateResource) (found []*entry, absent []cloud.Claim) {
 	if h.Type == nil {
 		m.claimCloudControl(h)
 		return nil, nil
@@ -75,7 +75,7 @@ func (m *matcher) claim(h *cloud.Holding) (found []*entry, absent []cloud.Claim)
 }
 
 // claimCloudControl keeps what the awscc provider manages from looking unmanaged.
-func (m *matcher) claimCloudControl(h *cloud.Holding) {
+func (m *matcher) claimCloudControl(h *cloud.StateResource) {
 	if strings.HasPrefix(h.Instance.Type, "awscc_") {
 		for _, e := range m.findAny(cloud.Ref{Type: h.Instance.Type, Key: h.Instance.Attributes.Get("id").Text()}, h.Region) {
 			e.declared = "held by " + h.Instance.Address()
@@ -83,7 +83,7 @@ func (m *matcher) claimCloudControl(h *cloud.Holding) {
 	}
 }
 
-func stateRow(h *cloud.Holding) result.Resource {
+func stateRow(h *cloud.StateResource) result.Resource {
 	attributes := h.Instance.Attributes
 	row := result.Resource{
 		Type: h.Instance.Type, Address: h.Instance.Address(), State: h.State.Location, Account: h.Account, Region: h.Region,
@@ -97,8 +97,8 @@ func stateRow(h *cloud.Holding) result.Resource {
 	return row
 }
 
-func (m *matcher) describeManaged(row *result.Resource, h *cloud.Holding, e *entry, absent []cloud.Claim) {
-	row.Status, row.Account, row.Region = result.Managed, m.Estate.Account, e.region()
+func (m *matcher) describeManaged(row *result.Resource, h *cloud.StateResource, e *entry, absent []cloud.Claim) {
+	row.Status, row.Account, row.Region = result.Managed, m.Listings.Account, e.region()
 	if len(h.Type.As) == 0 {
 		row.ID, row.Name = e.ImportID(), cmp.Or(e.Label(), row.Name)
 	}
@@ -113,9 +113,9 @@ func (m *matcher) describeManaged(row *result.Resource, h *cloud.Holding, e *ent
 }
 
 // doubt says why an instance that was not found may exist all the same; "" if it is gone.
-func (m *matcher) doubt(h *cloud.Holding) string {
+func (m *matcher) doubt(h *cloud.StateResource) string {
 	switch {
-	case m.Estate == nil:
+	case m.Listings == nil:
 		return "AWS was not read: " + m.NoSession.Reason.String()
 	case h.Type == nil:
 		return "takeover does not list this type"
@@ -125,7 +125,7 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 	case len(h.Claims) == 0:
 		m.blind.keyless[h.State.Location]++
 		return "its state does not record what identifies it"
-	case m.Estate.Index != "":
+	case m.Listings.Index != "":
 		return m.unread(h, h.Claims)
 	}
 	global := m.Types[h.Claims[0].Type].Global
@@ -142,7 +142,7 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 	case !m.here(h):
 		m.blind.unplaced[h.State.Location]++
 		return NoAccount
-	case !global && h.Region == "" && !m.Estate.AllRegions:
+	case !global && h.Region == "" && !m.Listings.AllRegions:
 		m.blind.regionless[h.State.Location]++
 		return NoRegion
 	}
@@ -150,9 +150,9 @@ func (m *matcher) doubt(h *cloud.Holding) string {
 }
 
 // unread says which listing, if any, is too incomplete to prove the claims absent.
-func (m *matcher) unread(h *cloud.Holding, claims []cloud.Claim) string {
-	if m.Estate.Index != "" {
-		return "not found in " + m.Estate.Index + ", which does not prove it gone"
+func (m *matcher) unread(h *cloud.StateResource, claims []cloud.Claim) string {
+	if m.Listings.Index != "" {
+		return "not found in " + m.Listings.Index + ", which does not prove it gone"
 	}
 	for _, claim := range claims {
 		for _, listing := range m.listingsOf(claim.Type, h.Region) {
@@ -174,7 +174,7 @@ func faultReason(fault *cloud.Fault) string {
 	return fault.Reason.String()
 }
 
-func missingSeverity(h *cloud.Holding) result.Severity {
+func missingSeverity(h *cloud.StateResource) result.Severity {
 	switch {
 	case h.Instance.Deposed != "":
 		return result.Low
@@ -186,7 +186,7 @@ func missingSeverity(h *cloud.Holding) result.Severity {
 
 var providerName = regexp.MustCompile(`provider(?:\["(?:[^"]*/)?([^"/]+)"\]|\.([\w-]+))`)
 
-func (m *matcher) countOther(h *cloud.Holding) {
+func (m *matcher) countOther(h *cloud.StateResource) {
 	name, _, _ := strings.Cut(h.Instance.Type, "_")
 	if match := providerName.FindStringSubmatch(h.Instance.Provider); match != nil {
 		name = match[1] + match[2]
