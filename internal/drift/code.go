@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
@@ -55,12 +56,7 @@ func addBlocks(all map[string]*block, prefix string, module value, nulls map[str
 }
 
 func blockAddress(object *tfplan.Object) string {
-	address := object.Type + "." + object.Name
-	if object.Module == "" {
-		return address
-	}
-	instance := tfstate.Instance{Module: object.Module}
-	return "module." + strings.Join(instance.ModuleCalls(), ".module.") + "." + address
+	return addrs.Join(addrs.WithoutKeys(object.Module), object.Type+"."+object.Name)
 }
 
 // expression returns what sets a path, or the map or list that holds it. It is null if nothing does.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -98,10 +99,8 @@ func asDriftctl(row *result.Resource) driftctlResource {
 	if strings.HasPrefix(row.State, "s3://") {
 		r.Source.State = "tfstate+" + row.State
 	}
-	address, marker := "."+row.Address, "."+row.Type+"."
-	if at := strings.LastIndex(address, marker); at >= 0 {
-		r.Source.Module = strings.TrimPrefix(address[:at], ".")
-		r.Source.Name, _, _ = strings.Cut(address[at+len(marker):], "[")
+	if address, ok := addrs.ParseResource(row.Address); ok {
+		r.Source.Module, r.Source.Name = address.Module, address.Name
 	}
 	return r
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/addrs"
 )
 
 // Modules that call each other twice over grow without end, so both depth and number are limited for each root.
@@ -111,7 +111,7 @@ func (r *codeReader) call(dir, module string, s *scope, block *hclsyntax.Block, 
 	for variable, argument := range block.Body.Attributes {
 		s.calls[name].values["var."+variable] = []hclsyntax.Expression{argument.Expr}
 	}
-	r.open(callee, join(module, "module."+name), s.calls[name], depth+1)
+	r.open(callee, addrs.Join(module, "module."+name), s.calls[name], depth+1)
 }
 
 func expressions(body *hclsyntax.Body) (all []hclsyntax.Expression) {
@@ -131,7 +131,7 @@ func (s *scope) follow(all []hclsyntax.Expression) (found []*item) {
 	seen := map[*item]bool{}
 	for _, expression := range all {
 		for _, traversal := range expression.Variables() {
-			for _, it := range s.reference(namesIn(traversal)) {
+			for _, it := range s.reference(addrs.Referent(traversal)) {
 				if !seen[it] {
 					seen[it], found = true, append(found, it)
 				}
@@ -174,20 +174,4 @@ func (s *scope) value(name string, written *scope) []*item {
 		s.resolved[name] = written.follow(s.values[name])
 	}
 	return s.resolved[name]
-}
-
-func namesIn(traversal hcl.Traversal) (names []string) {
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		case hcl.TraverseIndex:
-			if len(names) == 1 && step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
-				names = append(names, step.Key.AsString())
-			}
-		}
-	}
-	return names
 }

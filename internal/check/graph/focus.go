@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -43,7 +44,7 @@ func (it *item) answersTo(name string) bool {
 		name = rest
 	}
 	for _, address := range []string{it.address(), blockOf(it)} {
-		if rest, ok := strings.CutPrefix(address, name); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+		if addrs.Within(address, name) {
 			return true
 		}
 	}

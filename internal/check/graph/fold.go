@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -67,10 +68,8 @@ func (l level) cell(it *item) cell {
 
 // topCall returns the first call of a module's address, without its key.
 func topCall(module string) string {
-	for i := len("module."); i < len(module); i++ {
-		if module[i] == '.' || module[i] == '[' {
-			return module[:i]
-		}
+	if calls := addrs.Calls(module); len(calls) > 0 {
+		return "module." + calls[0]
 	}
 	return module
 }

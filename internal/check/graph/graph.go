@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/words"
@@ -64,20 +65,13 @@ type item struct {
 	node      *node
 }
 
-func (it *item) block() string { return join(it.module, it.kind+"."+it.name) }
+func (it *item) block() string { return addrs.Join(it.module, it.kind+"."+it.name) }
 
 func (it *item) address() string {
 	if it.area.kind == result.GraphOther {
 		return ""
 	}
 	return it.block() + it.index
-}
-
-func join(module, rest string) string {
-	if module == "" {
-		return rest
-	}
-	return module + "." + rest
 }
 
 // estate is the map before it is folded.

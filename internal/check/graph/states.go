@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -107,13 +108,7 @@ func hold(state tfstate.Stored, a *area, ids map[string]*item) *held {
 }
 
 // blockOf spells an item's block as dependencies do, without module keys.
-func blockOf(it *item) string {
-	if !strings.Contains(it.module, "[") {
-		return it.block()
-	}
-	calls := (&tfstate.Instance{Module: it.module}).ModuleCalls()
-	return "module." + strings.Join(calls, ".module.") + "." + it.kind + "." + it.name
-}
+func blockOf(it *item) string { return addrs.WithoutKeys(it.block()) }
 
 // isUnique reports whether an ID is an ARN, a queue's URL or one that AWS drew, as in vpc-0a1b2c3d.
 func isUnique(id string) bool {

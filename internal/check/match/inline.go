@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/addrs"
+
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
@@ -97,7 +100,7 @@ func (m *matcher) declaration(h *cloud.StateResource, inline cloud.Inline) ([]ct
 	if h.State.Root == "" || m.Code == nil {
 		return nil, tfconfig.Unreadable
 	}
-	address := tfconfig.Address{Calls: h.Instance.ModuleCalls(), Type: h.Instance.Type, Name: h.Instance.Name}
+	address := tfconfig.Address{Calls: addrs.Calls(h.Instance.Module), Type: h.Instance.Type, Name: h.Instance.Name}
 	return m.Code.Elements(h.State.Root, address, inline.Attribute)
 }
 

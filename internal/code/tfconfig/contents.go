@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/addrs"
 )
 
 // Contents is what new code in a root must fit in with.
@@ -77,7 +79,7 @@ func (r *Repository) Contents(root string) (Contents, error) {
 	contents.Modules = slices.Compact(contents.Modules)
 	for _, b := range slices.Concat(m.blocks["import"], m.blocks["moved"], m.blocks["removed"]) {
 		for _, name := range []string{"from", "to"} {
-			if address := addressSteps(b.argument(name)); len(address) == 2 {
+			if address := addrs.NamesIn(b.argument(name)); len(address) == 2 {
 				contents.Addresses = append(contents.Addresses, strings.Join(address, "."))
 			}
 		}
@@ -91,13 +93,13 @@ func (r *Repository) Contents(root string) (Contents, error) {
 
 func (s *scope) imports(b block) (imports []Import) {
 	to := b.argument("to")
-	address := addressSteps(to)
+	address := addrs.NamesIn(to)
 	if len(address) < 2 {
 		return nil
 	}
 	entry := Import{Address: string(to.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], Root: s.module.dir, File: b.file.Name}
 	provider := argument(append(s.module.find("resource", address...), b), "provider")
-	if names := addressSteps(provider); len(names) == 2 {
+	if names := addrs.NamesIn(provider); len(names) == 2 {
 		entry.Provider = strings.Join(names, ".")
 	}
 	for _, each := range s.instances(b.argument("for_each")) {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 )
 
@@ -125,7 +126,7 @@ func ignoredPaths(file string, expr hclsyntax.Expression) map[string]Position {
 	}
 	paths := map[string]Position{}
 	for _, element := range list.Exprs {
-		names := addressSteps(element)
+		names := addrs.NamesIn(element)
 		// JSON, and Terraform before 0.12, quote the paths.
 		if quoted := text(constant(element)); quoted != "" {
 			names = strings.FieldsFunc(quoted, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/text/textfile"
 )
@@ -87,23 +88,9 @@ func (m *module) trusts(blocks []block) bool {
 // moves reports whether a moved block covers an address, which then lives on under another.
 func (m *module) moves(address []string) bool {
 	return slices.ContainsFunc(m.blocks["moved"], func(b block) bool {
-		from := addressSteps(b.argument("from"))
+		from := addrs.NamesIn(b.argument("from"))
 		return len(from) > 0 && len(from) <= len(address) && slices.Equal(from, address[:len(from)])
 	})
-}
-
-// addressSteps returns the names, without keys, in an expression that is an address.
-func addressSteps(expr hclsyntax.Expression) []string {
-	switch expr := expr.(type) {
-	case nil:
-		return nil
-	case *hclsyntax.IndexExpr:
-		return addressSteps(expr.Collection)
-	case *hclsyntax.RelativeTraversalExpr:
-		return append(addressSteps(expr.Source), steps(expr.Traversal)...)
-	}
-	traversal, _ := hcl.AbsTraversalForExpr(expr)
-	return steps(traversal)
 }
 
 // downloaded maps the keys of module calls, such as vpc.subnets, to where terraform init put them.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/eval"
 )
 
@@ -74,7 +75,7 @@ func (s *scope) references(expr hclsyntax.Expression) (values map[string]cty.Val
 	values = map[string]cty.Value{}
 	known := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
-		names := append(steps(traversal), "")
+		names := append(addrs.Names(traversal), "")
 		switch {
 		case len(traversal) < 2 || !isAttribute(traversal[1]):
 			values[names[0]] = cty.DynamicVal
@@ -120,19 +121,6 @@ func (s *scope) local(name string) cty.Value {
 func isAttribute(step hcl.Traverser) bool {
 	_, is := step.(hcl.TraverseAttr)
 	return is
-}
-
-// steps returns the names in a reference, without its keys.
-func steps(traversal hcl.Traversal) (names []string) {
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
-	}
-	return names
 }
 
 // text returns a value as a string, or "" if it is null, unknown or not a primitive.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/takeover/takeover/internal/code/addrs"
 )
 
 const remoteStateType = "terraform_remote_state"
@@ -134,7 +136,7 @@ func (s *scope) keyEnding(expr hclsyntax.Expression) string {
 func referencesIn(expr hclsyntax.Expression) string {
 	var names []string
 	for _, traversal := range expr.Variables() {
-		names = append(names, strings.Join(steps(traversal), "."))
+		names = append(names, strings.Join(addrs.Names(traversal), "."))
 	}
 	return strings.Join(names, " and ")
 }

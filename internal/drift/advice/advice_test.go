@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/plan/tfplan"
@@ -17,7 +18,7 @@ import (
 
 // entry takes a resource's values in AWS and in the code. If the cloud moved, the old state is the code's.
 func entry(address, action, cause, cloud, code string) drift.Entry {
-	parts := strings.Split(tfstate.WithoutKeys(address), ".")
+	parts := strings.Split(addrs.WithoutKeys(address), ".")
 	e := drift.Entry{
 		Change:  result.Change{Address: address, Type: parts[len(parts)-2], Action: action, Cause: cause, Region: "eu-west-1"},
 		Planned: &tfplan.Change{Before: tfstate.ValueOf(cloud), After: tfstate.ValueOf(code)},

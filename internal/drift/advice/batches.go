@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -80,11 +80,11 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	}
 	var hazards, unsettled []string
 	for _, e := range a.hazards {
-		hazards = append(hazards, tfstate.WithoutKeys(e.Address))
+		hazards = append(hazards, addrs.WithoutKeys(e.Address))
 	}
 	for i := range a.Entries {
 		if e := &a.Entries[i]; e.Recommendation != result.RecommendApply && e.Recommendation != result.RecommendRevert {
-			unsettled = append(unsettled, tfstate.WithoutKeys(e.Address))
+			unsettled = append(unsettled, addrs.WithoutKeys(e.Address))
 		}
 	}
 	// Only what the code still declares can be depended on.
@@ -96,7 +96,7 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	harmed, tied, viaLocal := a.graph.dependents(declared, false), a.graph.dependents(unsettled, false), a.graph.dependents(declared, true)
 	var held, causes, dragged []string
 	for _, e := range wanted {
-		block := tfstate.WithoutKeys(e.Address)
+		block := addrs.WithoutKeys(e.Address)
 		if cause := harmed[block]; cause != "" {
 			held, causes = append(held, e.Address), append(causes, cause)
 		} else if len(applied) < maxTargets {

@@ -4,17 +4,16 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
 // keep is the step that lets go of a resource without deleting it.
 func (a *adviser) keep(e *drift.Entry) string {
-	block := tfstate.WithoutKeys(e.Address)
+	block := addrs.WithoutKeys(e.Address)
 	// A removed block names no instance, and may not name what the code still declares.
 	if a.graph.resources[block] || e.Planned != nil && instanceReasons[e.Planned.Reason] {
 		return "If it is still wanted, restore its key in the code. A `removed` block cannot name one instance, so to keep it outside Terraform, back up the state and run:\n" +
@@ -56,8 +55,8 @@ func written(kind string, fill func(*hclwrite.Body)) string {
 
 // traversal parses an address. One that Terraform cannot have written becomes a name to fill in.
 func traversal(address string) hcl.Traversal {
-	parsed, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if problems.HasErrors() {
+	parsed, ok := addrs.Traversal(address)
+	if !ok {
 		return hcl.Traversal{hcl.TraverseRoot{Name: "ADDRESS"}}
 	}
 	return parsed

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
@@ -89,7 +90,7 @@ func (g *graph) scan(prefix, node string, v tfstate.Value) {
 func (g *graph) link(prefix, node string, references []string, whole bool) {
 	previous := ""
 	for _, reference := range references {
-		reference = tfstate.WithoutKeys(reference)
+		reference = addrs.WithoutKeys(reference)
 		// Terraform follows module.a.b with module.a, which is no reference of its own.
 		echo := !whole && strings.HasPrefix(previous, reference+".")
 		parts := strings.Split(reference, ".")
@@ -116,9 +117,9 @@ func (g *graph) link(prefix, node string, references []string, whole bool) {
 
 // add records that some instances use another.
 func (g *graph) add(users []string, used string) {
-	used = tfstate.WithoutKeys(used)
+	used = addrs.WithoutKeys(used)
 	for _, user := range users {
-		g.users[used] = append(g.users[used], tfstate.WithoutKeys(user))
+		g.users[used] = append(g.users[used], addrs.WithoutKeys(user))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -52,13 +53,13 @@ func (a *adviser) findReferrers() {
 	}
 	inCode := map[string][]string{}
 	for _, e := range doomed {
-		block := tfstate.WithoutKeys(e.Address)
+		block := addrs.WithoutKeys(e.Address)
 		if _, known := inCode[block]; !known {
 			inCode[block] = a.graph.referrers(block)
 		}
 		listed := map[string]bool{}
 		for _, address := range e.ReferredBy {
-			listed[tfstate.WithoutKeys(address)] = true
+			listed[addrs.WithoutKeys(address)] = true
 		}
 		for _, address := range inCode[block] {
 			if len(e.ReferredBy) == maxReferrers || e.Deposed != "" {

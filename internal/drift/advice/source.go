@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 )
 
@@ -37,13 +38,7 @@ func (g *graph) read(prefix string, files []*hclfile.File) bool {
 func (g *graph) mentioned(prefix, node string, code hclsyntax.Node) {
 	_ = hclsyntax.VisitAll(code, func(n hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
 		if reference, ok := n.(*hclsyntax.ScopeTraversalExpr); ok {
-			parts := []string{reference.Traversal.RootName()}
-			for _, step := range reference.Traversal {
-				if attribute, ok := step.(hcl.TraverseAttr); ok {
-					parts = append(parts, attribute.Name)
-				}
-			}
-			g.link(prefix, node, []string{strings.Join(parts, ".")}, false)
+			g.link(prefix, node, []string{strings.Join(addrs.Names(reference.Traversal), ".")}, false)
 		}
 		return nil
 	})

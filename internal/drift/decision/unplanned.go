@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/drift"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -49,8 +49,8 @@ func (d *Desk) Release(root, workspace, address, reason string) error {
 	if err := d.put(record); err != nil {
 		return err
 	}
-	parts := strings.Split(tfstate.WithoutKeys(address), ".")
-	d.Say(d.Masker.Redact(d.release(address, parts[max(len(parts)-2, 0)])) + "\n\nNo code was changed.")
+	resource, _ := addrs.ParseResource(address)
+	d.Say(d.Masker.Redact(d.release(address, resource.Type)) + "\n\nNo code was changed.")
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (d *Desk) put(record config.Decision) error {
 }
 
 func (d *Desk) release(address, resourceType string) string {
-	block := tfstate.WithoutKeys(address)
+	block := addrs.WithoutKeys(address)
 	text := "\nTerraform manages " + address + " until it is told to forget it, and deleting its block alone would destroy it.\n" +
 		"Put this in the root, delete the resource's block and what refers to it, and apply (Terraform 1.7 or later):\n\n" +
 		"  removed {\n    from = " + block + "\n    lifecycle {\n      destroy = false\n    }\n  }\n\n"
@@ -121,7 +121,7 @@ func (d *Desk) hiding(deferral *config.Decision) (entries []string) {
 			continue
 		}
 		for _, declared := range d.Repository.Declarations(root) {
-			if declared.Address != tfstate.WithoutKeys(deferral.Address) {
+			if declared.Address != addrs.WithoutKeys(deferral.Address) {
 				continue
 			}
 			for _, ignored := range slices.Sorted(maps.Keys(declared.Ignored)) {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/plan/tfplan"
@@ -171,8 +172,8 @@ func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) 
 	if !errors.Is(err, errUndeclared) {
 		return false, err
 	}
-	parts := parseAddress(entry.Address)
-	names := mapped(parts, func(s step) string { return s.name })
+	parts := addrs.Split(entry.Address)
+	names := mapped(parts, func(s addrs.Step) string { return s.Name })
 	root, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
 	switch {
 	case err != nil:
@@ -183,7 +184,7 @@ func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) 
 		return false, errors.New("removed blocks need Terraform 1.7, which required_version excludes")
 	}
 	for n, part := range parts {
-		if part.key != "" && hasSiblings(t.Plan, parts[:n+1]) {
+		if part.Key != "" && hasSiblings(t.Plan, parts[:n+1]) {
 			return false, fmt.Errorf("a removed block for %s would also cover its other instances", strings.Join(names, "."))
 		}
 	}

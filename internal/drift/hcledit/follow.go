@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/text/words"
@@ -71,7 +72,7 @@ func (a *adoption) follow(p place) (place, error) {
 			}
 		case *hclsyntax.ScopeTraversalExpr:
 			var err error
-			if p, rest, err = a.definition(p, append(steps(expr.Traversal), rest...)); err != nil {
+			if p, rest, err = a.definition(p, append(addrs.Path(expr.Traversal), rest...)); err != nil {
 				return p, err
 			}
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/secrets"
@@ -129,8 +130,8 @@ func (e *Editor) ignore(t Target, address string, paths map[string][]string, com
 func covers(expr hclsyntax.Expression, path []string) bool {
 	t, _ := hcl.AbsTraversalForExpr(expr)
 	if old, ok := literal(expr); ok {
-		t, _ = hclsyntax.ParseTraversalAbs([]byte(old.Text()), "", hcl.InitialPos)
+		t, _ = addrs.Traversal(old.Text())
 	}
-	names := steps(t)
+	names := addrs.Path(t)
 	return len(names) > 0 && len(names) <= len(path) && overlap(names, path)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/plan/tfplan"
@@ -99,58 +100,22 @@ func (s *scope) only(kind string, labels ...string) (block, error) {
 	return found[0], nil
 }
 
-// steps spells a traversal's names and keys, as far as they are plain.
-func steps(t hcl.Traversal) (names []string) {
-	for _, step := range t {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		case hcl.TraverseIndex:
-			key, ok := text(step.Key)
-			if !ok {
-				return names
-			}
-			names = append(names, key)
-		default:
-			return names
-		}
-	}
-	return names
-}
-
-// step is a name in an address, and the instance key after it.
-type step struct{ name, key string }
-
-func parseAddress(address string) (parts []step) {
-	t, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	for i, name := range steps(t) {
-		if _, isKey := t[i].(hcl.TraverseIndex); isKey {
-			parts[len(parts)-1].key = name
-		} else {
-			parts = append(parts, step{name: name})
-		}
-	}
-	return parts
-}
-
 // hasSiblings reports whether the block that an address ends in has other instances in the same module instance.
-func hasSiblings(plan *tfplan.Plan, own []step) bool {
+func hasSiblings(plan *tfplan.Plan, own []addrs.Step) bool {
 	n := len(own) - 1
 	return plan == nil || plan.Incomplete || plan.Errored || slices.ContainsFunc(plan.Changes, func(c tfplan.Change) bool {
-		if !strings.Contains(c.Address, own[n].name+"[") {
+		if !strings.Contains(c.Address, own[n].Name+"[") {
 			return false
 		}
-		other := parseAddress(c.Address)
-		return len(other) > n && slices.Equal(other[:n], own[:n]) && other[n].name == own[n].name && other[n].key != own[n].key
+		other := addrs.Split(c.Address)
+		return len(other) > n && slices.Equal(other[:n], own[:n]) && other[n].Name == own[n].Name && other[n].Key != own[n].Key
 	})
 }
 
 // locate finds a resource's block through the local modules that lead to it.
 func (e *Editor) locate(t Target, address string) (*instance, error) {
-	parts := parseAddress(address)
-	if t.Root == nil || len(parts) == 0 || len(parts)%2 != 0 {
+	parts := addrs.Split(address)
+	if _, valid := addrs.Traversal(address); t.Root == nil || !valid || len(parts)%2 != 0 {
 		return nil, errors.New("its code was not read")
 	}
 	s, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
@@ -161,15 +126,15 @@ func (e *Editor) locate(t Target, address string) (*instance, error) {
 		s.shared = "other workspaces share this code"
 	}
 	for n := 2; ; n += 2 {
-		kind, labels := "module", []string{parts[n-1].name}
+		kind, labels := "module", []string{parts[n-1].Name}
 		if n == len(parts) {
-			kind, labels = "resource", []string{parts[n-2].name, parts[n-1].name}
+			kind, labels = "resource", []string{parts[n-2].Name, parts[n-1].Name}
 		}
 		b, err := s.only(kind, labels...)
 		if err != nil {
 			return nil, err
 		}
-		found := &instance{block: b, in: s, key: parts[n-1].key}
+		found := &instance{block: b, in: s, key: parts[n-1].KeyText()}
 		if repeats := b.Body.Attributes["count"] != nil || b.Body.Attributes["for_each"] != nil; repeats && hasSiblings(t.Plan, parts[:n]) {
 			found.several = "the block at " + b.where() + " has other instances"
 		}
@@ -197,7 +162,7 @@ func overlap(a, b []string) bool {
 func usesIn(f *hclfile.File, body *hclsyntax.Body, target []string) (places []string) {
 	for _, a := range body.Attributes {
 		for _, t := range a.Expr.Variables() {
-			if overlap(steps(t), target) {
+			if overlap(addrs.Path(t), target) {
 				places = append(places, where(f, t.SourceRange()))
 			}
 		}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
@@ -128,8 +128,8 @@ func (l *links) refer(from *draft, noun, text string) hcl.Traversal {
 	if best.Module != "" {
 		return l.output(best.Module, text)
 	}
-	steps, problems := hclsyntax.ParseTraversalAbs([]byte(best.Address), "", hcl.InitialPos)
-	if problems.HasErrors() {
+	steps, ok := addrs.Traversal(best.Address)
+	if !ok {
 		return nil
 	}
 	if best.draft != nil {
@@ -205,10 +205,11 @@ func (d *draft) reaches(other *draft, seen map[*draft]bool) bool {
 
 // output returns the shortest way to a text through the outputs of the module call that holds its owner.
 func (l *links) output(module, text string) (shortest hcl.Traversal) {
-	name := strings.TrimPrefix(module, "module.")
-	if end := strings.IndexAny(name, ".["); end >= 0 {
-		name = name[:end]
+	calls := addrs.Calls(module)
+	if len(calls) == 0 {
+		return nil
 	}
+	name := calls[0]
 	declared := l.batch.last.Configuration.Get("module_calls").Get(name).Get("module").Get("outputs")
 	var search func(at hcl.Traversal, value tfstate.Value)
 	search = func(at hcl.Traversal, value tfstate.Value) {

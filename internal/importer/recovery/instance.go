@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
@@ -43,7 +44,7 @@ func (in *instance) open() bool { return in.match == nil && !in.final }
 
 func (s *search) newInstance(change tfplan.Change, code map[string]attributes) *instance {
 	in := &instance{Change: change, kind: s.Types[change.Type]}
-	declared := code[tfstate.WithoutKeys(change.Address)]
+	declared := code[addrs.WithoutKeys(change.Address)]
 	for name := range declared.Get("expressions").Fields() {
 		in.set = append(in.set, name)
 	}

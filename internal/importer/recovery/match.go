@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/plan/tfplan"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/words"
 )
 
@@ -168,7 +168,7 @@ func (s *search) namesake(in *instance) string {
 func (s *search) vouchers(plan *tfplan.Plan) map[*instance][]string {
 	code, vouched := indexCode(plan.Configuration), map[*instance][]string{}
 	for _, change := range plan.Changes {
-		for name, expression := range code[tfstate.WithoutKeys(change.Address)].Get("expressions").Fields() {
+		for name, expression := range code[addrs.WithoutKeys(change.Address)].Get("expressions").Fields() {
 			// A plain reference is listed as the attribute, then each thing that holds it.
 			references, value := expression.Get("references").Texts(), change.Before.Get(name).Text()
 			if value == "" || len(references) < 2 || slices.ContainsFunc(references, func(r string) bool { return !strings.HasPrefix(references[0], r) }) {

@@ -8,10 +8,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/plan/tfrun"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -62,7 +62,7 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 		}
 		changes[change.Address] = change
 		if i := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool {
-			return tfstate.WithoutKeys(b.Address) == tfstate.WithoutKeys(change.Address)
+			return addrs.WithoutKeys(b.Address) == addrs.WithoutKeys(change.Address)
 		}); i >= 0 && s.wanted[change.Address] == nil {
 			block := s.Imports[i]
 			block.ID = change.Before.Get("id").Text()

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/plan/tfrun"
 	"github.com/takeover/takeover/internal/secrets"
@@ -89,7 +90,7 @@ func (w *world) Plan(context.Context, tfrun.PlanOptions) (tfrun.Planned, error) 
 		for name := range tfstate.ValueOf("{" + d.values + "}").Fields() {
 			expressions += fmt.Sprintf(",%q:{}", name)
 		}
-		resources = append(resources, fmt.Sprintf(`{"address":%q,"provider_config_key":"aws","expressions":{%s}}`, tfstate.WithoutKeys(d.address), expressions))
+		resources = append(resources, fmt.Sprintf(`{"address":%q,"provider_config_key":"aws","expressions":{%s}}`, addrs.WithoutKeys(d.address), expressions))
 		plan.Changes = append(plan.Changes, c)
 	}
 	plan.Configuration = tfstate.ValueOf(`{"resources":[` + strings.Join(resources, ",") + `]}`)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/takeover/takeover/internal/code/addrs"
 )
 
 const sample = `{
@@ -52,7 +54,7 @@ func TestParse(t *testing.T) {
 		state := mustParse(t, text)
 		got := []string{fmt.Sprintln(state.Version, state.TerraformVersion, state.Serial, state.Lineage, state.Outputs)}
 		for _, i := range state.Instances {
-			got = append(got, fmt.Sprintln(i.Address(), i.ModuleCalls(), i.Provider, i.Tainted, i.Deposed, i.Attributes.Get("id").Text(), i.Sensitive))
+			got = append(got, fmt.Sprintln(i.Address(), addrs.Calls(i.Module), i.Provider, i.Tainted, i.Deposed, i.Attributes.Get("id").Text(), i.Sensitive))
 		}
 		want := []string{
 			"4 1.9.0 7 one [{url (value) true}]\n",

@@ -2,8 +2,7 @@
 package tfstate
 
 import (
-	"strings"
-
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -70,35 +69,5 @@ func (i *Instance) Address() string {
 	if i.Data {
 		address = "data." + address
 	}
-	if i.Module != "" {
-		address = i.Module + "." + address
-	}
-	return address
-}
-
-// ModuleCalls returns the names of the module calls that lead to the instance, without their keys.
-func (i *Instance) ModuleCalls() []string {
-	var plain strings.Builder
-	inKey, quoted, escaped := false, false, false
-	for _, c := range i.Module {
-		switch {
-		case escaped:
-			escaped = false
-		case quoted:
-			escaped, quoted = c == '\\', c != '"'
-		case inKey:
-			quoted, inKey = c == '"', c != ']'
-		case c == '[':
-			inKey = true
-		default:
-			plain.WriteRune(c)
-		}
-	}
-	var calls []string
-	for n, step := range strings.Split(plain.String(), ".") {
-		if n%2 == 1 {
-			calls = append(calls, step)
-		}
-	}
-	return calls
+	return addrs.Join(i.Module, address)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/state/tfstate"
@@ -46,7 +47,7 @@ func Read(plan *tfplan.Plan, declared []tfconfig.Declaration) (policies []policy
 		if change.Type == "aws_organizations_policy" && !slices.Contains([]string{"", "SERVICE_CONTROL_POLICY"}, change.After.Get("type").Text()) {
 			continue
 		}
-		address := tfstate.WithoutKeys(change.Address)
+		address := addrs.WithoutKeys(change.Address)
 		block, config := blocks[address], configs[address]
 		for _, a := range attributes(attribute{"", change.Address, change.After, change.Unknown, change.AfterSensitive}) {
 			use, isPolicy := policy.UseOf(change.Type, a.path)
