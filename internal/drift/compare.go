@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/state/tfstate"
@@ -182,8 +183,8 @@ func (c *comparison) documents(at place, s sides) bool {
 	from := len(c.deltas)
 	at.masking = at.masking.Document(cloud, code)
 	switch {
-	case (isPolicy(cloud) || s.cloud.IsEmpty()) && (isPolicy(code) || s.code.IsEmpty()):
-		c.elements(at, statements(old), statements(cloud), statements(code), nil, statementMeaning)
+	case (iampolicy.IsPolicy(cloud) || s.cloud.IsEmpty()) && (iampolicy.IsPolicy(code) || s.code.IsEmpty()):
+		c.elements(at, iampolicy.Statements(old), iampolicy.Statements(cloud), iampolicy.Statements(code), nil, iampolicy.Canonical)
 		for _, key := range names(fields(cloud), fields(code)) {
 			if key != "Statement" && cloudIs && codeIs && !at.marks.whole() && !equal(key, cloud.Get(key), code.Get(key)) {
 				c.within(at, s, tfstate.Path{key}, sides{old: old.Get(key), cloud: cloud.Get(key), code: code.Get(key)})

@@ -1,28 +1,16 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 )
-
-func isPolicy(doc value) bool {
-	statement := doc.Get("Statement")
-	return statement.IsList() || statement.Get("Effect").IsString()
-}
-
-// statements returns a policy's statements, of which a single one needs no list.
-func statements(policy value) []value {
-	if one := policy.Get("Statement"); one.IsObject() {
-		return []value{one}
-	}
-	return policy.Get("Statement").List()
-}
 
 // meaning spells a JSON document, held by the named attribute, the same way however it was written.
 func meaning(attribute string, doc value) string {
-	if !isPolicy(doc) {
+	if !iampolicy.IsPolicy(doc) {
 		return spell(doc, "", isContainers(attribute), 0)
 	}
 	var parts []string
@@ -31,8 +19,8 @@ func meaning(attribute string, doc value) string {
 			parts = append(parts, strconv.Quote(key)+":"+spell(field, "", false, 0))
 		}
 	}
-	for _, statement := range statements(doc) {
-		parts = append(parts, statementMeaning(statement))
+	for _, statement := range iampolicy.Statements(doc) {
+		parts = append(parts, iampolicy.Canonical(statement))
 	}
 	return unordered(parts)
 }
@@ -71,53 +59,4 @@ func spell(v value, name string, containers bool, depth int) string {
 		return "[" + strings.Join(parts, ",") + "]"
 	}
 	return scalar(v)
-}
-
-var accountRoot = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):root$`)
-
-// statementMeaning follows IAM's grammar: lists are sets, one value needs no list, actions and
-// condition keys have no case, and an account's ID stands for its root.
-func statementMeaning(statement value) string {
-	if !statement.IsObject() {
-		return statement.JSON()
-	}
-	var parts []string
-	for key, field := range statement.Fields() {
-		if key != "Sid" || !field.IsEmpty() {
-			parts = append(parts, strconv.Quote(key)+":"+clause(key, field, 0))
-		}
-	}
-	return unordered(parts)
-}
-
-func clause(of string, v value, depth int) string {
-	var parts []string
-	switch {
-	case depth > 3:
-		return v.JSON()
-	case v.IsObject():
-		for key, field := range v.Fields() {
-			if of == "Condition" && depth == 1 {
-				key = strings.ToLower(key)
-			}
-			parts = append(parts, strconv.Quote(key)+":"+clause(of, field, depth+1))
-		}
-		return unordered(parts)
-	case v.IsList():
-		for element := range v.Elements() {
-			parts = append(parts, clause(of, element, depth+1))
-		}
-		if slices.Sort(parts); len(slices.Compact(slices.Clone(parts))) == 1 {
-			return parts[0]
-		}
-		return unordered(parts)
-	}
-	text := v.Text()
-	switch of {
-	case "Action", "NotAction":
-		text = strings.ToLower(text)
-	case "Principal", "NotPrincipal":
-		text = accountRoot.ReplaceAllString(text, "$1")
-	}
-	return strconv.Quote(text)
 }

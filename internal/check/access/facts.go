@@ -3,6 +3,7 @@ package access
 import (
 	"time"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -18,7 +19,7 @@ type Account struct {
 	Users []User
 	// Groups are by name, and Policies, which are the managed ones, by ARN. What was not read is absent.
 	Groups   map[string]Grants
-	Policies map[string]Document
+	Policies map[string]iampolicy.Document
 	Roles    []Role
 	// Providers are the OIDC issuers, or nil if they were not read.
 	Providers []string
@@ -47,7 +48,7 @@ type Login struct{ Password, MFA *bool }
 // Grants are the policies of a user or group.
 type Grants struct {
 	// Inline holds a nil Document for a policy that could not be read.
-	Inline map[string]Document
+	Inline map[string]iampolicy.Document
 	// Attached are ARNs.
 	Attached []string
 }
@@ -55,5 +56,5 @@ type Grants struct {
 // Role is an IAM role with its trust policy.
 type Role struct {
 	Name  string
-	Trust Document
+	Trust iampolicy.Document
 }

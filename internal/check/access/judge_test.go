@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/access"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -49,7 +50,7 @@ func TestWhoCanWrite(t *testing.T) {
 	} {
 		got, findings := access.Judge(access.Input{Account: access.Account{
 			Users:  []access.User{{Name: "ana", Groups: []string{"staff"}, Login: access.Login{Password: new(true), MFA: new(true)}}},
-			Groups: map[string]access.Grants{"staff": {Inline: map[string]access.Document{"p": access.ParseDocument(encoded(c.statements))}}},
+			Groups: map[string]access.Grants{"staff": {Inline: map[string]iampolicy.Document{"p": iampolicy.Parse(encoded(c.statements))}}},
 		}})
 		notes := strings.Join(got.Users[0].Notes, ";")
 		if verdicts(findings) != c.want || !strings.Contains(notes, c.note) || (got.Users[0].Power == result.PowerUnknown) != (c.note == "not read") {
@@ -76,7 +77,7 @@ func TestOIDCTrust(t *testing.T) {
 		trust := fmt.Sprintf(`{"Effect":"Allow","Action":"sts:AssumeRole*","Principal":{"Federated":"arn:aws:iam::1:oidc-provider/%[1]s"},`+
 			`"Condition":{%[2]q:{"%[1]s:%[3]s":%[4]s}}}`, c.issuer, c.operator, c.claim, c.values)
 		_, findings := access.Judge(access.Input{Account: access.Account{
-			Providers: []string{github, cluster}, Roles: []access.Role{{Name: "ci", Trust: access.ParseDocument(encoded(trust))}}}})
+			Providers: []string{github, cluster}, Roles: []access.Role{{Name: "ci", Trust: iampolicy.Parse(encoded(trust))}}}})
 		if got := strings.TrimPrefix(verdicts(findings), "oidc-subject "); got != c.want {
 			t.Errorf("%v: %q", c, got)
 		}

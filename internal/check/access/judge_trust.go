@@ -1,11 +1,11 @@
 package access
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -29,10 +29,10 @@ func (a *Account) judgeTrust() (findings []result.Finding) {
 		var worst result.Finding
 		for i := range role.Trust {
 			s := &role.Trust[i]
-			if !s.allows() || !s.covers("sts:AssumeRoleWithWebIdentity") {
+			if !s.Allows() || !s.CoversAction("sts:AssumeRoleWithWebIdentity") {
 				continue
 			}
-			for _, federated := range s.Principal.Federated {
+			for _, federated := range s.Principal["Federated"] {
 				if _, issuer, isOIDC := strings.Cut(federated, oidcProvider); isOIDC {
 					if finding := a.judgeSubject(role, issuer, s); finding.Severity.Rank() > worst.Severity.Rank() {
 						worst = finding
@@ -48,21 +48,20 @@ func (a *Account) judgeTrust() (findings []result.Finding) {
 }
 
 // judgeSubject returns the zero Finding if the statement limits the subject.
-func (a *Account) judgeSubject(role Role, issuer string, s *Statement) result.Finding {
+func (a *Account) judgeSubject(role Role, issuer string, s *iampolicy.Statement) result.Finding {
 	fault := "no condition that names a subject"
 	var others []string
-	for operator, keys := range s.Condition {
-		for key, values := range keys {
-			claim, ofIssuer := strings.CutPrefix(strings.ToLower(key), strings.ToLower(issuer)+":")
-			switch open := strings.Contains(operator, "Like") && slices.ContainsFunc(values, isAnySubject); {
-			case !ofIssuer || !matching.MatchString(operator):
-			case claim == "sub" && !open:
-				return result.Finding{}
-			case claim == "sub":
-				fault = "only a wildcard for the subject or its owner"
-			case claim != "aud" && !open:
-				others = append(others, claim)
-			}
+	for _, c := range s.Conditions {
+		claim, ofIssuer := strings.CutPrefix(strings.ToLower(c.Key), strings.ToLower(issuer)+":")
+		open := strings.Contains(c.Operator, "Like") && slices.ContainsFunc(c.Values, anySubject.MatchString)
+		switch {
+		case !ofIssuer || !matching.MatchString(c.Operator):
+		case claim == "sub" && !open:
+			return result.Finding{}
+		case claim == "sub":
+			fault = "only a wildcard for the subject or its owner"
+		case claim != "aud" && !open:
+			others = append(others, claim)
 		}
 	}
 	finding := ruleOIDC.Finding(role.Name, "This role trusts "+issuer+" with "+fault+".",
@@ -77,13 +76,8 @@ func (a *Account) judgeSubject(role Role, issuer string, s *Statement) result.Fi
 	default:
 		finding.Severity, finding.Message = result.Medium, finding.Message+" Every workload or user of that issuer may be able to assume it."
 	}
-	if slices.ContainsFunc(role.Trust, func(s Statement) bool { return !s.allows() }) {
+	if slices.ContainsFunc(role.Trust, func(s iampolicy.Statement) bool { return !s.Allows() }) {
 		finding.Message += " A Deny statement may narrow it."
 	}
 	return finding
-}
-
-func isAnySubject(value json.RawMessage) bool {
-	var pattern string
-	return json.Unmarshal(value, &pattern) == nil && anySubject.MatchString(pattern)
 }

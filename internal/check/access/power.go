@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -30,7 +31,7 @@ var escalations = []string{"iam:AttachUserPolicy", "iam:PutUserPolicy", "iam:Att
 // policy is one that reaches a user. Its document is nil if it was not read.
 type policy struct {
 	label    string
-	document Document
+	document iampolicy.Document
 	readOnly bool
 }
 
@@ -63,8 +64,8 @@ type reach struct {
 	outright bool
 }
 
-func (r *reach) add(label string, s *Statement) {
-	r.through, r.outright = slices.Compact(append(r.through, label)), r.outright || len(s.Condition) == 0
+func (r *reach) add(label string, s *iampolicy.Statement) {
+	r.through, r.outright = slices.Compact(append(r.through, label)), r.outright || len(s.Conditions) == 0
 }
 
 // ability is what a user's policies add up to.
@@ -79,8 +80,8 @@ func (a *Account) abilityOf(user *User) (can ability) {
 	for _, p := range a.policiesOf(user) {
 		can.isUnread = can.isUnread || p.document == nil
 		for i := range p.document {
-			if s := &p.document[i]; !s.allows() {
-				can.denies, can.deniesAll = true, can.deniesAll || s.total() && len(s.Condition) == 0
+			if s := &p.document[i]; !s.Allows() {
+				can.denies, can.deniesAll = true, can.deniesAll || s.CoversEverything() && len(s.Conditions) == 0
 			} else if !p.readOnly {
 				can.allow(user, p.label, s)
 			}
@@ -90,24 +91,28 @@ func (a *Account) abilityOf(user *User) (can ability) {
 	return can
 }
 
-func (can *ability) allow(user *User, label string, s *Statement) {
-	if s.total() {
+func (can *ability) allow(user *User, label string, s *iampolicy.Statement) {
+	if s.CoversEverything() {
 		can.full.add(label, s)
 	}
 	if actions := writes(s, user); len(actions) > 0 {
 		can.write.add(label, s)
 		can.actions = append(can.actions, actions...)
 	}
-	broad := s.everywhere() || s.NotResource != nil
-	onItself := slices.ContainsFunc(s.Resource, func(resource string) bool { return user.owns(resource) || glob(resource, user.ARN) })
-	can.escalates = can.escalates || broad && slices.ContainsFunc(escalations, s.covers) || onItself && slices.ContainsFunc(escalations[:2], s.covers)
-	can.assumes = can.assumes || s.covers("sts:AssumeRole")
+	broad := slices.ContainsFunc(s.Resource, iampolicy.IsEveryResource) || s.NotResource != nil
+	onItself := slices.ContainsFunc(s.Resource, func(resource string) bool {
+		return user.owns(resource) || iampolicy.MatchFold(resource, user.ARN)
+	})
+	if broad && slices.ContainsFunc(escalations, s.CoversAction) || onItself && slices.ContainsFunc(escalations[:2], s.CoversAction) {
+		can.escalates = true
+	}
+	can.assumes = can.assumes || s.CoversAction("sts:AssumeRole")
 }
 
 // writes returns the statement's actions that can change something, other than the user's own credentials.
-func writes(s *Statement, user *User) []string {
+func writes(s *iampolicy.Statement, user *User) []string {
 	if s.NotAction != nil {
-		if slices.ContainsFunc(s.NotAction, everyAction) {
+		if slices.ContainsFunc(s.NotAction, iampolicy.IsEveryAction) {
 			return nil
 		}
 		return []string{"all but the actions in a NotAction"}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
@@ -40,7 +41,7 @@ type accountReader struct {
 // What fails is a gap, and the rest is kept.
 func ReadAccount(ctx context.Context, session *awsclient.Session) Account {
 	r := &accountReader{client: iam.NewFromConfig(session.Config("")), unread: failures{}}
-	r.ID, r.Groups, r.Policies = session.Account, map[string]Grants{}, map[string]Document{}
+	r.ID, r.Groups, r.Policies = session.Account, map[string]Grants{}, map[string]iampolicy.Document{}
 	var report credentialReport
 	var reportErr error
 	parallel.Do(func() { report, reportErr = readReport(ctx, r.client) }, func() {
@@ -132,7 +133,7 @@ func (r *accountReader) addUsers(page *details) {
 }
 
 func (r *accountReader) grants(owner string, inline []types.PolicyDetail, attached []types.AttachedPolicy) Grants {
-	grants := Grants{Inline: map[string]Document{}}
+	grants := Grants{Inline: map[string]iampolicy.Document{}}
 	for _, policy := range inline {
 		name := aws.ToString(policy.PolicyName)
 		grants.Inline[name] = r.parse(phrase.New("inline-policy", "%s's policy %s", owner, name), policy.PolicyDocument)
@@ -144,8 +145,8 @@ func (r *accountReader) grants(owner string, inline []types.PolicyDetail, attach
 	return grants
 }
 
-func (r *accountReader) parse(name phrase.Phrase, text *string) Document {
-	document := ParseDocument(aws.ToString(text))
+func (r *accountReader) parse(name phrase.Phrase, text *string) iampolicy.Document {
+	document := iampolicy.Parse(aws.ToString(text))
 	if document == nil {
 		r.unread.add(name, errNotAPolicy)
 	}
@@ -172,7 +173,7 @@ func (r *accountReader) readPolicies(ctx context.Context) {
 			for _, policy := range page.Policies {
 				for _, version := range policy.PolicyVersionList {
 					if arn := aws.ToString(policy.Arn); wanted[arn] && version.IsDefaultVersion {
-						r.Policies[arn] = ParseDocument(aws.ToString(version.Document))
+						r.Policies[arn] = iampolicy.Parse(aws.ToString(version.Document))
 					}
 				}
 			}

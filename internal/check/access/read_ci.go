@@ -9,6 +9,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
@@ -49,7 +50,7 @@ func ReadCI(dir, prefix string) (files []CIFile, gaps []result.Gap) {
 			fail(place.dir, err)
 		}
 		for _, entry := range entries {
-			if entry.IsDir() || !slices.ContainsFunc(place.names, func(pattern string) bool { return glob(pattern, entry.Name()) }) {
+			if entry.IsDir() || !slices.ContainsFunc(place.names, func(pattern string) bool { return iampolicy.MatchFold(pattern, entry.Name()) }) {
 				continue
 			}
 			name := path.Join(place.dir, entry.Name())

@@ -16,6 +16,7 @@ import (
 
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/internal/text/phrase"
@@ -139,11 +140,11 @@ func (c bucketClient) publicPolicy(ctx context.Context, policy Setting[string]) 
 	if policy.Value == "" {
 		return Setting[bool]{Fault: policy.Fault}
 	}
-	public, certain := policyIsPublic(policy.Value)
-	if !certain {
+	exposure := iampolicy.Parse(policy.Value).Exposure()
+	if exposure == iampolicy.Undetermined {
 		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.policy-status", "only S3 can tell whether this policy is public"), Fix: "allow s3:GetBucketPolicyStatus"}}
 	}
-	return Setting[bool]{Value: public}
+	return Setting[bool]{Value: exposure == iampolicy.Public}
 }
 
 func (c bucketClient) publicACL(ctx context.Context) Setting[bool] {

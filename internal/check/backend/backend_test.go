@@ -269,25 +269,3 @@ func TestIncludeNarrowsBucketsAndTables(t *testing.T) {
 	options.Include = func(root, workspace string) bool { return root == "b" && workspace == "default" }
 	expect(t, options, "high backend.encryption s3://states/b", "high backend.locking b")
 }
-
-func TestPolicyIsPublic(t *testing.T) {
-	const everyone = `"Effect": "Allow", "Principal": {"AWS": ["arn:aws:iam::444455556666:root", "*"]}`
-	for statement, want := range map[string]string{
-		everyone: "public",
-		`"Effect": "Allow", "NotPrincipal": {"AWS": "444455556666"}`:                     "public",
-		`"Effect": "Allow", "Principal": {"AWS": "444455556666"}`:                        "private",
-		`"Effect": "Deny", "Principal": "*"`:                                             "private",
-		everyone + `, "Condition": {"Bool": {"aws:SecureTransport": true}}`:              "public",
-		everyone + `, "Condition": {"StringEquals": {"aws:PrincipalOrgID": "o-1"}}`:      "private",
-		everyone + `, "Condition": {"StringNotEquals": {"aws:PrincipalOrgID": "o-1"}}`:   "uncertain",
-		everyone + `, "Condition": {"StringEqualsIfExists": {"aws:SourceVpc": "vpc-1"}}`: "uncertain",
-		everyone + `, "Condition": {"StringLike": {"aws:SourceVpc": "vpc-*"}}`:           "uncertain",
-		everyone + `, "Condition": {"IpAddress": {"aws:SourceIp": "0.0.0.0/0"}}`:         "uncertain",
-		`"broken`: "uncertain",
-	} {
-		public, certain := policyIsPublic(`{"Statement": [{` + statement + `}]}`)
-		if public != (want == "public") || certain != (want != "uncertain") {
-			t.Errorf("%s: public %t, certain %t, want %s", statement, public, certain, want)
-		}
-	}
-}

@@ -2,12 +2,10 @@ package backend
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/shell"
 )
@@ -47,10 +45,10 @@ func policyOf(statement string) string {
 }
 
 func (j *judge) plainHTTP(b Bucket) {
-	bucketARN := "arn:" + b.Partition + ":s3:::" + b.Name
+	bucketARN, policy := "arn:"+b.Partition+":s3:::"+b.Name, iampolicy.Parse(b.Policy.Value)
 	if j.unread(b.Policy.Fault, phrase.New("tls", "TLS requirement of %s", b.url()), b.Region) || !slices.ContainsFunc(j.statesIn(b), func(state State) bool {
 		object := bucketARN + "/" + keyOf(state.Row)
-		return !deniesHTTP(b.Policy.Value, "s3:getobject", object) || !deniesHTTP(b.Policy.Value, "s3:putobject", object)
+		return !deniesHTTP(policy, "s3:GetObject", object) || !deniesHTTP(policy, "s3:PutObject", object)
 	}) {
 		return
 	}
@@ -66,34 +64,25 @@ func (j *judge) plainHTTP(b Bucket) {
 	j.reportOn(b, finding)
 }
 
-// deniesHTTP reports whether a policy denies everyone an action, in lower case, on an object without TLS.
-func deniesHTTP(policy, action, object string) bool {
-	return slices.ContainsFunc(gjson.Get(policy, "Statement").Array(), func(s gjson.Result) bool {
-		return s.Get("Effect").Str == "Deny" && !s.Get("NotPrincipal").Exists() && toEveryone(s) && onlyWithoutTLS(s.Get("Condition")) &&
-			slices.ContainsFunc(s.Get("Action").Array(), func(a gjson.Result) bool { return wildcard(strings.ToLower(a.Str), action) }) &&
-			slices.ContainsFunc(s.Get("Resource").Array(), func(r gjson.Result) bool { return wildcard(r.Str, object) })
+// deniesHTTP reports whether a policy denies everyone an action on an object without TLS.
+func deniesHTTP(policy iampolicy.Document, action, object string) bool {
+	return slices.ContainsFunc(policy, func(s iampolicy.Statement) bool {
+		return s.Effect == "Deny" && s.Principal.Everyone() && onlyWithoutTLS(s.Conditions) && s.CoversAction(action) &&
+			slices.ContainsFunc(s.Resource, func(pattern string) bool { return iampolicy.Match(pattern, object) })
 	})
 }
 
 // onlyWithoutTLS accepts one further condition, the usual exemption of AWS's own services.
-func onlyWithoutTLS(condition gjson.Result) bool {
+func onlyWithoutTLS(conditions []iampolicy.Condition) bool {
 	found := false
-	for operator, keys := range condition.Map() {
-		for key, values := range keys.Map() {
-			key = strings.ToLower(key)
-			isFalse := strings.HasPrefix(strings.ToLower(operator), "bool") &&
-				slices.ContainsFunc(values.Array(), func(v gjson.Result) bool { return strings.EqualFold(v.String(), "false") })
-			if !isFalse || key != "aws:securetransport" && key != "aws:principalisawsservice" {
-				return false
-			}
-			found = found || key == "aws:securetransport"
+	for _, c := range conditions {
+		isTLS, isService := strings.EqualFold(c.Key, "aws:SecureTransport"), strings.EqualFold(c.Key, "aws:PrincipalIsAWSService")
+		isFalse := strings.HasPrefix(strings.ToLower(c.Operator), "bool") &&
+			slices.ContainsFunc(c.Values, func(value string) bool { return strings.EqualFold(value, "false") })
+		if !isFalse || !isTLS && !isService {
+			return false
 		}
+		found = found || isTLS
 	}
 	return found
-}
-
-// wildcard matches as IAM does, where * crosses slashes.
-func wildcard(pattern, text string) bool {
-	matched, err := regexp.MatchString("(?s)^"+strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))+"$", text)
-	return err == nil && matched
 }

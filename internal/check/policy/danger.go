@@ -1,17 +1,15 @@
 package policy
 
 import (
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 var (
 	everyRole      = regexp.MustCompile(`^(\*|arn:[^:]+:iam::[^:]*:(role/)?\*)$`)
-	callerKey      = regexp.MustCompile(`(?i)^aws:(Source|Principal|VpcSource|userid)`)
 	policyVariable = regexp.MustCompile(`\$\{[A-Za-z0-9.-]+:[^}]+\}`)
 )
 
@@ -22,22 +20,54 @@ func (j *judge) dangers(s *Node) {
 	}
 	// An endpoint's policy only filters what others allow.
 	exposes := j.Use.namesPrincipal() && j.Use != Endpoint
-	open := s.lacks("Condition")
+	conditions, complete := conditionsOf(s)
+	toEveryone := iampolicy.Statement{Effect: "Allow", Principal: iampolicy.Principals{"AWS": {"*"}}, Conditions: conditions}
+	unlimited := complete && toEveryone.Exposure() == iampolicy.Public
 	if f, ok := s.has("NotPrincipal"); ok && exposes && j.Use != Trust {
-		p := j.report(ruleNotPrincipal, f.Key.At, "The statement has Allow with NotPrincipal.", "AWS allows everyone who is not listed, anonymous callers included.",
+		p := j.report(ruleNotPrincipal, f.Key.At, "The statement has Allow with NotPrincipal.",
+			"AWS allows everyone who is not listed, anonymous callers included.",
 			"List who is allowed instead:\n"+f.Key.At.Syntax.principal())
-		if !open {
+		if !unlimited {
 			p.Severity = result.Medium
 		}
 	}
-	if open && exposes {
+	if unlimited && exposes {
 		j.public(s)
 	}
-	if open && j.grants {
-		j.sweeping(s)
+	if s.lacks("Condition") && j.grants {
+		j.broadGrant(s)
 	}
 }
 
+// conditionsOf returns the conditions that a statement may have, and whether it can have no others.
+func conditionsOf(s *Node) (conditions []iampolicy.Condition, complete bool) {
+	if s.lacks("Condition") {
+		return nil, true
+	}
+	operators := s.value("Condition")
+	if operators == nil {
+		return nil, false
+	}
+	complete = !s.Open && operators.Kind == Object && !operators.Open
+	for _, operator := range operators.Fields {
+		complete = complete && operator.Value.Kind == Object && !operator.Value.Open
+		for _, test := range operator.Value.Fields {
+			c := iampolicy.Condition{Operator: operator.Key.Text, Key: test.Key.Text}
+			for _, value := range test.Value.each() {
+				if value.whole() {
+					c.Values = append(c.Values, value.Text)
+				}
+			}
+			if !test.Value.whole() {
+				c.Values = append(c.Values, iampolicy.UnknownValue)
+			}
+			conditions = append(conditions, c)
+		}
+	}
+	return conditions, complete
+}
+
+// public reports a "*" principal in a statement whose conditions do not limit the callers.
 func (j *judge) public(s *Node) {
 	f, ok := s.has("Principal")
 	if !ok {
@@ -52,43 +82,51 @@ func (j *judge) public(s *Node) {
 	}
 	severity, outcome := result.High, "AWS lets anyone, in any account, do what it lists."
 	actions := s.value("Action")
-	reads := actions.whole() && !slices.ContainsFunc(actions.each(), func(n *Node) bool { return !strings.HasPrefix(strings.ToLower(n.Text), "s3:getobject") })
+	onlyReads := actions.whole() && !slices.ContainsFunc(actions.each(), func(n *Node) bool {
+		return !iampolicy.MatchFold("s3:GetObject*", n.Text)
+	})
 	switch {
-	case j.fenced:
+	case j.deniesOthers:
 		severity, outcome = result.Low, "Only a Deny in the same policy limits who may call."
 	case j.Use == Trust:
 		severity, outcome = result.Critical, "AWS lets any account assume the role."
-	case j.Use == Bucket && reads:
+	case j.Use == Bucket && onlyReads:
 		severity, outcome = result.Medium, "Anyone can read the objects, unless Block Public Access is on, when S3 refuses the policy."
 	case j.Use == Resource:
 		severity, outcome = result.Medium, "AWS lets anyone who can reach the resource do what it lists."
 	}
-	j.report(rulePublic, star.At, "The statement allows everyone, with no condition.", outcome,
-		"Unless that is meant, add a condition such as aws:PrincipalOrgID or aws:SourceArn, or name who is allowed:\n"+star.At.Syntax.principal()).Severity = severity
+	fault := "The statement allows everyone, with no condition."
+	if !s.lacks("Condition") {
+		fault = "The statement allows everyone, and its condition does not limit who may call."
+	}
+	fix := "Unless that is meant, add a condition such as aws:PrincipalOrgID or aws:SourceArn, or name who is allowed:\n"
+	j.report(rulePublic, star.At, fault, outcome, fix+star.At.Syntax.principal()).Severity = severity
 }
 
-// fences reports whether a statement denies all but some callers.
-func fences(s *Node) bool {
-	condition := s.value("Condition")
-	return condition != nil && s.find("Effect", is("Deny")) != nil && slices.ContainsFunc(condition.Fields, func(f Field) bool {
-		return strings.Contains(f.Key.Text, "Not") && slices.ContainsFunc(f.Value.Fields, func(test Field) bool { return callerKey.MatchString(test.Key.Text) })
-	})
+// deniesOthers reports whether a statement denies all but some callers.
+func deniesOthers(s *Node) bool {
+	if s.find("Effect", is("Deny")) == nil {
+		return false
+	}
+	conditions, _ := conditionsOf(s)
+	return slices.ContainsFunc(conditions, iampolicy.Condition.ExemptsCallers)
 }
 
-func (j *judge) sweeping(s *Node) {
-	all := s.find("Action", func(a string) bool { return a == "*" || a == "*:*" })
-	if all != nil && s.find("Resource", is("*")) != nil {
-		j.report(ruleAdmin, all.At, "The statement allows every action on every resource.", "AWS makes whoever holds the policy an administrator.",
+// broadGrant reports a statement that allows everything, or iam:PassRole on every role.
+func (j *judge) broadGrant(s *Node) {
+	all := s.find("Action", iampolicy.IsEveryAction)
+	if all != nil && s.find("Resource", iampolicy.IsEveryResource) != nil {
+		j.report(ruleAdmin, all.At, "The statement allows every action on every resource.",
+			"AWS makes whoever holds the policy an administrator.",
 			"List what is needed:\n"+all.At.Syntax.list("Action", "SERVICE:ACTION"))
 		return
 	}
-	pass := s.find("Action", func(a string) bool {
-		matched, _ := path.Match(strings.ToLower(a), "iam:passrole") // A bad pattern matches nothing.
-		return matched
-	})
+	pass := s.find("Action", func(pattern string) bool { return iampolicy.MatchFold(pattern, "iam:PassRole") })
 	if pass != nil && s.find("Resource", everyRole.MatchString) != nil {
-		j.report(rulePassRole, pass.At, "The statement allows iam:PassRole on every role.", "Its holder can hand any role to a service, and so act with that role's rights.",
-			"Give iam:PassRole a statement of its own, with the roles that may be passed:\n"+pass.At.Syntax.list("Resource", examplePrincipal))
+		j.report(rulePassRole, pass.At, "The statement allows iam:PassRole on every role.",
+			"Its holder can hand any role to a service, and so act with that role's rights.",
+			"Give iam:PassRole a statement of its own, with the roles that may be passed:\n"+
+				pass.At.Syntax.list("Resource", examplePrincipal))
 	}
 }
 

@@ -43,7 +43,7 @@ func (j *judge) document() {
 	j.texts(d)
 	j.header(d)
 	statements := d.value("Statement").each()
-	j.fenced = slices.ContainsFunc(statements, fences)
+	j.deniesOthers = slices.ContainsFunc(statements, deniesOthers)
 	var sure []*Node
 	for _, s := range statements {
 		if s.mistyped(Object) {

@@ -77,9 +77,9 @@ type judge struct {
 	Policy
 	// grants means that the policy gives rights to an identity.
 	grants bool
-	// fenced means that a Deny limits who may call, or from where.
-	fenced bool
-	found  []*Problem
+	// deniesOthers means that a Deny limits who may call, or from where.
+	deniesOthers bool
+	found        []*Problem
 }
 
 func (j *judge) report(r rule.Rule, at Place, fault, outcome, fix string) *Problem {

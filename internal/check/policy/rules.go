@@ -160,7 +160,7 @@ var (
 	}
 	rulePublic = rule.Rule{
 		ID: "policy.public", Severity: result.High,
-		Fires: "A resource or trust policy allows everyone, with no condition.",
+		Fires: "A resource or trust policy allows everyone, with no condition that limits who may call.",
 		Why:   "Anyone who can reach the resource can use it. It is critical for a role, and lower for public reads of a bucket, for services often private by network, and where a Deny limits the callers.",
 		Fix:   "Name the principals, or add a condition such as aws:PrincipalOrgID.",
 	}

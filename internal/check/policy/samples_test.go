@@ -120,11 +120,21 @@ var samples = map[string]struct{ match, pass []sample }{
 	},
 	"policy.id-in-identity": {[]sample{{InlineRole, `{'Id':'a','Statement':§}`}}, []sample{{KMS, `{'Id':'a','Statement':§}`}}},
 	"policy.public": {
-		[]sample{in(Bucket, read+anyone), in(Trust, assume+`,'Principal':{'AWS':['*']}`), in(SQS, read+anyone+`,'Condition':{}`)},
-		[]sample{in(Endpoint, admin+anyone), in(SNS, read+anyone+inOrg), in(SQS, read+anyone+`,'Condition':§`), in(SQS, read+anyone+"§"), in(Bucket, `'Effect':'Deny',`+get+object+anyone)},
+		[]sample{
+			in(Bucket, read+anyone), in(Trust, assume+`,'Principal':{'AWS':['*']}`), in(SQS, read+anyone+`,'Condition':{}`),
+			in(Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':§}}`),
+			in(Bucket, read+anyone+`,'Condition':{'IpAddress':{'aws:SourceIp':['§','0.0.0.0/0']}}`),
+		},
+		[]sample{
+			in(Endpoint, admin+anyone), in(SNS, read+anyone+inOrg), in(SQS, read+anyone+`,'Condition':§`), in(SQS, read+anyone+"§"),
+			in(Bucket, `'Effect':'Deny',`+get+object+anyone),
+			in(Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':'a','aws:SourceVpc':'§*'}}`),
+			in(Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':'a'§}}`),
+			in(Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':'a'}§}`),
+		},
 	},
 	"policy.admin": {
-		[]sample{in(InlineRole, admin)},
+		[]sample{in(InlineRole, admin), in(InlineRole, allow+`'Action':'*','Resource':'arn:aws:*:*:*:*'`)},
 		[]sample{in(SCP, admin), in(Boundary, admin), in(KMS, admin+who), in(Managed, admin+inOrg), in(Unattached, admin)},
 	},
 	"policy.allow-not-principal": {

@@ -1,10 +1,10 @@
 package advice
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -181,28 +181,27 @@ func openPorts(kind string, v tfstate.Value) []string {
 	return open
 }
 
-// publicGrants returns each action and resource that a policy allows to anyone at all.
+// publicGrants returns each action and resource that a policy allows to everyone. A grant with no condition is
+// listed a second time, marked, so that dropping even a weak condition such as aws:Referer counts as a new grant.
 func publicGrants(policy tfstate.Value) []string {
-	if !strings.Contains(policy.Text(), "Principal") || !json.Valid([]byte(policy.Text())) {
-		return nil
-	}
-	all := tfstate.ValueOf(policy.Text()).Get("Statement")
-	var grants []string
-	for _, s := range append(slices.Collect(all.Elements()), all) {
-		principal := s.Get("Principal")
-		anyone := slices.Contains(append(principal.Texts(), principal.Get("AWS").Texts()...), "*") || !s.Get("NotPrincipal").IsNull()
-		if s.Get("Effect").Text() != "Allow" || !anyone || narrows(s.Get("Condition")) {
-			continue
-		}
-		orAll := func(name string) []string {
-			if texts := s.Get(name).Texts(); texts != nil {
-				return texts
-			}
+	orAll := func(patterns []string) []string {
+		if patterns == nil {
 			return []string{"*"}
 		}
-		for _, action := range orAll("Action") {
-			for _, resource := range orAll("Resource") {
-				grants = append(grants, strings.ToLower(action)+" "+resource)
+		return patterns
+	}
+	var grants []string
+	for _, s := range iampolicy.Parse(policy.Text()) {
+		if s.Exposure() != iampolicy.Public {
+			continue
+		}
+		for _, action := range orAll(s.Action) {
+			for _, resource := range orAll(s.Resource) {
+				grant := strings.ToLower(action) + " " + resource
+				grants = append(grants, grant)
+				if s.Unconditional() {
+					grants = append(grants, "unconditional "+grant)
+				}
 			}
 		}
 	}
@@ -211,25 +210,7 @@ func publicGrants(policy tfstate.Value) []string {
 
 // grantsAll reports whether an identity's policy makes it an administrator, on no condition.
 func grantsAll(policy tfstate.Value) bool {
-	if !strings.Contains(policy.Text(), "*") || !json.Valid([]byte(policy.Text())) {
-		return false
-	}
-	all := tfstate.ValueOf(policy.Text()).Get("Statement")
-	return slices.ContainsFunc(append(slices.Collect(all.Elements()), all), func(s tfstate.Value) bool {
-		return s.Get("Effect").Text() == "Allow" && s.Get("Principal").IsNull() && !narrows(s.Get("Condition")) &&
-			slices.ContainsFunc(s.Get("Action").Texts(), func(action string) bool { return action == "*" || action == "*:*" }) &&
-			slices.Contains(s.Get("Resource").Texts(), "*")
+	return slices.ContainsFunc(iampolicy.Parse(policy.Text()), func(s iampolicy.Statement) bool {
+		return s.Allows() && s.Principal == nil && s.Unconditional() && s.CoversEverything()
 	})
-}
-
-// narrows reports whether a condition asks for more than TLS, which anyone can use.
-func narrows(condition tfstate.Value) bool {
-	for _, keys := range condition.Fields() {
-		for key := range keys.Fields() {
-			if !strings.EqualFold(key, "aws:SecureTransport") {
-				return true
-			}
-		}
-	}
-	return false
 }
