@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/code/tfconfig"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -19,7 +19,7 @@ func (r *readings) readWorktree(ctx context.Context) {
 	for _, tree := range r.repository.Trees() {
 		dirs = append(dirs, tree.Path)
 	}
-	r.worktree = secrets.ScanWorktree(ctx, r.repository.Dir, dirs, r.found.States)
+	r.worktree = secretscan.ScanWorktree(ctx, r.repository.Dir, dirs, r.found.States)
 }
 
 // declarations returns the resources of the roots that --root leaves.

@@ -8,8 +8,8 @@ import (
 	"github.com/takeover/takeover/internal/check/access"
 	"github.com/takeover/takeover/internal/check/backend"
 	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/code/config"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -33,14 +33,14 @@ func (r *readings) judge() *result.Document {
 		r.judgeInventory(doc)
 	}
 	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secrets.JudgeWithVersions(secrets.Input{
+	found := secretscan.JudgeWithVersions(secretscan.Input{
 		States: r.statesToMask(), History: r.history, Worktree: r.worktree, Keys: r.keys,
 		Repository: r.repository, Include: r.includes,
 	}, r.versions)
 	if r.wants(result.CheckSecrets) {
 		doc.Secrets = append([]result.Secret{}, found.Secrets...)
 		addFindings(doc, found.Findings)
-		addFindings(doc, secrets.Prevent(r.declarations()))
+		addFindings(doc, secretscan.Prevent(r.declarations()))
 		addGaps(doc, result.CheckSecrets, slices.Concat(found.Gaps, r.versionGaps)...)
 	}
 	r.judgeKeys(doc)

@@ -23,9 +23,9 @@ import (
 	"github.com/takeover/takeover/internal/check/policy/analyzer"
 	"github.com/takeover/takeover/internal/check/remotestate"
 	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/drift/decision"
 	"github.com/takeover/takeover/internal/drift/trail"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
@@ -191,7 +191,7 @@ func Operations(options Options) ([]awsclient.Operation, error) {
 
 // Rules returns every rule that an audit checks.
 func Rules() []rule.Rule {
-	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, modules.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secrets.Rules)
+	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, modules.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secretscan.Rules)
 }
 
 // filters spells the flags that narrow the run.

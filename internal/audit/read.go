@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/check/access"
 	"github.com/takeover/takeover/internal/check/backend"
 	"github.com/takeover/takeover/internal/check/driftignore"
+	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/parallel"
@@ -39,9 +40,9 @@ type readings struct {
 	estate         *cloud.Listings
 	regionGaps     []result.Gap
 	backends       backend.Facts
-	history        secrets.History
-	worktree       secrets.Worktree
-	versions       []secrets.Version
+	history        secretscan.History
+	worktree       secretscan.Worktree
+	versions       []secretscan.Version
 	versionGaps    []result.Gap
 	keys           access.Keys
 	signIns        signIns
@@ -216,7 +217,7 @@ func (r *readings) readVersions(ctx context.Context) {
 	var versions []statestore.Version
 	versions, r.versionGaps = statestore.ReadVersions(ctx, r.found, r.includes)
 	for _, version := range versions {
-		r.versions = append(r.versions, secrets.Version(version))
+		r.versions = append(r.versions, secretscan.Version(version))
 	}
 }
 

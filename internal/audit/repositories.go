@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/git/checkout"
 	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -53,8 +53,8 @@ func (r *readings) warnOfRootless() {
 
 func (r *readings) readHistories(ctx context.Context) {
 	trees := r.repository.Trees()
-	scans := parallel.Map(trees, histories, func(tree tfconfig.Tree) secrets.History {
-		return secrets.ScanHistory(ctx, r.repository.TreeDir(tree))
+	scans := parallel.Map(trees, histories, func(tree tfconfig.Tree) secretscan.History {
+		return secretscan.ScanHistory(ctx, r.repository.TreeDir(tree))
 	})
 	commits := map[string]int{}
 	r.committedIn = map[string]tfconfig.Tree{}

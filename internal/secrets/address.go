@@ -10,7 +10,7 @@ import (
 var quotedKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
 
 // instanceKeys searches an address's for_each keys, which every command prints: a list of URLs or of NAME=VALUE lines makes them.
-func (s *searcher) instanceKeys(instance *tfstate.Instance) {
+func (s *Searcher) instanceKeys(instance *tfstate.Instance) {
 	keys := instance.Module + instance.Index
 	if s.wanted != nil || !strings.Contains(keys, "://") && !strings.Contains(keys, "=") {
 		return

@@ -20,7 +20,7 @@ const (
 const gzipMagic = "\x1f\x8b\x08"
 
 // decode returns the text that base64 holds, gzipped or not. Random bytes are not text, so keys and hashes stay as they are.
-func (s *searcher) decode(text string) (string, bool) {
+func (s *Searcher) decode(text string) (string, bool) {
 	var head [probe]byte
 	if len(text) < probe || !isBase64(text[:probe]) {
 		return "", false
@@ -41,7 +41,7 @@ func (s *searcher) decode(text string) (string, bool) {
 }
 
 // gunzip returns as much as unpacks, since a damaged stream still gives away its start.
-func (s *searcher) gunzip(packed []byte) []byte {
+func (s *Searcher) gunzip(packed []byte) []byte {
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil
@@ -74,7 +74,7 @@ func hasControls(data []byte) bool {
 }
 
 // blobs searches the base64 within a text, as in a script that pipes a file through base64 -d, or a MIME part.
-func (s *searcher) blobs(text string, around surroundings) {
+func (s *Searcher) blobs(text string, around surroundings) {
 	const shortestBlob = 24
 	around.name, around.level, around.lastResort = "", unknown, false
 	for start := 0; start < len(text); start++ {
@@ -98,7 +98,7 @@ func (s *searcher) blobs(text string, around surroundings) {
 }
 
 // decoded searches what was unpacked from the current place. It bounds the layers, as a stream can unpack to itself.
-func (s *searcher) decoded(plain string, around surroundings) {
+func (s *Searcher) decoded(plain string, around surroundings) {
 	const maxLayers = 8
 	if around.layers++; around.layers > maxLayers {
 		s.tooDeep = true

@@ -11,7 +11,7 @@ var formats = []struct {
 	// clue is a cheap test that most text fails.
 	clue    string
 	pattern *regexp.Regexp
-	kind    *kind
+	kind    *Kind
 }{
 	{"PRIVATE KEY", regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?s:.{32,}?)-----END [A-Z ]+-----`), privateKey},
 	{"AGE-SECRET-KEY-", regexp.MustCompile(`AGE-SECRET-KEY-1[A-Z0-9]{58}`), privateKey},
@@ -37,8 +37,8 @@ var formats = []struct {
 }
 
 // formatsIn yields each secret of a known form in text, unless it is an example made of one repeated character.
-func formatsIn(text string) iter.Seq2[string, *kind] {
-	return func(yield func(string, *kind) bool) {
+func formatsIn(text string) iter.Seq2[string, *Kind] {
+	return func(yield func(string, *Kind) bool) {
 		if !hasLongWord(text) {
 			return
 		}
@@ -69,7 +69,7 @@ func hasLongWord(text string) bool {
 }
 
 // byFormat returns the kind of the first secret of a known form in text, or nil.
-func byFormat(text string) *kind {
+func byFormat(text string) *Kind {
 	for _, of := range formatsIn(text) {
 		return of
 	}

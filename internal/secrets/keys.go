@@ -14,7 +14,7 @@ func providerAccounts(state *tfstate.State) accountsByProvider {
 	accounts := accountsByProvider{}
 	for i := range state.Instances {
 		instance := &state.Instances[i]
-		account := accountIn(instance)
+		account := AccountIn(instance)
 		if account == "" {
 			continue
 		}
@@ -26,8 +26,8 @@ func providerAccounts(state *tfstate.State) accountsByProvider {
 	return accounts
 }
 
-// accountIn returns the account of an instance's provider, if the instance shows it.
-func accountIn(instance *tfstate.Instance) string {
+// AccountIn returns the account of an instance's provider, if the instance shows it.
+func AccountIn(instance *tfstate.Instance) string {
 	if instance.Type == "aws_caller_identity" {
 		return instance.Attributes.Get("account_id").Text()
 	}
@@ -42,27 +42,27 @@ func accountIn(instance *tfstate.Instance) string {
 }
 
 // keyOf names an aws_iam_access_key, which has no ARN to show its account.
-func (a accountsByProvider) keyOf(instance *tfstate.Instance) accessKey {
-	return accessKey{
-		id:      strings.Clone(instance.Attributes.Get("id").Text()),
-		user:    strings.Clone(instance.Attributes.Get("user").Text()),
-		account: strings.Clone(a[instance.Provider]),
+func (a accountsByProvider) keyOf(instance *tfstate.Instance) AccessKey {
+	return AccessKey{
+		ID:      strings.Clone(instance.Attributes.Get("id").Text()),
+		User:    strings.Clone(instance.Attributes.Get("user").Text()),
+		Account: strings.Clone(a[instance.Provider]),
 	}
 }
 
 // pairWithKeyID ties a secret access key to the key ID beside it, as in an
 // environment, if there is just one of each.
-func pairWithKeyID(found []find, parent tfstate.Value) {
-	var secret *find
+func pairWithKeyID(found []Hit, parent tfstate.Value) {
+	var secret *Hit
 	for i := range found {
-		if found[i].kind == awsKey {
+		if found[i].Kind == AWSKey {
 			if secret != nil {
 				return
 			}
 			secret = &found[i]
 		}
 	}
-	if secret == nil || secret.key.id != "" {
+	if secret == nil || secret.Key.ID != "" {
 		return
 	}
 	var ids []string
@@ -73,7 +73,7 @@ func pairWithKeyID(found []find, parent tfstate.Value) {
 		ids = appendKeyID(appendKeyID(ids, element.Get("value")), element.Get("Value"))
 	}
 	if len(ids) == 1 {
-		secret.key = accessKey{id: strings.Clone(ids[0]), inferred: true}
+		secret.Key = AccessKey{ID: strings.Clone(ids[0]), Inferred: true}
 	}
 }
 
@@ -83,3 +83,6 @@ func appendKeyID(ids []string, value tfstate.Value) []string {
 	}
 	return ids
 }
+
+// IsKeyID reports whether a text is the ID of an IAM access key.
+func IsKeyID(text string) bool { return keyID.MatchString(text) }

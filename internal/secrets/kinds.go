@@ -2,51 +2,49 @@ package secrets
 
 import (
 	"strings"
-
-	"github.com/takeover/takeover/internal/aws/iamkey"
 )
 
-// kind is a sort of secret, with the way to rotate one.
-type kind struct{ name, rotate string }
+// Kind is a sort of secret, with the way to rotate one.
+type Kind struct{ Name, Rotate string }
 
 const replaceKey = "Create a new key for the user and move its consumers to it, deactivate the old key, " +
 	"check CloudTrail for its use, then delete it."
 
 var (
-	awsKey           = &kind{"AWS secret access key", replaceKey}
-	smtpPassword     = &kind{"SES SMTP password", "It is derived from the access key, so replace that. " + replaceKey}
-	consolePassword  = &kind{"IAM console password", "Reset the user's password in IAM, and check CloudTrail for sign-ins."}
-	databasePassword = &kind{"database password", "Set a new password on the database, then update its clients."}
-	anyPassword      = &kind{"password", "Set a new password where it is checked, then update whatever signs in with it."}
-	generated        = &kind{"generated password", "Apply with -replace on this resource, and check that everything that uses the password takes the new one."}
-	privateKey       = &kind{"private key", "Make a new key pair, deploy it, then revoke the old certificate or remove the old public key wherever it is trusted."}
-	githubToken      = &kind{"GitHub token", "Revoke the token in GitHub, issue a new one and update its consumers."}
-	slackToken       = &kind{"Slack token", "Revoke the token in the Slack app's settings, issue a new one and update its consumers."}
-	gitlabToken      = &kind{"GitLab token", "Revoke the token in GitLab, issue a new one and update its consumers."}
-	stripeKey        = &kind{"Stripe key", "Roll the key in Stripe's dashboard, update its consumers, and check the request logs for its use."}
-	vaultToken       = &kind{"Vault token", "Run vault token revoke, which also ends its leases and children, then issue a new one and check the audit log."}
-	terraformToken   = &kind{"HCP Terraform token", "Delete the token, issue a new one, and rotate the secrets in every state that it could read."}
-	registryToken    = &kind{"package registry token", "Revoke the token at the registry, issue a new one, and check what was published with it."}
-	vaultSecret      = &kind{"Vault secret", "Issue a new value at its source, write it to Vault, revoke the old value, and destroy the versions that hold it."}
-	kubernetesSecret = &kind{"Kubernetes secret", "Issue a new value at its source, update the Secret, restart the pods that use it, then revoke the old value."}
-	pipelineSecret   = &kind{"CI secret", "Issue a new value at its source, store it in the CI system, then revoke the old value at its source."}
-	presharedKey     = &kind{"pre-shared key", "Set a new key on both ends, one tunnel or session at a time, since each drops while its keys differ."}
-	clientSecret     = &kind{"OAuth client secret", "Issue a new secret or client at the identity provider, move the application to it, then delete the old one."}
-	webhook          = &kind{"webhook URL", "Delete the webhook where it was issued, create a new one and update its senders."}
-	apiToken         = &kind{"token or API key", "Issue a new one, update its consumers, then revoke the old one at its issuer."}
-	managedSecret    = &kind{"Secrets Manager secret", "Issue a new value at its source, store it as a new version, then revoke the old value at its source."}
-	parameter        = &kind{"SSM parameter", "Issue a new value at its source, put it in the parameter, then revoke the old value at its source."}
-	sensitive        = &kind{"sensitive value", "Find out what accepts the value, replace it there and in its consumers, then revoke the old one."}
+	AWSKey           = &Kind{"AWS secret access key", replaceKey}
+	smtpPassword     = &Kind{"SES SMTP password", "It is derived from the access key, so replace that. " + replaceKey}
+	consolePassword  = &Kind{"IAM console password", "Reset the user's password in IAM, and check CloudTrail for sign-ins."}
+	databasePassword = &Kind{"database password", "Set a new password on the database, then update its clients."}
+	anyPassword      = &Kind{"password", "Set a new password where it is checked, then update whatever signs in with it."}
+	generated        = &Kind{"generated password", "Apply with -replace on this resource, and check that everything that uses the password takes the new one."}
+	privateKey       = &Kind{"private key", "Make a new key pair, deploy it, then revoke the old certificate or remove the old public key wherever it is trusted."}
+	githubToken      = &Kind{"GitHub token", "Revoke the token in GitHub, issue a new one and update its consumers."}
+	slackToken       = &Kind{"Slack token", "Revoke the token in the Slack app's settings, issue a new one and update its consumers."}
+	gitlabToken      = &Kind{"GitLab token", "Revoke the token in GitLab, issue a new one and update its consumers."}
+	stripeKey        = &Kind{"Stripe key", "Roll the key in Stripe's dashboard, update its consumers, and check the request logs for its use."}
+	vaultToken       = &Kind{"Vault token", "Run vault token revoke, which also ends its leases and children, then issue a new one and check the audit log."}
+	terraformToken   = &Kind{"HCP Terraform token", "Delete the token, issue a new one, and rotate the secrets in every state that it could read."}
+	registryToken    = &Kind{"package registry token", "Revoke the token at the registry, issue a new one, and check what was published with it."}
+	vaultSecret      = &Kind{"Vault secret", "Issue a new value at its source, write it to Vault, revoke the old value, and destroy the versions that hold it."}
+	kubernetesSecret = &Kind{"Kubernetes secret", "Issue a new value at its source, update the Secret, restart the pods that use it, then revoke the old value."}
+	pipelineSecret   = &Kind{"CI secret", "Issue a new value at its source, store it in the CI system, then revoke the old value at its source."}
+	presharedKey     = &Kind{"pre-shared key", "Set a new key on both ends, one tunnel or session at a time, since each drops while its keys differ."}
+	clientSecret     = &Kind{"OAuth client secret", "Issue a new secret or client at the identity provider, move the application to it, then delete the old one."}
+	webhook          = &Kind{"webhook URL", "Delete the webhook where it was issued, create a new one and update its senders."}
+	apiToken         = &Kind{"token or API key", "Issue a new one, update its consumers, then revoke the old one at its issuer."}
+	managedSecret    = &Kind{"Secrets Manager secret", "Issue a new value at its source, store it as a new version, then revoke the old value at its source."}
+	parameter        = &Kind{"SSM parameter", "Issue a new value at its source, put it in the parameter, then revoke the old value at its source."}
+	Sensitive        = &Kind{"sensitive value", "Find out what accepts the value, replace it there and in its consumers, then revoke the old one."}
 )
 
 // kindOf names a secret by its resource type and by the name that it is kept under.
-func kindOf(resourceType, name string, said hint) *kind {
+func kindOf(resourceType, name string, said hint) *Kind {
 	name = snakeCase(name)
 	switch {
 	case resourceType == "aws_iam_access_key" && strings.HasPrefix(name, "ses_smtp"):
 		return smtpPassword
 	case resourceType == "aws_iam_access_key", strings.HasSuffix(name, "secret_access_key"), strings.HasSuffix(name, "aws_secret_key"):
-		return awsKey
+		return AWSKey
 	case resourceType == "aws_iam_user_login_profile":
 		return consolePassword
 	case resourceType == "random_password":
@@ -74,13 +72,13 @@ func kindOf(resourceType, name string, said hint) *kind {
 	case said == token, strings.HasSuffix(resourceType, "_api_key"):
 		return apiToken
 	}
-	return sensitive
+	return Sensitive
 }
 
-// precision ranks kinds, so that all copies of a value take the steps of the one that says most.
-func (k *kind) precision() int {
+// Precision ranks kinds, so that all copies of a value take the steps of the one that says most.
+func (k *Kind) Precision() int {
 	switch k {
-	case sensitive:
+	case Sensitive:
 		return 0
 	case managedSecret, parameter, vaultSecret, kubernetesSecret, pipelineSecret:
 		return 1
@@ -88,13 +86,6 @@ func (k *kind) precision() int {
 		return 2
 	}
 	return 3
-}
-
-func (k accessKey) String() string {
-	if k.user == "" {
-		return "key " + iamkey.Abbreviate(k.id)
-	}
-	return "key " + iamkey.Abbreviate(k.id) + " of user " + k.user
 }
 
 func containsAny(text string, parts ...string) bool {
@@ -105,3 +96,6 @@ func containsAny(text string, parts ...string) bool {
 	}
 	return false
 }
+
+// IsPassword reports whether the kind is a password that a person chose, of a database or of anything else.
+func (k *Kind) IsPassword() bool { return k == anyPassword || k == databasePassword }

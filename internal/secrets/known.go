@@ -62,3 +62,16 @@ func (a attributes) lookup(at trail) (trust, bool) {
 	}
 	return class, ok
 }
+
+// IsSecretArgument reports whether a resource's argument, given as a dotted path, holds a secret.
+func IsSecretArgument(resourceType, name string) bool {
+	var at trail
+	for part := range strings.SplitSeq(name, ".") {
+		at = append(at, step{name: part})
+	}
+	if level, known := knownAttributes()[resourceType].lookup(at); known {
+		return level >= stored
+	}
+	// Of the AWS provider, every secret argument is known.
+	return !strings.HasPrefix(resourceType, "aws_") && at[len(at)-1].name == "password"
+}

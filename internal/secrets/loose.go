@@ -39,7 +39,7 @@ func looseHintOf(name string) hint {
 	return token
 }
 
-func (s *searcher) looseHint(name string) hint {
+func (s *Searcher) looseHint(name string) hint {
 	said, ok := s.looseHints[name]
 	if !ok {
 		said = looseHintOf(name)
@@ -49,7 +49,7 @@ func (s *searcher) looseHint(name string) hint {
 }
 
 // memberHint returns what a map's name, such as user_passwords, says of the value under one of its keys.
-func (s *searcher) memberHint(mapName, key string) hint {
+func (s *Searcher) memberHint(mapName, key string) hint {
 	said := s.looseHint(mapName)
 	if said == neutral || !collection.MatchString(snakeCase(mapName)) || describing.MatchString(snakeCase(key)) ||
 		s.hint(key) == identifier {
@@ -66,7 +66,7 @@ func looksGenerated(name, text string, said hint) bool {
 	}
 	const shortestGenerated = 10
 	mixed := strings.ToLower(text) != text && strings.ToUpper(text) != text
-	return isRandom(text) || said == password && mixed && len(text) >= shortestGenerated
+	return IsRandom(text) || said == password && mixed && len(text) >= shortestGenerated
 }
 
 const (
@@ -123,11 +123,11 @@ var (
 )
 
 // searchLoosely applies the loose rules to a text in which the others have found s.found[from:].
-func (s *searcher) searchLoosely(text string, around surroundings, from int) {
+func (s *Searcher) searchLoosely(text string, around surroundings, from int) {
 	if s.wanted != nil {
 		return
 	}
-	within := looseText{searcher: s, from: from, looseFrom: len(s.loose)}
+	within := looseText{Searcher: s, from: from, looseFrom: len(s.loose)}
 	within.dsns(text)
 	if strings.ContainsAny(text, " \n") {
 		within.commands(text)
@@ -139,13 +139,13 @@ func (s *searcher) searchLoosely(text string, around surroundings, from int) {
 	}
 	for part := range strings.SplitSeq(text, ",") {
 		if part = strings.TrimSpace(part); looksGenerated(around.name, part, said) {
-			s.loose = append(s.loose, s.newFind(hide(part), kindOf("", around.name, said)))
+			s.loose = append(s.loose, s.newFind(Hide(part), kindOf("", around.name, said)))
 		}
 	}
 }
 
 // searchCommand applies the loose rules to a command that is written as a list of arguments.
-func (s *searcher) searchCommand(list tfstate.Value, from, looseFrom int) {
+func (s *Searcher) searchCommand(list tfstate.Value, from, looseFrom int) {
 	if s.wanted != nil || !strings.Contains(list.JSON(), `"-`) {
 		return
 	}
@@ -156,26 +156,26 @@ func (s *searcher) searchCommand(list tfstate.Value, from, looseFrom int) {
 		}
 		arguments = append(arguments, element.Text())
 	}
-	looseText{searcher: s, from: from, looseFrom: looseFrom}.commands(strings.Join(arguments, " "))
+	looseText{Searcher: s, from: from, looseFrom: looseFrom}.commands(strings.Join(arguments, " "))
 }
 
 // looseText is one text being searched, with where its finds start in the searcher's two lists.
 type looseText struct {
-	*searcher
+	*Searcher
 	from, looseFrom int
 }
 
 // add adds a part of the text, unless a rule has taken it already.
-func (t looseText) add(name, value string, of *kind) {
+func (t looseText) add(name, value string, of *Kind) {
 	if overlaps(t.found[t.from:], value) || overlaps(t.loose[t.looseFrom:], value) {
 		return
 	}
 	t.at = append(t.at, step{name: name})
-	t.loose = append(t.loose, t.newFind(hide(value), of))
+	t.loose = append(t.loose, t.newFind(Hide(value), of))
 	t.at = t.at[:len(t.at)-1]
 }
 
-func (t looseText) addPasswords(pattern *regexp.Regexp, text string, of *kind) {
+func (t looseText) addPasswords(pattern *regexp.Regexp, text string, of *Kind) {
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		value := strings.Trim(match[1], `"'`)
 		if mayBePassword(value) && !strings.HasPrefix(value, "//") && isSecret(value, "", password, unknown) {
@@ -259,19 +259,19 @@ func (t looseText) addGenerated(name, value string) {
 func hasNameClue(text string) bool { return containsAny(strings.ToLower(text), nameClues...) }
 
 // overlaps reports whether a value is, holds or is part of one of the latest finds.
-func overlaps(found []find, value string) bool {
+func overlaps(found []Hit, value string) bool {
 	// The latest are enough, and a text with very many secrets stays linear.
 	const recent = 64
-	return slices.ContainsFunc(found[max(0, len(found)-recent):], func(f find) bool {
-		known := f.value.reveal()
+	return slices.ContainsFunc(found[max(0, len(found)-recent):], func(f Hit) bool {
+		known := f.Value.Reveal()
 		return strings.Contains(value, known) || strings.Contains(known, value) && len(value) >= shortest || known == unescape(value)
 	})
 }
 
 // keepLoose adds the loose finds of an attribute to the others, once it has been searched.
-func (s *searcher) keepLoose() {
+func (s *Searcher) keepLoose() {
 	for _, f := range s.loose {
-		f.loose = true
+		f.Loose = true
 		s.found = append(s.found, f)
 	}
 	s.loose = s.loose[:0]

@@ -1,3 +1,4 @@
+// Package secrets recognises secret values and masks them. It reads no file and runs no program.
 package secrets
 
 import (
@@ -22,8 +23,8 @@ type Masker struct {
 	// isName reports the weak secrets that the checkout shows in a name, where a mask would point at them. It may be nil.
 	isName func(string) bool
 	// values are the secrets that were added, and all finds them.
-	values []hidden
-	all    *matcher
+	values []Hidden
+	all    *Matcher
 	// resources holds the secrets of each resource, by its address.
 	resources map[string]*resourceSecrets
 	marked    *markedValues
@@ -35,12 +36,12 @@ type Masker struct {
 type resourceSecrets struct {
 	byAttribute map[string][]held
 	// marked are the strings that a plan marks sensitive.
-	marked []hidden
+	marked []Hidden
 }
 
 // held is a secret within an attribute.
 type held struct {
-	value hidden
+	value Hidden
 	// encoded means that no text of the attribute spells it out, as in compressed user data.
 	encoded bool
 	// maybeName means plain words that only a loose rule found. They are masked in their own attribute alone.
@@ -50,16 +51,9 @@ type held struct {
 // NewMasker returns a masker that starts with the secrets which known masks. known may be nil.
 func NewMasker(known func(string) string) *Masker {
 	return &Masker{
-		known: known, all: newMatcher(slices.Values([]hidden{})),
+		known: known, all: NewMatcher(slices.Values([]Hidden{})),
 		resources: map[string]*resourceSecrets{}, marked: newMarkedValues(),
 	}
-}
-
-// Masker returns a masker that starts with the verdict's secrets.
-func (v Verdict) Masker() *Masker {
-	m := NewMasker(v.Redact)
-	m.isName = v.IsName
-	return m
 }
 
 // Fork returns a masker that starts with the secrets of m, and can be added to without changing m. m may be nil.
@@ -74,9 +68,9 @@ func (m *Masker) Fork() *Masker {
 
 // Join returns a masker with the secrets that the others have now. It goes through a text once, however many they are.
 func Join(maskers ...*Masker) *Masker {
-	var values []hidden
+	var values []Hidden
 	var origins []func(string) string
-	seen, added := map[*Masker]bool{}, map[hidden]bool{}
+	seen, added := map[*Masker]bool{}, map[Hidden]bool{}
 	for _, m := range maskers {
 		for ; m != nil && !seen[m]; m = m.parent {
 			seen[m] = true
@@ -96,8 +90,15 @@ func Join(maskers ...*Masker) *Masker {
 		}
 		return text
 	})
-	joined.values, joined.all = values, newMatcher(slices.Values(values))
+	joined.values, joined.all = values, NewMatcher(slices.Values(values))
 	return joined
+}
+
+// LeavingNames returns a masker that masks the values which isName reports only in their own attributes.
+func (m *Masker) LeavingNames(isName func(string) bool) *Masker {
+	leaving := *m
+	leaving.isName = isName
+	return &leaving
 }
 
 // ShowingValues returns a masker for --show-values, which masks only the secrets that m knows or can recognise.
@@ -107,7 +108,7 @@ func (m *Masker) ShowingValues() *Masker {
 	return &showing
 }
 
-// AddState adds the secrets of resources, which it searches as [Judge] searches a state.
+// AddState adds the secrets of resources, which it searches as [Searcher.Search] searches a state.
 func (m *Masker) AddState(instances []tfstate.Instance) {
 	addresses := make([]string, len(instances))
 	for i := range instances {
@@ -128,14 +129,14 @@ func (m *Masker) AddVariables(variables ...tfstate.Value) {
 // add searches instances, of which each has the address at the same index.
 func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
 	search := func(batch []tfstate.Instance) (found []map[string][]held) {
-		s := newSearcher()
+		s := NewSearcher()
 		for i := range batch {
 			found = append(found, s.byAttribute(&batch[i]))
 		}
 		return found
 	}
 	batches := parallel.Map(slices.Collect(slices.Chunk(instances, 256)), runtime.GOMAXPROCS(0), search)
-	known := map[hidden]bool{}
+	known := map[Hidden]bool{}
 	for _, value := range m.values {
 		known[value] = true
 	}
@@ -144,14 +145,14 @@ func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
 			own := m.resource(addresses[i])
 			own.byAttribute[name] = append(own.byAttribute[name], secrets...)
 			for _, secret := range secrets {
-				isName := secret.maybeName || m.isName != nil && m.isName(secret.value.reveal())
+				isName := secret.maybeName || m.isName != nil && m.isName(secret.value.Reveal())
 				if !known[secret.value] && !isName {
 					known[secret.value], m.values = true, append(m.values, secret.value)
 				}
 			}
 		}
 	}
-	m.all = newMatcher(slices.Values(m.values))
+	m.all = NewMatcher(slices.Values(m.values))
 }
 
 func (m *Masker) resource(address string) *resourceSecrets {
@@ -161,22 +162,22 @@ func (m *Masker) resource(address string) *resourceSecrets {
 	return m.resources[address]
 }
 
-func (s *searcher) byAttribute(instance *tfstate.Instance) (own map[string][]held) {
+func (s *Searcher) byAttribute(instance *tfstate.Instance) (own map[string][]held) {
 	s.found, s.unpacked = s.found[:0], 0
 	s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
 	s.instance(instance)
 	for _, f := range s.found {
-		name := f.attribute.reveal()
+		name := f.Attribute.Reveal()
 		if end := strings.IndexAny(name, ".["); end > 0 {
 			name = name[:end]
 		}
 		if own == nil {
 			own = map[string][]held{}
 		}
-		text := f.value.reveal()
+		text := f.Value.Reveal()
 		own[name] = append(own[name], held{
-			value: f.value, encoded: !spellsOut(instance.Attributes.Get(name), text),
-			maybeName: f.loose && words.MatchString(text) && couldBeName(text),
+			value: f.Value, encoded: !spellsOut(instance.Attributes.Get(name), text),
+			maybeName: f.Loose && IsPlainName(text),
 		})
 	}
 	return own
@@ -201,12 +202,12 @@ func spellsOut(value tfstate.Value, secret string) bool {
 	return false
 }
 
-// Redact masks the known secrets, as [Verdict.Redact] does. It is for names, addresses, IDs and takeover's own sentences.
+// Redact masks the known secrets. It is for names, addresses, IDs and takeover's own sentences.
 func (m *Masker) Redact(text string) string {
 	if m.known != nil {
 		text = m.known(text)
 	}
-	return m.all.redact(text)
+	return m.all.Redact(text)
 }
 
 // Prose masks sentences that others wrote: a description, a reason, or an error of Terraform's.

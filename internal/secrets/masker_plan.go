@@ -72,7 +72,7 @@ func (p *planSearch) object(o tfplan.Object, values, mirror tfstate.Value) {
 		p.masker.marked.add(text)
 		if o.Address != "" {
 			own := p.masker.resource(o.Address)
-			own.marked = append(own.marked, hide(text))
+			own.marked = append(own.marked, Hide(text))
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (p *planSearch) named(name string, value tfstate.Value, sensitive bool) {
 
 // markedTexts appends the strings of a value that its mirror marks.
 func markedTexts(all []string, v, mirror tfstate.Value, depth int) []string {
-	if depth > maxDepth || !strings.Contains(mirror.JSON(), "true") {
+	if depth > MaxDepth || !strings.Contains(mirror.JSON(), "true") {
 		return all
 	}
 	if !mirror.Bool() {
@@ -161,8 +161,8 @@ func (m *Masker) HoldsMarkedDocument(text string) bool {
 // HoldsMarked reports whether a text holds a copy of a value that a plan marks sensitive.
 func (p Place) HoldsMarked(text string) bool {
 	const shortestOwn = 4
-	isCopy := func(marked hidden) bool {
-		return text == marked.reveal() || len(marked.reveal()) >= shortestOwn && strings.Contains(text, marked.reveal())
+	isCopy := func(marked Hidden) bool {
+		return text == marked.Reveal() || len(marked.Reveal()) >= shortestOwn && strings.Contains(text, marked.Reveal())
 	}
 	return p.own != nil && slices.ContainsFunc(p.own.marked, isCopy) ||
 		p.masker.marked.within(text, func(string) bool { return true })

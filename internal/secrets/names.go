@@ -79,3 +79,16 @@ func Suspect(name, text string) bool {
 	return len(text) >= shortestSuspect && strings.ContainsAny(text, "0123456789") && !strings.ContainsAny(text, " :./") &&
 		hintOf(name) == opaque && !words.MatchString(text) && !resourceName.MatchString(text)
 }
+
+// naming matches the arguments that give names, beyond those that hintOf takes for settings.
+var naming = regexp.MustCompile(`(?:^|_)(?:for_each|tags|labels|profile|table|cluster|service|app|application|` +
+	`workspaces?|environments|buckets|users|source|function|queue|topic|family|alias)$`)
+
+// GivesName reports whether an argument, key or variable holds the name of something.
+func GivesName(argument string) bool {
+	said := hintOf(argument)
+	return said == setting || said < opaque && naming.MatchString(snakeCase(argument))
+}
+
+// NamesPassword reports whether a name says that its value is a password.
+func NamesPassword(name string) bool { return hintOf(name) == password }

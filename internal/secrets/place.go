@@ -137,7 +137,7 @@ func (p Place) HasSecret() bool { return len(p.held()) > 0 }
 // Taints reports whether a text from this place may give away a secret that was found, however weak the secret.
 func (p Place) Taints(text string) bool {
 	return slices.ContainsFunc(p.held(), func(secret held) bool {
-		return strings.Contains(text, secret.value.reveal()) || secret.mayBeEncodedIn(text)
+		return strings.Contains(text, secret.value.Reveal()) || secret.mayBeEncodedIn(text)
 	}) || p.masker.Redact(text) != text
 }
 
@@ -146,7 +146,7 @@ func (p Place) Suspects(text string) bool { return Suspect(p.name, text) }
 
 func (h held) mayBeEncodedIn(text string) bool {
 	const enough = 24
-	return h.encoded && len(text) >= min(len(h.value.reveal()), enough)
+	return h.encoded && len(text) >= min(len(h.value.Reveal()), enough)
 }
 
 // Mask returns a string or a number from this place with its secrets masked and, if the place
@@ -196,7 +196,7 @@ func (p Place) mask(text string, layers int) string {
 // the word would point at a weak secret, since the words around it tell which it is.
 func (p Place) maskHeld(text string) string {
 	for _, secret := range p.held() {
-		value := secret.value.reveal()
+		value := secret.value.Reveal()
 		if !strings.Contains(text, value) {
 			continue
 		}
@@ -215,7 +215,7 @@ func (p Place) maskHeld(text string) string {
 
 // maskDocument masks the JSON that a text holds, value by value.
 func (p Place) maskDocument(text string, document tfstate.Value, layers int) string {
-	if slices.ContainsFunc(p.held(), func(h held) bool { return h.value.reveal() == strings.TrimSpace(text) }) {
+	if slices.ContainsFunc(p.held(), func(h held) bool { return h.value.Reveal() == strings.TrimSpace(text) }) {
 		return mask
 	}
 	changed := false
@@ -255,7 +255,7 @@ func (p Place) Replace(value tfstate.Value, replace func(at Place, text string, 
 func (p Place) replace(value tfstate.Value, replace func(Place, string, bool) string, depth int) string {
 	var parts []string
 	switch {
-	case depth > maxDepth:
+	case depth > MaxDepth:
 		return Quote(mask)
 	case value.IsObject():
 		for key, field := range value.Fields() {

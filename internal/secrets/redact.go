@@ -15,29 +15,29 @@ import (
 // shortest is the length of the shortest value that is looked for in other text.
 const shortest = 6
 
-// matcher finds many values in a text in one pass, whatever their number.
-type matcher struct {
+// Matcher finds many values in a text in one pass, whatever their number.
+type Matcher struct {
 	// starts rules out most positions by their first two bytes.
 	starts [1 << 16]bool
 	// lengths are those of the spellings with each start, which thousands can share, as ARNs do.
 	lengths map[string][]int
 	// spellings are by their text.
-	spellings map[string][]spelling
+	spellings map[string][]Spelling
 }
 
-// spelling is one way in which a value can be written.
-type spelling struct {
-	text string
-	of   hidden
+// Spelling is one way in which a value can be written.
+type Spelling struct {
+	Text string
+	Of   Hidden
 }
 
-func newMatcher(values iter.Seq[hidden]) *matcher {
-	m := &matcher{lengths: map[string][]int{}, spellings: map[string][]spelling{}}
+func NewMatcher(values iter.Seq[Hidden]) *Matcher {
+	m := &Matcher{lengths: map[string][]int{}, spellings: map[string][]Spelling{}}
 	for value := range values {
-		if text := value.reveal(); isDistinctive(text) {
+		if text := value.Reveal(); IsDistinctive(text) {
 			for _, written := range spellingsOf(text) {
 				m.starts[firstTwo(written)] = true
-				m.spellings[written] = append(m.spellings[written], spelling{written, value})
+				m.spellings[written] = append(m.spellings[written], Spelling{written, value})
 				if start := written[:shortest]; !slices.Contains(m.lengths[start], len(written)) {
 					m.lengths[start] = append(m.lengths[start], len(written))
 				}
@@ -80,15 +80,15 @@ var (
 	common          = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11}|\d{1,12}|(?i:administrator|elasticsearch|infrastructure|configuration))$`)
 )
 
-// isDistinctive is false for a value that ordinary names hold by chance, such
+// IsDistinctive is false for a value that ordinary names hold by chance, such
 // as postgres. Masking that would garble them, and give the value away too.
-func isDistinctive(text string) bool {
+func IsDistinctive(text string) bool {
 	return len(text) >= shortest && !common.MatchString(text) && (len(text) >= 8 || !words.MatchString(text))
 }
 
-// matches yields each occurrence with its offset, from left to right. They may overlap.
-func (m *matcher) matches(text string) iter.Seq2[int, spelling] {
-	return func(yield func(int, spelling) bool) {
+// Matches yields each occurrence with its offset, from left to right. They may overlap.
+func (m *Matcher) Matches(text string) iter.Seq2[int, Spelling] {
+	return func(yield func(int, Spelling) bool) {
 		for i := 0; i+shortest <= len(text); i++ {
 			if !m.starts[firstTwo(text[i:])] {
 				continue
@@ -107,23 +107,23 @@ func (m *matcher) matches(text string) iter.Seq2[int, spelling] {
 	}
 }
 
-// redact masks the known values, and what has the form of a secret though no state holds it.
-func (m *matcher) redact(text string) string {
-	text = m.maskKnown(text)
+// Redact masks the known values, and what has the form of a secret though no state holds it.
+func (m *Matcher) Redact(text string) string {
+	text = m.MaskKnown(text)
 	for match := range formatsIn(text) {
 		text = strings.ReplaceAll(text, match, mask)
 	}
 	return text
 }
 
-func (m *matcher) maskKnown(text string) string {
+func (m *Matcher) MaskKnown(text string) string {
 	var out strings.Builder
 	done := 0
-	for start, match := range m.matches(text) {
+	for start, match := range m.Matches(text) {
 		if start >= done {
 			out.WriteString(text[done:start] + mask)
 		}
-		done = max(done, start+len(match.text))
+		done = max(done, start+len(match.Text))
 	}
 	if done == 0 {
 		return text
@@ -131,13 +131,5 @@ func (m *matcher) maskKnown(text string) string {
 	return out.String() + text[done:]
 }
 
-// Redact replaces each secret that was found, in any state or commit and
-// whatever Input.Include says, by "(secret)". It leaves values so short or
-// common that masking them would garble ordinary names, and weak ones that the
-// checkout shows in a name. It is safe for concurrent use.
-func (v Verdict) Redact(text string) string {
-	if v.redact == nil {
-		return text
-	}
-	return v.redact(text)
-}
+// IsEmpty reports whether there is no value to look for.
+func (m *Matcher) IsEmpty() bool { return len(m.spellings) == 0 }

@@ -7,7 +7,7 @@ import (
 )
 
 // assignments finds NAME=value and name: value in env files, scripts, INI files and connection strings.
-func (s *searcher) assignments(text string, around surroundings) {
+func (s *Searcher) assignments(text string, around surroundings) {
 	for at := 0; at < len(text); at++ {
 		if text[at] != '=' && text[at] != ':' {
 			continue
@@ -131,7 +131,7 @@ var idioms = []struct {
 	{"Basic ", "token", regexp.MustCompile(`Basic ([A-Za-z0-9+/=]{16,})`)},
 }
 
-func (s *searcher) idioms(text string) {
+func (s *Searcher) idioms(text string) {
 	for _, idiom := range idioms {
 		if !strings.Contains(text, idiom.clue) {
 			continue
@@ -149,7 +149,7 @@ func (s *searcher) idioms(text string) {
 }
 
 // logins finds the passwords in cloud-init's chpasswd list, whose lines are user:password.
-func (s *searcher) logins(text string) {
+func (s *Searcher) logins(text string) {
 	if !slices.ContainsFunc(s.at, func(at step) bool { return at.name == "chpasswd" }) {
 		return
 	}
@@ -162,7 +162,7 @@ func (s *searcher) logins(text string) {
 }
 
 // addWithin adds a secret that is part of a text, unless another rule took it from that text already.
-func (s *searcher) addWithin(name, value string, of *kind) {
+func (s *Searcher) addWithin(name, value string, of *Kind) {
 	if !overlaps(s.found[s.textFrom:], value) {
 		s.addAt(step{name: name}, value, of)
 	}

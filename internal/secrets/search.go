@@ -8,23 +8,23 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// maxDepth bounds the nesting that is searched, encoded documents included.
-const maxDepth = 100
+// MaxDepth bounds the nesting that is searched, encoded documents included.
+const MaxDepth = 100
 
-// searcher walks states for secrets. One may be used for many states, by one goroutine.
-type searcher struct {
+// Searcher walks states for secrets. One may be used for many states, by one goroutine.
+type Searcher struct {
 	hints, looseHints map[string]hint
 	// wanted, if set, makes this a search for copies of known secrets and for nothing else.
-	wanted *matcher
+	wanted *Matcher
 
 	// Of the state being searched:
-	found    []find
+	found    []Hit
 	tooDeep  bool
 	unpacked int
 	// textFrom is where the finds of the text being searched start.
 	textFrom int
 	// loose holds what the loose rules have found in the attribute being searched.
-	loose []find
+	loose []Hit
 
 	// Of the resource or output being searched:
 	resourceType string
@@ -51,12 +51,12 @@ type surroundings struct {
 	layers int
 }
 
-func newSearcher() *searcher {
-	return &searcher{hints: map[string]hint{}, looseHints: map[string]hint{}}
+func NewSearcher() *Searcher {
+	return &Searcher{hints: map[string]hint{}, looseHints: map[string]hint{}}
 }
 
-// search returns a state's secrets in the state's own order, and whether it reached every value.
-func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
+// Search returns a state's secrets in the state's own order, and whether it reached every value.
+func (s *Searcher) Search(state *tfstate.State) (found []Hit, whole bool) {
 	s.found, s.tooDeep, s.unpacked = nil, false, 0
 	var accounts accountsByProvider
 	for i := range state.Instances {
@@ -67,12 +67,12 @@ func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
 		s.instanceKeys(instance)
 		for n := from; n < len(s.found); n++ {
 			f := &s.found[n]
-			f.address, f.deposed = hide(instance.Address()), instance.Deposed != ""
+			f.Address, f.Deposed = Hide(instance.Address()), instance.Deposed != ""
 			if instance.Type == "aws_iam_access_key" {
 				if accounts == nil {
 					accounts = providerAccounts(state)
 				}
-				f.key = accounts.keyOf(instance)
+				f.Key = accounts.keyOf(instance)
 			}
 		}
 	}
@@ -84,13 +84,13 @@ func (s *searcher) search(state *tfstate.State) (found []find, whole bool) {
 		}
 		s.descend(step{name: "value"}, output.Value, around)
 		for n := from; n < len(s.found); n++ {
-			s.found[n].address = hide("output." + output.Name)
+			s.found[n].Address = Hide("output." + output.Name)
 		}
 	}
 	return s.found, !s.tooDeep
 }
 
-func (s *searcher) instance(instance *tfstate.Instance) {
+func (s *Searcher) instance(instance *tfstate.Instance) {
 	fields := instance.Attributes
 	if s.wanted != nil && !s.mayHoldCopy(fields) {
 		return
@@ -141,7 +141,7 @@ func (around surroundings) into(key string) surroundings {
 	return around
 }
 
-func (s *searcher) field(name string, value tfstate.Value, around surroundings) {
+func (s *Searcher) field(name string, value tfstate.Value, around surroundings) {
 	if value.IsNull() || s.wanted == nil && holdsNoSecret(name, value) {
 		return
 	}
@@ -164,8 +164,8 @@ func holdsNoSecret(name string, value tfstate.Value) bool {
 	return (name == "secrets-manager" || name == "parameter-store" || name == "encryptedData") && value.IsObject()
 }
 
-func (s *searcher) descend(to step, value tfstate.Value, around surroundings) {
-	if len(s.at) >= maxDepth {
+func (s *Searcher) descend(to step, value tfstate.Value, around surroundings) {
+	if len(s.at) >= MaxDepth {
 		s.tooDeep = true
 		return
 	}
@@ -176,7 +176,7 @@ func (s *searcher) descend(to step, value tfstate.Value, around surroundings) {
 	}
 }
 
-func (s *searcher) value(value tfstate.Value, around surroundings) {
+func (s *Searcher) value(value tfstate.Value, around surroundings) {
 	switch {
 	case value.IsString():
 		s.text(value.Text(), around)
@@ -191,7 +191,7 @@ func (s *searcher) value(value tfstate.Value, around surroundings) {
 
 // document searches something with named parts. If the whole is secret, not
 // every part is: the likely ones are taken, and only if there is none, the possible ones.
-func (s *searcher) document(around surroundings, search func(inside surroundings)) {
+func (s *Searcher) document(around surroundings, search func(inside surroundings)) {
 	from, looseFrom, inside := len(s.found), len(s.loose), around
 	inside.level = min(around.level, nearby)
 	search(inside)
@@ -202,7 +202,7 @@ func (s *searcher) document(around surroundings, search func(inside surroundings
 	}
 }
 
-func (s *searcher) object(object tfstate.Value, around surroundings) {
+func (s *Searcher) object(object tfstate.Value, around surroundings) {
 	from := len(s.found)
 	isManifest := around.encoded || strings.HasPrefix(s.resourceType, "kube")
 	isKubernetesSecret := isManifest && object.Get("kind").Text() == "Secret"
@@ -212,14 +212,14 @@ func (s *searcher) object(object tfstate.Value, around surroundings) {
 			inside.level = stored
 		}
 		s.field(name, value, inside)
-		if around.lastResort && isRandom(name) && isSecret(name, "", neutral, nearby) {
-			s.addAt(step{name: name}, name, sensitive)
+		if around.lastResort && IsRandom(name) && isSecret(name, "", neutral, nearby) {
+			s.addAt(step{name: name}, name, Sensitive)
 		}
 	}
 	pairWithKeyID(s.found[from:], object)
 }
 
-func (s *searcher) list(list tfstate.Value, around surroundings) {
+func (s *Searcher) list(list tfstate.Value, around surroundings) {
 	from, looseFrom, index, flag := len(s.found), len(s.loose), 0, ""
 	for element := range list.Elements() {
 		inside := around
@@ -264,7 +264,7 @@ func namedValue(element tfstate.Value) (name, field string) {
 }
 
 // pair searches a named element. Its path holds its name, which unlike its position survives edits to the list.
-func (s *searcher) pair(name, field string, element tfstate.Value, around surroundings) {
+func (s *Searcher) pair(name, field string, element tfstate.Value, around surroundings) {
 	s.at = append(s.at, step{element: true, name: name})
 	defer func() { s.at = s.at[:len(s.at)-1] }()
 	around.level = min(around.level, nearby)
@@ -285,7 +285,7 @@ func (s *searcher) pair(name, field string, element tfstate.Value, around surrou
 	}
 }
 
-func (s *searcher) hint(name string) hint {
+func (s *Searcher) hint(name string) hint {
 	said, ok := s.hints[name]
 	if !ok {
 		said = hintOf(name)
@@ -294,21 +294,21 @@ func (s *searcher) hint(name string) hint {
 	return said
 }
 
-func (s *searcher) add(text string, of *kind) {
+func (s *Searcher) add(text string, of *Kind) {
 	if s.wanted == nil {
-		s.record(hide(text), of)
+		s.record(Hide(text), of)
 	}
 }
 
-func (s *searcher) record(value hidden, of *kind) {
+func (s *Searcher) record(value Hidden, of *Kind) {
 	s.found = append(s.found, s.newFind(value, of))
 }
 
-func (s *searcher) newFind(value hidden, of *kind) find {
-	return find{spot: spot{attribute: hide(s.at.spell(false))}, label: hide(s.at.spell(true)), value: value, kind: of}
+func (s *Searcher) newFind(value Hidden, of *Kind) Hit {
+	return Hit{Location: Location{Attribute: Hide(s.at.spell(false))}, Label: Hide(s.at.spell(true)), Value: value, Kind: of}
 }
 
-func (s *searcher) addAt(to step, text string, of *kind) {
+func (s *Searcher) addAt(to step, text string, of *Kind) {
 	s.at = append(s.at, to)
 	s.add(text, of)
 	s.at = s.at[:len(s.at)-1]

@@ -26,9 +26,9 @@ func classOf(c byte) class {
 	return other
 }
 
-// isRandom tells generated text from names by how often it switches between
+// IsRandom tells generated text from names by how often it switches between
 // small letters, capitals and digits. A capital that starts a word is no switch.
-func isRandom(text string) bool {
+func IsRandom(text string) bool {
 	if len(text) < 16 || strings.ContainsAny(text, " \t") {
 		return false
 	}
@@ -83,17 +83,17 @@ func isSecret(text, name string, said hint, level trust) bool {
 		return false
 	case level == certain:
 		return true
-	case placeholder.MatchString(text), ordinary.MatchString(text), filePath.MatchString(text) && !isRandom(text):
+	case placeholder.MatchString(text), ordinary.MatchString(text), filePath.MatchString(text) && !IsRandom(text):
 		return false
 	case level == stored, said == password:
 		return true
 	case said == token:
-		return level > nearby || level == nearby && !secretName.MatchString(text) || isRandom(text) ||
+		return level > nearby || level == nearby && !secretName.MatchString(text) || IsRandom(text) ||
 			len(text) >= 8 && strings.ContainsAny(text, "0123456789!@") && !words.MatchString(text) && !resourceName.MatchString(text)
 	case said == opaque && level == unknown:
-		return generatedKey.MatchString(text) && isRandom(text)
+		return generatedKey.MatchString(text) && IsRandom(text)
 	case said == identifier:
 		return false
 	}
-	return isRandom(text) || level == marked && said != setting
+	return IsRandom(text) || level == marked && said != setting
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // text searches a string: as the document that it encodes, for secrets embedded in it, or else as one value.
-func (s *searcher) text(text string, around surroundings) {
+func (s *Searcher) text(text string, around surroundings) {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" {
 		return
@@ -57,7 +57,7 @@ func (s *searcher) text(text string, around surroundings) {
 }
 
 // embedded finds the secrets that are part of a text.
-func (s *searcher) embedded(text string, around surroundings) {
+func (s *Searcher) embedded(text string, around surroundings) {
 	spaced := strings.ContainsAny(text, " \n")
 	if s.wanted != nil {
 		s.copies(text)
@@ -77,7 +77,7 @@ func (s *searcher) embedded(text string, around surroundings) {
 	}
 }
 
-func (s *searcher) leaf(text string, around surroundings) {
+func (s *Searcher) leaf(text string, around surroundings) {
 	if s.wanted != nil {
 		s.copies(text)
 		return
@@ -91,7 +91,7 @@ func (s *searcher) leaf(text string, around surroundings) {
 	}
 }
 
-func (s *searcher) knownFormats(text string) {
+func (s *Searcher) knownFormats(text string) {
 	for match, of := range formatsIn(text) {
 		s.add(match, of)
 	}
@@ -106,7 +106,7 @@ var (
 )
 
 // urls finds the passwords and secret parameters of the URLs in a text.
-func (s *searcher) urls(text string, around surroundings) {
+func (s *Searcher) urls(text string, around surroundings) {
 	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?;") {
 		return
 	}
@@ -117,7 +117,7 @@ func (s *searcher) urls(text string, around surroundings) {
 			case hostPort.MatchString(secret), byFormat(user+secret) != nil:
 			case isSecret(unescape(secret), "", password, unknown):
 				s.addAt(step{name: "password"}, unescape(secret), passwordKind(address))
-			case isRandom(user):
+			case IsRandom(user):
 				s.addAt(step{name: "user"}, unescape(user), apiToken)
 			}
 		}
@@ -128,7 +128,7 @@ func (s *searcher) urls(text string, around surroundings) {
 		for _, pair := range strings.FieldsFunc(address[start:], func(c rune) bool { return strings.ContainsRune("?&;#", c) }) {
 			name, value, _ := strings.Cut(pair, "=")
 			said := hintOf(name)
-			if said == neutral && (name == "key" || name == "sig") && isRandom(value) {
+			if said == neutral && (name == "key" || name == "sig") && IsRandom(value) {
 				said = token
 			}
 			if said >= token && byFormat(value) == nil && isSecret(unescape(value), name, said, min(around.level, nearby)) {
@@ -148,14 +148,14 @@ func isPlainURL(text string, around surroundings) bool {
 		return false
 	}
 	for part := range strings.FieldsFuncSeq(parts[1], func(c rune) bool { return strings.ContainsRune("/?&=", c) }) {
-		if around.level > unknown && isRandom(part) {
+		if around.level > unknown && IsRandom(part) {
 			return false
 		}
 	}
 	return true
 }
 
-func passwordKind(address string) *kind {
+func passwordKind(address string) *Kind {
 	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
 	if containsAny(scheme, "postgres", "sql", "mariadb", "mongodb", "redis", "oracle") {
 		return databasePassword

@@ -35,7 +35,7 @@ func (p trail) spell(discreet bool) string {
 		switch {
 		case s.element && name == "":
 			name = strconv.Itoa(s.index)
-		case discreet && i > 0 && (isRandom(name) || byFormat(name) != nil || strings.ContainsAny(name, "@=\n") || len(name) > 100):
+		case discreet && i > 0 && (IsRandom(name) || byFormat(name) != nil || strings.ContainsAny(name, "@=\n") || len(name) > 100):
 			name = "(key)"
 		case name == "" || strings.ContainsFunc(name, needsQuotes):
 			name, s.element = strconv.Quote(name), true

@@ -8,41 +8,41 @@ import (
 // mask stands where a secret would be printed.
 const mask = "(secret)"
 
-// hidden is text that can be compared but not printed. It is behind a pointer
+// Hidden is text that can be compared but not printed. It is behind a pointer
 // because fmt skips the methods of unexported fields, and it is a copy, so it
 // does not keep the state that it came from in memory.
-type hidden struct{ text unique.Handle[string] }
+type Hidden struct{ text unique.Handle[string] }
 
-func hide(text string) hidden { return hidden{unique.Make(text)} }
+func Hide(text string) Hidden { return Hidden{unique.Make(text)} }
 
-func (h hidden) reveal() string { return h.text.Value() }
+func (h Hidden) Reveal() string { return h.text.Value() }
 
 // Format prints the mask, whatever the verb.
-func (hidden) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte(mask)) }
+func (Hidden) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte(mask)) }
 
-// spot is a place within a state. Its keys are users' text, which may be secret too.
-type spot struct{ address, attribute hidden }
+// Location is a place within a state. Its keys are users' text, which may be secret too.
+type Location struct{ Address, Attribute Hidden }
 
-// find is one secret at one spot.
-type find struct {
-	spot
-	value hidden
-	// label is the attribute as it may be shown, once known secrets are masked in it.
-	label   hidden
-	kind    *kind
-	deposed bool
-	key     accessKey
-	// line is 0 unless the find is in code.
-	line int
-	// unproven marks a literal that counts only if its value is a secret somewhere else.
-	unproven bool
-	// loose marks a find of the loose rules.
-	loose bool
+// Hit is one secret at one spot.
+type Hit struct {
+	Location
+	Value Hidden
+	// Label is the attribute as it may be shown, once known secrets are masked in it.
+	Label   Hidden
+	Kind    *Kind
+	Deposed bool
+	Key     AccessKey
+	// Line is 0 unless the find is in code.
+	Line int
+	// Unproven marks a literal that counts only if its value is a secret somewhere else.
+	Unproven bool
+	// Loose marks a find of the loose rules.
+	Loose bool
 }
 
-// accessKey names the IAM key that a secret belongs to, as far as the state says.
-type accessKey struct {
-	id, user, account string
-	// inferred means that the ID only stood beside the secret, which is too little to call the secret revoked.
-	inferred bool
+// AccessKey names the IAM key that a secret belongs to, as far as the state says.
+type AccessKey struct {
+	ID, User, Account string
+	// Inferred means that the ID only stood beside the secret, which is too little to call the secret revoked.
+	Inferred bool
 }

@@ -37,10 +37,10 @@ func (t freeText) mask(text string) string {
 	text = t.redactLines(text)
 	switch {
 	case t.showValues:
-		return mapLines(text, newSearcher().maskFound)
+		return mapLines(text, NewSearcher().maskFound)
 	// Most values are one word or number, which has no parts to search.
 	case strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || classOf(byte(r)) == other }):
-		text = mapLines(maskSpans(text, toldValues(text, t.syntax)), newSearcher().maskFound)
+		text = mapLines(maskSpans(text, toldValues(text, t.syntax)), NewSearcher().maskFound)
 	}
 	return maskSpans(text, t.unknownTokens(text))
 }
@@ -71,14 +71,14 @@ func (m *Masker) redactLines(text string) string {
 const mostSecretLines = 500
 
 // maskFound masks what the search for secrets finds in a line.
-func (s *searcher) maskFound(line string) string {
+func (s *Searcher) maskFound(line string) string {
 	s.found = s.found[:0]
 	s.text(line, surroundings{})
 	s.keepLoose()
 	for _, f := range s.found {
-		switch value := f.value.reveal(); {
+		switch value := f.Value.Reveal(); {
 		case strings.Contains(value, mask), !strings.Contains(line, value):
-		case strings.Count(line, value) == 1 || isDistinctive(value):
+		case strings.Count(line, value) == 1 || IsDistinctive(value):
 			line = strings.ReplaceAll(line, value, mask)
 		default:
 			// To mask a common word wherever it stands would tell which word it is.
@@ -155,7 +155,7 @@ func (t freeText) isHarmlessBase64(text string) bool {
 // decodedScript returns the script or the file that base64 holds, gzipped or not.
 // A single line does not count: it is as likely a password, or a user and a password.
 func decodedScript(text string) (string, bool) {
-	var s searcher
+	var s Searcher
 	plain, ok := s.decode(strings.TrimSpace(text))
 	trimmed := strings.TrimSpace(plain)
 	isScript := strings.Contains(trimmed, "\n") || strings.IndexAny(trimmed, "#<{") == 0 || strings.Count(trimmed, " ") > 3

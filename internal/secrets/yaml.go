@@ -18,7 +18,7 @@ const maxYAML = 1 << 20
 var yamlStart = regexp.MustCompile(`^(?:[ \t]*(?:#.*|---)?\r?\n)*[ \t]*(?:- )?"?[\w./-]+"?:\s`)
 
 // yaml searches a text as YAML documents, and reports whether that is what it was.
-func (s *searcher) yaml(text string, around surroundings) bool {
+func (s *Searcher) yaml(text string, around surroundings) bool {
 	if len(text) > maxYAML || !strings.Contains(text, "\n") || !yamlStart.MatchString(text) {
 		return false
 	}

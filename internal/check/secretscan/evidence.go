@@ -1,0 +1,202 @@
+package secretscan
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// searched is a stored state with its secrets.
+type searched struct {
+	tfstate.Stored
+	found []secrets.Hit
+	whole bool
+	// held is the values at each spot, less those of objects that await deletion.
+	held map[secrets.Location][]secrets.Hidden
+}
+
+func searchStored(stored tfstate.Stored) *searched {
+	s := &searched{Stored: stored, held: map[secrets.Location][]secrets.Hidden{}}
+	s.found, s.whole = secrets.NewSearcher().Search(stored.State)
+	for _, f := range s.found {
+		if !f.Deposed {
+			s.held[f.Location] = append(s.held[f.Location], f.Value)
+		}
+	}
+	return s
+}
+
+// secret is all that is known of one value, from all its copies.
+type secret struct {
+	kind *secrets.Kind
+	key  secrets.AccessKey
+	// inState is the location of a state of today that holds the value.
+	inState string
+	leaked  bool
+	// firm means that some copy was found by a rule that is not loose.
+	firm bool
+}
+
+// evidence is what today's states and IAM say of the values that were found.
+type evidence struct {
+	// today leaves out stale states, which show only what once was.
+	today   []*searched
+	byValue map[secrets.Hidden]*secret
+	listing iamkey.Listing
+	keys    map[string]iamkey.Key
+}
+
+func gather(states []*searched, h History, listing iamkey.Listing) *evidence {
+	e := &evidence{byValue: map[secrets.Hidden]*secret{}, listing: listing, keys: map[string]iamkey.Key{}}
+	for _, key := range listing.Keys {
+		e.keys[key.ID] = key
+	}
+	for _, state := range states {
+		current := state.Row.Status != result.StateStale
+		if current {
+			e.today = append(e.today, state)
+		}
+		for _, f := range state.found {
+			if s := e.note(f); current && s.inState == "" {
+				s.inState = state.Row.Location
+			}
+		}
+	}
+	unplaced := map[secrets.Hidden]bool{}
+	for _, file := range h.files {
+		for _, l := range file.sortedLeaks() {
+			s := e.note(l.Hit)
+			if s.leaked = true; s.inState == "" {
+				unplaced[l.Value] = true
+			}
+		}
+	}
+	if len(unplaced) > 0 {
+		e.findCopies(secrets.NewMatcher(maps.Keys(unplaced)))
+	}
+	return e
+}
+
+func (e *evidence) note(f secrets.Hit) *secret {
+	s := e.byValue[f.Value]
+	if s == nil {
+		s = &secret{kind: f.Kind}
+		e.byValue[f.Value] = s
+	}
+	s.firm = s.firm || !f.Loose
+	if f.Kind.Precision() > s.kind.Precision() {
+		s.kind = f.Kind
+	}
+	if f.Key.ID != "" && (s.key.ID == "" || !f.Key.Inferred && s.key.Account == "") {
+		s.key = f.Key
+	}
+	return s
+}
+
+// findCopies looks for leaked values where the search saw no secret, such as in a script.
+func (e *evidence) findCopies(leaked *secrets.Matcher) {
+	for _, state := range e.today {
+		look := func(value tfstate.Value) {
+			for _, match := range leaked.Matches(value.JSON()) {
+				if s := e.byValue[match.Of]; s.inState == "" {
+					s.inState = state.Row.Location
+				}
+			}
+		}
+		for i := range state.State.Instances {
+			look(state.State.Instances[i].Attributes)
+		}
+		for _, output := range state.State.Outputs {
+			look(output.Value)
+		}
+	}
+}
+
+// successor returns the state that a committed one has become, or nil. An
+// address alone cannot say, since environments share theirs; nor can a lineage
+// alone, since a copied state keeps it and a migrated one may not.
+func (e *evidence) successor(file, lineage string) *searched {
+	root, workspace := ownerOf(file)
+	var best *searched
+	bestScore := 0
+	for _, state := range e.today {
+		score := 0
+		if lineage != "" && state.State.Lineage == lineage {
+			score += 2
+		}
+		if state.Row.Location == file || state.Row.Root == root && state.Row.Workspace == workspace && strings.HasPrefix(path.Base(file), "terraform.tfstate") {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = state, score
+		}
+	}
+	return best
+}
+
+// ownerOf returns the root and workspace for which Terraform would write a local state at a path.
+func ownerOf(file string) (root, workspace string) {
+	dir := path.Dir(file)
+	switch parent := path.Dir(dir); {
+	case path.Base(parent) == "terraform.tfstate.d":
+		return path.Dir(parent), path.Base(dir)
+	case path.Base(dir) == ".terraform":
+		return parent, "default"
+	}
+	return dir, "default"
+}
+
+// standing is the issuer's word on a secret.
+type standing int
+
+const (
+	unasked standing = iota
+	active
+	inactive
+	deleted
+)
+
+// ask returns IAM's word on a key and says so, or says why there is none.
+func (e *evidence) ask(key secrets.AccessKey) (standing, string) {
+	listed, exists := e.keys[key.ID]
+	if exists {
+		key.User = listed.User
+	}
+	switch {
+	case key.ID == "":
+		return unasked, ""
+	case listed.Active:
+		return active, "IAM says that " + describeKey(key) + " is active"
+	case e.listing.Account == "":
+		return unasked, "IAM was not asked about " + describeKey(key)
+	case !e.listing.Complete:
+		return unasked, "IAM's keys could not all be listed, so " + describeKey(key) + " may still work"
+	case key.Inferred:
+		return unasked, "the " + describeKey(key) + " beside it is not an active key of an IAM user in this account"
+	case exists:
+		return inactive, "IAM says that " + describeKey(key) + " is inactive"
+	case key.Account == e.listing.Account:
+		return deleted, "IAM no longer has " + describeKey(key)
+	case key.Account == "":
+		return unasked, describeKey(key) + " is not in this account, and the state does not show which account it is from"
+	}
+	return unasked, describeKey(key) + " is from account " + key.Account + ", which was not read"
+}
+
+// isReplaced reports whether the successor holds other values, and only others, at a leak's spot.
+func isReplaced(l leak, successor *searched) bool {
+	return successor != nil && len(successor.held[l.Location]) > 0 && !slices.Contains(successor.held[l.Location], l.Value)
+}
+
+func describeKey(k secrets.AccessKey) string {
+	if k.User == "" {
+		return "key " + iamkey.Abbreviate(k.ID)
+	}
+	return "key " + iamkey.Abbreviate(k.ID) + " of user " + k.User
+}

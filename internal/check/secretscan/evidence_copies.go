@@ -1,0 +1,77 @@
+package secretscan
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/secrets"
+)
+
+// addCopies adds to today's states the places that hold a known secret under a name that says nothing.
+func (e *evidence) addCopies() {
+	wanted := secrets.NewMatcher(func(yield func(secrets.Hidden) bool) {
+		for value, s := range e.byValue {
+			if secrets.IsTraceable(value.Reveal(), s.kind) && !yield(value) {
+				return
+			}
+		}
+	})
+	if wanted.IsEmpty() {
+		return
+	}
+	copies := parallel.Map(e.today, runtime.GOMAXPROCS(0), func(state *searched) []secrets.Hit { return e.copiesIn(state, wanted) })
+	for i, state := range e.today {
+		state.found = append(withoutCopied(state.found, copies[i]), copies[i]...)
+		for _, f := range copies[i] {
+			if s := e.byValue[f.Value]; s.inState == "" {
+				s.inState = state.Row.Location
+			}
+		}
+	}
+}
+
+// holder is a resource or output with a value that it holds.
+type holder struct{ address, value secrets.Hidden }
+
+// places lists the attributes in which holders have their values.
+type places map[holder][]string
+
+func (p places) add(f secrets.Hit) {
+	p[holder{f.Address, f.Value}] = append(p[holder{f.Address, f.Value}], f.Attribute.Reveal())
+}
+
+// overlap reports whether the value of a find is listed at or within its attribute, or if asked, around it.
+func (p places) overlap(f secrets.Hit, around bool) bool {
+	return slices.ContainsFunc(p[holder{f.Address, f.Value}], func(listed string) bool {
+		return isWithin(listed, f.Attribute.Reveal()) || around && isWithin(f.Attribute.Reveal(), listed)
+	})
+}
+
+func isWithin(inner, outer string) bool {
+	rest, ok := strings.CutPrefix(inner, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// withoutCopied drops the loose finds that are listed as copies.
+func withoutCopied(found, copies []secrets.Hit) []secrets.Hit {
+	copied := places{}
+	for _, f := range copies {
+		copied.add(f)
+	}
+	return slices.DeleteFunc(found, func(f secrets.Hit) bool { return f.Loose && copied.overlap(f, true) })
+}
+
+func (e *evidence) copiesIn(state *searched, wanted *secrets.Matcher) []secrets.Hit {
+	listed, loose := places{}, places{}
+	for _, f := range state.found {
+		if !f.Loose {
+			listed.add(f)
+		} else if !e.byValue[f.Value].firm {
+			loose.add(f)
+		}
+	}
+	found := secrets.SearchCopies(state.State, wanted)
+	return slices.DeleteFunc(found, func(f secrets.Hit) bool { return listed.overlap(f, false) || loose.overlap(f, true) })
+}

@@ -1,0 +1,263 @@
+// Package secretscan finds the secrets in today's states and in the states that
+// git remembers, and says which still work. No value leaves the package.
+package secretscan
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/git/history"
+	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Input is what Judge weighs. Any part may be left zero.
+type Input struct {
+	States   []tfstate.Stored
+	History  History
+	Worktree Worktree
+	Keys     iamkey.Listing
+	// Repository has the names that a mask must leave whole.
+	Repository *tfconfig.Repository
+	// Include narrows the rows and findings to some roots and workspaces, and nil
+	// keeps all. States that it leaves out still count as evidence.
+	Include func(root, workspace string) bool
+}
+
+// Verdict is the rotation list.
+type Verdict struct {
+	// Secrets is most urgent first.
+	Secrets  []result.Secret
+	Findings []result.Finding
+	// Gaps includes those of the history, but not those of the keys or of unread states.
+	Gaps []result.Gap
+	// These are functions so that printing a Verdict cannot reach the values.
+	redact, maskNames func(string) string
+	isName            func(string) bool
+}
+
+// row is a secret's row with the value that decides its group.
+type row struct {
+	result.Secret
+	value secrets.Hidden
+}
+
+// Judge lists each place where a secret sits or sat, and says whether those that were committed still work.
+func Judge(in Input) Verdict {
+	include := in.Include
+	if include == nil {
+		include = func(string, string) bool { return true }
+	}
+	read := slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
+	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
+	states := parallel.Map(read, runtime.GOMAXPROCS(0), searchStored)
+	in.History, in.Worktree = withoutUnproven(states, in.History, in.Worktree)
+	known := gather(states, in.History, in.Keys)
+	known.noteWorktree(in.Worktree)
+	known.addCopies()
+
+	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps)}
+	known.setMasks(&verdict, known.shownAnyway(in.Repository, in.States))
+	var rows []row
+	for _, state := range states {
+		if !include(state.Row.Root, state.Row.Workspace) {
+			continue
+		}
+		rows = append(rows, known.stateRows(state)...)
+		if !state.whole {
+			verdict.Gaps = append(verdict.Gaps, phrase.Gap(phrase.New("secrets-in", "secrets in %s", state.Row.Location), errTooDeep, "read those values yourself").OfState(state.Row.Location))
+		}
+	}
+	for _, file := range in.History.files {
+		if !known.isIncluded(file, include) {
+			continue
+		}
+		leaks := known.leakRows(file)
+		rows = append(rows, leaks...)
+		if file.isState {
+			verdict.Findings = append(verdict.Findings, committedState(file, leaks))
+		}
+	}
+	verdict.finish(append(rows, known.worktreeRows(in.Worktree, include)...))
+	return verdict
+}
+
+func (e *evidence) isIncluded(file *committed, include func(root, workspace string) bool) bool {
+	if !file.isState {
+		return e.coversFile(file.first.Path, include)
+	}
+	for lineage := range file.lineages {
+		if state := e.successor(file.first.Path, lineage); state != nil && include(state.Row.Root, state.Row.Workspace) {
+			return true
+		}
+	}
+	return include(ownerOf(file.first.Path))
+}
+
+func (e *evidence) newRow(f secrets.Hit, source result.SecretSource) row {
+	s := e.byValue[f.Value]
+	return row{result.Secret{
+		Kind: s.kind.Name, Address: f.Address.Reveal(), Attribute: f.Label.Reveal(), Line: f.Line, Source: source, Rotate: s.kind.Rotate,
+	}, f.Value}
+}
+
+func (e *evidence) stateRows(state *searched) []row {
+	var rows []row
+	listed := map[leakKey]bool{}
+	for _, f := range state.found {
+		if listed[leakKey{f.Location, f.Value}] {
+			continue
+		}
+		listed[leakKey{f.Location, f.Value}] = true
+		s, r := e.byValue[f.Value], e.newRow(f, result.SourceState)
+		r.State, r.Severity = state.Row.Location, result.Medium
+		grounds := []string{"anyone who can read the state can read it"}
+		if s.leaked {
+			r.Severity, grounds[0] = result.High, "the same value is in git history"
+		}
+		word, said := e.ask(s.key)
+		if word != unasked {
+			grounds = append(grounds, said)
+		}
+		r.Evidence = strings.Join(grounds, "; ")
+		r.applyRevocation(word)
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (e *evidence) leakRows(file *committed) []row {
+	var rows []row
+	for _, l := range file.sortedLeaks() {
+		s, r := e.byValue[l.Value], e.newRow(l.Hit, result.SourceHistory)
+		r.File, r.Commit, r.Severity = l.place.Path, l.place.Commit, result.High
+		r.setCommits(l)
+		successor := e.successor(l.place.Path, l.lineage)
+		r.Replaced = isReplaced(l, successor)
+		// Another root can have a common word as its password by chance.
+		inUse := s.inState != "" && (!r.Replaced || secrets.IsDistinctive(l.Value.Reveal()))
+		word, said := e.ask(s.key)
+		if word == active || inUse {
+			r.Live, r.Severity = new(true), result.Critical
+		}
+		r.applyRevocation(word)
+
+		var grounds []string
+		if said != "" {
+			grounds = append(grounds, said)
+		}
+		if inUse {
+			grounds = append(grounds, "the same value is in "+s.inState+" today")
+		}
+		switch {
+		case r.Replaced && r.Live == nil:
+			grounds = append(grounds, "today's state holds another value there, which is no proof that this one was revoked")
+			r.Rotate = "Confirm at its issuer that the old value no longer works, and revoke it if it does."
+		case r.Replaced:
+			grounds = append(grounds, "today's state holds another value there")
+		case r.Live == nil:
+			grounds = append(grounds, "no state that was read holds it today, which is no proof that it was revoked")
+		}
+		r.Evidence = strings.Join(grounds, "; ")
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (r *row) setCommits(l leak) {
+	if l.span.First.Hash == "" {
+		return
+	}
+	r.GitPath, r.Author, r.Date = l.place.FromTop, l.span.First.Author, l.span.First.Date
+	r.LastCommit, r.LastDate = l.span.Last.Hash, l.span.Last.Date
+	if l.span.Remote != history.NoRemote {
+		r.OnRemote = new(l.span.Remote == history.Pushed)
+	}
+}
+
+func (r *row) status() result.SecretStatus {
+	switch {
+	case r.Live != nil && *r.Live:
+		return result.SecretLive
+	case r.Live != nil:
+		return result.SecretRevoked
+	case r.Replaced:
+		return result.SecretReplaced
+	case r.Source != result.SourceHistory:
+		return ""
+	}
+	return result.SecretUnknown
+}
+
+// exposure orders rows of one urgency: what never left this clone comes last.
+func (r *row) exposure() int {
+	if r.OnRemote != nil && !*r.OnRemote {
+		return 1
+	}
+	return 0
+}
+
+// applyRevocation lets the issuer's word outrank a state, which may be out of date.
+func (r *row) applyRevocation(word standing) {
+	switch word {
+	case inactive:
+		r.Live, r.Severity = new(false), result.Medium
+		r.Rotate = "Delete the key, since it can be activated again, and check CloudTrail for its use while it was active."
+	case deleted:
+		r.Live, r.Severity = new(false), result.Low
+		r.Rotate = "Nothing to rotate. Check CloudTrail for the key's use while it existed."
+	case unasked, active:
+	}
+}
+
+// finish masks secrets in users' text before it sorts, so that neither order nor groups say anything of a value.
+func (v *Verdict) finish(rows []row) {
+	redact := func(texts ...*string) {
+		for _, text := range texts {
+			*text = v.redact(*text)
+		}
+	}
+	for i := range rows {
+		redact(&rows[i].Address, &rows[i].Attribute, &rows[i].State, &rows[i].File, &rows[i].Evidence, &rows[i].GitPath, &rows[i].Author)
+		rows[i].Status = rows[i].status()
+	}
+	for i := range v.Findings {
+		redact(&v.Findings[i].Subject, &v.Findings[i].File, &v.Findings[i].Fix)
+	}
+	for i := range v.Gaps {
+		redact(&v.Gaps[i].Scope, &v.Gaps[i].State, &v.Gaps[i].Fix)
+	}
+	slices.SortStableFunc(v.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.urgency()-b.urgency(), a.exposure()-b.exposure(),
+			cmp.Compare(a.File, b.File), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Attribute, b.Attribute))
+	})
+	groups := map[secrets.Hidden]int{}
+	for _, r := range rows {
+		if groups[r.value] == 0 {
+			groups[r.value] = len(groups) + 1
+		}
+		r.Group = groups[r.value]
+		v.Secrets = append(v.Secrets, r.Secret)
+	}
+}
+
+// urgency orders rows of one severity, lowest first.
+func (r *row) urgency() int {
+	switch {
+	case r.Live != nil && !*r.Live:
+		return 3
+	case r.Source != result.SourceHistory:
+		return 2
+	case r.Replaced:
+		return 1
+	}
+	return 0
+}
