@@ -9,7 +9,6 @@ import (
 
 	"github.com/takeover/takeover/internal/check/access"
 	"github.com/takeover/takeover/internal/git/checkout"
-	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -64,8 +63,4 @@ func (r *readings) judgeSignIns(doc *result.Document) {
 	doc.Access, findings = access.Judge(in)
 	addFindings(doc, findings)
 	addGaps(doc, result.CheckCredentials, slices.Concat(r.signIns.account.Gaps, r.signIns.ciGaps)...)
-}
-
-func (r *readings) signInsRead(doc *result.Document) string {
-	return words.Count(len(doc.Access.Users), "user") + ", " + words.Count(len(doc.Credentials), "access key") + ", " + words.Count(len(r.signIns.ci), "CI file")
 }

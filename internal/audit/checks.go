@@ -1,12 +1,11 @@
 package audit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/state/tfstate"
-	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -20,59 +19,54 @@ func (r *readings) checks(doc *result.Document) []result.Check {
 	statesPartial := hasGap(result.CheckStates) || r.repository.MayHideStates || len(r.configGaps) > 0 || len(states) == 0
 
 	var checks []result.Check
-	add := func(name result.CheckName, partial bool, detail string) {
-		check := result.Check{Name: name, Outcome: result.Complete, Detail: detail}
-		if partial || hasGap(name) {
+	add := func(partial bool, check result.Check) {
+		check.Outcome = result.Complete
+		if partial || hasGap(check.Name) {
 			check.Outcome = result.Partial
 		}
-		checks = append(checks, check)
+		checks = append(checks, sentence.Check(check))
 	}
-	skip := func(name result.CheckName, why string) {
-		checks = append(checks, result.Check{Name: name, Outcome: result.NotRun, Detail: why})
-	}
+	skip := func(name result.CheckName, why string) { checks = append(checks, sentence.Skipped(name, why)) }
 
-	add(result.CheckRoots, false, words.Count(len(r.includedRoots()), "root")+" in "+words.Count(r.repository.Files, "file"))
+	add(false, result.Check{Name: result.CheckRoots, Counts: result.Counts{Roots: len(r.includedRoots()), Files: r.repository.Files}})
 	if !r.onlyCode() {
-		detail := fmt.Sprintf("%d of %s read", read, words.Count(expected, "known state"))
-		if others, _ := tfstate.Count(rowsOf(r.found.Others), nil); others > 0 {
-			detail += fmt.Sprintf(", and %d in the rest of the checkout", others)
-		}
-		add(result.CheckStates, statesPartial, detail)
+		others, _ := tfstate.Count(rowsOf(r.found.Others), nil)
+		counts := result.Counts{States: read, KnownStates: expected, OtherStates: others}
+		add(statesPartial, result.Check{Name: result.CheckStates, Counts: counts})
 	}
 	if r.wants(result.CheckInventory) && r.estate == nil {
 		skip(result.CheckInventory, r.noSession.Reason.String())
 	} else if r.wants(result.CheckInventory) {
-		detail := words.Count(len(catalog.Rows(r.selection)), "type") + " in " + words.Count(len(r.estate.Regions), "region")
-		if r.estate.Index != "" {
-			detail = "the listing of " + r.estate.Index + " in " + words.Count(len(r.estate.Regions), "region")
+		check := result.Check{Name: result.CheckInventory, Index: r.estate.Index}
+		check.Counts = result.Counts{Regions: len(r.estate.Regions), Unchecked: doc.Coverage.Unchecked}
+		if check.Index == "" {
+			check.Counts.Types = len(catalog.Rows(r.selection))
 		}
-		if doc.Coverage.Unchecked > 0 {
-			detail += "; " + words.Count(doc.Coverage.Unchecked, "resource") + " unchecked"
-		}
-		add(result.CheckInventory, statesPartial || doc.Coverage.Unchecked > 0 || r.estate.Index != "", detail)
+		add(statesPartial || doc.Coverage.Unchecked > 0 || check.Index != "", check)
 	}
 	if r.wants(result.CheckBackend) {
-		detail := words.Count(len(r.backends.Buckets), "bucket") + ", " + words.Count(len(r.backends.Tables), "lock table")
-		if r.session == nil {
-			detail = "the code only, not the buckets"
+		check := result.Check{Name: result.CheckBackend, Kind: result.DetailCodeOnly}
+		if r.session != nil {
+			check.Kind = result.DetailCounted
+			check.Counts = result.Counts{Buckets: len(r.backends.Buckets), LockTables: len(r.backends.Tables)}
 		}
-		add(result.CheckBackend, statesPartial, detail)
+		add(statesPartial, check)
 	}
 	if r.wants(result.CheckSecrets) {
-		add(result.CheckSecrets, statesPartial, words.Count(read, "state")+" and "+words.Count(r.history.Commits, "commit"))
+		add(statesPartial, result.Check{Name: result.CheckSecrets, Counts: result.Counts{States: read, Commits: r.history.Commits}})
 	}
 	if r.wants(result.CheckCredentials) && r.session == nil {
 		skip(result.CheckCredentials, r.noSession.Reason.String())
 	} else if r.wants(result.CheckCredentials) {
-		add(result.CheckCredentials, false, r.signInsRead(doc))
+		counts := result.Counts{Users: len(doc.Access.Users), AccessKeys: len(doc.Credentials), CIFiles: len(r.signIns.ci)}
+		add(false, result.Check{Name: result.CheckCredentials, Counts: counts})
 	}
 	if r.wants(result.CheckPolicy) {
-		partial, detail := r.policiesRead(doc.Policies)
-		add(result.CheckPolicy, partial, detail)
+		add(r.policiesRead(doc.Policies))
 	}
 	if r.wants(result.CheckModules) {
-		partial, detail := r.modulesRead()
-		add(result.CheckModules, partial, detail)
+		codeUnread := len(r.repository.Gaps) > 0 || r.repository.Files == 0
+		add(codeUnread, result.Check{Name: result.CheckModules, Counts: result.Counts{Modules: len(r.modules.all)}})
 	}
 	if r.wants(result.CheckDrift) {
 		skip(result.CheckDrift, "no plan was run")

@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/check/backend"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/code/tfconfig"
-	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -96,13 +96,8 @@ func (s *Survey) place(root *string, others ...*string) string {
 }
 
 func driftCheck(doc *result.Document) result.Check {
-	whole := 0
-	for _, plan := range doc.Drift.Plans {
-		if plan.Outcome == result.Complete {
-			whole++
-		}
-	}
-	check := result.Check{Name: result.CheckDrift, Outcome: result.Partial, Detail: words.Count(whole, "whole plan") + " for " + words.Count(len(doc.Drift.Plans), "workspace")}
+	check := sentence.Check(result.Check{Name: result.CheckDrift, Outcome: result.Partial, Counts: sentence.PlanCounts(doc.Drift.Plans)})
+	whole := check.Counts.Plans
 	switch {
 	case whole == 0 && len(doc.Changes) == 0:
 		check.Outcome = result.NotRun

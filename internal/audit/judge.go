@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/check/secretscan"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -129,10 +130,11 @@ func (r *readings) judgeInventory(doc *result.Document) {
 		Include: include, Elsewhere: counted,
 		Terraform: r.commands().OnState,
 	})
-	doc.Resources, doc.Coverage, doc.Scope.Warning = verdict.Resources, &verdict.Coverage, verdict.Warning
+	doc.Resources, doc.Coverage = verdict.Resources, &verdict.Coverage
 	r.applyDriftignore(doc)
 	if r.estate != nil {
 		doc.Scope.Account, doc.Scope.Regions, doc.Leads = r.estate.Account, r.estate.Regions, verdict.Leads
+		sentence.WarnWrongAccount(&doc.Scope, r.estate.Account, verdict.StateAccounts)
 	}
 	for i := range doc.Findings {
 		if f := &doc.Findings[i]; f.Rule == "state.orphan" && len(verdict.Lost[f.Subject]) > 0 {

@@ -11,7 +11,6 @@ import (
 	"github.com/takeover/takeover/internal/check/modules"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/text/shell"
-	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -114,6 +113,3 @@ func (r *readings) judgeModules(doc *result.Document) {
 }
 
 // modulesRead says whether any module may have escaped the check, and counts them.
-func (r *readings) modulesRead() (partial bool, detail string) {
-	return len(r.repository.Gaps) > 0 || r.repository.Files == 0, words.Count(len(r.modules.all), "module") + ", roots included"
-}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/takeover/takeover/internal/check/policy/ignore"
 	"github.com/takeover/takeover/internal/check/policy/source"
 	"github.com/takeover/takeover/internal/state/statestore"
-	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -161,16 +159,13 @@ func countPolicies(all []policy.Policy) *result.Policies {
 }
 
 // policiesRead says whether any policy may have escaped the check, and counts them.
-func (r *readings) policiesRead(p *result.Policies) (partial bool, detail string) {
-	detail = "no policy was found"
-	if total := p.Full + p.Partial + p.Unchecked; total > 0 {
-		detail = fmt.Sprintf("%s: %d fully, %d partly, %d not at all", words.Count(total, "document"), p.Full, p.Partial, p.Unchecked)
-	}
+func (r *readings) policiesRead(p *result.Policies) (partial bool, check result.Check) {
+	check = result.Check{Name: result.CheckPolicy, Counts: result.Counts{Full: p.Full, Partial: p.Partial, Unchecked: p.Unchecked}}
 	if r.Validate {
-		detail += fmt.Sprintf("; %d validated by AWS", p.Validated)
+		check.Kind, check.Counts.Validated = result.DetailValidated, p.Validated
 	}
 	codeUnread := p.Plan == "" && (len(r.repository.Gaps) > 0 || r.repository.Files == 0)
-	return codeUnread || len(p.Incomplete) > 0, detail
+	return codeUnread || len(p.Incomplete) > 0, check
 }
 
 // UnacceptedPolicyProblems are the policy findings that neither a comment nor the config accepts,

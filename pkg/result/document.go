@@ -3,6 +3,8 @@
 // Keys are only ever added. A list that a command does not fill is nil and is
 // left out; a list that it fills is printed even when empty. Paths are relative
 // to the repository, with forward slashes. No field ever holds a secret.
+//
+// Sentences are for people, and their wording may change. Programs read the kinds and fields beside them.
 package result
 
 import "time"
@@ -57,13 +59,22 @@ type Scope struct {
 	Redacted bool `json:"redacted,omitempty"`
 	// Warning must be read before the rest, which it puts in doubt: for
 	// example, that the credentials are for another account than the states'.
-	Warning string `json:"warning,omitempty"`
+	Warning     string      `json:"warning,omitempty"`
+	WarningKind WarningKind `json:"warning_kind,omitempty"`
+	// StateAccounts are the accounts that the states describe. It is set with [WarningWrongAccount].
+	StateAccounts []string `json:"state_accounts,omitempty"`
 	// Filters are the flags that narrowed the run, as they would be typed.
 	Filters []string `json:"filters,omitempty"`
 	Checks  []Check  `json:"checks,omitempty"`
 	// Arguments are those of the run that the commands in a report repeat. An older result has none.
 	Arguments []Argument `json:"arguments,omitempty"`
 }
+
+// WarningKind says what [Scope.Warning] warns of.
+type WarningKind string
+
+// WarningWrongAccount means that the credentials are for none of [Scope.StateAccounts].
+const WarningWrongAccount WarningKind = "wrong-account"
 
 // Argument is a flag or a directory that a run was given.
 type Argument struct {
@@ -82,70 +93,3 @@ type Argument struct {
 	// Roots are those that a --backend-config completed.
 	Roots []string `json:"roots,omitempty"`
 }
-
-// Check is one part of the survey and how far it got.
-type Check struct {
-	Name    CheckName `json:"name"`
-	Outcome Outcome   `json:"outcome"`
-	// Detail is what was read, or why nothing was.
-	Detail string `json:"detail,omitempty"`
-}
-
-// CheckName names a part of the survey.
-type CheckName string
-
-// The parts of the survey.
-const (
-	CheckRoots       CheckName = "roots"
-	CheckStates      CheckName = "states"
-	CheckInventory   CheckName = "inventory"
-	CheckBackend     CheckName = "backend"
-	CheckSecrets     CheckName = "secrets"
-	CheckCredentials CheckName = "credentials"
-	CheckPolicy      CheckName = "policy"
-	CheckDrift       CheckName = "drift"
-)
-
-// Outcome says how much of a check ran, not whether what it found is good.
-type Outcome string
-
-// The outcomes of a check.
-const (
-	Complete Outcome = "complete"
-	Partial  Outcome = "partial"
-	NotRun   Outcome = "not-run"
-)
-
-// Gap is something that the run could not read, and how to close it.
-type Gap struct {
-	ID string `json:"id"`
-	// Check is the part of the survey that the gap leaves incomplete.
-	Check   CheckName `json:"check,omitempty"`
-	Scope   string    `json:"scope"`
-	Reason  string    `json:"reason"`
-	Fix     string    `json:"fix"`
-	Account string    `json:"account,omitempty"`
-	Region  string    `json:"region,omitempty"`
-	State   string    `json:"state,omitempty"`
-	// Accepted is the reason recorded in the config for living with the gap.
-	Accepted string `json:"accepted,omitempty"`
-	// Repository is the one of [Scope.Repositories] to which the paths are relative.
-	Repository string `json:"repository,omitempty"`
-	// Identity is set during a run, and is not saved.
-	Identity GapIdentity `json:"-"`
-}
-
-// GapIdentity is what a gap's ID is made from: its scope and reason, in a form that no rewording changes.
-type GapIdentity struct{ Scope, Reason string }
-
-// InAccount returns the gap with its account set.
-func (g Gap) InAccount(account string) Gap { g.Account = account; return g }
-
-// InRegion returns the gap with its region set.
-func (g Gap) InRegion(region string) Gap { g.Region = region; return g }
-
-// OfState returns the gap with its state set.
-func (g Gap) OfState(location string) Gap { g.State = location; return g }
-
-// OfCheck returns the gap with its check set.
-func (g Gap) OfCheck(check CheckName) Gap { g.Check = check; return g }

@@ -18,6 +18,21 @@ type Resource struct {
 	// Severity is set on unmanaged and missing rows, unless they are ignored.
 	Severity Severity `json:"severity,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
+	// Kind and the fields down to AmbiguousAccount are what Reason is made from.
+	Kind ReasonKind `json:"kind,omitempty"`
+	// Cause is the name or text that the kind refers to.
+	Cause string `json:"cause,omitempty"`
+	// Deposed is the key of an old object at Address that awaits deletion.
+	Deposed string `json:"deposed,omitempty"`
+	// AbsentParts of the instance's Parts were not found in AWS.
+	AbsentParts int `json:"absent_parts,omitempty"`
+	Parts       int `json:"parts,omitempty"`
+	// UnreadOwner is a type that could not be listed, and may own this resource.
+	UnreadOwner string `json:"unread_owner,omitempty"`
+	// FromIndex marks an unmanaged resource from an index, which does not say who made it.
+	FromIndex bool `json:"from_index,omitempty"`
+	// AmbiguousAccount means that several accounts have the resource, and its state names none.
+	AmbiguousAccount bool `json:"ambiguous_account,omitempty"`
 	// Uncertain marks a status that something unread could change.
 	Uncertain bool `json:"uncertain,omitempty"`
 	// NoImport says why an unmanaged resource should not get an import block.

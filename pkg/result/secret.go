@@ -36,6 +36,8 @@ type Secret struct {
 	// Live is true if the leaked value is still in use, false only on its
 	// issuer's word, and nil if that is not known.
 	Live *bool `json:"live,omitempty"`
+	// KeyActive means that IAM reports the value's access key as active.
+	KeyActive bool `json:"key_active,omitempty"`
 	// Replaced means that today's state holds another value in that place,
 	// which is no proof that the old one was revoked.
 	Replaced bool `json:"replaced"`

@@ -1,16 +1,14 @@
 package match
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-// accountWarning notices credentials for an account that none of the states is in.
-func (m *matcher) accountWarning() string {
+// stateAccounts returns the states' accounts if the credentials are for none of them, and otherwise nil.
+func (m *matcher) stateAccounts() []string {
 	accounts := map[string]bool{}
 	for i := range m.StateResources {
 		// A shared bucket's orphans may be any team's, in any account.
@@ -19,12 +17,12 @@ func (m *matcher) accountWarning() string {
 		}
 	}
 	if m.AccountMeant || len(accounts) == 0 || accounts[m.Listings.Account] {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("The credentials are for account %s, but the states describe %s. Nothing is called missing, and what is "+
-		"listed as unmanaged is in account %[1]s. Pass the right --profile or --role-arn.",
-		m.Listings.Account, strings.Join(slices.Sorted(maps.Keys(accounts)), ", "))
+	return slices.Sorted(maps.Keys(accounts))
 }
+
+func (m *matcher) wrongAccount() bool { return len(m.verdict.StateAccounts) > 0 }
 
 // placeProviders settles the account of instances whose state names none, as one
 // that holds only buckets or records does. A name that matches proves nothing,

@@ -58,7 +58,7 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 	if m.Listings.Index != "" {
 		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnknownMaker, "; ")
 	}
-	row.Uncertain = row.Uncertain || m.StatesUnread || m.verdict.Warning != ""
+	row.Uncertain = row.Uncertain || m.StatesUnread || m.wrongAccount()
 }
 
 // settle decides who accounts for a resource. The order is that of the strength of the evidence.

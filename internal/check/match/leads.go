@@ -30,7 +30,7 @@ func (m *matcher) leads() []result.Lead {
 		known[e.Key] = true
 		leads = append(leads, result.Lead{
 			ARN: e.Key, Service: parsed.Service, Name: e.Label(), Account: m.Listings.Account, Region: parsed.Region,
-			Uncertain: m.StatesUnread || m.verdict.Warning != "",
+			Uncertain: m.StatesUnread || m.wrongAccount(),
 		})
 	}
 	slices.SortFunc(leads, func(a, b result.Lead) int { return cmp.Compare(a.ARN, b.ARN) })

@@ -50,8 +50,8 @@ type Verdict struct {
 	Leads    []result.Lead
 	Findings []result.Finding
 	Gaps     []result.Gap
-	// Warning is set if the credentials are for another account than the states'.
-	Warning string
+	// StateAccounts are the states' accounts. It is set only if the credentials are for none of them.
+	StateAccounts []string
 	// Lost holds, for each orphan state, the addresses that AWS no longer has.
 	Lost map[string][]string
 }
@@ -81,7 +81,7 @@ func Compare(input Input) Verdict {
 		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.StateResources)), Lost: map[string][]string{}},
 	}
 	if m.Listings != nil {
-		m.verdict.Warning = m.accountWarning()
+		m.verdict.StateAccounts = m.stateAccounts()
 		m.placeProviders()
 	}
 	for i := range m.StateResources {

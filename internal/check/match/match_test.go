@@ -64,8 +64,8 @@ func TestWrongAccountCallsNothingMissing(t *testing.T) {
 	w.state(held("aws_topic.a", "999988887777", east, "a"))
 	w.state(held("aws_store.s", "", "", "s"))
 	w.has("aws_topic", east, cloud.Resource{Key: "a"})
-	if verdict := w.expect(t, "unmanaged a?", "unchecked a", "unchecked s"); !strings.Contains(verdict.Warning, "999988887777") {
-		t.Errorf("warning: %q", verdict.Warning)
+	if verdict := w.expect(t, "unmanaged a?", "unchecked a", "unchecked s"); !slices.Contains(verdict.StateAccounts, "999988887777") {
+		t.Errorf("the states' accounts: %q", verdict.StateAccounts)
 	}
 }
 
@@ -212,7 +212,7 @@ func TestAnUnknownTypePlacesNothing(t *testing.T) {
 	w := newWorld()
 	w.state(held("aws_exotic.x", "999988887777", west, "x"), held("aws_topic.a", "", "", "a"))
 	w.has("aws_topic", east, cloud.Resource{Key: "a"})
-	if warning := w.expect(t, "unchecked x", "managed a").Warning; warning != "" {
+	if warning := w.expect(t, "unchecked x", "managed a").StateAccounts; warning != nil {
 		t.Error(warning)
 	}
 }

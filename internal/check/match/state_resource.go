@@ -137,7 +137,7 @@ func (m *matcher) doubt(h *cloud.StateResource) string {
 		return reason
 	}
 	switch {
-	case m.verdict.Warning != "":
+	case m.wrongAccount():
 		return "the credentials are for another account than the states'"
 	case !m.here(h):
 		m.blind.unplaced[h.State.Location]++

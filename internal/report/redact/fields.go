@@ -31,8 +31,11 @@ var fields = func() map[string]treatment {
 	set(shaped(`[a-z]+(-[a-z]+)*`), `Check.Name Check.Outcome Gap.Check State.Status RemoteState.Status Resource.Status Resource.Severity
 		Finding.Severity Secret.Severity Secret.Source Secret.Status User.Power Pipeline.SignIn Change.Action Change.Cause Change.Severity
 		Change.Recommendation AttributeChange.Cause Actor.Kind Decision.Choice Plan.Outcome Pending.Action Type.Tested IncompletePolicy.Outcome
-		Measure.Name GraphGroup.Kind GraphGroup.Mark GraphNode.Kind GraphNode.Mark GraphEdge.Mark Module.Kind Module.Use ModuleCall.Pin`)
-	set(shaped(`[a-z0-9_-]+`), `Resource.Type Reference.Type Change.Type Import.Type Type.Type Backend.Type Lead.Service`)
+		Measure.Name GraphGroup.Kind GraphGroup.Mark GraphNode.Kind GraphNode.Mark GraphEdge.Mark Module.Kind Module.Use ModuleCall.Pin
+		Check.Kind Resource.Kind Scope.WarningKind`)
+	set(shaped(`[a-z][a-z0-9]*([.-][a-z0-9]+)*`), `Gap.Kind Gap.ScopeKind`)
+	set(shaped(`[a-z0-9_-]+`), `Resource.Type Reference.Type Change.Type Import.Type Type.Type Backend.Type Lead.Service
+		Gap.Type Resource.UnreadOwner`)
 	set(shaped(`aws_[a-z0-9_]+`), `GraphNode.Detail`)
 	set(fixed("Map, with pseudonyms"), `Graph.Title`)
 	set(shaped(`[a-z]+\.[a-z-]+`), `Finding.Rule`)
@@ -59,7 +62,8 @@ var fields = func() map[string]treatment {
 	set(fixed("See the unredacted report."), `Gap.Fix`)
 	set(fixed("Issue a new value, move its users to it, and revoke the old one."), `Secret.Rotate`)
 	// A pseudonym for these would only be noise, or a command that cannot run.
-	set(nil, `Scope.Arguments Scope.Directory Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes`)
+	set(nil, `Scope.Arguments Scope.Directory Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes
+		Gap.Identity Resource.Cause Scope.StateAccounts`)
 	return all
 }()
 

@@ -115,6 +115,7 @@ func (p Phrase) Phrase() Phrase { return p }
 func Gap(scope, reason Phrase, fix string) result.Gap {
 	return result.Gap{
 		Scope: scope.text, Reason: reason.text, Fix: fix,
+		Kind: result.GapKind(reason.kind), ScopeKind: result.ScopeKind(scope.kind),
 		Identity: result.GapIdentity{Scope: scope.identity, Reason: reason.identity},
 	}
 }
