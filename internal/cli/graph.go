@@ -8,6 +8,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/iamkey"
 	"github.com/takeover/takeover/internal/check/graph"
 	"github.com/takeover/takeover/internal/report/diagram"
+	"github.com/takeover/takeover/internal/report/html"
 	"github.com/takeover/takeover/internal/report/markdown"
 	"github.com/takeover/takeover/internal/report/page"
 	"github.com/takeover/takeover/internal/text/words"
@@ -16,7 +17,7 @@ import (
 )
 
 var graphWriters = map[string]func(*result.Graph) string{
-	"mermaid": diagram.MermaidFile, "dot": diagram.DOT, "svg": diagram.SVGFile, "html": diagram.HTML, "markdown": graphMarkdown,
+	"mermaid": diagram.MermaidFile, "dot": diagram.DOT, "svg": diagram.SVGFile, "html": html.Graph, "markdown": graphMarkdown,
 }
 
 func (a *app) graphCommand() *cobra.Command {

@@ -37,7 +37,7 @@ type output struct {
 
 func (o *output) flags(cmd *cobra.Command) {
 	o.Format = report.Table
-	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Table, report.JSON, report.Markdown, report.HTML, report.SARIF, report.CSV, report.Driftctl)
+	choiceFlag(cmd, &o.Format, "format", "the result's `format`", report.Formats()...)
 	choiceFlag(cmd, &o.Table, "table", "the `list` that --format csv writes, if not the main one", sheet.Tables()...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to this `file`, not to standard output")
 	o.redactFlag(cmd)

@@ -11,7 +11,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func encodeJSON(doc result.Document) (string, error) {
+func encodeJSON(original *result.Document, _ Options) (string, error) {
+	doc := *original
 	if doc.Gaps == nil {
 		doc.Gaps = []result.Gap{}
 	}

@@ -6,32 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/takeover/takeover/internal/aws/iamkey"
-	"github.com/takeover/takeover/internal/report/html"
-	"github.com/takeover/takeover/internal/report/markdown"
-	"github.com/takeover/takeover/internal/report/sheet"
-	"github.com/takeover/takeover/internal/report/terminal"
-	"github.com/takeover/takeover/internal/report/view"
 	"github.com/takeover/takeover/pkg/result"
-)
-
-// Format is a way to write a document.
-type Format string
-
-// The formats.
-const (
-	Table    Format = "table"
-	JSON     Format = "json"
-	Markdown Format = "markdown"
-	// Driftctl is the JSON of driftctl scan, for a document with an inventory.
-	Driftctl Format = "driftctl"
-	// HTML is one web page that works offline.
-	HTML Format = "html"
-	// SARIF is version 2.1.0, for code scanning.
-	SARIF Format = "sarif"
-	// CSV is one list, safe to open in a spreadsheet.
-	CSV Format = "csv"
 )
 
 // Options says how to render. The zero value gives plain tables for a pipe.
@@ -62,10 +40,6 @@ func Render(w io.Writer, doc *result.Document, options Options) error {
 		return errNoDocument
 	}
 	text, err := render(doc, options)
-	// These are made to be committed, uploaded or posted.
-	if options.Format == Markdown || options.Format == HTML || options.Format == SARIF {
-		text = iamkey.Shorten(text)
-	}
 	if err == nil {
 		_, err = io.WriteString(w, text)
 	}
@@ -76,25 +50,18 @@ func Render(w io.Writer, doc *result.Document, options Options) error {
 }
 
 func render(doc *result.Document, options Options) (string, error) {
-	switch options.Format {
-	case Table, "":
-		screen := terminal.Screen{Width: options.Width, Color: options.Color}
-		if options.Summary {
-			return screen.Render(view.Summary(doc, options.Arguments))
+	var names []string
+	for _, format := range formats {
+		if format.name != cmp.Or(options.Format, Table) {
+			names = append(names, string(format.name))
+			continue
 		}
-		return screen.Render(view.Report(doc, options.All))
-	case Markdown:
-		return markdown.Render(view.Report(doc, options.All)), nil
-	case HTML:
-		return html.Render(doc, options.All)
-	case JSON:
-		return encodeJSON(*doc)
-	case SARIF:
-		return encodeSARIF(doc, options)
-	case CSV:
-		return sheet.Render(doc, cmp.Or(options.Table, sheet.Main(doc)))
-	case Driftctl:
-		return encodeDriftctl(view.Cited(doc))
+		text, err := format.write(doc, options)
+		if format.published {
+			text = iamkey.Shorten(text)
+		}
+		return text, err
 	}
-	return "", fmt.Errorf("unknown format %q; use table, json, markdown, html, sarif, csv or driftctl", options.Format)
+	last := len(names) - 1
+	return "", fmt.Errorf("unknown format %q; use %s or %s", options.Format, strings.Join(names[:last], ", "), names[last])
 }

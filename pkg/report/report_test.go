@@ -195,7 +195,7 @@ func TestNextCommand(t *testing.T) {
 
 func BenchmarkRender(b *testing.B) {
 	doc := largeEstate(b, 50_000)
-	for _, format := range []report.Format{report.Table, report.Markdown, report.JSON, report.HTML, report.SARIF, report.CSV, report.Driftctl} {
+	for _, format := range report.Formats() {
 		for all, suffix := range []string{"", "-all"} {
 			b.Run(string(format)+suffix, func(b *testing.B) {
 				for b.Loop() {

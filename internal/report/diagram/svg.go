@@ -38,26 +38,6 @@ func SVGFile(g *result.Graph) string {
 	return svg(g, append([]string{g.Title}, g.Notes...), "<style>"+CSS+"</style>\n")
 }
 
-// HTML returns a page with the graph alone.
-func HTML(g *result.Graph) string {
-	var notes strings.Builder
-	for _, note := range g.Notes {
-		notes.WriteString("<li>" + escape(note) + "</li>\n")
-	}
-	return fmt.Sprintf(`<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>%s</title>
-<style>:root{color-scheme:light dark;font:15px/1.5 system-ui,sans-serif;--tg-bg:transparent}body{margin:24px}
-@media print{svg{max-width:100%%;height:auto}}
-%s</style>
-<h1>%[1]s</h1>
-<ul>
-%[3]s</ul>
-%[4]s</html>
-`, escape(g.Title), CSS, notes.String(), SVG(g))
-}
-
 func escape(text string) string { return html.EscapeString(clean(text)) }
 
 func svg(g *result.Graph, captions []string, style string) string {

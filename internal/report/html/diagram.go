@@ -6,13 +6,25 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// diagram fits the picture to the page. The checkbox gives its natural size, and needs no script.
+// Graph returns a page with the graph alone.
+func Graph(g *result.Graph) string {
+	var body writer
+	body.figure(g)
+	return frame(g.Title, "", nil, &body)
+}
+
+// diagram writes a report's section for its graph, if it has one.
 func (w *writer) diagram(g *result.Graph) {
 	if g == nil {
 		return
 	}
 	w.heading(2, "Map")
 	w.heading(3, g.Title)
+	w.figure(g)
+}
+
+// figure fits the picture to the page. The checkbox gives its natural size, and needs no script.
+func (w *writer) figure(g *result.Graph) {
 	for _, note := range g.Notes {
 		w.block(page.Paragraph(page.Words(note).In(page.Faint)))
 	}

@@ -17,6 +17,19 @@ func TestHostileTextIsEscaped(t *testing.T) {
 	}
 }
 
+func TestGraphPageEscapesNamesAndAllowsNoRequest(t *testing.T) {
+	const name = `<img src=x>`
+	text := Graph(&result.Graph{Title: name, Notes: []string{name}, Nodes: []result.GraphNode{{ID: "a", Label: name}}})
+	for _, want := range []string{"<h1>&lt;img src=x&gt;</h1>", `class="tg"`, "default-src 'none'"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	if strings.Contains(text, "<img") {
+		t.Error("a name became markup")
+	}
+}
+
 func TestSameInputSameBytes(t *testing.T) {
 	if first, second := mustRender(t, estate(300)), mustRender(t, estate(300)); first != second {
 		t.Error("two renderings differ")

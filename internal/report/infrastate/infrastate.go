@@ -78,7 +78,8 @@ func Update(doc *result.Document, existing []byte, mask func(string) string) ([]
 			parts = append(parts, earlier)
 		}
 	}
-	return file.Update(parts, since), kept, nil
+	updated, err := file.Update(parts, since)
+	return updated, kept, err
 }
 
 // Copy returns the generated parts alone, with no markers.

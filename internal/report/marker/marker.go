@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/takeover/takeover/internal/text/textfile"
 )
 
 // Part is generated text. Its name is of lower-case letters and hyphens.
@@ -16,12 +18,13 @@ type File struct {
 	lines  []string // each with its own ending
 	parts  []stored
 	ending string
-	encode func(string) []byte
+	// original gives the encoding in which the file is written again.
+	original []byte
 }
 
 // Open finds the generated parts in a file's contents.
 func Open(data []byte) (*File, error) {
-	text, encode, err := decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +33,7 @@ func Open(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{lines: lines, parts: parts, ending: lineEnding(text), encode: encode}, nil
+	return &File{lines: lines, parts: parts, ending: lineEnding(text), original: data}, nil
 }
 
 // Has reports whether the file holds a part.
@@ -48,7 +51,7 @@ func (f *File) Since() (time.Time, bool) {
 // Update returns the file with each part replaced where it stands. A part that
 // the file lacks goes before the next one that it has, or else at the end; a
 // part that only the file has is left alone.
-func (f *File) Update(parts []Part, since time.Time) []byte {
+func (f *File) Update(parts []Part, since time.Time) ([]byte, error) {
 	replacements := map[string][]string{}
 	var absent []string
 	for _, part := range parts {
@@ -90,5 +93,5 @@ func (f *File) Update(parts []Part, since time.Time) []byte {
 		}
 		write(absent[:len(absent)-1]...)
 	}
-	return f.encode(out.String())
+	return textfile.EncodeLike(f.original, []byte(out.String()))
 }

@@ -1,12 +1,9 @@
 package terminal
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/takeover/takeover/internal/report/page"
@@ -16,15 +13,13 @@ const (
 	gutter = "  "
 	// narrowest is the least width into which a column is wrapped.
 	narrowest = 20
-	// longTable is the number of lines past which tablewriter takes too long.
-	longTable = 1000
 )
 
 // table keeps as many columns side by side as fit. The last of them wraps, and
 // those after it go on a line below their row, so that nothing is cut.
-func (s Screen) table(t page.Table, indent string) ([]string, error) {
+func (s Screen) table(t page.Table, indent string) []string {
 	if len(t.Columns) == 0 {
-		return nil, nil
+		return nil
 	}
 	rows := t.Rows
 	if !t.Bare {
@@ -67,20 +62,12 @@ func (s Screen) table(t page.Table, indent string) ([]string, error) {
 		}
 	}
 
-	aligned, err := align(t.Columns[:last+1], grid)
 	var lines []string
-	for i, line := range aligned {
-		lines = append(append(lines, unpadded(indent+line)), below[i]...)
+	for i, line := range align(t.Columns[:last+1], grid) {
+		lines = append(lines, strings.TrimRight(indent+line, " "))
+		lines = append(lines, below[i]...)
 	}
-	return lines, err
-}
-
-// unpadded trims a line's end, where tablewriter may follow padding with a reset.
-func unpadded(line string) string {
-	for found := true; found; {
-		line, found = strings.CutSuffix(strings.TrimRight(line, " "), " "+reset)
-	}
-	return line
+	return lines
 }
 
 // fit returns the last column that stays in the grid, and the room that it has.
@@ -135,61 +122,28 @@ func note(columns []page.Column, cells []page.Text) page.Text {
 	return page.Join("; ", parts...)
 }
 
-// align pads the grid into columns, and returns one line for each of its rows.
-func align(columns []page.Column, grid [][]string) ([]string, error) {
-	if len(grid) > longTable {
-		return pad(columns, grid), nil
-	}
-	alignment := make(tw.Alignment, len(columns))
-	for c, column := range columns {
-		alignment[c] = tw.AlignLeft
-		if column.Number {
-			alignment[c] = tw.AlignRight
-		}
-	}
-	var out strings.Builder
-	table := tablewriter.NewTable(&out,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
-		tablewriter.WithAlignment(alignment),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithTrimLine(tw.Off),
-	)
-	err := table.Bulk(grid)
-	if err == nil {
-		err = table.Render()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("laying out a table: %w", err)
-	}
-	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n"), nil
-}
-
-// pad lays out a grid as tablewriter does, measuring each cell once.
-func pad(columns []page.Column, grid [][]string) []string {
-	widest, widths := make([]int, len(columns)), make([]int, 0, len(grid)*len(columns))
+// align pads the grid into columns, and returns one line for each of its rows. It uses tablewriter's
+// padding and widths, but not its Table, which takes seconds for 50,000 rows.
+func align(columns []page.Column, grid [][]string) []string {
+	widths := make([]int, len(columns))
 	for _, row := range grid {
 		for c, cell := range row {
-			w := columnsOf(cell)
-			widest[c], widths = max(widest[c], w), append(widths, w)
+			widths[c] = max(widths[c], columnsOf(cell))
 		}
 	}
-	lines := make([]string, len(grid))
-	var line []byte
+	lines, padded := make([]string, len(grid)), make([]string, len(columns))
 	for r, row := range grid {
-		line = line[:0]
 		for c, cell := range row {
-			before, after := "", strings.Repeat(" ", widest[c]-widths[r*len(columns)+c])
-			if columns[c].Number {
-				before, after = after, before
+			switch {
+			case columns[c].Number:
+				padded[c] = tw.PadLeft(cell, " ", widths[c])
+			case c < len(row)-1:
+				padded[c] = tw.PadRight(cell, " ", widths[c])
+			default:
+				padded[c] = cell
 			}
-			line = append(append(append(append(line, before...), cell...), after...), gutter...)
 		}
-		lines[r] = string(line)
+		lines[r] = strings.Join(padded, gutter)
 	}
 	return lines
 }

@@ -1,23 +1,19 @@
 package terminal
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/takeover/takeover/internal/report/page"
 )
 
-func TestLongTablesAreLaidOutAsShortOnes(t *testing.T) {
-	columns := []page.Column{{}, {Number: true}, {}}
-	grid := [][]string{{"日本語", "1", "x"}, {Screen{Color: true}.paint("a", cyan), "1,000", ""}, {"", "", "é b"}}
-	want, err := align(columns, grid)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, got := range pad(columns, grid) {
-		// tablewriter repeats the reset after padding, which shows as nothing.
-		if unpadded(got) != strings.ReplaceAll(unpadded(want[i]), " "+reset, " ") {
-			t.Errorf("got %q, want %q", got, want[i])
-		}
+func TestColumnsAlignByDisplayWidth(t *testing.T) {
+	table := page.Table{Bare: true, Columns: []page.Column{{}, {Number: true}, {}}, Rows: [][]page.Text{
+		{page.Words("日本語"), page.Words("1"), page.Words("x")},
+		{page.Words("a").In(page.Good), page.Words("1,000"), nil},
+		{nil, nil, page.Words("é b")},
+	}}
+	want := "日本語      1  x\n\x1b[32ma\x1b[0m       1,000\n               é b\n"
+	if got := (Screen{Color: true}).Render([]page.Block{table}); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

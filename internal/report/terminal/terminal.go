@@ -22,65 +22,62 @@ const (
 )
 
 // Render returns the page's text.
-func (s Screen) Render(blocks []page.Block) (string, error) {
-	lines, err := s.blocks(blocks, "")
-	if err != nil || len(lines) == 0 {
-		return "", err
+func (s Screen) Render(blocks []page.Block) string {
+	lines := s.blocks(blocks, "")
+	if len(lines) == 0 {
+		return ""
 	}
-	return strings.Join(lines, "\n") + "\n", nil
+	return strings.Join(lines, "\n") + "\n"
 }
 
 // blocks sets top-level blocks apart with empty lines, and nested ones close.
-func (s Screen) blocks(blocks []page.Block, indent string) ([]string, error) {
+func (s Screen) blocks(blocks []page.Block, indent string) []string {
 	var lines []string
 	spaced := false
 	for _, block := range blocks {
-		next, err := s.block(block, indent)
-		if err != nil {
-			return nil, err
-		}
+		next := s.block(block, indent)
 		if len(next) == 0 {
 			continue
 		}
 		heading, isHeading := block.(page.Heading)
-		if _, isCode := block.(page.Code); len(lines) > 0 && (isHeading || spaced && !isCode) {
+		_, isCode := block.(page.Code)
+		if len(lines) > 0 && (isHeading || (spaced && !isCode)) {
 			lines = append(lines, "")
 		}
 		lines = append(lines, next...)
 		spaced = indent == "" && (!isHeading || heading.Level == 1)
 	}
-	return lines, nil
+	return lines
 }
 
-func (s Screen) block(block page.Block, indent string) ([]string, error) {
+func (s Screen) block(block page.Block, indent string) []string {
 	switch b := block.(type) {
 	case page.Heading:
 		text := b.Text
 		if b.Level == 2 {
 			text = "== " + text + " =="
 		}
-		return s.prose(page.Words(text).In(page.Strong), indent, indent), nil
+		return s.prose(page.Words(text).In(page.Strong), indent, indent)
 	case page.Paragraph:
-		return s.prose(page.Text(b), indent, indent), nil
+		return s.prose(page.Text(b), indent, indent)
 	case page.Notice:
-		return s.prose(page.Text(b).In(page.Warn), indent, indent), nil
+		return s.prose(page.Text(b).In(page.Warn), indent, indent)
 	case page.List:
 		var lines []string
 		for _, entry := range b {
 			lines = append(lines, s.prose(entry, indent+"- ", indent+step)...)
 		}
-		return lines, nil
+		return lines
 	case page.Code:
-		return s.code(b, indent+step), nil
+		return s.code(b, indent+step)
 	case page.Item:
-		body, err := s.blocks(b.Body, indent+step)
-		return slices.Concat(s.prose(b.Title, indent, indent+step), body), err
+		return slices.Concat(s.prose(b.Title, indent, indent+step), s.blocks(b.Body, indent+step))
 	case page.Fold:
 		return s.blocks(b.Body, indent)
 	case page.Table:
 		return s.table(b.Compact(), indent)
 	}
-	return nil, nil
+	return nil
 }
 
 func (s Screen) code(code page.Code, indent string) []string {

@@ -3,20 +3,19 @@ package textfile
 import (
 	"bytes"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
 // EncodeLike undoes Decode: it gives UTF-8 text the encoding and byte order mark of original.
 func EncodeLike(original, text []byte) ([]byte, error) {
-	for mark, e := range map[string]encoding.Encoding{
-		"\xef\xbb\xbf": unicode.UTF8BOM,
-		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	} {
-		if bytes.HasPrefix(original, []byte(mark)) {
-			return e.NewEncoder().Bytes(text)
-		}
+	switch {
+	case bytes.HasPrefix(original, []byte("\uFEFF")):
+		// unicode.UTF8BOM would replace the bytes that are not valid UTF-8, which Decode keeps.
+		return append([]byte("\uFEFF"), text...), nil
+	case bytes.HasPrefix(original, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	case bytes.HasPrefix(original, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(text)
 	}
 	return text, nil
 }
