@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift/triage"
+	"github.com/takeover/takeover/internal/report/handover"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -43,7 +45,7 @@ updates the generated parts of that file and keeps what people wrote.`,
 		if err := refuseWithCheck(cmd.Flags().Changed); *check && err != nil {
 			return err
 		}
-		outcome, units, err := a.triage(cmd, args, r)
+		outcome, units, err := a.detectDrift(cmd, args, r)
 		if err != nil {
 			return err
 		}
@@ -61,20 +63,46 @@ func (a *app) concludeAudit(outcome *audit.Survey, units []*triage.Unit, s *surv
 	s.Summary = !s.All
 	// A directory with neither code nor state is most likely the wrong one.
 	write = write && (outcome.Repository.Files > 0 || len(outcome.States) > 0)
-	a.measure(outcome)
+	files := s.handover(outcome)
+	files.Measure(a.status)
 	var messages []string
 	var err error
 	if write && s.redact {
-		messages, err = writeRedacted(outcome, s)
+		messages, err = files.UpdateRedacted(s.shared(doc))
 	} else if write {
-		messages, err = writeHandover(outcome, s)
+		messages, err = files.Update()
 	}
 	err = errors.Join(a.print(s.shown(outcome, units), &s.output), err)
 	if len(messages) > 0 {
-		a.status.say("\n" + strings.Join(messages, "\n"))
+		a.status.Say("\n" + strings.Join(messages, "\n"))
 	}
 	if err != nil {
 		return err
 	}
 	return s.verdict(doc)
+}
+
+func (s *survey) handover(outcome *audit.Survey) handover.Audit {
+	return handover.Audit{
+		Document: outcome.Document, Masker: outcome.Masker, Home: outcome.Home(), Dir: s.Dir,
+		Narrowed: len(s.Roots)+len(s.Workspaces) > 0,
+	}
+}
+
+// refuseWithCheck keeps --check from ignoring a flag in silence.
+func refuseWithCheck(changed func(flag string) bool) error {
+	for _, name := range []string{"output", "format", "all", "redact", "root", "workspace"} {
+		if changed(name) {
+			return errors.New("--check only compares the whole of " + handover.Report + ", and prints no result: leave out --" + name)
+		}
+	}
+	return nil
+}
+
+func (a *app) checkReport(outcome *audit.Survey, s *survey) error {
+	err := s.handover(outcome).Check(a.status)
+	if outdated, ok := errors.AsType[handover.OutdatedError](err); ok {
+		return &exitError{exitReached, outdated.Error()}
+	}
+	return cmp.Or(err, s.verdict(outcome.Document))
 }

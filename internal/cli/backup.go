@@ -1,16 +1,11 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/state/backup"
-	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -44,32 +39,16 @@ the states' secrets in clear.`,
 		if err != nil {
 			return err
 		}
-		in, doc := backupInput(outcome), outcome.Document
-		saved, err := backup.Save(cmd.Context(), place, in)
-		if err != nil && !errors.Is(err, backup.ErrNothing) {
-			return err
+		doc := outcome.Document
+		in := backup.Input{
+			Repository: outcome.Repository.Dir, States: outcome.Included, Details: outcome.Details,
+			Commands: outcome.Commands(), Redact: outcome.Redact,
 		}
-		// With nothing saved, the gaps still say why.
-		doc.Roots, doc.Backups = nil, append([]result.Backup{}, saved.Backups...)
-		if err := errors.Join(err, a.print(doc, &s.output)); err != nil {
+		show := func(doc *result.Document) error { return a.print(doc, &s.output) }
+		if err := backup.Run(cmd.Context(), place, in, doc, show, a.status); err != nil {
 			return err
-		}
-		a.status.say(fmt.Sprintf("\nSaved %s in %s. The copies hold secrets in clear.", words.Count(len(saved.Backups), "state"), saved.Dir))
-		if !in.Complete {
-			a.status.Warn("the backup is incomplete: not every state could be found or read. Close the gaps, and run it again.")
 		}
 		return s.verdict(doc)
 	}
 	return cmd
-}
-
-func backupInput(outcome *audit.Survey) backup.Input {
-	doc := outcome.Document
-	return backup.Input{
-		Repository: outcome.Repository.Dir, States: outcome.Included, Details: outcome.Details, Commands: outcome.Commands(),
-		Gaps: doc.Gaps, Time: doc.GeneratedAt, Redact: outcome.Redact,
-		Complete: slices.ContainsFunc(doc.Scope.Checks, func(c result.Check) bool {
-			return c.Name == result.CheckStates && c.Outcome == result.Complete
-		}),
-	}
 }

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -12,16 +14,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/drift/decide"
 	"github.com/takeover/takeover/internal/drift/decision"
 	"github.com/takeover/takeover/pkg/report"
 	"github.com/takeover/takeover/pkg/result"
 )
 
 const (
-	choiceClear = "clear"
-	batches     = 4
+	batches = 4
 
 	decideForms = `  takeover decide ADDRESS adopt|revert --reason WHY [--write]
   takeover decide ADDRESS defer --reason WHY --until 2027-01-31 [--write]
@@ -31,18 +32,11 @@ const (
   takeover decide [--write]                                on a terminal, ask about each change`
 )
 
-// deciding is one run of decide.
-type deciding struct {
+// decideRun is the options of decide.
+type decideRun struct {
 	*driftRun
-	app *app
-	cmd *cobra.Command
-
-	address, dir   string
-	choice         result.Decision
-	batch          int
-	write, literal bool
-
-	desk decision.Desk
+	decide decide.Options
+	dir    string
 }
 
 func (a *app) decideCommand() *cobra.Command {
@@ -58,124 +52,94 @@ Only --write changes the code, and nothing is ever applied.
   manual   keep a resource out of Terraform on purpose`,
 		Example: decideForms,
 	}
-	d := &deciding{app: a, cmd: cmd, driftRun: a.driftFlags(cmd)}
+	d := &decideRun{driftRun: a.driftFlags(cmd)}
 	cmd.Use = strings.Replace(cmd.Use, "...", "", 1)
 	flags := cmd.Flags()
-	flags.StringVar(&d.choice.Reason, "reason", "", "record this `text` as the reason")
-	flags.StringVar(&d.choice.Until, "until", "", "end a deferral after this `date`, as in 2027-01-31")
-	flags.IntVar(&d.batch, "batch", 0, "decide the changes in the batch of this `number`, as recommended")
-	flags.BoolVar(&d.write, "write", false, "make the edit, and not only show it")
-	flags.BoolVar(&d.literal, "literal", false, "take a * in a manual resource's ID as itself")
+	flags.StringVar(&d.decide.Choice.Reason, "reason", "", "record this `text` as the reason")
+	flags.StringVar(&d.decide.Choice.Until, "until", "", "end a deferral after this `date`, as in 2027-01-31")
+	flags.IntVar(&d.decide.Batch, "batch", 0, "decide the changes in the batch of this `number`, as recommended")
+	flags.BoolVar(&d.decide.Write, "write", false, "make the edit, and not only show it")
+	flags.BoolVar(&d.decide.Literal, "literal", false, "take a * in a manual resource's ID as itself")
 	_ = flags.MarkHidden("fail-on")
 	_ = flags.MarkHidden("new-only")
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return d.run(args) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.runDecide(cmd, args, d) }
 	return cmd
 }
 
-func (d *deciding) run(args []string) (err error) {
-	d.desk.Today, d.desk.Say = time.Now(), (&status{out: d.app.Out}).say
-	if d.Format != report.Table {
-		d.desk.Say = d.app.status.say
-	}
-	if err := d.parse(args); err != nil {
+func (a *app) runDecide(cmd *cobra.Command, args []string, d *decideRun) error {
+	d.decide.Today, d.decide.ShowValues = time.Now(), d.showValues
+	if err := d.parse(args, cmd.Flags().Changed("batch"), isTerminal(a.In)); err != nil {
 		return err
 	}
-	if err := d.checkChoice(); err != nil {
+	if err := cmp.Or(d.checkChoice(), a.complete(d.survey, []string{d.dir}), d.checkShowValues(a.Out, a.Err)); err != nil {
 		return err
 	}
-	if err := d.checkShowValues(d.app.Out, d.app.status.out); err != nil {
-		return err
-	}
-	d.desk.ShowValues = d.showValues
-	// A config that cannot take the record should not cost a plan.
 	if info, err := os.Stat(d.dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a directory. The forms are:\n%s", d.dir, decideForms)
 	}
-	if d.desk.Config, err = config.Open(d.dir); err != nil {
+	user := &prompter{status: a.status, report: a.status, lines: bufio.NewScanner(a.In)}
+	if d.Format == report.Table {
+		user.report = &status{out: a.Out}
+	}
+	d.decide.Drift = d.options()
+	doc, err := decide.Run(cmd.Context(), d.decide, user)
+	if err != nil || (d.Format == report.Table && d.file == "") {
 		return err
 	}
-	var found *audit.Survey
-	if d.choice.Choice == config.ChoiceManual || d.choice.Choice == choiceClear {
-		found, err = d.withoutPlan()
-	} else {
-		found, err = d.withPlan()
-	}
-	if err != nil || d.Format == report.Table && d.file == "" {
-		return err
-	}
-	return d.app.print(d.document(found.Document), &d.output)
+	return a.print(doc, &d.output)
 }
 
-func (d *deciding) parse(args []string) error {
+func (d *decideRun) parse(args []string, byBatch, canAsk bool) error {
 	isChoice := func(i int) bool {
-		return i < len(args) && (slices.Contains(config.Choices, args[i]) || args[i] == choiceClear)
+		return i < len(args) && (slices.Contains(config.Choices, args[i]) || args[i] == decide.Clear)
 	}
-	byBatch := d.cmd.Flags().Changed("batch")
 	switch {
-	case byBatch && (d.batch < 1 || d.batch > batches):
+	case byBatch && (d.decide.Batch < 1 || d.decide.Batch > batches):
 		return fmt.Errorf("--batch is a number from 1 to %d, as takeover drift prints it", batches)
 	case byBatch && isChoice(1):
 		return errors.New("--batch stands in for an address: give one or the other")
 	case byBatch && isChoice(0):
-		d.choice.Choice, args = args[0], args[1:]
+		d.decide.Choice.Choice, args = args[0], args[1:]
 	case isChoice(1):
-		d.address, d.choice.Choice, args = args[0], args[1], args[2:]
+		d.decide.Address, d.decide.Choice.Choice, args = args[0], args[1], args[2:]
 	}
 	if len(args) > 1 {
 		return fmt.Errorf("decide takes an address, a choice and one directory. The forms are:\n%s", decideForms)
 	}
 	d.dir = cmp.Or(append(args, ".")...)
-	if d.walks() && (d.choice.Choice != "" || !d.onTerminal()) {
+	if d.asks() && (d.decide.Choice.Choice != "" || !canAsk) {
 		return fmt.Errorf("name a change and a choice, since only a terminal can be asked. The forms are:\n%s", decideForms)
 	}
 	return nil
 }
 
-func (d *deciding) walks() bool { return d.address == "" && d.batch == 0 }
+func (d *decideRun) asks() bool { return d.decide.Address == "" && d.decide.Batch == 0 }
 
-func (d *deciding) onTerminal() bool {
-	file, ok := d.app.In.(*os.File)
+func isTerminal(in io.Reader) bool {
+	file, ok := in.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (d *deciding) checkChoice() (err error) {
-	switch choice := d.choice.Choice; {
+func (d *decideRun) checkChoice() (err error) {
+	switch choice := d.decide.Choice.Choice; {
 	case d.failOn != "" || d.newOnly:
 		return errors.New("--fail-on and --new-only are for takeover drift")
-	case d.batch > 0 && (choice == config.ChoiceManual || choice == choiceClear):
+	case d.decide.Batch > 0 && (choice == config.ChoiceManual || choice == decide.Clear):
 		return fmt.Errorf("no batch is recommended to be %s: name each address", choice)
-	case d.literal && choice != config.ChoiceManual && choice != choiceClear:
+	case d.decide.Literal && choice != config.ChoiceManual && choice != decide.Clear:
 		return errors.New("--literal is for manual and clear")
-	case d.choice.Until != "" && choice != "" && choice != result.RecommendDefer:
+	case d.decide.Choice.Until != "" && choice != "" && choice != result.RecommendDefer:
 		return fmt.Errorf("--until is for defer, not %s", choice)
-	case choice == result.RecommendDefer || d.choice.Until != "":
-		if err := decision.CheckUntil(d.choice.Until, d.desk.Today); err != nil {
+	case choice == result.RecommendDefer || d.decide.Choice.Until != "":
+		if err := decision.CheckUntil(d.decide.Choice.Until, d.decide.Today); err != nil {
 			return fmt.Errorf("--until: %w", err)
 		}
 	}
-	if d.choice.Choice == choiceClear || d.walks() && d.choice.Reason == "" {
-		return d.check()
+	if d.decide.Choice.Choice == decide.Clear || (d.asks() && d.decide.Choice.Reason == "") {
+		return nil
 	}
-	if d.choice.Reason, err = decision.Reason(d.choice.Reason); err != nil {
+	if d.decide.Choice.Reason, err = decision.Reason(d.decide.Choice.Reason); err != nil {
 		return fmt.Errorf("--reason: %w", err)
 	}
-	return d.check()
-}
-
-// document narrows a run's document to the changes that were decided.
-func (d *deciding) document(whole *result.Document) *result.Document {
-	type key struct{ root, workspace, address, deposed string }
-	decided := map[key]*result.Decision{}
-	for i := range d.desk.Decided {
-		c := &d.desk.Decided[i]
-		decided[key{c.Root, c.Workspace, d.desk.Masker.Redact(c.Address), c.Deposed}] = c.Decision
-	}
-	doc := &result.Document{SchemaVersion: whole.SchemaVersion, GeneratedAt: whole.GeneratedAt, Scope: whole.Scope, Changes: []result.Change{}, Gaps: whole.Gaps}
-	for i := range whole.Changes {
-		c := whole.Changes[i]
-		if c.Decision = decided[key{c.Root, c.Workspace, c.Address, c.Deposed}]; c.Decision != nil {
-			doc.Changes = append(doc.Changes, c)
-		}
-	}
-	return doc
+	return nil
 }

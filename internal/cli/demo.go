@@ -63,7 +63,7 @@ func (a *app) runDemo(ctx context.Context, s *survey) error {
 	// buckets, whose names anybody may own. The report itself is not an offline one.
 	outcome.Document.Scope.Arguments, s.Arguments = nil, []string{estate.Dir, "--offline"}
 	err = a.concludeAudit(outcome, nil, s, true)
-	a.status.say(`
+	a.status.Say(`
 That estate is invented, and other commands cannot reach its account. Try:
   takeover demo --all            every row, with its fix
   takeover audit path/to/repo    your own estate`)

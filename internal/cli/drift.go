@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/drift/detect"
 	"github.com/takeover/takeover/internal/drift/triage"
 	"github.com/takeover/takeover/internal/plan/planning"
-	"github.com/takeover/takeover/internal/report/handover"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -38,7 +37,7 @@ four batches. It writes nothing: see decide, and audit --drift.`,
 	}
 	r := a.driftFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		found, units, err := a.triage(cmd, args, r)
+		found, units, err := a.detectDrift(cmd, args, r)
 		if err != nil {
 			return err
 		}
@@ -60,7 +59,7 @@ func (a *app) driftFlags(cmd *cobra.Command) *driftRun {
 }
 
 func (r *driftRun) planFlags(cmd *cobra.Command) {
-	r.inputs.Flags(cmd)
+	variableFlags(cmd, &r.inputs)
 	r.showValuesFlag(cmd)
 	cmd.Flags().StringArrayVar(&r.plans, "plan", nil, "read the saved plan in this `file`, or its JSON, instead of planning; repeatable")
 	cmd.Flags().IntVar(&r.parallel, "parallel", 4, "plan this `number` of roots at once")
@@ -77,67 +76,19 @@ func (r *driftRun) checkPlanFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-func (r *driftRun) checkPlanning() error {
-	switch {
-	case !r.Drift:
-		return nil
-	case r.parallel < 1:
-		return errors.New("--parallel must be at least 1")
-	case r.newOnly && r.failOn == "":
-		return errors.New("--new-only narrows --fail-on: add that, as in --fail-on low")
-	case len(r.plans) > 0 && len(r.Workspaces) > 1:
-		return errors.New("with --plan, --workspace names the plan's own: pass it once")
-	case len(r.plans) > 0:
-		return nil
-	case r.Offline:
-		return errors.New("a plan reads AWS, which --offline forbids: give a saved one with --plan")
+// options returns the workflow's options. The survey's must be complete.
+func (r *driftRun) options() detect.Options {
+	return detect.Options{
+		Audit: r.Options, Inputs: r.inputs, Saved: r.plans, Parallel: r.parallel, Trail: r.trail, NewOnly: r.newOnly,
 	}
-	return r.inputs.Check(&r.Options)
 }
 
-// triage surveys the estate and, if the options ask for drift, plans it.
-func (a *app) triage(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Survey, []*triage.Unit, error) {
-	if err := cmp.Or(r.checkPlanning(), r.checkShowValues(a.Out)); err != nil {
+func (a *app) detectDrift(cmd *cobra.Command, dirs []string, r *driftRun) (*audit.Survey, []*triage.Unit, error) {
+	if r.newOnly && r.failOn == "" {
+		return nil, nil, errors.New("--new-only narrows --fail-on: add that, as in --fail-on low")
+	}
+	if err := cmp.Or(r.checkShowValues(a.Out), a.complete(r.survey, dirs)); err != nil {
 		return nil, nil, err
 	}
-	noNetwork, onlyDrift := r.Offline, !slices.Contains(r.Checks, result.CheckRoots)
-	onlySaved := onlyDrift && len(r.plans) > 0
-	r.Offline = r.Offline || onlySaved && !r.trail
-	r.PlanFlags = audit.PlanFlags{VarFiles: r.inputs.VarFiles, Vars: r.inputs.Vars, Saved: r.plans}
-	found, err := a.survey(cmd, dirs, r.survey)
-	if err != nil || !r.Drift {
-		return found, nil, err
-	}
-	doc := found.Document
-	if onlyDrift {
-		doc.Imports, doc.Types = nil, nil
-	}
-	if onlySaved {
-		// A saved plan needs neither a state nor code.
-		doc.Scope.Checks = nil
-		doc.Gaps = slices.DeleteFunc(doc.Gaps, func(g result.Gap) bool { return g.Check == result.CheckStates || found.Repository.Files == 0 })
-	}
-	units, err := triage.Run(cmd.Context(), found, triage.Options{
-		Audit: &r.Options, Inputs: r.inputs, Saved: r.plans, Parallel: r.parallel, NoNetwork: noNetwork,
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	a.compareWithBaseline(found, units, r)
-	return found, units, nil
-}
-
-// compareWithBaseline leaves every change new if there is none to read, so that none passes unseen.
-func (a *app) compareWithBaseline(found *audit.Survey, units []*triage.Unit, r *driftRun) {
-	save := found.Commands().Run.Typed().Takeover("audit", "--drift")
-	switch baseline, err := handover.ReadDriftBaseline(found.Home()); {
-	case err != nil:
-		a.status.Warn(fmt.Sprintf("%s is not used, since %v: restore it from git, or delete it and run %s", handover.DriftBaseline, err, save))
-	case baseline != nil:
-		handover.MatchMasked(found.Document, baseline, found.Masker, triage.EntriesOf(units).Of)
-		handover.CompareDrift(found.Document, baseline)
-		handover.MaskChanges(found.Document.Drift.Fixed, found.Masker)
-	case r.newOnly:
-		a.status.Warn("there is no baseline, so every change is new: " + save + " saves one")
-	}
+	return detect.Run(cmd.Context(), r.options(), a.status)
 }

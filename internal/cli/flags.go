@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/plan/planning"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -99,4 +100,10 @@ func deepFlag(cmd *cobra.Command, o *audit.Options) {
 
 func stateVersionsFlag(cmd *cobra.Command, o *audit.Options) {
 	cmd.Flags().BoolVar(&o.StateVersions, "state-versions", false, "also search the older versions of each state that S3 keeps for secrets")
+}
+
+func variableFlags(cmd *cobra.Command, in *planning.Inputs) {
+	cmd.Flags().StringArrayVar(&in.VarFiles, "var-file", nil,
+		"give Terraform the variables in this `file`, named from the root or from here; repeatable")
+	cmd.Flags().StringArrayVar(&in.Vars, "var", nil, "give Terraform a variable, as `NAME=VALUE`; repeatable")
 }

@@ -95,7 +95,7 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 			notes = append(notes, "This run needs no permission, so there is no policy to create.")
 		}
 		for _, note := range notes {
-			a.status.say(note)
+			a.status.Say(note)
 		}
 		return a.printPolicy(doc, &s.output)
 	}

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/check/policy/mend"
-	"github.com/takeover/takeover/internal/text/textedit"
-	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -73,19 +70,5 @@ func (a *app) fixPolicies(cmd *cobra.Command, args []string, s survey) error {
 	if err != nil {
 		return err
 	}
-	edits := mend.Plan(outcome.Repository, outcome.UnacceptedPolicyProblems())
-	for _, refusal := range edits.Refused {
-		a.status.Warn("not fixed: " + outcome.Redact(refusal.Error()))
-	}
-	if edits.Count == 0 {
-		a.status.say("No edit was made.\n")
-		return nil
-	}
-	if err := textedit.Write(outcome.Repository.Dir, edits.Files); err != nil {
-		return err
-	}
-	diff := textedit.Diff(edits.Files, outcome.Masker.Code)
-	a.status.say(strings.TrimSuffix(diff, "\n"))
-	a.status.say("\nMade " + words.Count(edits.Count, "edit") + " in " + words.Count(len(edits.Files), "file") + ". What remains:\n")
-	return nil
+	return mend.Apply(outcome.Repository, outcome.UnacceptedPolicyProblems(), outcome.Masker, a.status)
 }

@@ -69,12 +69,12 @@ func (a *app) run(ctx context.Context, args []string) (code int) {
 	case err == nil:
 		return exitRan
 	case ended:
-		a.status.say("takeover: " + exit.reason)
+		a.status.Say("takeover: " + exit.reason)
 		return exit.code
 	case ctx.Err() != nil:
-		a.status.say("takeover: interrupted")
+		a.status.Say("takeover: interrupted")
 	default:
-		a.status.say("takeover: " + err.Error())
+		a.status.Say("takeover: " + err.Error())
 	}
 	return exitFailed
 }
@@ -89,7 +89,7 @@ func (a *app) reportPanic(value any) {
 	if failure, ok := value.(runtime.Error); ok {
 		what = failure.Error()
 	}
-	a.status.say(fmt.Sprintf("takeover: internal error, which is a bug to report: %s\n\n%s", what, stack))
+	a.status.Say(fmt.Sprintf("takeover: internal error, which is a bug to report: %s\n\n%s", what, stack))
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift/triage"
+	"github.com/takeover/takeover/internal/report/redact"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -37,4 +38,12 @@ func (o *output) shown(found *audit.Survey, units []*triage.Unit) *result.Docume
 		return found.Document
 	}
 	return triage.EntriesOf(units).Reveal(found.Document, triage.MaskerOf(found.Masker, units))
+}
+
+// shared returns the document as it may be printed: with --redact, a copy with pseudonyms.
+func (o *output) shared(doc *result.Document) *result.Document {
+	if !o.redact {
+		return doc
+	}
+	return redact.Document(doc, audit.Rules())
 }

@@ -73,7 +73,7 @@ func (s *status) erase() {
 	}
 }
 
-// Progress implements audit.Observer.
+// Progress implements console.Console.
 func (s *status) Progress(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -82,11 +82,11 @@ func (s *status) Progress(text string) {
 	}
 }
 
-// Warn implements audit.Observer.
-func (s *status) Warn(text string) { s.say("Warning: " + text) }
+// Warn implements console.Console.
+func (s *status) Warn(text string) { s.Say("Warning: " + text) }
 
-// say prints a message, in which a file's name can hold anything.
-func (s *status) say(text string) {
+// Say prints a message. It replaces control characters, which a file's name may hold.
+func (s *status) Say(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.erase()

@@ -76,10 +76,15 @@ func (s *survey) prepare(args []string) error {
 
 var nextFrom = regexp.MustCompile(`,(tfstate(\+\w+)?://)`)
 
+// complete checks the flags, and gives the options the directories and the program's streams.
+func (a *app) complete(s *survey, dirs []string) error {
+	s.Observer, s.Transport, s.Stdin = a.status, a.transport, a.In
+	return s.prepare(dirs)
+}
+
 func (a *app) survey(cmd *cobra.Command, args []string, s *survey) (*audit.Survey, error) {
-	if err := s.prepare(args); err != nil {
+	if err := a.complete(s, args); err != nil {
 		return nil, err
 	}
-	s.Observer, s.Transport, s.Stdin = a.status, a.transport, a.In
 	return audit.Run(cmd.Context(), s.Options)
 }

@@ -133,7 +133,7 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 		inputs := planning.Inputs{
 			VarFiles: slices.Concat(settings.VarFiles, t.Inputs.VarFiles), Vars: slices.Concat(settings.Vars, t.Inputs.Vars),
 		}
-		in.Terraform = inputs.Terraform(t.survey, u.Root, u.Row.Workspace)
+		in.Terraform = inputs.Terraform(commands, u.Root, u.Row.Workspace)
 		in.Takeover = commands.Takeover(u.Root.Path, t.namedWorkspace(u))
 	}
 	in.Terraform.Tofu = in.Terraform.Tofu || u.tofu

@@ -17,7 +17,10 @@ import (
 const savedPlanFix = "save a plan where it runs, and give terraform show -json of it with --plan"
 
 func (t *triage) planAll(ctx context.Context) ([]*Unit, error) {
-	planner, err := planning.New(ctx, t.survey, t.Audit, t.Inputs)
+	planner, err := planning.New(ctx, planning.Options{
+		Repository: t.survey.Repository, Roots: t.survey.Roots(), States: t.survey.Included, Masker: t.survey.Masker,
+		Inputs: t.Inputs, Terraform: t.Audit.Terraform, Profile: t.Audit.Profile, Warn: t.Audit.Observer.Warn,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -3,15 +3,15 @@ package planning
 import (
 	"path/filepath"
 
-	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/internal/text/shell"
 )
 
 // Terraform returns how the user runs Terraform in a root's workspace with these variables.
-func (in Inputs) Terraform(survey *audit.Survey, root *tfconfig.Root, workspace string) shell.Root {
-	terraform := survey.Commands().OnWorkspace(root, workspace)
-	dir := filepath.Join(survey.Repository.Dir, filepath.FromSlash(root.Path))
+func (in Inputs) Terraform(commands statestore.Commands, root *tfconfig.Root, workspace string) shell.Root {
+	terraform := commands.OnWorkspace(root, workspace)
+	dir := filepath.Join(commands.Repository.Dir, filepath.FromSlash(root.Path))
 	for _, name := range in.VarFiles {
 		// A file that is missing keeps its name, so that Terraform refuses to plan without it.
 		if path := findVarFile(dir, name); isFile(path) {

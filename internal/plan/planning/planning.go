@@ -1,4 +1,4 @@
-// Package planning opens private copies of a survey's roots, for the commands that run plans.
+// Package planning opens private copies of a repository's roots, for the commands that run plans.
 package planning
 
 import (
@@ -12,12 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/plan/tfrun"
 	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -28,74 +26,81 @@ type Inputs struct {
 	VarFiles, Vars []string
 }
 
-// Flags declares --var-file and --var.
-func (in *Inputs) Flags(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&in.VarFiles, "var-file", nil, "give Terraform the variables in this `file`, named from the root or from here; repeatable")
-	cmd.Flags().StringArrayVar(&in.Vars, "var", nil, "give Terraform a variable, as `NAME=VALUE`; repeatable")
-}
-
 // Check refuses, before any work, the flags that no plan could honour.
-func (in *Inputs) Check(options *audit.Options) error {
+func (in *Inputs) Check(roleARN string) error {
 	for _, variable := range in.Vars {
 		if name, _, ok := strings.Cut(variable, "="); !ok || name == "" {
 			return errors.New("--var takes NAME=VALUE") // What was given may be a secret.
 		}
 	}
-	if options.RoleARN != "" {
+	if roleARN != "" {
 		return errors.New("--role-arn does not reach Terraform, which would plan as someone else: " +
 			"put the role in a profile of your AWS config, with role_arn and source_profile, and pass --profile")
 	}
 	return nil
 }
 
-// Planner opens copies of the roots of one survey.
+// Options say what may be planned, and with what.
+type Options struct {
+	Repository *tfconfig.Repository
+	// Roots are those that may be planned, and States their states.
+	Roots  []*tfconfig.Root
+	States []tfstate.Stored
+	// Masker has the secrets of the states.
+	Masker *secrets.Masker
+	Inputs Inputs
+	// Terraform and Profile are the values of --terraform and --profile.
+	Terraform, Profile string
+	Warn               func(text string)
+}
+
+// Planner opens private copies of roots.
 type Planner struct {
 	Program tfrun.Program
 	// Cache, if set, is shared by the copies.
 	Cache *tfrun.Cache
-	// Masker has the survey's secrets and those of the given variables, which Terraform's errors may quote.
+	// Masker has the secrets of the states and of the given variables, which Terraform's errors may quote.
 	Masker *secrets.Masker
 
-	survey  *audit.Survey
-	options *audit.Options
-	inputs  Inputs
+	options Options
 }
 
 // New finds the program that the options name.
-func New(ctx context.Context, survey *audit.Survey, options *audit.Options, inputs Inputs) (*Planner, error) {
+func New(ctx context.Context, options Options) (*Planner, error) {
 	program, err := tfrun.Identify(ctx, options.Terraform)
 	if err != nil {
 		return nil, err
 	}
-	p := &Planner{Program: program, survey: survey, options: options, inputs: inputs}
-	files := slices.Clone(inputs.VarFiles)
-	for _, root := range survey.Roots() {
-		paths, _ := p.inputs.varFiles(p.survey.Repository, root) // Open reports a file that is missing.
+	p := &Planner{Program: program, options: options}
+	files := slices.Clone(options.Inputs.VarFiles)
+	for _, root := range options.Roots {
+		paths, _ := p.options.Inputs.varFiles(p.options.Repository, root) // Open reports a file that is missing.
 		files = append(files, paths...)
 	}
 	slices.Sort(files)
-	p.Masker = survey.Masker.Fork()
-	p.Masker.AddVariables(inputs.variables(slices.Compact(files)...)...)
+	p.Masker = options.Masker.Fork()
+	p.Masker.AddVariables(options.Inputs.variables(slices.Compact(files)...)...)
 	return p, nil
 }
 
 // With returns a planner that gives Terraform a root's own variables before the user's.
 func (p *Planner) With(own Inputs) *Planner {
 	other := *p
-	other.inputs = Inputs{VarFiles: slices.Concat(own.VarFiles, p.inputs.VarFiles), Vars: slices.Concat(own.Vars, p.inputs.Vars)}
+	given := p.options.Inputs
+	other.options.Inputs = Inputs{VarFiles: slices.Concat(own.VarFiles, given.VarFiles), Vars: slices.Concat(own.Vars, given.Vars)}
 	return &other
 }
 
 // Inputs are the variables of a root's plans, with absolute paths.
 func (p *Planner) Inputs(root *tfconfig.Root) (Inputs, error) {
-	paths, err := p.inputs.varFiles(p.survey.Repository, root)
-	return Inputs{VarFiles: paths, Vars: p.inputs.Vars}, err
+	paths, err := p.options.Inputs.varFiles(p.options.Repository, root)
+	return Inputs{VarFiles: paths, Vars: p.options.Inputs.Vars}, err
 }
 
 // Suits checks the program against a root's required_version.
 func (p *Planner) Suits(root *tfconfig.Root) error {
 	if err := p.Program.Satisfies(root.RequiredVersion); err != nil {
-		return phrase.New("because", "%s: %s", p.survey.Repository.Cite(root.Path), err)
+		return phrase.New("because", "%s: %s", p.options.Repository.Cite(root.Path), err)
 	}
 	return nil
 }
@@ -103,12 +108,12 @@ func (p *Planner) Suits(root *tfconfig.Root) error {
 // Open copies a root with a workspace's state, and with files added or replaced. Its errors are masked.
 func (p *Planner) Open(ctx context.Context, root *tfconfig.Root, workspace string, files map[string][]byte) (*tfrun.Copy, error) {
 	options := tfrun.Options{
-		Program: p.Program, Repository: p.survey.Repository.Dir, Root: root.Path, Workspace: workspace,
-		Vars: p.inputs.Vars, Files: files, Env: profileEnv(p.options.Profile), Cache: p.Cache,
+		Program: p.Program, Repository: p.options.Repository.Dir, Root: root.Path, Workspace: workspace,
+		Vars: p.options.Inputs.Vars, Files: files, Env: profileEnv(p.options.Profile), Cache: p.Cache,
 	}
 	var stateErr, filesErr error
 	options.State, stateErr = p.state(root, workspace)
-	options.VarFiles, filesErr = p.inputs.varFiles(p.survey.Repository, root)
+	options.VarFiles, filesErr = p.options.Inputs.varFiles(p.options.Repository, root)
 	if err := cmp.Or(p.Suits(root), stateErr, filesErr); err != nil {
 		return nil, err
 	}
@@ -116,8 +121,9 @@ func (p *Planner) Open(ctx context.Context, root *tfconfig.Root, workspace strin
 	if err != nil {
 		return nil, p.Explain(root, err)
 	}
-	if len(scratch.Undeclared) > 0 && p.options.Observer != nil {
-		p.options.Observer.Warn(fmt.Sprintf("%s does not declare %s, so --var has no effect there", p.survey.Repository.Cite(root.Path), words.Some(scratch.Undeclared, 5)))
+	if len(scratch.Undeclared) > 0 {
+		p.options.Warn(fmt.Sprintf("%s does not declare %s, so --var has no effect there",
+			p.options.Repository.Cite(root.Path), words.Some(scratch.Undeclared, 5)))
 	}
 	return scratch, nil
 }
@@ -125,7 +131,7 @@ func (p *Planner) Open(ctx context.Context, root *tfconfig.Root, workspace strin
 // state returns nil for a workspace that has none.
 func (p *Planner) state(root *tfconfig.Root, workspace string) (state io.Reader, err error) {
 	var found []string
-	for _, stored := range p.survey.Included {
+	for _, stored := range p.options.States {
 		switch row := stored.Row; {
 		case row.Root != root.Path || cmp.Or(row.Workspace, "default") != cmp.Or(workspace, "default"):
 		case row.Status == result.StateUnread:
@@ -181,7 +187,7 @@ func isFile(path string) bool {
 // Explain gives a failed command of Terraform's its message, masked. Other errors stay as they are.
 func (p *Planner) Explain(root *tfconfig.Root, err error) error {
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return phrase.New("plan.in-copy", "in a copy of %s, %s", p.survey.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))
+		return phrase.New("plan.in-copy", "in a copy of %s, %s", p.options.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))
 	}
 	return err
 }

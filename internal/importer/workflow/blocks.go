@@ -1,4 +1,4 @@
-package cli
+package workflow
 
 import (
 	"cmp"
@@ -12,52 +12,49 @@ import (
 )
 
 // writeBlocks is import --blocks-only.
-func (a *app) writeBlocks(ctx context.Context, found *audit.Survey, r *importRun) error {
+func (r *run) writeBlocks(ctx context.Context, found *audit.Survey) error {
 	root, err := r.findRoot(found)
 	if err != nil {
 		return err
 	}
-	workspace, err := importer.BlocksWorkspace(found, root, r.workspace())
+	workspace, err := importer.BlocksWorkspace(found, root, r.workspace)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(safeToImport(found, r.choice.Force), importer.CheckAccount(found, root, workspace)); err != nil {
+	if err := cmp.Or(safeToImport(found, r.Choice.Force), importer.CheckAccount(found, root, workspace)); err != nil {
 		return err
 	}
-	rows, left, err := importer.ChooseRows(found, root, &r.choice)
+	rows, left, err := importer.ChooseRows(found, root, &r.Choice)
 	if err != nil {
 		return err
 	}
 	terraform := r.terraform(found, root, workspace)
-	if r.branching.wanted() {
+	if r.Branch != "" {
 		drafted, files, err := importer.DraftBlocks(found.Repository, root, rows, workspace, terraform)
 		if err != nil {
 			return err
 		}
-		a.sayLeftOut(drafted.Skipped, left)
+		r.sayLeftOut(drafted.Skipped, left)
 		p := pullrequest.Proposal{Files: files, Workspace: workspace, NeedsConfig: true}
 		if workspace != "" {
 			p.Warnings = []string{"Terraform runs these blocks in every workspace: apply them in the one that they are for, then delete them."}
 		}
-		if err := a.propose(ctx, r, found, root, importDocument(found, drafted.Imports), p); err != nil {
-			return err
-		}
-		return r.verdict(found.Document)
+		return r.propose(ctx, found, root, importDocument(found, drafted.Imports), p)
 	}
 	written, err := importer.WriteBlocks(found.Repository, root, rows, workspace, terraform)
 	if err != nil {
 		return err
 	}
-	if err := a.print(importDocument(found, written.Imports), &r.output); err != nil {
+	if err := r.print(importDocument(found, written.Imports)); err != nil {
 		return err
 	}
-	a.sayLeftOut(written.Skipped, left)
+	r.sayLeftOut(written.Skipped, left)
 	if written.Added == 0 {
-		a.status.say("\nNo new import block to write.")
+		r.user.Say("\nNo new import block to write.")
 	} else {
-		a.status.say(fmt.Sprintf("\nWrote %s to %s. Read them, then run:\n%s",
+		r.user.Say(fmt.Sprintf("\nWrote %s to %s. Read them, then run:\n%s",
 			words.Count(written.Added, "import block"), found.Repository.Cite(written.File),
 			pasted(found, root, terraform.DraftResources())))
 	}
-	return r.verdict(found.Document)
+	return nil
 }

@@ -1,7 +1,8 @@
-package cli
+package decide
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/drift/detect"
 	"github.com/takeover/takeover/internal/drift/hcledit"
 	"github.com/takeover/takeover/internal/drift/triage"
 	"github.com/takeover/takeover/internal/state/tfstate"
@@ -17,31 +19,31 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// withPlan takes the choices that are about a plan's changes.
-func (d *deciding) withPlan() (*audit.Survey, error) {
-	if err := d.checkPlanning(); err != nil {
+// withPlan records the choices that are about a plan's changes.
+func (d *run) withPlan(ctx context.Context) (*audit.Survey, error) {
+	if err := d.Drift.Check(); err != nil {
 		return nil, err
 	}
-	if d.address != "" && len(d.plans) == 0 {
-		if err := d.narrow(); err != nil {
+	if d.Address != "" && len(d.Drift.Saved) == 0 {
+		if err := d.narrow(ctx); err != nil {
 			return nil, err
 		}
 	}
-	found, units, err := d.app.triage(d.cmd, []string{d.dir}, d.driftRun)
+	found, units, err := detect.Run(ctx, d.Drift, d.user)
 	if err != nil {
 		return nil, err
 	}
 	for _, gap := range found.Document.Gaps {
 		if gap.Accepted == "" {
-			d.app.status.Warn(gap.Scope + ": " + gap.Reason + "; " + gap.Fix)
+			d.user.Warn(gap.Scope + ": " + gap.Reason + "; " + gap.Fix)
 		}
 	}
 	units = slices.DeleteFunc(units, func(u *triage.Unit) bool { return u.Plan == nil })
 	if len(units) == 0 {
 		return nil, errors.New("there is no plan to decide on, so nothing was recorded")
 	}
-	d.desk.Repository, d.desk.Masker = found.Repository, triage.MaskerOf(found.Masker, units)
-	d.desk.Run = found.Commands().Run.Typed()
+	d.recorder.Repository, d.recorder.Masker = found.Repository, triage.MaskerOf(found.Masker, units)
+	d.recorder.Run = found.Commands().Run.Typed()
 	var items []decision.Item
 	for _, u := range units {
 		if u.Root == nil {
@@ -53,20 +55,21 @@ func (d *deciding) withPlan() (*audit.Survey, error) {
 		}
 	}
 	switch {
-	case d.address != "":
-		err = d.one(items, units)
-	case d.batch > 0:
-		err = d.wholeBatch(items)
+	case d.Address != "":
+		err = d.decideAddress(items, units)
+	case d.Batch > 0:
+		err = d.decideBatch(items)
 	default:
-		err = d.walk(items)
+		err = d.interview(ctx, items)
 	}
-	// What was decided before a walk ended still gets its edit.
-	return found, errors.Join(err, d.desk.Finish(d.write))
+	// What was decided before an interview ended still gets its edit.
+	return found, errors.Join(err, d.recorder.Finish(d.Write))
 }
 
 func placeOf(u *triage.Unit, found *audit.Survey) *decision.Place {
 	others := slices.ContainsFunc(found.States, func(s result.State) bool {
-		return s.Root == u.Row.Root && s.Status != result.StateStale && s.Status != result.StateAbsent && cmp.Or(s.Workspace, "default") != u.Row.Workspace
+		exists := s.Status != result.StateStale && s.Status != result.StateAbsent
+		return exists && s.Root == u.Row.Root && cmp.Or(s.Workspace, "default") != u.Row.Workspace
 	})
 	place := &decision.Place{
 		Target:  hcledit.Target{Root: u.Root, Workspace: u.Row.Workspace, Plan: u.Plan, VarFiles: u.VarFiles, OtherWorkspaces: others},
@@ -78,30 +81,32 @@ func placeOf(u *triage.Unit, found *audit.Survey) *decision.Place {
 	return place
 }
 
-func (d *deciding) one(all []decision.Item, units []*triage.Unit) error {
+func (d *run) decideAddress(all []decision.Item, units []*triage.Unit) error {
 	var items []decision.Item
-	var homes []home
+	var locations []location
 	var instances []string
 	for _, item := range all {
-		if item.Choice = d.choice; item.Entry.Address == d.address {
-			items, homes = append(items, item), append(homes, home{item.Entry.Root, item.Entry.Workspace})
-		} else if tfstate.WithoutKeys(item.Entry.Address) == tfstate.WithoutKeys(d.address) {
+		item.Choice = d.Choice
+		if item.Entry.Address == d.Address {
+			items, locations = append(items, item), append(locations, location{item.Entry.Root, item.Entry.Workspace})
+		} else if tfstate.WithoutKeys(item.Entry.Address) == tfstate.WithoutKeys(d.Address) {
 			instances = append(instances, item.Entry.Address)
 		}
 	}
-	if homes = slices.Compact(homes); len(homes) > 1 {
-		return d.ambiguous(homes)
+	locations = slices.Compact(locations)
+	if len(locations) > 1 {
+		return d.ambiguous(locations)
 	}
 	if len(items) > 0 {
-		return d.desk.Decide(items...)
+		return d.recorder.Decide(items...)
 	}
 	hint := "takeover drift lists those that there are"
 	if len(instances) > 0 {
 		hint = "name one instance, in quotes: " + words.Some(instances, 5)
 	}
 	for _, u := range units {
-		earlier := d.desk.Config.Recorded(u.Row.Root, u.Row.Workspace, d.address)
-		if deferred, err := d.desk.Revisit(earlier, u.Ignored, d.choice); deferred {
+		earlier := d.recorder.Config.Recorded(u.Row.Root, u.Row.Workspace, d.Address)
+		if deferred, err := d.recorder.Revisit(earlier, u.Ignored, d.Choice); deferred {
 			return err
 		}
 		switch {
@@ -109,34 +114,34 @@ func (d *deciding) one(all []decision.Item, units []*triage.Unit) error {
 			hint = "but the plan is not whole, as the warning says"
 		case earlier != nil:
 			hint = "if it was resolved, the choice clear removes its record"
-		case slices.ContainsFunc(u.Ignored, func(e drift.Entry) bool { return e.Address == d.address }):
+		case slices.ContainsFunc(u.Ignored, func(e drift.Entry) bool { return e.Address == d.Address }):
 			hint = "its ignore_changes hides what changed in the cloud, so remove that entry first"
 		}
 	}
-	return errors.New(d.desk.Masker.Redact("the plan has no change to " + d.address + "; " + hint))
+	return errors.New(d.recorder.Masker.Redact("the plan has no change to " + d.Address + "; " + hint))
 }
 
-func (d *deciding) wholeBatch(all []decision.Item) error {
+func (d *run) decideBatch(all []decision.Item) error {
 	var items []decision.Item
 	var left []string
 	for _, item := range all {
 		entry := item.Entry
-		if entry.Batch != d.batch {
+		if entry.Batch != d.Batch {
 			continue
 		}
-		item.Choice = result.Decision{Choice: entry.Recommendation, Reason: d.choice.Reason}
+		item.Choice = result.Decision{Choice: entry.Recommendation, Reason: d.Choice.Reason}
 		if entry.Recommendation == result.RecommendDefer {
-			item.Choice.Until = d.choice.Until
+			item.Choice.Until = d.Choice.Until
 		}
 		name := entry.Address + " in " + decision.Where(entry.Root, entry.Workspace)
 		switch earlier := entry.Decision; {
 		case earlier != nil && earlier.Choice != entry.Recommendation:
 			left = append(left, name+": it was decided as "+earlier.Choice)
 		case entry.Recommendation == result.RecommendInvestigate, entry.Recommendation == result.RecommendApply,
-			d.choice.Choice != "" && d.choice.Choice != entry.Recommendation:
+			d.Choice.Choice != "" && d.Choice.Choice != entry.Recommendation:
 			left = append(left, name+": the advice is to "+entry.Recommendation)
-		case entry.Recommendation == result.RecommendDefer && d.choice.Until == "":
-			return errors.New(d.desk.Masker.Redact("the advice is to defer " + name + ", which takes --until; nothing was recorded"))
+		case entry.Recommendation == result.RecommendDefer && d.Choice.Until == "":
+			return errors.New(d.recorder.Masker.Redact("the advice is to defer " + name + ", which takes --until; nothing was recorded"))
 		default:
 			// A reason that was given for one change says more than a batch's.
 			if earlier != nil {
@@ -146,11 +151,11 @@ func (d *deciding) wholeBatch(all []decision.Item) error {
 		}
 	}
 	if len(left) > 0 {
-		d.desk.Say(d.desk.Masker.Redact("Left as it is:\n- " + strings.Join(left, "\n- ") + "\n"))
+		d.recorder.Say(d.recorder.Masker.Redact("Left as it is:\n- " + strings.Join(left, "\n- ") + "\n"))
 	}
 	if len(items) == 0 {
-		d.desk.Say(fmt.Sprintf("Batch %d has no such change in the plans that were made, so nothing was recorded.", d.batch))
+		d.recorder.Say(fmt.Sprintf("Batch %d has no such change in the plans that were made, so nothing was recorded.", d.Batch))
 		return nil
 	}
-	return d.desk.Decide(items...)
+	return d.recorder.Decide(items...)
 }

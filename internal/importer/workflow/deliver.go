@@ -1,4 +1,4 @@
-package cli
+package workflow
 
 import (
 	"context"
@@ -17,32 +17,34 @@ import (
 )
 
 // deliver writes a proof's files into the checkout, and reports.
-func (a *app) deliver(ctx context.Context, r *importRun, proof *importer.Proof) error {
+func (r *run) deliver(ctx context.Context, proof *importer.Proof) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if r.branching.wanted() {
-		return a.proposeProof(ctx, r, proof)
+	if r.Branch != "" {
+		return r.proposeProof(ctx, proof)
 	}
 	if err := importer.Write(proof.Target.Survey.Repository.Dir, proof.Files); err != nil {
 		return err
 	}
 	doc := proofDocument(proof)
-	if err := a.print(doc, &r.output); err != nil {
+	if err := r.print(doc); err != nil {
 		return err
 	}
 	for _, warning := range warningsOf(proof) {
-		a.status.Warn(warning)
+		r.user.Warn(warning)
 	}
-	a.status.say("\n" + proof.Redact(r.nextSteps(proof)))
-	return r.importVerdict(proof, doc)
+	r.user.Say("\n" + proof.Redact(r.nextSteps(proof)))
+	return nil
 }
 
 func importDocument(found *audit.Survey, imports []result.Import) *result.Document {
 	imports = append([]result.Import{}, imports...)
 	found.LocateImports(imports)
 	from := found.Document
-	return &result.Document{SchemaVersion: from.SchemaVersion, GeneratedAt: from.GeneratedAt, Scope: from.Scope, Gaps: from.Gaps, Imports: imports}
+	return &result.Document{
+		SchemaVersion: from.SchemaVersion, GeneratedAt: from.GeneratedAt, Scope: from.Scope, Gaps: from.Gaps, Imports: imports,
+	}
 }
 
 // proofDocument is the result of an import, masked.
@@ -56,17 +58,11 @@ func proofDocument(proof *importer.Proof) *result.Document {
 	return doc
 }
 
-// importVerdict applies --fail-on to the survey, with the gaps of the proof.
-func (r *importRun) importVerdict(proof *importer.Proof, doc *result.Document) error {
-	judged := *proof.Target.Survey.Document
-	judged.Gaps = doc.Gaps
-	return r.verdict(&judged)
-}
-
 // warningsOf says what must be put right before the files are applied.
 func warningsOf(proof *importer.Proof) (warnings []string) {
 	if len(proof.Unfinished) > 0 {
-		warnings = append(warnings, proof.Redact(fmt.Sprintf("%s cannot plan while import blocks lack their resource. Delete the blocks for %s, or write the resources.",
+		warnings = append(warnings, proof.Redact(fmt.Sprintf("%s cannot plan while import blocks lack their resource. "+
+			"Delete the blocks for %s, or write the resources.",
 			proof.Target.Name(), words.Some(proof.Unfinished, 10))))
 	}
 	if proof.Target.New && proof.Added > 0 {
@@ -75,7 +71,7 @@ func warningsOf(proof *importer.Proof) (warnings []string) {
 	return warnings
 }
 
-func (r *importRun) nextSteps(proof *importer.Proof) string {
+func (r *run) nextSteps(proof *importer.Proof) string {
 	if proof.Added == 0 {
 		return "Nothing new was written."
 	}
@@ -87,16 +83,18 @@ func (r *importRun) nextSteps(proof *importer.Proof) string {
 	wrote := fmt.Sprintf("Wrote %s to %s: %s.", words.Count(proof.Added, "import"), t.Name(), strings.Join(names, ", "))
 	backup := backupOf(t.Survey, t.Root).Takeover("backup")
 	if proof.Script != "" {
-		return wrote + "\nThis Terraform is older than 1.5, so there is no code and no proof. Save the states, then follow the steps at the top of " +
+		return wrote + "\nThis Terraform is older than 1.5, so there is no code and no proof. " +
+			"Save the states, then follow the steps at the top of " +
 			path.Base(proof.Script) + ":\n" + pasted(t.Survey, t.Root, backup)
 	}
 	plan := r.terraform(t.Survey, t.Root, t.Workspace).AfterInit("plan")
-	return wrote + "\nRead them, save the states and plan. Apply only a plan that does what you expect:\n" + pasted(t.Survey, t.Root, backup, plan)
+	return wrote + "\nRead them, save the states and plan. Apply only a plan that does what you expect:\n" +
+		pasted(t.Survey, t.Root, backup, plan)
 }
 
 // terraform returns how the user plans the root that is imported into.
-func (r *importRun) terraform(found *audit.Survey, root *tfconfig.Root, workspace string) shell.Root {
-	terraform := r.inputs.Terraform(found, root, workspace)
+func (r *run) terraform(found *audit.Survey, root *tfconfig.Root, workspace string) shell.Root {
+	terraform := r.Inputs.Terraform(found.Commands(), root, workspace)
 	terraform.Tofu = terraform.Tofu || r.tofu
 	return terraform
 }

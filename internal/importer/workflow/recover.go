@@ -1,4 +1,4 @@
-package cli
+package workflow
 
 import (
 	"cmp"
@@ -8,8 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-
-	"github.com/spf13/cobra"
 
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/aws/catalog"
@@ -22,61 +20,51 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// runRecover is import --recover.
-func (a *app) runRecover(cmd *cobra.Command, args []string, r *importRun) error {
-	for _, name := range []string{"type", "exclude-type", "id", "tag", "limit", "blocks-only", "add-default-tags"} {
-		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("--recover writes import blocks for all of a root's code, so it does not take --%s", name)
-		}
-	}
-	if len(r.Roots) > 1 || len(r.Workspaces) > 1 {
+// prepareRecovery checks the options of --recover before the account is listed.
+func (r *run) prepareRecovery() error {
+	if len(r.Audit.Roots) > 1 || len(r.Audit.Workspaces) > 1 {
 		return errors.New("--recover is for one root and workspace: pass --root and --workspace once")
 	}
-	if err := r.inputs.Check(&r.Options); err != nil {
-		return err
-	}
-	if err := r.branching.check(cmd, args); err != nil {
-		return err
-	}
-	// The workspace may have gone with its state, so the survey is not asked to find it.
-	workspace := r.workspace()
-	r.Deep, r.Workspaces = true, nil
-	found, err := a.survey(cmd, args, r.survey)
-	if err != nil {
-		return err
-	}
-	target, err := r.lostTarget(found, workspace)
-	if err != nil {
-		return err
-	}
-	if err := r.mayImportInto(cmd.Context(), target); err != nil {
-		return err
-	}
-	outcome, err := a.searchLost(cmd.Context(), r, target)
-	if err = cmp.Or(err, cmd.Context().Err()); err != nil {
-		return err
-	}
-	return a.deliverRecovered(cmd.Context(), r, target, outcome)
+	// The workspace may have gone with its state, so the audit is not asked to find it.
+	r.Audit.Deep, r.Audit.Workspaces = true, nil
+	return r.Inputs.Check(r.Audit.RoleARN)
 }
 
-func (r *importRun) lostTarget(found *audit.Survey, workspace string) (*importer.Target, error) {
+// recoverState is import --recover.
+func (r *run) recoverState(ctx context.Context, found *audit.Survey) error {
+	target, err := r.lostTarget(found)
+	if err != nil {
+		return err
+	}
+	if err := r.mayImportInto(ctx, target); err != nil {
+		return err
+	}
+	outcome, err := r.searchLost(ctx, target)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	return r.deliverRecovered(ctx, target, outcome)
+}
+
+func (r *run) lostTarget(found *audit.Survey) (*importer.Target, error) {
 	root, err := r.findRoot(found)
 	if err != nil {
 		return nil, err
 	}
-	target, err := importer.NewTarget(found, root, workspace)
+	target, err := importer.NewTarget(found, root, r.workspace)
 	if err != nil {
 		return nil, err
 	}
-	if workspace == "" && target.Workspace != "default" {
-		return nil, fmt.Errorf("%s still has a state for the workspace %q: pass --workspace to say whose state is lost, which may be default", target.Name(), target.Workspace)
+	if r.workspace == "" && target.Workspace != "default" {
+		return nil, fmt.Errorf("%s still has a state for the workspace %q: "+
+			"pass --workspace to say whose state is lost, which may be default", target.Name(), target.Workspace)
 	}
 	target.Gated = target.Gated || target.Workspace != "default"
 	return target, nil
 }
 
-func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Target) (*recovery.Outcome, error) {
-	defer a.status.Progress("")
+func (r *run) searchLost(ctx context.Context, target *importer.Target) (*recovery.Outcome, error) {
+	defer r.user.Progress("")
 	planner, err := r.planner(ctx, target)
 	if err != nil {
 		return nil, err
@@ -87,16 +75,17 @@ func (a *app) searchLost(ctx context.Context, r *importRun, target *importer.Tar
 		needed = "1.7.0"
 	}
 	if !planner.Program.AtLeast(needed) {
-		return nil, fmt.Errorf("--recover needs version %s or later here, and this is %s: name a newer program with --terraform", needed, planner.Program)
+		return nil, fmt.Errorf("--recover needs version %s or later here, and this is %s: name a newer program with --terraform",
+			needed, planner.Program)
 	}
-	a.status.Progress("Starting Terraform in a copy of " + target.Name())
+	r.user.Progress("Starting Terraform in a copy of " + target.Name())
 	scratch, err := planner.Open(ctx, target.Root, target.Workspace, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer scratch.Close()
 	job := recoveryJob(target)
-	job.Force, job.Progress, job.Masker = r.choice.Force, a.status.Progress, planner.Masker
+	job.Force, job.Progress, job.Masker = r.Choice.Force, r.user.Progress, planner.Masker
 	outcome, err := recovery.Run(ctx, scratch, job)
 	return outcome, planner.Explain(target.Root, err)
 }
@@ -111,15 +100,18 @@ func recoveryJob(target *importer.Target) recovery.Job {
 		job.Workspace = target.Workspace
 	}
 	for _, state := range found.Included {
-		if row := state.Row; row.Root == target.Root.Path && cmp.Or(row.Workspace, "default") == target.Workspace && row.Status == result.StateRead {
+		row := state.Row
+		if row.Root == target.Root.Path && cmp.Or(row.Workspace, "default") == target.Workspace && row.Status == result.StateRead {
 			job.State = row.Location
 		}
 	}
-	job.Elsewhere = slices.DeleteFunc(importer.PendingBlocks(found), func(block tfconfig.Import) bool { return block.Root == target.Root.Path })
+	job.Elsewhere = slices.DeleteFunc(importer.PendingBlocks(found), func(block tfconfig.Import) bool {
+		return block.Root == target.Root.Path
+	})
 	return job
 }
 
-func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *importer.Target, outcome *recovery.Outcome) error {
+func (r *run) deliverRecovered(ctx context.Context, target *importer.Target, outcome *recovery.Outcome) error {
 	found, summary := target.Survey, "Nothing new was written."
 	files := map[string][]byte{}
 	if len(outcome.HCL) > 0 {
@@ -139,18 +131,19 @@ func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *import
 	}
 	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left))
 	if len(outcome.Errors) > 0 {
-		audit.AddGap(doc, phrase.Gap(phrase.New("recovery-plan", "the plan of %s", target.Name()), phrase.New("recover.plan-failed", "it failed, so it may not have reached every resource: %s", phrase.List(outcome.Errors, 5)), "correct that, and run this again").OfCheck(result.CheckInventory))
+		audit.AddGap(doc, phrase.Gap(phrase.New("recovery-plan", "the plan of %s", target.Name()),
+			phrase.New("recover.plan-failed", "it failed, so it may not have reached every resource: %s", phrase.List(outcome.Errors, 5)),
+			"correct that, and run this again").OfCheck(result.CheckInventory))
 	}
 	var warnings []string
 	if len(outcome.Left) > 0 {
-		warnings = append(warnings, fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.", words.Count(len(outcome.Left), "instance")))
+		warnings = append(warnings, fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.",
+			words.Count(len(outcome.Left), "instance")))
 	}
 	for _, warning := range outcome.Warnings {
 		warnings = append(warnings, warning+". Correct the code before you apply.")
 	}
-	judged := *found.Document
-	judged.Gaps = doc.Gaps
-	if r.branching.wanted() {
+	if r.Branch != "" {
 		p := pullrequest.Proposal{Files: files, Warnings: warnings}
 		if len(outcome.Errors) > 0 {
 			p.Warnings = append(p.Warnings, "The plan failed, so it may not have reached every resource: "+words.Some(outcome.Errors, 5))
@@ -158,17 +151,18 @@ func (a *app) deliverRecovered(ctx context.Context, r *importRun, target *import
 		if target.Gated {
 			p.Workspace = target.Workspace
 		}
-		return cmp.Or(a.propose(ctx, r, found, target.Root, doc, p), r.verdict(&judged))
+		return r.propose(ctx, found, target.Root, doc, p)
 	}
 	if err := importer.Write(found.Repository.Dir, files); err != nil {
 		return err
 	}
-	if err := a.print(doc, &r.output); err != nil {
+	if err := r.print(doc); err != nil {
 		return err
 	}
-	a.status.say(fmt.Sprintf("\nFound %d of %s in %s. %s", len(outcome.Imports), words.Count(len(doc.Imports), "instance"), words.Count(outcome.Plans, "plan"), summary))
+	r.user.Say(fmt.Sprintf("\nFound %d of %s in %s. %s",
+		len(outcome.Imports), words.Count(len(doc.Imports), "instance"), words.Count(outcome.Plans, "plan"), summary))
 	for _, warning := range warnings {
-		a.status.Warn(warning)
+		r.user.Warn(warning)
 	}
-	return r.verdict(&judged)
+	return nil
 }

@@ -1,0 +1,136 @@
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/importer/pullrequest"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// checkBranch checks --branch and --pr before the account is listed.
+func (r *run) checkBranch(ctx context.Context) error {
+	switch {
+	case r.Branch == "" && r.PullRequest:
+		return errors.New("--pr needs --branch, to name the branch that it pushes")
+	case len(r.Audit.OtherDirs) > 0:
+		return nil // Only the root says which repository gets the branch.
+	}
+	return r.prepareBranch(ctx, r.Audit.Dir)
+}
+
+// checkBranchRoot checks that the root's repository can take the branch and its files.
+func (r *run) checkBranchRoot(ctx context.Context, repo *tfconfig.Repository, root *tfconfig.Root) error {
+	tree, dir, _ := repo.TreeOf(root.Path)
+	if err := r.prepareBranch(ctx, repo.TreeDir(tree)); err != nil || r.Branch == "" {
+		return err
+	}
+	// The other files have no names yet, and are checked with the commit.
+	if err := r.branch.CheckFilters(ctx, path.Join(dir, "imports.tf")); err != nil {
+		return fmt.Errorf("--branch: %w", err)
+	}
+	return nil
+}
+
+func (r *run) prepareBranch(ctx context.Context, dir string) (err error) {
+	if r.Branch == "" || r.branch != nil {
+		return nil
+	}
+	if r.branch, err = pullrequest.Prepare(ctx, dir, r.Branch); err != nil {
+		return fmt.Errorf("--branch: %w", err)
+	}
+	return nil
+}
+
+// proposeProof is deliver for --branch.
+func (r *run) proposeProof(ctx context.Context, proof *importer.Proof) error {
+	t, doc := proof.Target, proofDocument(proof)
+	p := pullrequest.Proposal{Files: proof.Files, Script: proof.Script, Warnings: warningsOf(proof), Redact: proof.Redact}
+	if t.Gated || t.Workspace != "default" {
+		p.Workspace = t.Workspace
+	}
+	if proof.Outcome != nil {
+		p.Plan, p.RootErrors = proof.Outcome.Plan, proof.Outcome.RootErrors
+	}
+	return r.propose(ctx, t.Survey, t.Root, doc, p)
+}
+
+// propose commits p's files, prints doc, and opens the pull request or says how to.
+// The paths of p's Files and Script are the survey's, and doc has the imports.
+func (r *run) propose(ctx context.Context, found *audit.Survey, root *tfconfig.Root, doc *result.Document, p pullrequest.Proposal) error {
+	if err := r.checkBranchRoot(ctx, found.Repository, root); err != nil {
+		return err
+	}
+	var request *pullrequest.Request
+	if len(p.Files) > 0 {
+		p.Imports, p.Survey = doc.Imports, found.Document
+		p.Terraform, p.Takeover = r.terraform(found, root, p.Workspace), backupOf(found, root)
+		var err error
+		if request, err = r.branch.Commit(ctx, withRoot(p, found.Repository, root)); err != nil {
+			return err
+		}
+	}
+	err := r.print(doc)
+	for _, warning := range p.Warnings {
+		r.user.Warn(warning)
+	}
+	if request == nil {
+		r.user.Say("\nNothing new to import, so no branch was made.")
+		return err
+	}
+	if len(request.Uncommitted) > 0 {
+		r.user.Warn("the branch differs from the working tree that takeover worked on, so plan it before you merge. " +
+			"It lacks the uncommitted changes to " +
+			words.Some(request.Uncommitted, 10))
+	}
+	r.user.Say(fmt.Sprintf("\nCommitted %s on the new branch %s; your checkout is as it was.\nThe pull request's text is in %s.",
+		words.Count(request.Imports, "import"), r.Branch, request.TextFile))
+	if err != nil {
+		return err
+	}
+	return r.publish(ctx, request)
+}
+
+// withRoot gives a proposal its root, and makes its paths relative to the root's own repository.
+func withRoot(p pullrequest.Proposal, repo *tfconfig.Repository, root *tfconfig.Root) pullrequest.Proposal {
+	home, rest, _ := repo.TreeOf(root.Path)
+	p.Root = path.Clean(rest)
+	for _, other := range repo.Roots {
+		if tree, rest, _ := repo.TreeOf(other.Path); tree == home {
+			p.Roots = append(p.Roots, path.Clean(rest))
+		}
+	}
+	files := map[string][]byte{}
+	for name, content := range p.Files {
+		_, rest, _ := repo.TreeOf(name)
+		files[rest] = content
+	}
+	p.Files = files
+	if p.Script != "" {
+		_, p.Script, _ = repo.TreeOf(p.Script)
+	}
+	return p
+}
+
+func (r *run) publish(ctx context.Context, request *pullrequest.Request) error {
+	push, create := r.branch.Commands(ctx, request)
+	if !r.PullRequest {
+		r.user.Say(fmt.Sprintf("To open it:\n  %s\n  %s", push, create))
+		return nil
+	}
+	address, pushed, err := r.branch.Open(ctx, request)
+	switch {
+	case err == nil:
+		r.user.Say("Opened the pull request. " + address)
+		return nil
+	case pushed:
+		return fmt.Errorf("the branch was pushed, but no pull request was opened: %w. To open it:\n  %s", err, create)
+	}
+	return fmt.Errorf("the branch is kept, but was not pushed: %w. To open the pull request:\n  %s\n  %s", err, push, create)
+}

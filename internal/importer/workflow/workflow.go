@@ -1,0 +1,218 @@
+// Package workflow is takeover import from start to end: audit, choose, prove with a plan, and write or commit.
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/importer"
+	"github.com/takeover/takeover/internal/importer/generate"
+	"github.com/takeover/takeover/internal/importer/pullrequest"
+	"github.com/takeover/takeover/internal/plan/planning"
+	"github.com/takeover/takeover/internal/text/console"
+	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Options say what to import, and where to. They mirror the flags.
+type Options struct {
+	// Audit says what to read. If its Recovering is set, the import is for a lost state.
+	Audit  audit.Options
+	Choice importer.Choice
+	Inputs planning.Inputs
+	// BlocksOnly writes import blocks without configuration, and starts no Terraform.
+	BlocksOnly     bool
+	AddDefaultTags bool
+	// Branch, if set, names a new branch that gets the files instead of the checkout. PullRequest also pushes it.
+	Branch      string
+	PullRequest bool
+	// Print is given the imports, after the files are written and before the next steps are told.
+	Print func(*result.Document) error
+}
+
+type run struct {
+	Options
+	user console.Console
+	// workspace is the one that the user named, if any.
+	workspace string
+	// newRoot is the absolute path of a --root that has no code yet.
+	newRoot string
+	// tofu is set if OpenTofu made the plans.
+	tofu bool
+	// branch is set once the repository is known, and can take it.
+	branch *pullrequest.Branch
+	// gaps are those of the printed document: the audit's and the import's own.
+	gaps []result.Gap
+}
+
+// Run imports. It returns the audit's document with the import's gaps added, which is what --fail-on applies to.
+func Run(ctx context.Context, options Options, user console.Console) (*result.Document, error) {
+	r := &run{Options: options, user: user}
+	r.Audit.Dir, r.Audit.Observer = cmp.Or(r.Audit.Dir, "."), user
+	prepare, write := r.prepare, r.writeCode
+	switch {
+	case r.Audit.Recovering:
+		prepare, write = r.prepareRecovery, r.recoverState
+	case r.BlocksOnly:
+		write = r.writeBlocks
+	}
+	r.workspace = cmp.Or(r.Audit.Workspaces...)
+	if err := prepare(); err != nil {
+		return nil, err
+	}
+	if err := r.checkBranch(ctx); err != nil {
+		return nil, err
+	}
+	found, err := audit.Run(ctx, r.Audit)
+	if err != nil {
+		return nil, err
+	}
+	if err := write(ctx, found); err != nil {
+		return nil, err
+	}
+	audited := *found.Document
+	audited.Gaps = r.gaps
+	return &audited, nil
+}
+
+func (r *run) print(doc *result.Document) error {
+	r.gaps = doc.Gaps
+	return r.Print(doc)
+}
+
+// writeCode is the plain import: blocks and configuration, proven by a plan.
+func (r *run) writeCode(ctx context.Context, found *audit.Survey) error {
+	target, err := r.target(found)
+	if err != nil {
+		return err
+	}
+	if err := r.mayImportInto(ctx, target); err != nil {
+		return err
+	}
+	proof, err := r.prove(ctx, target)
+	if err != nil {
+		return err
+	}
+	return r.deliver(ctx, proof)
+}
+
+// prepare checks the options before the account is listed.
+func (r *run) prepare() (err error) {
+	if len(r.Audit.Roots) > 1 || len(r.Audit.Workspaces) > 1 {
+		return errors.New("import writes for one root and workspace: pass --root and --workspace once")
+	}
+	r.Audit.Deep, r.Audit.Importing = true, !r.BlocksOnly
+	r.Choice.Types, err = catalog.Types().Select(r.Audit.Types, r.Audit.ExcludeTypes)
+	if err := cmp.Or(err, r.Choice.Check()); err != nil || r.BlocksOnly {
+		return err
+	}
+	if err := r.Inputs.Check(r.Audit.RoleARN); err != nil || len(r.Audit.Roots) == 0 {
+		return err
+	}
+	dirs := append([]string{r.Audit.Dir}, r.Audit.OtherDirs...)
+	r.newRoot, err = importer.NewRootDir(dirs, r.Audit.Roots[0])
+	if err != nil || r.newRoot == "" {
+		return err
+	}
+	if cmp.Or(r.workspace, "default") != "default" {
+		return fmt.Errorf("--root %s is new, and so has no workspace %q: leave out --workspace", r.Audit.Roots[0], r.workspace)
+	}
+	r.Audit.Roots, r.Audit.Workspaces, r.workspace = nil, nil, ""
+	return nil
+}
+
+// findRoot returns the root to write into, whose code is read from then on with the run's variables.
+func (r *run) findRoot(found *audit.Survey) (*tfconfig.Root, error) {
+	root, err := importer.FindRoot(found.Repository, r.Audit.Roots)
+	if err != nil {
+		return nil, err
+	}
+	return root, r.Inputs.GiveTo(found.Repository, root)
+}
+
+func (r *run) target(found *audit.Survey) (*importer.Target, error) {
+	if r.newRoot != "" {
+		return importer.NewRoot(found, r.newRoot)
+	}
+	root, err := r.findRoot(found)
+	if err != nil {
+		return nil, err
+	}
+	return importer.NewTarget(found, root, r.workspace)
+}
+
+// mayImportInto refuses, before Terraform starts, what would only be refused after it.
+func (r *run) mayImportInto(ctx context.Context, target *importer.Target) error {
+	if err := safeToImport(target.Survey, r.Choice.Force); err != nil {
+		return err
+	}
+	return r.checkBranchRoot(ctx, target.Survey.Repository, target.Root)
+}
+
+// planner also notes the program's name, for the commands that are suggested.
+func (r *run) planner(ctx context.Context, target *importer.Target) (*planning.Planner, error) {
+	found := target.Survey
+	planner, err := planning.New(ctx, planning.Options{
+		Repository: found.Repository, Roots: found.Roots(), States: found.Included, Masker: found.Masker,
+		Inputs: r.Inputs, Terraform: r.Audit.Terraform, Profile: r.Audit.Profile, Warn: r.user.Warn,
+	})
+	r.tofu = err == nil && planner.Program.Tofu
+	return planner, err
+}
+
+// prove chooses the batch, and returns its rows and files. It writes nothing.
+func (r *run) prove(ctx context.Context, target *importer.Target) (*importer.Proof, error) {
+	defer r.user.Progress("")
+	planner, err := r.planner(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	if err := planner.Suits(target.Root); err != nil {
+		return nil, err
+	}
+	if !planner.Program.AtLeast("1.5.0") {
+		proof, batch, err := target.Script(&r.Choice, r.terraform(target.Survey, target.Root, target.Workspace))
+		if err == nil {
+			r.sayLeftOut(batch.Skipped, batch.Left)
+		}
+		return proof, err
+	}
+	if target.Gated && !planner.Program.AtLeast("1.7.0") {
+		return nil, fmt.Errorf("nothing was written, since %s has several states, "+
+			"and only version 1.7 or later can keep an import block to one: "+
+			"name a newer program with --terraform, or pass --blocks-only", target.Name())
+	}
+	batch, err := target.Choose(&r.Choice)
+	if err != nil {
+		return nil, err
+	}
+	r.sayLeftOut(batch.Skipped, batch.Left)
+	return importer.Prover{
+		AddDefaultTags: r.AddDefaultTags, Progress: r.user.Progress,
+		Generate: func(ctx context.Context, files map[string][]byte, job generate.Job) (*generate.Outcome, error) {
+			r.user.Progress("Starting Terraform in a copy of " + target.Name())
+			scratch, err := planner.Open(ctx, target.Root, target.Workspace, files)
+			if err != nil {
+				return nil, err
+			}
+			defer scratch.Close()
+			job.Masker = planner.Masker
+			outcome, err := generate.Run(ctx, scratch, job)
+			return outcome, planner.Explain(target.Root, err)
+		},
+	}.Prove(ctx, target, batch)
+}
+
+func (r *run) sayLeftOut(skipped []importer.Skipped, left int) {
+	for _, one := range skipped {
+		r.user.Say(fmt.Sprintf("Skipped %s %s: %s", one.Resource.Type, one.Resource.ID, one.Reason))
+	}
+	if left > 0 {
+		r.user.Say(fmt.Sprintf("--limit leaves %s for a later run.", words.Count(left, "resource")))
+	}
+}
