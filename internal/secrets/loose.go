@@ -14,13 +14,20 @@ import (
 var (
 	// tellingWord finds a word for a secret anywhere in a name in snake case. Its last group is the rest of the name.
 	tellingWord = regexp.MustCompile(`(?:(pass(?:word|wd|phrase)s?|(?:^|_)(?:pass|pwd|pw))|secrets?|tokens?|credentials?|` +
-		`(?:^|_)(?:creds|psk|pat)|(?:api|access|private|auth|signing|encryption|license|master|app|hmac)_?keys?)\d*(_.*)?$`)
+		`(?:^|_)(?:creds?|psk|pat|pepper|auth$)|basic_?auth|(?:otp|mfa|2fa)_?(?:seed|key)s?|` +
+		`(?:api|access|private|auth|signing|encryption|license|master|app|hmac)_?keys?)\d*(_.*)?$`)
 	// describing words make a name say something about a secret, or about a value that is published.
 	describing = regexp.MustCompile(`(?:^|_)(?:ids?|kid|arns?|names?|username|login|refs?|from|param|parameter|ssm|paths?|` +
 		`files?|dir|urls?|uri|endpoint|host|domains?|bucket|table|prefix|suffix|hash[a-z]*|sha\d*|md5|digest|checksum|` +
 		`fingerprint|version|stage|policy|regex|pattern|chars|characters|charset|alphabet|format|template|expression|method|` +
 		`type|algorithm|alg|encrypted|ciphertext|kms|public|pub|cert|certificate|dkim|data|label|header|contract|address)(?:_|$)`)
 	collection = regexp.MustCompile(`(?:passwords|passphrases|secrets|tokens|keys|credentials)$`)
+	// loginName is a name, in snake case, whose value may be a user and a password, and loginPair is such a value.
+	loginName = regexp.MustCompile(`(?:^|_)(?:creds?|credentials?|(?:basic)?auth)\d*(?:_|$)`)
+	loginPair = regexp.MustCompile(`^[\w.@+-]+:([^:]+)$`)
+	// seedName is the name of a one-time password's seed, and base32Seed is its value, which has too few digits to look random.
+	seedName   = regexp.MustCompile(`otp|mfa|2fa`)
+	base32Seed = regexp.MustCompile(`^(?:[A-Z2-7]{16}|[A-Z2-7]{26,})=*$`)
 	// location is how the name of a secret or an object starts, whatever suffix was generated for it.
 	location = regexp.MustCompile(`^(?:[a-z]{3,}[/:.]|/[a-z]{3,}/|[a-z]{2,}(?:[-_][a-z]{2,})+[-_/][A-Za-z0-9]{1,10}$)`)
 )
@@ -67,6 +74,28 @@ func looksGenerated(name, text string, said hint) bool {
 	const shortestGenerated = 10
 	mixed := strings.ToLower(text) != text && strings.ToUpper(text) != text
 	return IsRandom(text) || said == password && mixed && len(text) >= shortestGenerated
+}
+
+// generatedPart returns the generated secret in a named value, or "". Of user:password, that is the password.
+func generatedPart(name, text string, said hint) string {
+	if said < token || absent.MatchString(text) {
+		return ""
+	}
+	if base32Seed.MatchString(text) && seedName.MatchString(snakeCase(name)) && !placeholder.MatchString(text) {
+		return text
+	}
+	if pair := loginPair.FindStringSubmatch(text); pair != nil && loginName.MatchString(snakeCase(name)) {
+		switch {
+		case ordinary.MatchString(pair[1]): // a port, or a password's hash
+			return ""
+		case !looksGenerated(name, text, said) && looksGenerated(name, pair[1], password):
+			return pair[1]
+		}
+	}
+	if looksGenerated(name, text, said) {
+		return text
+	}
+	return ""
 }
 
 const (
@@ -138,8 +167,8 @@ func (s *Searcher) searchLoosely(text string, around surroundings, from int) {
 		return
 	}
 	for part := range strings.SplitSeq(text, ",") {
-		if part = strings.TrimSpace(part); looksGenerated(around.name, part, said) {
-			s.loose = append(s.loose, s.newFind(Hide(part), kindOf("", around.name, said)))
+		if secret := generatedPart(around.name, strings.TrimSpace(part), said); secret != "" {
+			s.loose = append(s.loose, s.newFind(Hide(secret), kindOf("", around.name, said)))
 		}
 	}
 }
@@ -251,8 +280,9 @@ func (t looseText) assignments(text string) {
 const longestValue = 4096
 
 func (t looseText) addGenerated(name, value string) {
-	if said := t.looseHint(name); looksGenerated(name, value, said) && !code.MatchString(value) {
-		t.add(name, value, kindOf("", name, said))
+	said := t.looseHint(name)
+	if secret := generatedPart(name, value, said); secret != "" && !code.MatchString(value) {
+		t.add(name, secret, kindOf("", name, said))
 	}
 }
 

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"fmt"
@@ -287,5 +288,32 @@ func TestAJoinedMaskerHasTheSecretsOfEachForkAndTheirOrigin(t *testing.T) {
 	got := Join(fork(common, values[2]), fork(common, values[3])).Redact(strings.Join(values, " "))
 	if want := strings.TrimSpace(strings.Repeat(mask+" ", 4)); got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestHarmlessWordsAfterASecretsNameAreShown(t *testing.T) {
+	m := NewMasker(nil)
+	for script, want := range map[string]string{
+		`echo "Retrieving secret: done"`:                 "",
+		`echo "Loading the API token: failed"`:           "",
+		`sed -i 's/password/md5/' pg_hba.conf`:           "",
+		`sed -i 's/password/scram-sha-256/' pg_hba.conf`: "",
+		`echo "Retrieving secret: sunshine"`:             `echo "Retrieving secret: (secret)"`,
+		`echo "Retrieving secret: done deal"`:            `echo "Retrieving secret: (secret)"`,
+		"db:\n  password: done":                          "db:\n  password: (secret)",
+		`export PASSWORD=done`:                           `export PASSWORD=(secret)`,
+		`sed -i 's/password/sunshine/' app.conf`:         `sed -i 's/password/(secret)/' app.conf`,
+		`sed -i 's/__DB_PASSWORD__/trust/' app.conf`:     `sed -i 's/__DB_PASSWORD__/(secret)/' app.conf`,
+	} {
+		if got := userData(m).Mask(script); got != cmp.Or(want, script) {
+			t.Errorf("%s became %s", script, got)
+		}
+	}
+	for tag, isMasked := range map[string]bool{
+		"login: prod / web": false, "login: staging / api": false, "login: prod / sunshine": true, "login: admin / web": true,
+	} {
+		if got := maskedValue(`{'tags':{'Note':'` + tag + `'}}`); strings.Contains(got, mask) != isMasked {
+			t.Errorf("%s became %s", tag, got)
+		}
 	}
 }

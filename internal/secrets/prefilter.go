@@ -9,10 +9,10 @@ import (
 
 // clues are parts of the names under which secrets are kept, and other signs of one.
 var (
-	nameClues = strings.Fields("pass pw secret token key cred auth psk _pat")
+	nameClues = strings.Fields("pass pw secret token key cred auth psk _pat seed pepper")
 	formClues = strings.Fields("securestring plaintext sensitive ://")
 	clues     = slices.Concat(nameClues, formClues)
-	// cluesByStart holds, for two bytes in lower case, a bit for each clue that starts with them.
+	// cluesByStart holds, for two bytes in lower case, a bit for each clue that starts with them. It has room for 16 clues.
 	cluesByStart = func() (table *[1 << 16]uint16) {
 		table = new([1 << 16]uint16)
 		for n, clue := range clues {

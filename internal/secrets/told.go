@@ -66,7 +66,11 @@ func (t *told) assignments(line span) {
 		head, value := text[max(0, at-longestValue):at], text[from:at+1+len(rest)]
 		if opensBlock.MatchString(value) {
 			t.block(name, line, line.start+from)
-		} else if length := t.valueLength(head, name, before, sign, value); t.add(line.start+from, line.start+from+length) {
+			continue
+		}
+		length := t.valueLength(head, name, before, sign, value)
+		isProgressMessage := sign == ": " && before == ' ' && !lineStart.MatchString(head) && outcome.MatchString(value[:length])
+		if !isProgressMessage && t.add(line.start+from, line.start+from+length) {
 			at = from + length - 1
 		}
 	}
@@ -78,6 +82,7 @@ var (
 	label          = regexp.MustCompile(`(?:\b(?i:name|key|header_name|ParameterKey)\\?["']?\s*[:=]\s*\\?["']?|variable ")([\w./-]+)`)
 	lineStart      = regexp.MustCompile(`^\s*(?:- |export )?["']?[\w.-]+["']?\s*$`)
 	onlyWords      = regexp.MustCompile(`^(?:[\w-]+|\(secret\))(?: +\w+)+\s*$`)
+	outcome        = regexp.MustCompile(`^(?i:done|ok|failed|failure|error|skipped|succeeded|success|complete|completed|(?:not )?found|missing)\.*$`)
 	clauseEnd      = regexp.MustCompile(`[.,;:](?:\s|$)|$`)
 )
 
@@ -224,6 +229,11 @@ var (
 		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d[!#$*]*))`)
 	// statedLogin finds "the login is admin / …".
 	statedLogin = regexp.MustCompile(`(?i)\b(?:login|creds|credentials)(?: is| was| are|:) (?:[\w.@-]+ / |(?:admin|root)[/:])(\S*[^\s.,;)"'])`)
+	// environmentAndTier is a label such as "prod / web", which has the form of a user and a password.
+	environmentAndTier = regexp.MustCompile(`(?i)\b(?:prod|production|staging|stage|dev|development|qa|uat) / ` +
+		`(?:web|app|api|db|ui|worker|frontend|backend|bastion)$`)
+	// authMethod is one of the methods in PostgreSQL's pg_hba.conf, of which "password" is another.
+	authMethod = regexp.MustCompile(`^(?:md5|scram-sha-256|trust|reject|peer|ident|cert|ldap|pam|gss)$`)
 	// storing are the commands that put a value under a name: in a file, in the place of a marker, or in a store.
 	storing = compileAll(
 		`\b(?:echo|printf) +(?:-n +)?(?P<value>"[^"=: ]+"|'[^'=: ]+'|[^\s"'=:>|-][^\s=:>|]*) *`+
@@ -270,7 +280,7 @@ func (t *told) sentences(line span) {
 		t.matches(line, statedPassword, func(_, value string) bool { return !predicate.MatchString(value) })
 	}
 	if containsAny(text, "login", "cred") {
-		t.matches(line, statedLogin, func(_, _ string) bool { return true })
+		t.matches(line, statedLogin, func(lead, value string) bool { return !environmentAndTier.MatchString(lead + value) })
 	}
 }
 
@@ -283,7 +293,9 @@ func (t *told) stored(line span) {
 	for _, pattern := range storing {
 		name, value := 2*pattern.SubexpIndex("name"), 2*pattern.SubexpIndex("value")
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			if isTelling(text[at[name]:at[name+1]]) {
+			marker, replacement := text[at[name]:at[name+1]], text[at[value]:at[value+1]]
+			changesMethod := marker == "password" && strings.Contains(text[at[0]:at[1]], "sed ") && authMethod.MatchString(replacement)
+			if isTelling(marker) && !changesMethod {
 				t.add(line.start+at[value], line.start+at[value+1])
 			}
 		}

@@ -66,3 +66,42 @@ func TestPasswordsInSetupCommandsAreListed(t *testing.T) {
 		}
 	}
 }
+
+func TestLoginsAndSeedsAreListed(t *testing.T) {
+	long, short := generated("login")[:20], "Tq7"+generated("login")[:9]
+	seed := strings.ToUpper("kzwrt" + "hqmxb" + "vnjdpl")
+	for _, c := range []struct{ name, value, secret string }{
+		{"BASIC_AUTH", long, long},
+		{"BASIC_AUTH", "admin:" + long, long},
+		{"PROXY_AUTH", "svc:" + short, short},
+		{"SMTP_CREDS", long, long},
+		{"SMTP_CREDS", "mailer:" + long, long},
+		{"SMTP_CREDS_PROD", "mailer:" + short, short},
+		{"TOTP_SEED", long, long},
+		{"TOTP_SEED", seed, seed},
+		{"mfaSeed", seed + seed, seed + seed},
+		{"PASSWORD_PEPPER", long, long},
+		{"BASIC_AUTH", "enabled", ""},
+		{"BASIC_AUTH", "admin:$apr1$" + long + "$" + long, ""},
+		{"BASIC_AUTH_USERNAME", long, ""},
+		{"AUTH_TENANT", long, ""},
+		{"SMTP_CREDS", "ssm:/" + long, ""},
+		{"SMTP_CREDS", "mailer:${PASSWORD}", ""},
+		{"SMTP_CREDS", "secret:mail/smtp-Ab12Cd", ""},
+		{"TOTP_SEED", strings.Repeat("X", 16), ""},
+		{"RANDOM_SEED", long, ""},
+	} {
+		for _, attributes := range []string{
+			`{"environment":{` + quote(c.name) + `:` + quote(c.value) + `}}`,
+			`{"user_data":` + quote("#!/bin/sh\nexport "+c.name+"="+c.value+"\n") + `}`,
+		} {
+			verdict := judgeText(t, stateText("l", resource("aws_instance.x", attributes)))
+			switch {
+			case c.secret == "" && len(verdict.Secrets) > 0:
+				t.Errorf("listed: %s", attributes)
+			case c.secret != "" && (len(verdict.Secrets) != 1 || strings.Contains(verdict.Redact(c.value), c.secret)):
+				t.Errorf("%d rows for %s", len(verdict.Secrets), attributes)
+			}
+		}
+	}
+}
