@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
@@ -83,8 +84,9 @@ func describe(it *item, parsed arn.ARN, ref cloud.Ref) cloud.Resource {
 		r.Owner = when(service != "", "made by the "+service+" service")
 	case "aws_s3_bucket":
 		r.Region = when(cloud.IsRegion(it.region), it.region)
-	case "aws_sqs_queue":
-		r.ID = "https://sqs." + parsed.Region + ".amazonaws.com" + when(parsed.Partition == "aws-cn", ".cn") + "/" + parsed.AccountID + "/" + r.Key
+	}
+	if importID := typeinfo.Of(ref.Type).ARN.ImportID; importID != nil {
+		r.ID = importID(parsed)
 	}
 	return r
 }

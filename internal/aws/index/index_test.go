@@ -13,6 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/awstest"
 	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -198,7 +199,7 @@ func TestKindsAreListedTypes(t *testing.T) {
 		known := catalog.Types()[k.name]
 		if known == nil || known.Name != k.name || known.Stack == "" || len(known.As) > 0 {
 			t.Errorf("%s is no listed type with a CloudFormation name", k.name)
-		} else if known.ID != "" && k.name != "aws_sqs_queue" {
+		} else if known.ID != "" && typeinfo.Of(k.name).ARN.ImportID == nil {
 			t.Errorf("%s is imported by %s, not by its key", k.name, known.ID)
 		}
 	}

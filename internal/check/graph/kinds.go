@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 )
 
 // role is how a type appears.
@@ -19,21 +20,9 @@ const (
 )
 
 var (
-	partEndings = strings.Fields(`_attachment _association _propagation _membership _rule _policy _configuration _config
-		_permission _versioning _acl _logging _notification _public_access_block _ownership_controls _validation _exclusive
-		_accepter _event_target _subscription _subscription_filter _metric_filter _secret_version _secret_rotation _grant
-		_login_profile _access_key _lifecycle_hook _autoscaling_schedule _capacity_providers _recorder_status _mapping _usage_plan_key
-		_listener_certificate _mount_target _route _alias _tag _log_stream _method _method_response _method_settings
-		_integration _integration_response _gateway_resource _gateway_deployment _s3_object _bucket_object _function_url`)
-	// wholes end as parts do, but stand alone.
-	wholes = strings.Fields(`aws_iam_policy aws_organizations_policy aws_launch_configuration aws_network_acl aws_default_network_acl
-		aws_cloudwatch_event_rule aws_config_config_rule aws_wafv2_web_acl aws_waf_web_acl aws_wafregional_web_acl aws_waf_rule
-		aws_wafregional_rule aws_iot_topic_rule aws_iot_policy aws_route53_resolver_rule aws_msk_configuration aws_mq_configuration
-		aws_dlm_lifecycle_policy aws_cloudfront_cache_policy aws_cloudfront_response_headers_policy aws_cloudfront_origin_request_policy`)
 	localProviders = strings.Fields("random null local time tls template archive terraform")
 	// ownerArguments name a part's owner where its type cannot, as in a rule between two groups.
 	ownerArguments = strings.Fields("security_group_id route_table_id role user group bucket function_name")
-	vpcCarriers    = strings.Fields("aws_lb aws_alb aws_rds_cluster aws_eks_cluster aws_network_interface aws_launch_template aws_launch_configuration")
 )
 
 func roleOf(kind string) role {
@@ -41,8 +30,7 @@ func roleOf(kind string) role {
 	switch {
 	case slices.Contains(localProviders, provider):
 		return hidden
-	case provider == "aws" && !slices.Contains(wholes, kind) &&
-		slices.ContainsFunc(partEndings, func(ending string) bool { return strings.HasSuffix(kind, ending) }):
+	case typeinfo.IsPart(kind):
 		return part
 	}
 	return drawn
@@ -52,7 +40,7 @@ func isVPC(kind string) bool { return kind == "aws_vpc" || kind == "aws_default_
 
 // carriesVPC reports whether what uses this type lies in its VPC.
 func carriesVPC(kind string) bool {
-	return isVPC(kind) || strings.Contains(kind, "subnet") || strings.HasSuffix(kind, "security_group") || slices.Contains(vpcCarriers, kind)
+	return isVPC(kind) || strings.Contains(kind, "subnet") || strings.HasSuffix(kind, "security_group") || typeinfo.Of(kind).CarriesVPC
 }
 
 // outsideVPCs reports whether a type may name a VPC or subnet without being in it.

@@ -19,11 +19,11 @@ func (j *judge) dangers(s *Node) {
 		return
 	}
 	// An endpoint's policy only filters what others allow.
-	exposes := j.Use.namesPrincipal() && j.Use != Endpoint
+	exposes := j.Use.NamesPrincipal() && j.Use != iampolicy.Endpoint
 	conditions, complete := conditionsOf(s)
 	toEveryone := iampolicy.Statement{Effect: "Allow", Principal: iampolicy.Principals{"AWS": {"*"}}, Conditions: conditions}
 	unlimited := complete && toEveryone.Exposure() == iampolicy.Public
-	if f, ok := s.has("NotPrincipal"); ok && exposes && j.Use != Trust {
+	if f, ok := s.has("NotPrincipal"); ok && exposes && j.Use != iampolicy.Trust {
 		p := j.report(ruleNotPrincipal, f.Key.At, "The statement has Allow with NotPrincipal.",
 			"AWS allows everyone who is not listed, anonymous callers included.",
 			"List who is allowed instead:\n"+f.Key.At.Syntax.principal())
@@ -74,7 +74,7 @@ func (j *judge) public(s *Node) {
 		return
 	}
 	star := f.Value.find("AWS", is("*"))
-	if star == nil && j.Use != Trust {
+	if star == nil && j.Use != iampolicy.Trust {
 		star = s.find("Principal", is("*"))
 	}
 	if star == nil {
@@ -88,11 +88,11 @@ func (j *judge) public(s *Node) {
 	switch {
 	case j.deniesOthers:
 		severity, outcome = result.Low, "Only a Deny in the same policy limits who may call."
-	case j.Use == Trust:
+	case j.Use == iampolicy.Trust:
 		severity, outcome = result.Critical, "AWS lets any account assume the role."
-	case j.Use == Bucket && onlyReads:
+	case j.Use == iampolicy.Bucket && onlyReads:
 		severity, outcome = result.Medium, "Anyone can read the objects, unless Block Public Access is on, when S3 refuses the policy."
-	case j.Use == Resource:
+	case j.Use == iampolicy.Resource:
 		severity, outcome = result.Medium, "AWS lets anyone who can reach the resource do what it lists."
 	}
 	fault := "The statement allows everyone, with no condition."
@@ -131,7 +131,7 @@ func (j *judge) broadGrant(s *Node) {
 }
 
 func (j *judge) variables(statements []*Node) {
-	if j.Document.find("Version", is(oldVersion)) == nil && !j.Document.lacks("Version") || j.Use == Unattached {
+	if j.Document.find("Version", is(oldVersion)) == nil && !j.Document.lacks("Version") || j.Use == iampolicy.Unattached {
 		return
 	}
 	for _, s := range statements {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -37,7 +38,7 @@ func (j *judge) document() {
 		j.reject(ruleShape, d.At, "The policy is not a JSON object.", "Give one object with Version and Statement, and encode it only once.")
 	}
 	// An empty object is how the provider is told to remove some resource policies.
-	if d == nil || d.Kind != Object || d.empty() && !j.Use.iam() {
+	if d == nil || d.Kind != Object || d.empty() && !j.Use.StoredByIAM() {
 		return
 	}
 	j.texts(d)
@@ -73,13 +74,13 @@ func (j *judge) header(d *Node) {
 		j.reject(ruleVersion, v.At, "The version is not one of the policy language's two.", "Write:\n"+v.At.Syntax.text("Version", currentVersion))
 	}
 	// The grammar makes it optional, but CreatePolicy answers "Policy document must be version 2012-10-17 or greater".
-	if (j.Use == Managed || j.Use == Boundary) && !d.Maybe && (d.lacks("Version") || d.value("Version").literal() && d.value("Version").Text == oldVersion) {
+	if (j.Use == iampolicy.Managed || j.Use == iampolicy.Boundary) && !d.Maybe && (d.lacks("Version") || d.value("Version").literal() && d.value("Version").Text == oldVersion) {
 		j.reject(ruleVersion, d.At, "A managed policy must have version "+currentVersion+".", "At the top of the policy, write:\n"+d.At.Syntax.text("Version", currentVersion))
 	}
-	if f, ok := d.has("Id"); ok && j.Use.identity() && withoutHoles(f.Value.Text) != "" {
+	if f, ok := d.has("Id"); ok && j.Use.ForIdentity() && withoutHoles(f.Value.Text) != "" {
 		j.report(ruleID, f.Key.At, "An identity policy has an Id.", "IAM's grammar allows one only in resource policies.", "Remove "+f.Key.At.Syntax.name("Id")+".")
 	}
-	if (j.Use.iam() || j.Use == Bucket || j.Use == SCP) && !d.Maybe && d.lacks("Statement") {
+	if (j.Use.StoredByIAM() || j.Use == iampolicy.Bucket || j.Use == iampolicy.SCP) && !d.Maybe && d.lacks("Statement") {
 		j.reject(ruleMissing, d.At, "The policy has no statement.", "Add a statement, or do not create the policy when it would be empty.")
 	}
 }
@@ -89,7 +90,7 @@ func (j *judge) texts(n *Node) {
 	if n == nil {
 		return
 	}
-	if j.Use.iam() && strings.ContainsFunc(withoutHoles(n.Text), func(r rune) bool { return r > 0xFF }) {
+	if j.Use.StoredByIAM() && strings.ContainsFunc(withoutHoles(n.Text), func(r rune) bool { return r > 0xFF }) {
 		j.reject(ruleCharacter, n.At, "This text has a character above U+00FF.", "Retype it in plain characters. Look for curly quotes, long dashes and invisible spaces.")
 	}
 	for _, item := range n.Items {
@@ -123,7 +124,7 @@ func (j *judge) duplicateKey(key *Node) {
 }
 
 func (j *judge) uniqueSids(statements []*Node) {
-	if !j.Use.iam() && j.Use != SNS {
+	if !j.Use.StoredByIAM() && j.Use != iampolicy.SNS {
 		return
 	}
 	seen := map[string]bool{}
@@ -139,7 +140,7 @@ func (j *judge) uniqueSids(statements []*Node) {
 		fix := "Give it a Sid of its own, such as:\n" + at.Syntax.text("Sid", fmt.Sprint("Statement", i+1))
 		if seen[text] && text != "" {
 			j.reject(ruleDuplicateSid, at, "An earlier statement has the same Sid.", fix)
-		} else if seen[text] && j.Use == SNS {
+		} else if seen[text] && j.Use == iampolicy.SNS {
 			j.reject(ruleDuplicateSid, at, "Neither this statement nor an earlier one has a Sid, and SNS needs them to differ.", fix)
 		}
 		seen[text] = true

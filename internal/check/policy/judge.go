@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/rule"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -26,7 +27,7 @@ type Problem struct {
 func Judge(policies []Policy) []Problem {
 	boundaries := map[Place]bool{}
 	for _, p := range policies {
-		if p.Use == Boundary && p.Document != nil && p.Document.At.Line > 0 {
+		if p.Use == iampolicy.Boundary && p.Document != nil && p.Document.At.Line > 0 {
 			boundaries[p.Document.At] = true
 		}
 	}
@@ -34,7 +35,7 @@ func Judge(policies []Policy) []Problem {
 	for _, p := range policies {
 		j := judge{Policy: p}
 		// A boundary is created as a managed policy, but grants nothing.
-		j.grants = p.Use.identity() && p.Use != Boundary && (p.Use != Managed || p.Document == nil || !boundaries[p.Document.At])
+		j.grants = p.Use.ForIdentity() && p.Use != iampolicy.Boundary && (p.Use != iampolicy.Managed || p.Document == nil || !boundaries[p.Document.At])
 		j.document()
 		all = append(all, j.found...)
 	}
@@ -93,28 +94,11 @@ func (j *judge) report(r rule.Rule, at Place, fault, outcome, fix string) *Probl
 }
 
 func (j *judge) reject(r rule.Rule, at Place, fault, fix string) *Problem {
-	outcome := "AWS will reject this " + j.Use.noun() + "."
-	if j.Use == Unattached {
+	outcome := "AWS will reject this " + j.Use.Noun() + "."
+	if j.Use == iampolicy.Unattached {
 		outcome = "AWS will reject this policy wherever it is attached."
 	}
 	p := j.report(r, at, fault, outcome, fix)
 	p.Rejected = true
 	return p
-}
-
-// iam reports whether IAM itself stores a policy of this use, and so applies its strict checks.
-func (u Use) iam() bool { return u == Trust || u != Identity && u.identity() }
-
-func (u Use) identity() bool {
-	return slices.Contains([]Use{Managed, InlineUser, InlineGroup, InlineRole, Identity, Boundary}, u)
-}
-
-// namesPrincipal reports whether each statement must say whom it is for.
-func (u Use) namesPrincipal() bool { return !u.identity() && u != SCP && u != Unattached }
-
-func (u Use) noun() string {
-	if u == Boundary {
-		return string(u)
-	}
-	return string(u) + " policy"
 }

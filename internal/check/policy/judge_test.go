@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -81,7 +82,7 @@ func TestUnknownPartsCauseNoFinding(t *testing.T) {
 }
 
 func TestOptionalStatementIsOnlySpellChecked(t *testing.T) {
-	p := in(Managed, when("bool", "true")+who).in(JSON)
+	p := in(iampolicy.Managed, when("bool", "true")+who).in(JSON)
 	p.Document.value("Statement").Items[0].Maybe = true
 	if got := Judge([]Policy{p}); len(got) != 1 || got[0].Rule != ruleOperator.ID {
 		t.Errorf("got %+v", got)
@@ -97,11 +98,11 @@ func TestOnlyCaseIsReplaced(t *testing.T) {
 		read + `,'action':'s3:PutObject'`:      "",
 		allow + `'action':'s3:Get*',` + object: "Action",
 	} {
-		s := in(Managed, statement)
+		s := in(iampolicy.Managed, statement)
 		got := s.judge()
 		if len(got) != 1 || got[0].Replacement != want {
 			t.Errorf("%s: %+v", statement, got)
-		} else if at := got[0].At; want != "" && len(sample{Managed, s.source()[:at.Start] + want + s.source()[at.End:]}.judge()) > 0 {
+		} else if at := got[0].At; want != "" && len(sample{iampolicy.Managed, s.source()[:at.Start] + want + s.source()[at.End:]}.judge()) > 0 {
 			t.Errorf("%s: still wrong after the edit", statement)
 		}
 	}
@@ -109,7 +110,7 @@ func TestOnlyCaseIsReplaced(t *testing.T) {
 
 func TestFixIsInThePlacesSyntax(t *testing.T) {
 	for syntax, want := range map[Syntax]string{JSON: `"Bool": { ... }`, Expression: `Bool = { ... }`, Blocks: `test = "Bool"`} {
-		got := Judge([]Policy{in(Managed, when("bool", "true")).in(syntax)})
+		got := Judge([]Policy{in(iampolicy.Managed, when("bool", "true")).in(syntax)})
 		if len(got) != 1 || !strings.HasSuffix(got[0].Fix, "\n"+want) {
 			t.Errorf("want %s, got %+v", want, got)
 		}
@@ -118,18 +119,18 @@ func TestFixIsInThePlacesSyntax(t *testing.T) {
 
 func TestTwoUses(t *testing.T) {
 	statement := when("bool", "true") + who
-	got := Judge([]Policy{in(SQS, statement).in(JSON), in(Managed, statement).in(JSON)})
+	got := Judge([]Policy{in(iampolicy.SQS, statement).in(JSON), in(iampolicy.Managed, statement).in(JSON)})
 	if len(got) != 2 || got[0].Rule != ruleOperator.ID || got[0].Severity != result.High || got[1].Rule != rulePrincipalInIdentity.ID {
 		t.Errorf("got %+v", got)
 	}
-	if got := Judge([]Policy{in(Managed, admin).in(JSON), in(Boundary, admin).in(JSON)}); len(got) > 0 {
+	if got := Judge([]Policy{in(iampolicy.Managed, admin).in(JSON), in(iampolicy.Boundary, admin).in(JSON)}); len(got) > 0 {
 		t.Errorf("a boundary's managed policy: %+v", got)
 	}
 }
 
 func TestInlinePoliciesAreSummedByOwner(t *testing.T) {
 	for owners, want := range map[[2]string]int{{"a", "a"}: 1, {"a", "b"}: 0, {"", ""}: 0} {
-		first := in(InlineUser, long(1100, "a")).in(JSON)
+		first := in(iampolicy.InlineUser, long(1100, "a")).in(JSON)
 		second := first
 		first.Owner, second.Owner, second.Subject = owners[0], owners[1], "other"
 		if got := Judge([]Policy{first, first, second}); len(got) != want {
@@ -141,7 +142,7 @@ func TestInlinePoliciesAreSummedByOwner(t *testing.T) {
 func TestValuesAreNotQuoted(t *testing.T) {
 	const private = "x9K2-mQ77/private"
 	quoted := "'" + private + "'"
-	got := in(Managed, when("StringEquals", "'"+private+"*'"), when(private, quoted), on(quoted), do(quoted),
+	got := in(iampolicy.Managed, when("StringEquals", "'"+private+"*'"), when(private, quoted), on(quoted), do(quoted),
 		read+",'Sid':"+quoted+","+quoted+":1,"+quoted+":2,'Principal':"+quoted).judge()
 	for _, p := range got {
 		if strings.Contains(p.Message+p.Fix, "x9K2") {
@@ -167,12 +168,12 @@ func TestExtent(t *testing.T) {
 }
 
 func FuzzParseJSON(f *testing.F) {
-	for _, seed := range []string{in(Bucket, read+who).source(), `[1,]`, `[,1]`, `{"a":1 "b":2}`, `"\`, `-`, ` `, `{"a":"\ud800"}`} {
+	for _, seed := range []string{in(iampolicy.Bucket, read+who).source(), `[1,]`, `[,1]`, `{"a":1 "b":2}`, `"\`, `-`, ` `, `{"a":"\ud800"}`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		n, invalid := ParseJSON(text, func(int, int) Place { return Place{} })
-		Judge([]Policy{{Document: n, Use: Bucket}, {Document: n, Use: Trust}})
+		Judge([]Policy{{Document: n, Use: iampolicy.Bucket}, {Document: n, Use: iampolicy.Trust}})
 		valid := json.Valid([]byte(text))
 		if invalid != nil && valid || n.whole() && !valid {
 			t.Errorf("encoding/json says valid is %t", valid)

@@ -1,39 +1,13 @@
 // Package policy judges IAM policy documents by where they are attached. It does no I/O.
 package policy
 
-// Use is where a document is attached.
-type Use string
-
-// The uses of a document.
-const (
-	// Unattached is a document whose use was not found. Only what is wrong in every use counts against it.
-	Unattached Use = "unattached"
-	// Managed is an aws_iam_policy, and the next three are inline.
-	Managed     Use = "managed"
-	InlineUser  Use = "inline user"
-	InlineGroup Use = "inline group"
-	InlineRole  Use = "inline role"
-	// Identity is any other identity policy, with limits of its own, such as a permission set's.
-	Identity Use = "identity"
-	Boundary Use = "permissions boundary"
-	Trust    Use = "trust"
-	Bucket   Use = "bucket"
-	KMS      Use = "KMS key"
-	SQS      Use = "queue"
-	SNS      Use = "topic"
-	ECR      Use = "ECR repository"
-	Secret   Use = "secret"
-	Endpoint Use = "VPC endpoint"
-	SCP      Use = "service control"
-	// Resource is any other service's resource policy.
-	Resource Use = "resource"
-)
+import "github.com/takeover/takeover/internal/aws/iampolicy"
 
 // Policy is one document in one use.
 type Policy struct {
 	// Document is the JSON that Terraform would send, as far as it is known.
 	Document *Node
-	Use      Use
+	Use      iampolicy.Use
 	// Subject is the address of the resource that attaches it, or of the document if it is unattached.
 	Subject string
 	// Attached is the argument that attaches it.

@@ -4,16 +4,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 )
 
 // arn checks a resource where the service is known to: others take forms of their own, such as execute-api:/*.
 func (j *judge) arn(element string, n *Node) {
-	if j.Use != Bucket && (!j.Use.iam() || j.Use == Trust) {
+	if j.Use != iampolicy.Bucket && (!j.Use.StoredByIAM() || j.Use == iampolicy.Trust) {
 		return
 	}
 	if fault := arnFault(n.Text, j.Use); fault != "" {
 		example := []string{"arn:aws:SERVICE:REGION:ACCOUNT:RESOURCE"}
-		if j.Use == Bucket || strings.HasPrefix(n.Text, "arn:aws:s3:") {
+		if j.Use == iampolicy.Bucket || strings.HasPrefix(n.Text, "arn:aws:s3:") {
 			example = []string{"arn:aws:s3:::BUCKET", "arn:aws:s3:::BUCKET/*"}
 		} else if strings.HasPrefix(n.Text, "arn:aws:iam:") {
 			example = []string{"arn:aws:iam::ACCOUNT:TYPE/NAME"}
@@ -23,10 +25,10 @@ func (j *judge) arn(element string, n *Node) {
 }
 
 // arnFault lets a short ARN pass in an IAM policy, where IAM fills the missing fields with wildcards.
-func arnFault(text string, use Use) string {
+func arnFault(text string, use iampolicy.Use) string {
 	start, whole := knownStart(text)
 	switch {
-	case text == "*" && use == Bucket:
+	case text == "*" && use == iampolicy.Bucket:
 		return "A bucket policy's resource must be the bucket or its objects, not *."
 	case withoutHoles(text) == "*", !whole && start == "arn:"[:min(len(start), len("arn:"))]:
 		return ""
@@ -46,7 +48,7 @@ func arnFault(text string, use Use) string {
 		return "An IAM ARN has a region."
 	case regional && fields[2] == "s3" && fixed(4) && fields[4] == "":
 		return "A bucket's ARN has a region."
-	case use == Bucket && (fixed(2) && !strings.HasPrefix(fields[2], "s3") || whole && len(fields) < 6):
+	case use == iampolicy.Bucket && (fixed(2) && !strings.HasPrefix(fields[2], "s3") || whole && len(fields) < 6):
 		return "A bucket policy's resource is not the ARN of a bucket or its objects."
 	}
 	return ""

@@ -3,16 +3,18 @@ package policy
 import (
 	"fmt"
 	"strings"
+
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 )
 
 // limits are the sizes that AWS allows. IAM counts characters other than whitespace, and the rest bytes.
-var limits = map[Use]int{
-	Managed: 6144, Boundary: 6144, InlineUser: 2048, InlineGroup: 5120, InlineRole: 10240, Trust: 8192,
-	SCP: 10240, KMS: 32768, Bucket: 20480, SQS: 8192,
+var limits = map[iampolicy.Use]int{
+	iampolicy.Managed: 6144, iampolicy.Boundary: 6144, iampolicy.InlineUser: 2048, iampolicy.InlineGroup: 5120, iampolicy.InlineRole: 10240, iampolicy.Trust: 8192,
+	iampolicy.SCP: 10240, iampolicy.KMS: 32768, iampolicy.Bucket: 20480, iampolicy.SQS: 8192,
 }
 
 // quotas can be raised, or are not known to be enforced as published.
-var quotas = map[Use]int{Trust: 2048, SNS: 30720, Secret: 20480, Endpoint: 20480}
+var quotas = map[iampolicy.Use]int{iampolicy.Trust: 2048, iampolicy.SNS: 30720, iampolicy.Secret: 20480, iampolicy.Endpoint: 20480}
 
 const (
 	queueStatements = 20
@@ -26,7 +28,7 @@ func (p Policy) leastSize() (size int) {
 		return 0
 	}
 	text := p.Document.least()
-	if !p.Use.iam() && p.Use != SCP {
+	if !p.Use.StoredByIAM() && p.Use != iampolicy.SCP {
 		return len(text)
 	}
 	for _, r := range text {
@@ -47,7 +49,7 @@ func (j *judge) size(statements []*Node) {
 	} else if quota, ok := quotas[j.Use]; ok && size > quota {
 		j.report(ruleQuota, j.Document.At, over(quota), "That is the default quota, so AWS may reject it.", shorten)
 	}
-	if j.Use != SQS {
+	if j.Use != iampolicy.SQS {
 		return
 	}
 	const outcome = "That is over SQS's published quota, so it may reject the policy."
@@ -70,7 +72,7 @@ func (j *judge) size(statements []*Node) {
 // inlineTotals reports identities whose inline policies fit one by one, but not together.
 func inlineTotals(policies []Policy) (found []*Problem) {
 	type owner struct {
-		use  Use
+		use  iampolicy.Use
 		name string
 	}
 	type attachment struct {
@@ -82,7 +84,7 @@ func inlineTotals(policies []Policy) (found []*Problem) {
 	for _, p := range policies {
 		o := owner{p.Use, p.Owner}
 		a := attachment{o, p.Subject, p.Attached}
-		if p.Owner == "" || counted[a] || p.Use != InlineUser && p.Use != InlineGroup && p.Use != InlineRole {
+		if p.Owner == "" || counted[a] || p.Use != iampolicy.InlineUser && p.Use != iampolicy.InlineGroup && p.Use != iampolicy.InlineRole {
 			continue
 		}
 		counted[a] = true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/rule"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -39,7 +40,7 @@ func (j *judge) spell(v vocabulary, word, parent *Node) {
 	}
 	fault, fix := fmt.Sprintf("The %s %q must be written %q.", v.noun, word.Text, right), "Write:\n"+text
 	var p *Problem
-	if j.Use.iam() || j.Use == Bucket {
+	if j.Use.StoredByIAM() || j.Use == iampolicy.Bucket {
 		p = j.reject(v.rule, word.At, fault, fix)
 	} else {
 		p = j.report(v.rule, word.At, fault, "IAM refuses the wrong case, and other services may.", fix)

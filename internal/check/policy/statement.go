@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -28,7 +29,7 @@ func (j *judge) wording(s *Node) {
 		}
 	}
 	j.spell(effects, s.value("Effect"), nil)
-	if sid := s.value("Sid"); sid != nil && sid.Kind == String && j.Use.iam() && notSid.MatchString(withoutHoles(sid.Text)) {
+	if sid := s.value("Sid"); sid != nil && sid.Kind == String && j.Use.StoredByIAM() && notSid.MatchString(withoutHoles(sid.Text)) {
 		fix := "Keep only letters and digits."
 		if plain := notSid.ReplaceAllString(sid.Text, ""); sid.literal() && plainWords.MatchString(sid.Text) {
 			fix = "Write:\n" + sid.At.Syntax.text("Sid", plain)
@@ -94,16 +95,16 @@ func (j *judge) fit(s *Node) {
 	if syntax != Blocks && s.lacks("Effect") {
 		j.reject(ruleMissing, s.At, "The statement has no Effect.", "Add Allow or Deny, as in:\n"+syntax.text("Effect", "Allow"))
 	}
-	j.need(s, "Action", "SERVICE:ACTION", j.Use != Unattached)
-	j.need(s, "Resource", "ARN", j.Use.identity() || j.Use == Bucket || j.Use == KMS)
+	j.need(s, "Action", "SERVICE:ACTION", j.Use != iampolicy.Unattached)
+	j.need(s, "Resource", "ARN", j.Use.ForIdentity() || j.Use == iampolicy.Bucket || j.Use == iampolicy.KMS)
 	for _, name := range []string{"Resource", "NotResource"} {
-		if f, ok := s.has(name); ok && j.Use == Trust {
+		if f, ok := s.has(name); ok && j.Use == iampolicy.Trust {
 			j.reject(ruleResourceInTrust, f.Key.At, "The statement has a "+name+", but a trust policy's resource is the role itself.",
 				"Remove "+syntax.name(name)+". If the statement grants the role rights, move it to an aws_iam_role_policy.")
 		}
 	}
 	j.principalFits(s)
-	if j.Use == Bucket {
+	if j.Use == iampolicy.Bucket {
 		j.bucketActions(s)
 	}
 }
@@ -112,11 +113,11 @@ func (j *judge) need(s *Node, element, example string, needed bool) {
 	if !needed || !s.lacks(element, "Not"+element) {
 		return
 	}
-	if j.Use == KMS && element == "Resource" {
+	if j.Use == iampolicy.KMS && element == "Resource" {
 		example = "*"
 	}
 	fault, fix := "The statement has no "+element+".", "Add:\n"+s.At.Syntax.list(element, example)
-	if j.Use == KMS {
+	if j.Use == iampolicy.KMS {
 		j.report(ruleMissing, s.At, fault, "KMS accepts the policy, but the statement has no effect.", fix).Severity = result.Medium
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/pkg/result"
@@ -139,7 +140,7 @@ func (a *adviser) checkStep(applied []*drift.Entry) string {
 	}
 	var commands []string
 	for _, e := range applied {
-		if check := services[e.Type].check; check != "" && e.Action == result.ActionUpdate && len(commands) < named {
+		if check := typeinfo.Of(e.Type).Status; check != "" && e.Action == result.ActionUpdate && len(commands) < named {
 			commands = append(commands, a.aws(e, check))
 		}
 	}

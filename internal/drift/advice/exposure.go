@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/iampolicy"
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
@@ -17,11 +18,6 @@ type exposure struct {
 	// webOnly means that the mistakes are all ports 80 and 443.
 	webOnly bool
 }
-
-// safeguards are resources whose absence is a weakness.
-var safeguards = set("aws_s3_bucket_public_access_block", "aws_s3_account_public_access_block", "aws_s3_bucket_logging",
-	"aws_s3_bucket_server_side_encryption_configuration", "aws_s3_bucket_versioning", "aws_ebs_encryption_by_default",
-	"aws_cloudtrail", "aws_flow_log", "aws_guardduty_detector", "aws_config_configuration_recorder", "aws_wafv2_web_acl_association")
 
 // protections are settings that are safe when on, by their top-level attribute.
 var protections = byTop("block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets",
@@ -59,11 +55,11 @@ func exposureOf(e *drift.Entry) exposure {
 	case e.Planned == nil:
 		return x
 	case e.Action == result.ActionDelete:
-		if safeguards[e.Type] && e.Deposed == "" {
+		if typeinfo.Of(e.Type).Safeguard && e.Deposed == "" {
 			x.opens = []string{"a safeguard removed"}
 		}
 		return x
-	case e.Action == result.ActionCreate && e.Cause != result.CauseCode && safeguards[e.Type]:
+	case e.Action == result.ActionCreate && e.Cause != result.CauseCode && typeinfo.Of(e.Type).Safeguard:
 		x.mistakes = []string{"a safeguard deleted"}
 		return x
 	}
@@ -95,7 +91,7 @@ func weaker(kind string, side, other, unknown tfstate.Value) []string {
 	var found []string
 	for name, value := range side.Fields() {
 		protection, flag := protections[name], publicFlags[name]
-		if safeguards[kind] && (name == "enabled" || name == "enable") {
+		if typeinfo.Of(kind).Safeguard && (name == "enabled" || name == "enable") {
 			protection = name
 		}
 		switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -134,9 +135,6 @@ func (a *adviser) creation(e *drift.Entry) verdict {
 	return v
 }
 
-// routine types are replaced in the ordinary course of a change, with nothing lost.
-var routine = set("aws_ecs_task_definition", "aws_api_gateway_deployment", "aws_lambda_permission", "aws_launch_configuration")
-
 func (a *adviser) replacement(e *drift.Entry) verdict {
 	v := verdict{severity: result.High, batch: batchDeferred, recommendation: result.RecommendInvestigate}
 	v.why = "An apply would destroy it and make a new one"
@@ -159,7 +157,7 @@ func (a *adviser) replacement(e *drift.Entry) verdict {
 		if e.Cause == result.CauseCloud && !byAnotherApply(e) {
 			v.recommendation = result.RecommendAdopt
 			keep = "Make the code match AWS, and nothing is replaced:\n" + a.decide(result.RecommendAdopt, e.Address)
-		} else if e.Cause == result.CauseCode && routine[e.Type] {
+		} else if e.Cause == result.CauseCode && typeinfo.Of(e.Type).Disposable {
 			return verdict{severity: result.Low, batch: batchStateless, recommendation: result.RecommendApply,
 				why: "The code changed and was never applied. Every change to this type replaces it, and no data is lost."}
 		}

@@ -3,18 +3,10 @@ package advice
 import (
 	"slices"
 
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/pkg/result"
 )
-
-// controlled are the attributes that scaling, deployments or AWS's own upgrades usually change.
-var controlled = map[string][]string{
-	"aws_autoscaling_group":                     {"desired_capacity"},
-	"aws_ecs_service":                           {"desired_count"},
-	"aws_dynamodb_table":                        {"read_capacity", "write_capacity"},
-	"aws_spot_fleet_request":                    {"target_capacity"},
-	"aws_lambda_provisioned_concurrency_config": {"provisioned_concurrent_executions"},
-}
 
 // Lasting returns the top-level attributes of a change that a controller keeps changing,
 // and that belong in ignore_changes for good. It never returns tags, or anything
@@ -31,7 +23,7 @@ func Lasting(e *drift.Entry) []string {
 	for i, d := range e.Differences {
 		switch name := top(d); {
 		case name == "" || isTags(name) || i < len(e.Attributes) && e.Attributes[i].Cause == result.CauseCode:
-		case slices.Contains(controlled[e.Type], name):
+		case slices.Contains(typeinfo.Of(e.Type).ControllerManaged, name):
 			usual = append(usual, name)
 		case kind == result.ActorController:
 			others = append(others, name)

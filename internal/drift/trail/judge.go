@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -53,18 +54,21 @@ func (t target) author(events []event) *result.Actor {
 	return nil
 }
 
+var tagging = regexp.MustCompile(`^((Tag|Untag)[A-Z]\w*|\w+Tags((To|From|For)\w+)?|(Put|Delete)\w*Tagging)$`)
+
 func (t target) createdBy(e event) bool {
 	c := callOf(e)
 	return slices.Contains(creating, c.verb) && isKind(t.subject, c.object)
 }
 
 func (t target) explainedBy(c call) bool {
-	p, isPart := parts[t.entry.Type]
+	partCalls := typeinfo.Of(t.entry.Type).Calls
+	isPart := partCalls != nil
 	deletes := slices.Contains(deleting, c.verb) && isKind(t.subject, c.object)
 	if t.entry.Action == result.ActionCreate {
 		if isPart {
 			// Some parts are removed by a call that sets their whole list.
-			return deletes || p.calls.MatchString(c.name) && (slices.Contains(removing, c.verb) || c.verb == "Change" || c.verb == "Set")
+			return deletes || partCalls.MatchString(c.name) && (slices.Contains(removing, c.verb) || c.verb == "Change" || c.verb == "Set")
 		}
 		return deletes || c.name == "ScheduleKeyDeletion" && t.subject == "aws_kms_key"
 	}
@@ -77,7 +81,7 @@ func (t target) explainedBy(c call) bool {
 			return isTag(d) && tagging.MatchString(c.name)
 		case isPart:
 			// These calls add or remove a whole rule, and leave the others as they are.
-			return p.calls.MatchString(c.name) && !slices.Contains([]string{"Authorize", "Revoke", "Create"}, c.verb)
+			return partCalls.MatchString(c.name) && !slices.Contains([]string{"Authorize", "Revoke", "Create"}, c.verb)
 		}
 		return t.sets(c, d.Path[0])
 	})
@@ -108,10 +112,11 @@ func isTag(d drift.Difference) bool {
 // sets reports whether a call could set an attribute. One that names the resource alone, as ModifyDBInstance
 // does, could set any; one that names more, as PutRetentionPolicy does, must lead with a word of the attribute's.
 func (t target) sets(c call, attribute string) bool {
-	if known, ok := setters[t.subject+"."+attribute]; ok {
+	info := typeinfo.Of(t.subject)
+	if known, ok := info.Setters[attribute]; ok {
 		return known.MatchString(c.name)
 	}
-	own := nouns[t.subject] + strings.ReplaceAll(t.subject, "_", "")
+	own := info.Noun + strings.ReplaceAll(t.subject, "_", "")
 	for _, w := range word.FindAllString(c.object, -1) {
 		if w = singular(strings.ToLower(w)); !slices.Contains(vague, w) && !strings.Contains(own, w) {
 			return slices.ContainsFunc(strings.Split(attribute, "_"), func(part string) bool { return singular(part) == w })

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 	"github.com/takeover/takeover/internal/drift"
 )
 
@@ -44,9 +45,9 @@ func targetOf(e *drift.Entry) target {
 		}
 	}
 	attributes := []string{"id", "arn", "identifier", "name", "url"}
-	switch p, isPart := parts[e.Type]; {
-	case isPart:
-		t.subject, attributes = p.parent, []string{p.attribute}
+	switch info := typeinfo.Of(e.Type); {
+	case info.Calls != nil:
+		t.subject, attributes = info.Parent.Type, []string{info.Parent.Attribute}
 	case e.Type == "aws_db_instance":
 		attributes = attributes[1:] // Its ID is one that no call takes.
 	case t.service == "ec2" && ec2ID.MatchString(values.Get("id").Text()):
@@ -61,21 +62,9 @@ func targetOf(e *drift.Entry) target {
 	return t
 }
 
-// services holds the event sources of types that have no ARN, by the start of their names. The first fit counts.
-var services = []struct{ prefix, service string }{
-	{"aws_iam_", "iam"}, {"aws_route53_resolver", "route53resolver"}, {"aws_route53_", "route53"}, {"aws_route", "ec2"},
-	{"aws_security_group", "ec2"}, {"aws_vpc_security_group", "ec2"}, {"aws_instance", "ec2"}, {"aws_eip", "ec2"},
-	{"aws_nat_gateway", "ec2"}, {"aws_network_acl", "ec2"}, {"aws_volume_", "ec2"}, {"aws_db_", "rds"},
-	{"aws_cloudwatch_log_", "logs"}, {"aws_cloudwatch_event_", "events"}, {"aws_api_gateway_", "apigateway"},
-	{"aws_apigatewayv2_", "apigateway"}, {"aws_lb", "elasticloadbalancing"}, {"aws_alb", "elasticloadbalancing"},
-	{"aws_efs_", "elasticfilesystem"}, {"aws_s3_", "s3"}, {"aws_appautoscaling_", "autoscaling"},
-}
-
 func serviceOf(resourceType, ofARN, id string) string {
-	for _, s := range services {
-		if strings.HasPrefix(resourceType, s.prefix) {
-			return s.service
-		}
+	if source := typeinfo.EventSource(resourceType); source != "" {
+		return source
 	}
 	if ofARN == "" && ec2ID.MatchString(id) {
 		return "ec2"
@@ -121,15 +110,9 @@ func (t target) own(name string, events []event) []event {
 	})
 }
 
-// nouns holds what AWS calls the types whose names do not end in it.
-var nouns = map[string]string{
-	"aws_lb": "loadbalancer", "aws_alb": "loadbalancer", "aws_elb": "loadbalancer", "aws_eip": "address", "aws_ami": "image",
-	"aws_route53_zone": "hostedzone",
-}
-
 // isKind reports whether a noun of AWS's, such as DBInstance or Instances, stands for a Terraform type.
 func isKind(resourceType, noun string) bool {
 	noun = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(noun), "db"), "cache")
-	name := cmp.Or(nouns[resourceType], strings.ReplaceAll(resourceType, "_", ""))
+	name := cmp.Or(typeinfo.Of(resourceType).Noun, strings.ReplaceAll(resourceType, "_", ""))
 	return len(noun) > 1 && (strings.HasSuffix(name, noun) || strings.HasSuffix(name+"s", noun))
 }

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/takeover/takeover/internal/aws/typeinfo"
 )
 
 // grade is the strength of the evidence that a live resource is an instance's.
@@ -20,32 +22,6 @@ const (
 	// certain has arguments that AWS lets no two resources share.
 	certain
 )
-
-// uniqueBy lists those arguments. One that ends in ? counts only where the code sets it.
-var uniqueBy = map[string]string{
-	"aws_subnet":                          "vpc_id cidr_block",
-	"aws_default_subnet":                  "availability_zone",
-	"aws_security_group":                  "vpc_id name",
-	"aws_default_security_group":          "vpc_id",
-	"aws_default_route_table":             "default_route_table_id",
-	"aws_default_network_acl":             "default_network_acl_id",
-	"aws_internet_gateway":                "vpc_id",
-	"aws_egress_only_internet_gateway":    "vpc_id",
-	"aws_vpn_gateway":                     "vpc_id",
-	"aws_vpc_ipv4_cidr_block_association": "vpc_id cidr_block",
-	"aws_launch_template":                 "name",
-	"aws_ecs_task_definition":             "family",
-	"aws_efs_file_system":                 "creation_token",
-	"aws_efs_mount_target":                "file_system_id subnet_id",
-	"aws_lb_listener":                     "load_balancer_arn port",
-	"aws_lb_listener_rule":                "listener_arn priority",
-	"aws_apigatewayv2_route":              "api_id route_key",
-	"aws_sns_topic_subscription":          "topic_arn protocol endpoint",
-	"aws_vpc_security_group_ingress_rule": ruleArguments,
-	"aws_vpc_security_group_egress_rule":  ruleArguments,
-}
-
-const ruleArguments = "security_group_id ip_protocol from_port? to_port? cidr_ipv4? cidr_ipv6? prefix_list_id? referenced_security_group_id?"
 
 var (
 	// placing arguments say which resource is meant, or where it is: a difference in one is never drift.
@@ -109,7 +85,7 @@ func compare(in *instance, o *object, live attributes, vouched bool) fit {
 // uniqueArguments returns the arguments that identify the instance, if its code gives them all.
 func (in *instance) uniqueArguments(o *object) (names []string) {
 	given := func(name string) bool { return in.After.Get(name).Text() != "" || slices.Contains(in.pending, name) }
-	listed := cmp.Or(uniqueBy[in.Type], uniqueBy[in.kind.Name])
+	listed := cmp.Or(typeinfo.Of(in.Type).UniqueBy, typeinfo.Of(in.kind.Name).UniqueBy)
 	// A name that ends the resource's ARN or URL is its identity.
 	if name := in.After.Get("name").Text(); listed == "" && name != "" && (strings.HasSuffix(o.ImportID(), ":"+name) || strings.HasSuffix(o.ImportID(), "/"+name)) {
 		listed = "name path?"

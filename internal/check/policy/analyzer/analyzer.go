@@ -10,6 +10,7 @@ import (
 
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/text/phrase"
@@ -83,15 +84,15 @@ var Scope = phrase.New("analyzer", "Access Analyzer's validation")
 
 func requestFor(p policy.Policy) (r request, ok bool) {
 	switch p.Use {
-	case policy.Unattached:
+	case iampolicy.Unattached:
 		return r, false
-	case policy.Managed, policy.InlineUser, policy.InlineGroup, policy.InlineRole, policy.Identity, policy.Boundary:
+	case iampolicy.Managed, iampolicy.InlineUser, iampolicy.InlineGroup, iampolicy.InlineRole, iampolicy.Identity, iampolicy.Boundary:
 		r.kind = types.PolicyTypeIdentityPolicy
-	case policy.SCP:
+	case iampolicy.SCP:
 		r.kind = types.PolicyTypeServiceControlPolicy
-	case policy.Trust:
+	case iampolicy.Trust:
 		r.kind, r.resource = types.PolicyTypeResourcePolicy, types.ValidatePolicyResourceTypeRoleTrust
-	case policy.Bucket:
+	case iampolicy.Bucket:
 		r.kind, r.resource = types.PolicyTypeResourcePolicy, types.ValidatePolicyResourceTypeS3Bucket
 	default:
 		r.kind = types.PolicyTypeResourcePolicy

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/takeover/takeover/internal/aws/awstest"
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -19,7 +20,7 @@ const document = `{"Statement": [{
 "Action": ["s3:GetObject",
 "s3:GetObjekt"]}]}`
 
-func attached(use policy.Use, text string) policy.Policy {
+func attached(use iampolicy.Use, text string) policy.Policy {
 	node, _ := policy.ParseJSON(text, func(start, _ int) policy.Place {
 		return policy.Place{File: "p.json", Line: 1 + strings.Count(text[:start], "\n")}
 	})
@@ -45,8 +46,8 @@ func TestValidateSendsEachWholeDocumentOnceAndPlacesWhatIsNew(t *testing.T) {
 		fmt.Fprint(w, `{"nextToken": "more", "findings": [{"findingType": "SUGGESTION", "issueCode": "EMPTY_SID_VALUE"},
 			{"findingType": "ERROR", "issueCode": "INVALID_EFFECT", "locations": [{"path": [{"value": "Statement"}, {"index": 0}, {"value": "Effect"}]}]}]}`)
 	})
-	policies := []policy.Policy{attached(policy.SQS, strings.Replace(document, "Objekt", policy.Hole, 1))}
-	for _, use := range []policy.Use{policy.Managed, policy.InlineRole, policy.Trust, policy.Bucket, policy.SCP, policy.Unattached} {
+	policies := []policy.Policy{attached(iampolicy.SQS, strings.Replace(document, "Objekt", policy.Hole, 1))}
+	for _, use := range []iampolicy.Use{iampolicy.Managed, iampolicy.InlineRole, iampolicy.Trust, iampolicy.Bucket, iampolicy.SCP, iampolicy.Unattached} {
 		policies = append(policies, attached(use, document))
 	}
 	ours := policy.Problem{Finding: result.Finding{Rule: "policy.effect"}, At: policy.Place{File: "p.json", Line: 2}}
@@ -68,7 +69,7 @@ func TestADenialIsOneGap(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 		fmt.Fprint(w, `{"message": "no"}`)
 	})
-	got := Validate(t.Context(), session.Config("eu-west-1"), []policy.Policy{attached(policy.Managed, document), attached(policy.Trust, document)}, nil)
+	got := Validate(t.Context(), session.Config("eu-west-1"), []policy.Policy{attached(iampolicy.Managed, document), attached(iampolicy.Trust, document)}, nil)
 	if got.Validated != 0 || len(got.Gaps) != 1 || !strings.Contains(got.Gaps[0].Fix, "access-analyzer:ValidatePolicy") {
 		t.Errorf("got %+v", got)
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/check/rule"
 	"github.com/takeover/takeover/internal/code/addrs"
@@ -133,11 +134,11 @@ func parse(a attribute) policy.Policy {
 	return p
 }
 
-func ownerOf(change *tfplan.Change, use policy.Use) string {
-	if change.Type == "aws_iam_role" && use == policy.InlineRole {
+func ownerOf(change *tfplan.Change, use iampolicy.Use) string {
+	if change.Type == "aws_iam_role" && use == iampolicy.InlineRole {
 		return cmp.Or(change.After.Get("name").Text(), change.Address)
 	}
-	name := map[policy.Use]string{policy.InlineRole: "role", policy.InlineUser: "user", policy.InlineGroup: "group"}[use]
+	name := map[iampolicy.Use]string{iampolicy.InlineRole: "role", iampolicy.InlineUser: "user", iampolicy.InlineGroup: "group"}[use]
 	return change.After.Get(name).Text()
 }
 
