@@ -14,11 +14,13 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 func DOT(g *result.Graph) string {
 	top, arrows := tree(g)
 	var out strings.Builder
-	out.WriteString("digraph takeover {\n  graph [rankdir=LR, fontname=Helvetica, fontsize=12, labelloc=t, labeljust=l, nodesep=0.15, pad=0.2, label=\"")
+	out.WriteString("digraph takeover {\n  graph [rankdir=LR, fontname=Helvetica, fontsize=12, labelloc=t, labeljust=l, " +
+		"nodesep=0.15, pad=0.2, label=\"")
 	for _, line := range append([]string{g.Title}, g.Notes...) {
 		out.WriteString(dotEscaper.Replace(clip(line, 200)) + `\l`)
 	}
-	out.WriteString("\"]\n  node [shape=box, style=\"rounded,filled\", fillcolor=white, color=\"#59636e\", fontname=Helvetica, fontsize=11]\n")
+	out.WriteString("\"]\n  node [shape=box, style=\"rounded,filled\", fillcolor=white, color=\"#59636e\", " +
+		"fontname=Helvetica, fontsize=11]\n")
 	out.WriteString("  edge [color=\"#59636e\", arrowsize=0.7, fontname=Helvetica, fontsize=10]\n")
 	dotBoxes(&out, top, "  ")
 	for _, a := range arrows {

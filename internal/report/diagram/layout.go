@@ -54,7 +54,7 @@ func layOut(b *box, arrows []arrow) {
 			clusters = append(clusters, layer(connected(child, uses, users, seen), uses, users))
 		}
 	}
-	w, h := shelve(clusters)
+	w, h := pack(clusters)
 	top := padding
 	if b.group != nil {
 		top, w = padding+headingRoom, max(w, textWidth(b.heading(labelLength)))
@@ -165,8 +165,8 @@ func stack(cluster *box, layers [][]*box) {
 	}
 }
 
-// shelve packs boxes, tallest first, each at the highest free corner.
-func shelve(boxes []*box) (w, h int) {
+// pack places boxes, tallest first, each at the highest free corner, and returns the size that they fill.
+func pack(boxes []*box) (w, h int) {
 	room, area := 0, 0
 	for _, b := range boxes {
 		room, area = max(room, b.w), area+(b.w+rowGap)*(b.h+rowGap)
@@ -183,9 +183,11 @@ func shelve(boxes []*box) (w, h int) {
 		for _, p := range boxes[:i] {
 			for _, at := range [][2]int{{p.x + p.w + rowGap, p.y}, {p.x, p.y + p.h + rowGap}} {
 				x, y := at[0], at[1]
-				if x+b.w <= room && (y < b.y || y == b.y && x < b.x) && !slices.ContainsFunc(boxes[:i], func(q *box) bool {
+				better := y < b.y || (y == b.y && x < b.x)
+				overlaps := func(q *box) bool {
 					return x < q.x+q.w+rowGap && q.x < x+b.w+rowGap && y < q.y+q.h+rowGap && q.y < y+b.h+rowGap
-				}) {
+				}
+				if x+b.w <= room && better && !slices.ContainsFunc(boxes[:i], overlaps) {
 					b.x, b.y = x, y
 				}
 			}
@@ -195,11 +197,11 @@ func shelve(boxes []*box) (w, h int) {
 	return w, h
 }
 
-// settle makes positions absolute, and returns every box below one, parents first.
-func settle(b *box) (all []*box) {
+// makeAbsolute makes positions absolute, and returns every box inside b, parents first.
+func makeAbsolute(b *box) (all []*box) {
 	for _, child := range b.children {
 		child.x, child.y = child.x+b.x, child.y+b.y
-		all = append(append(all, child), settle(child)...)
+		all = append(append(all, child), makeAbsolute(child)...)
 	}
 	return all
 }

@@ -25,7 +25,8 @@ func Mermaid(g *result.Graph) string {
 			}
 			fmt.Fprintf(&out, "  %s %s %s\n", a.from.id, line, a.to.id)
 		}
-		out.WriteString("  classDef warn stroke:#bf8700,stroke-width:2px,stroke-dasharray:6 3\n  classDef bad stroke:#e5484d,stroke-width:3px,stroke-dasharray:2 3\n")
+		out.WriteString("  classDef warn stroke:#bf8700,stroke-width:2px,stroke-dasharray:6 3\n  classDef bad " +
+			"stroke:#e5484d,stroke-width:3px,stroke-dasharray:2 3\n")
 		out.WriteString("  classDef group fill:#8888880f,stroke:#888\n  classDef vpc fill:#3b82f61a,stroke:#3b82f6\n")
 		if out.Len() <= mermaidRoom || length < 4 {
 			return out.String()

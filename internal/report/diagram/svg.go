@@ -52,7 +52,7 @@ func svg(g *result.Graph, captions []string, style string) string {
 		top.y, top.w = top.y+lineHeight+3, max(top.w, textWidth(caption)+2*padding)
 		writeText(&body, class, padding, top.y+4, caption)
 	}
-	boxes := settle(top)
+	boxes := makeAbsolute(top)
 	for _, b := range boxes {
 		if b.group != nil {
 			class := "tg-group"
@@ -116,6 +116,7 @@ func writeArrow(out *strings.Builder, a arrow) {
 		x2 = to.x + to.w
 		c1, c2 = max(x1, x2)+columnGap/2, max(x1, x2)+columnGap/2
 	}
-	fmt.Fprintf(out, "<path class=\"tg-edge tg-%s\" d=\"M%d %dC%d %d %d %d %d %d\" marker-end=\"url(#tg-head)\"><title>%s</title></path>\n",
+	fmt.Fprintf(out, "<path class=\"tg-edge tg-%s\" d=\"M%d %dC%d %d %d %d %d %d\" "+
+		"marker-end=\"url(#tg-head)\"><title>%s</title></path>\n",
 		cmp.Or(a.mark, "uses"), x1, y1, c1, y1, c2, y2, x2, y2, escape(strings.TrimSpace(from.node.Label+" → "+to.node.Label+" "+a.mark)))
 }

@@ -29,7 +29,8 @@ func (w *writer) element(tag, attributes, text string) {
 }
 
 var tones = map[page.Tone]string{
-	page.Faint: ` class="faint"`, page.Strong: ` class="strong"`, page.Good: ` class="good"`, page.Warn: ` class="warn"`, page.Bad: ` class="bad"`,
+	page.Faint: ` class="faint"`, page.Strong: ` class="strong"`, page.Good: ` class="good"`, page.Warn: ` class="warn"`,
+	page.Bad: ` class="bad"`,
 }
 
 // text writes an element. A severity that leads it is set as a label.
@@ -159,7 +160,7 @@ func plain(text page.Text) string {
 	return s.String()
 }
 
-// diff reads as a plan does: an apply takes away AWS's side, and puts the code's.
+// diff shows a change as a plan does: an apply removes the value in AWS, and adds the one in the code.
 func (w *writer) diff(diff page.Diff) {
 	side := func(class, label string, value page.Text) {
 		w.raw(`<dd class="`, class, `"><span class="side">`, label, "</span>")

@@ -12,7 +12,8 @@ const openBars = 10
 
 // hatching tells the statuses apart without colour.
 const hatching = `<svg class="defs" aria-hidden="true"><defs>` +
-	`<pattern id="hatch-unmanaged" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="3.5" height="5"/></pattern>` +
+	`<pattern id="hatch-unmanaged" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">` +
+	`<rect width="3.5" height="5"/></pattern>` +
 	`<pattern id="hatch-missing" width="4" height="4" patternUnits="userSpaceOnUse"><rect width="4" height="3"/></pattern>` +
 	`</defs></svg>`
 
@@ -26,7 +27,7 @@ func (w *writer) figures(figures []view.Figure) {
 		w.element("dt", "", f.Label)
 		w.element("dd", ` class="value"`, f.Value)
 		w.element("dd", ` class="faint"`, f.Note)
-		w.element("dd", ` class="warn"`, f.Doubt)
+		w.element("dd", ` class="warn"`, f.Caveat)
 		w.raw("</div>")
 	}
 	w.raw("</dl>\n")

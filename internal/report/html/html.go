@@ -49,11 +49,13 @@ func frame(title, account string, scope []page.Block, body *writer) string {
 	w.Grow(body.Len() + len(style) + len(script))
 	css, js := inlined(diagram.CSS+style), inlined(script)
 	w.raw(`<!doctype html>`, "\n", `<html lang="en"><head><meta charset="utf-8">`, "\n")
-	fmt.Fprintf(&w, `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'">`,
+	fmt.Fprintf(&w, `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; `+
+		`base-uri 'none'; form-action 'none'">`,
 		hash(css), hash(js))
 	w.raw("\n", `<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">`)
 	w.element("title", "", strings.TrimSpace(title+" "+account))
-	w.raw("\n<style>", css, "</style></head>\n<body>", `<a class="skip" href="#content">Skip to the content</a>`, hatching, `<div class="page"><header>`)
+	w.raw("\n<style>", css, "</style></head>\n<body>", `<a class="skip" href="#content">Skip to the content</a>`, hatching,
+		`<div class="page"><header>`)
 	w.raw(`<button id="theme" type="button" aria-pressed="false" hidden>Dark theme</button>`)
 	w.element("h1", "", title)
 	w.blocks(scope)
@@ -73,7 +75,7 @@ func frame(title, account string, scope []page.Block, body *writer) string {
 	return w.String()
 }
 
-// inlined has the line ends that a browser hashes, whatever those of the checkout.
+// inlined converts line ends to those that a browser hashes, whatever the checkout uses.
 func inlined(source string) string { return strings.ReplaceAll(source, "\r\n", "\n") }
 
 func hash(source string) string {

@@ -21,7 +21,7 @@ const (
 	fieldRegion
 	fieldAccount
 	fieldSeverity
-	fieldDoubt
+	fieldUncertain
 	fieldType
 	fieldID
 	fieldName
@@ -42,11 +42,12 @@ func newDataset(rows []view.Row) dataset {
 	index := make(map[string]int, len(rows))
 	for i, r := range rows {
 		record := [fields]string{
-			fieldStatus: string(r.Status), fieldService: r.Service, fieldRegion: r.Where, fieldAccount: r.Account, fieldSeverity: string(r.Severity),
-			fieldType: r.Type, fieldID: r.ID, fieldAddress: r.Address, fieldState: r.State, fieldNote: plain(r.Note),
+			fieldStatus: string(r.Status), fieldService: r.Service, fieldRegion: r.Where, fieldAccount: r.Account,
+			fieldSeverity: string(r.Severity), fieldType: r.Type, fieldID: r.ID,
+			fieldAddress: r.Address, fieldState: r.State, fieldNote: plain(r.Note),
 		}
 		if r.Uncertain {
-			record[fieldDoubt] = "uncertain"
+			record[fieldUncertain] = "uncertain"
 		}
 		if !strings.HasSuffix(r.ID, r.Name) {
 			record[fieldName] = r.Name
@@ -89,7 +90,8 @@ func (w *writer) resources(content view.Web) error {
 	total := view.Number(len(d.Rows))
 	w.heading(2, "Resources ("+total+")")
 	w.blocks(content.Resources)
-	w.raw(`<div id="filters" role="search" hidden><label class="search">Search<input id="search" type="search" autocomplete="off" spellcheck="false" placeholder="ID, name, type or address"></label>`)
+	w.raw(`<div id="filters" role="search" hidden><label class="search">Search<input id="search" type="search" ` +
+		`autocomplete="off" spellcheck="false" placeholder="ID, name, type or address"></label>`)
 	severalAccounts := len(d.values(fieldAccount)) > 1
 	for field, label := range []string{fieldStatus: "Status", fieldService: "Service", fieldRegion: "Region", fieldAccount: "Account"} {
 		if field != fieldAccount || severalAccounts {
@@ -104,7 +106,8 @@ func (w *writer) resources(content view.Web) error {
 		`<th scope="col">Region</th><th scope="col">Held by, or note</th></tr></thead><tbody>`)
 	for _, row := range d.Rows[:min(plainRows, len(d.Rows))] {
 		w.raw("<tr>")
-		for _, cell := range [][]int{{fieldStatus, fieldSeverity, fieldDoubt}, {fieldType, fieldID, fieldName}, {fieldRegion, fieldAccount}, {fieldAddress, fieldState, fieldNote}} {
+		for _, cell := range [][]int{{fieldStatus, fieldSeverity, fieldUncertain}, {fieldType, fieldID, fieldName},
+			{fieldRegion, fieldAccount}, {fieldAddress, fieldState, fieldNote}} {
 			w.raw("<td>")
 			for _, field := range cell {
 				if text := d.Strings[row[field]]; text != "" && (field != fieldAccount || severalAccounts) {
@@ -115,7 +118,8 @@ func (w *writer) resources(content view.Web) error {
 		}
 		w.raw("</tr>\n")
 	}
-	w.raw(`</tbody></table></div><div id="pager" hidden><button id="previous" type="button">Previous</button><button id="next" type="button">Next</button></div>`,
+	w.raw(`</tbody></table></div><div id="pager" hidden><button id="previous" type="button">Previous</button>`+
+		`<button id="next" type="button">Next</button></div>`,
 		"\n", `<script id="data" type="application/json">`, string(data), "</script>\n")
 	return nil
 }

@@ -63,7 +63,8 @@ func rescue(old []string, sum uint64, fresh []string) []string {
 	if lines == nil {
 		return nil
 	}
-	const notice = "_The generated part above had been edited, so takeover kept these lines of it. Some may be its own, and out of date: delete what you do not need._"
+	const notice = "_The generated part above had been edited, so takeover kept these lines of it. Some may be its own, " +
+		"and out of date: delete what you do not need._"
 	return slices.Concat([]string{"", notice, ""}, markdown.Fence(lines))
 }
 

@@ -31,8 +31,7 @@ type stored struct {
 
 func isMarker(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), prefix) }
 
-// parse finds the parts. Any doubt about where one ends is an error, because a
-// wrong guess would overwrite somebody's text.
+// parse finds the parts. It fails if the end of one is unclear, because a wrong guess would overwrite somebody's text.
 func parse(lines []string) ([]stored, error) {
 	var parts []stored
 	var open *stored
@@ -43,7 +42,8 @@ func parse(lines []string) ([]stored, error) {
 		}
 		line = strings.TrimSpace(line)
 		if m := versioned.FindStringSubmatch(line); m != nil && m[1] != strconv.Itoa(version) {
-			return nil, fmt.Errorf("line %d: the marker is of version %.9s, and this release reads version %d; upgrade takeover", i+1, m[1], version)
+			return nil, fmt.Errorf("line %d: the marker is of version %.9s, and this release reads version %d; "+
+				"upgrade takeover", i+1, m[1], version)
 		}
 		if m := end.FindStringSubmatch(line); m != nil {
 			if open == nil || open.name != m[1] {
@@ -58,7 +58,8 @@ func parse(lines []string) ([]stored, error) {
 			return nil, fmt.Errorf("line %d: the marker is damaged; %s", i+1, wayOut)
 		}
 		if first, twice := seen[m[1]]; twice {
-			return nil, fmt.Errorf("line %d: part %q already began on line %d, perhaps after a merge; delete one copy with its markers", i+1, m[1], first+1)
+			return nil, fmt.Errorf("line %d: part %q already began on line %d, perhaps after a merge; "+
+				"delete one copy with its markers", i+1, m[1], first+1)
 		}
 		if open != nil {
 			break

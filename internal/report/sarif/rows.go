@@ -18,7 +18,7 @@ type row struct {
 	rule           rule.Rule
 	severity       result.Severity
 	text, accepted string
-	place          place
+	position       position
 }
 
 func (r *row) urgency() int {
@@ -28,7 +28,7 @@ func (r *row) urgency() int {
 	return r.severity.Rank()
 }
 
-// These stand for the rows that cite no rule.
+// These are the rules of the rows that cite none.
 var (
 	secretRule = rule.Rule{
 		ID: "secret", Fires: "A secret sits in a state, a file or git history.",
@@ -67,7 +67,7 @@ func graded(r rule.Rule, severity result.Severity) rule.Rule {
 
 func rowsOf(doc *result.Document) []*row {
 	var rows []*row
-	at, seen := newPlaces(doc), map[string]int{}
+	at, seen := newBackendPositions(doc), map[string]int{}
 	add := func(r *row, identity ...string) {
 		if r.id == "" {
 			sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
@@ -80,13 +80,13 @@ func rowsOf(doc *result.Document) []*row {
 	}
 	// These come first, so that of the low rows they are the last to be left out.
 	if doc.Scope.Warning != "" {
-		add(&row{rule: gapRule, severity: result.Low, text: doc.Scope.Warning, place: at.first("")}, "scope")
+		add(&row{rule: gapRule, severity: result.Low, text: doc.Scope.Warning, position: at.first("")}, "scope")
 	}
 	for i := range doc.Gaps {
 		if g := &doc.Gaps[i]; g.Accepted == "" {
 			add(&row{
 				id: g.ID, rule: gapRule, severity: result.Low, text: lines(gapText(g), g.Fix),
-				place: at.first(g.Repository, at.state(g.Repository, g.State), at.root(g.Repository, g.Scope)),
+				position: at.first(g.Repository, at.state(g.Repository, g.State), at.root(g.Repository, g.Scope)),
 			}, "gap", g.Repository, g.Account, g.Region, g.Scope)
 		}
 	}
@@ -94,19 +94,20 @@ func rowsOf(doc *result.Document) []*row {
 		f := &doc.Findings[i]
 		add(&row{
 			id: f.ID, rule: rule.Rule{ID: f.Rule}, severity: f.Severity, accepted: f.Accepted,
-			text:  lines(f.Subject+": "+f.Message, f.Fix, strings.Join(f.Steps, "\n")),
-			place: at.first(f.Repository, place{f.File, f.Line}, place{f.AttachedFile, f.AttachedLine}, at.root(f.Repository, f.Subject), at.state(f.Repository, f.State)),
+			text: lines(f.Subject+": "+f.Message, f.Fix, strings.Join(f.Steps, "\n")),
+			position: at.first(f.Repository, position{f.File, f.Line}, position{f.AttachedFile, f.AttachedLine},
+				at.root(f.Repository, f.Subject), at.state(f.Repository, f.State)),
 		}, "finding", f.Repository, f.Rule, f.Subject, f.State)
 	}
 	for i := range doc.Secrets {
 		s := &doc.Secrets[i]
-		own := place{s.File, s.Line}
+		own := position{s.File, s.Line}
 		if s.Source == result.SourceHistory {
 			own.line = 0 // It is a line of another commit.
 		}
 		add(&row{
 			id: s.ID, rule: graded(secretRule, s.Severity), severity: s.Severity, accepted: s.Accepted, text: secretText(s),
-			place: at.first(s.Repository, own, at.state(s.Repository, s.State)),
+			position: at.first(s.Repository, own, at.state(s.Repository, s.State)),
 		}, "secret", s.Repository, string(s.Source), s.State, s.File, s.Commit, s.Address, s.Attribute)
 	}
 	for i := range doc.Changes {
@@ -115,7 +116,7 @@ func rowsOf(doc *result.Document) []*row {
 			id: c.ID, rule: graded(changeRule, c.Severity), severity: c.Severity,
 			text: lines(c.Address+within(c.Root, c.Workspace)+": "+cmp.Or(c.Summary, c.Action),
 				"Recommendation: "+c.Recommendation+". "+c.Why, strings.Join(c.Steps, "\n")),
-			place: at.first(c.Repository, place{c.File, c.Line}, at.root(c.Repository, c.Root)),
+			position: at.first(c.Repository, position{c.File, c.Line}, at.root(c.Repository, c.Root)),
 		}, "change", c.Repository, c.Root, c.Workspace, c.Address, c.Deposed)
 	}
 	for i := range doc.Resources {
@@ -125,7 +126,8 @@ func rowsOf(doc *result.Document) []*row {
 			continue
 		}
 		severity := cmp.Or(r.Severity, result.Low)
-		next := &row{rule: graded(kind, severity), severity: severity, text: resourceText(r), place: at.first(r.Repository, at.state(r.Repository, r.State))}
+		next := &row{rule: graded(kind, severity), severity: severity, text: resourceText(r),
+			position: at.first(r.Repository, at.state(r.Repository, r.State))}
 		if r.Ignored != "" {
 			next.accepted = "ignored by " + r.Ignored
 		}

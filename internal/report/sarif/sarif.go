@@ -39,7 +39,7 @@ func Build(doc *result.Document, manual []rule.Rule, all bool) Log {
 	for i, r := range rows {
 		alerts[i] = alert{
 			RuleID: r.rule.ID, RuleIndex: index[r.rule.ID], Level: grades[r.severity.Rank()].level, Message: plain(r.text),
-			Locations: []location{r.place.location()}, Fingerprints: fingerprints{Line: r.id + ":1", Row: r.id},
+			Locations: []location{r.position.location()}, Fingerprints: fingerprints{Line: r.id + ":1", Row: r.id},
 			Suppressions: []suppression{}, Properties: alertProperties{r.severity},
 		}
 		if r.accepted != "" {
@@ -75,8 +75,8 @@ func describe(rows []*row, manual []rule.Rule) (rules []descriptor, index map[st
 	return rules, index
 }
 
-// invocationOf calls every run that has a document successful, since GitHub rejects any other, and so
-// tells of no error, which in SARIF means a failed run. What was not read is among the results too.
+// invocationOf reports every run as successful, since GitHub rejects any other. For the same reason no
+// notification has the level error. What was not read is among the results too.
 func invocationOf(doc *result.Document) invocation {
 	v := invocation{Successful: true, Notifications: []notification{}}
 	if doc.Scope.Warning != "" {

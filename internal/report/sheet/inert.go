@@ -17,8 +17,8 @@ var (
 	wholeNumber = regexp.MustCompile(`^(0|[1-9]\d{0,10})$`)
 )
 
-// inert returns text that a spreadsheet neither runs nor rounds, by leading it with an apostrophe.
-// Tabs, carriage returns and other hidden characters are spelled out.
+// inert puts an apostrophe before text that a spreadsheet would run as a formula or round as a number.
+// Tabs, carriage returns and other hidden characters are written as escapes.
 func inert(text string) string {
 	if text == "" {
 		return ""

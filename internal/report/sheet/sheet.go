@@ -97,10 +97,13 @@ func Render(doc *result.Document, table string) (string, error) {
 		record := make([]string, len(columns))
 		for c := range columns {
 			// The only error is a nil parent, whose columns stay empty.
-			if value, err := rows.Index(r).FieldByIndexErr(columns[c].index); err == nil && (!columns[c].optional || !value.IsZero()) {
-				if record[c], err = cell(reflect.Indirect(value)); err != nil {
-					return "", err
-				}
+			value, err := rows.Index(r).FieldByIndexErr(columns[c].index)
+			if err != nil || (columns[c].optional && value.IsZero()) {
+				continue
+			}
+			record[c], err = cell(reflect.Indirect(value))
+			if err != nil {
+				return "", err
 			}
 		}
 		records = append(records, record)

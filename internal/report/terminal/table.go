@@ -83,7 +83,7 @@ func fit(cells [][][]word, width int) (last, room int) {
 			if line > 0 {
 				filled++
 			}
-			if longest > left || line > 3*left && left < 2*narrowest {
+			if longest > left || (line > 3*left && left < 2*narrowest) {
 				tooLong++
 			}
 		}

@@ -61,7 +61,8 @@ func (v view) users(users []user) []page.Block {
 		result.PowerFull: page.Words("everything").In(page.Bad), result.PowerWrite: page.Words("yes"),
 		result.PowerNoWrite: page.Words("no"), result.PowerUnknown: unknown,
 	}
-	columns := []page.Column{{Name: "User"}, {Name: "Account"}, {Name: "Console"}, {Name: "Can write"}, {Name: "Through"}, {Name: "Notes"}}
+	columns := []page.Column{{Name: "User"}, {Name: "Account"}, {Name: "Console"}, {Name: "Can write"}, {Name: "Through"},
+		{Name: "Notes"}}
 	blocks := table(v, users, v.limits.rows, columns, func(u user) []page.Text {
 		console := unknown
 		switch {
@@ -73,7 +74,8 @@ func (v view) users(users []user) []page.Block {
 		default:
 			console = either(when(*u.MFA, page.Words("with MFA")), page.Words("without MFA").In(page.Bad))
 		}
-		return []page.Text{page.Literal(u.Name), v.account(u.account), console, powers[u.Power], page.Words(strings.Join(u.Through, ", ")), page.Words(strings.Join(u.Notes, "; "))}
+		return []page.Text{page.Literal(u.Name), v.account(u.account), console, powers[u.Power],
+			page.Words(strings.Join(u.Through, ", ")), page.Words(strings.Join(u.Notes, "; "))}
 	})
 	caveat := "People who sign in through a role, as with IAM Identity Center, are not listed."
 	if slices.ContainsFunc(users, func(u user) bool { return u.reported }) {
@@ -84,7 +86,8 @@ func (v view) users(users []user) []page.Block {
 
 func (v view) pipelines() []page.Block {
 	ways := map[result.SignIn]page.Text{
-		result.SignInOIDC: page.Words("OIDC"), result.SignInKey: page.Words("long-lived key").In(page.Bad), result.SignInUnknown: page.Words("unknown").In(page.Warn),
+		result.SignInOIDC: page.Words("OIDC"), result.SignInKey: page.Words("long-lived key").In(page.Bad),
+		result.SignInUnknown: page.Words("unknown").In(page.Warn),
 	}
 	columns := []page.Column{{Name: "File"}, {Name: "Signs in with"}, {Name: "Inferred because"}}
 	blocks := table(v, v.Access.CI, v.limits.rows, columns, func(p result.Pipeline) []page.Text {

@@ -44,20 +44,20 @@ func (v view) findingName(f result.Finding) string {
 	return f.Subject + " (" + f.Account + ")"
 }
 
-// share is one account's part of the coverage.
-type share struct {
+// accountCoverage is one account's part of the coverage.
+type accountCoverage struct {
 	account string
 	counts  map[result.Status]int
 	atLeast bool
 }
 
-// shares has the accounts that were read, even empty ones, and then those that only the states name.
-func (v view) shares() []*share {
-	var all []*share
-	byAccount := map[string]*share{}
-	of := func(account string) *share {
+// accountCoverages returns the accounts that were read, even empty ones, and then those that only the states name.
+func (v view) accountCoverages() []*accountCoverage {
+	var all []*accountCoverage
+	byAccount := map[string]*accountCoverage{}
+	of := func(account string) *accountCoverage {
 		if byAccount[account] == nil {
-			byAccount[account] = &share{account: account, counts: map[result.Status]int{}}
+			byAccount[account] = &accountCoverage{account: account, counts: map[result.Status]int{}}
 			all = append(all, byAccount[account])
 		}
 		return byAccount[account]
@@ -69,7 +69,7 @@ func (v view) shares() []*share {
 		r := &v.Resources[i]
 		s := of(r.Account)
 		s.counts[r.Status]++
-		s.atLeast = s.atLeast || r.Uncertain && r.Status == result.Unmanaged
+		s.atLeast = s.atLeast || (r.Uncertain && r.Status == result.Unmanaged)
 	}
 	return all
 }
@@ -80,7 +80,7 @@ func (v view) coverageByAccount(limit int) []page.Block {
 	}
 	columns := []page.Column{{Name: "Account"}, {Name: "Coverage"}, {Name: "Managed", Number: true}, {Name: "Unmanaged", Number: true},
 		{Name: "Missing", Number: true}, {Name: "Unchecked", Number: true}}
-	return table(v, v.shares(), limit, columns, func(s *share) []page.Text {
+	return table(v, v.accountCoverages(), limit, columns, func(s *accountCoverage) []page.Text {
 		name := either(page.Literal(s.account), page.Words("not known"))
 		managed, unmanaged, missing := s.counts[result.Managed], s.counts[result.Unmanaged], s.counts[result.Missing]
 		coverage := page.Words("not known")
@@ -98,7 +98,8 @@ func (v view) coverageByAccount(limit int) []page.Block {
 // signInsByAccount has a row for each account's root user and OIDC providers.
 func (v view) signInsByAccount() []page.Block {
 	unchecked := page.Words("not checked").In(page.Warn)
-	columns := []page.Column{{Name: "Account"}, {Name: "Root user has", Prose: true}, {Name: "IAM users"}, {Name: "OIDC providers", Prose: true}}
+	columns := []page.Column{{Name: "Account"}, {Name: "Root user has", Prose: true}, {Name: "IAM users"},
+		{Name: "OIDC providers", Prose: true}}
 	return table(v, v.Access.Accounts, v.limits.rows, columns, func(a result.AccountAccess) []page.Text {
 		root, users, providers := unchecked, unchecked, unchecked
 		if a.Root != nil {

@@ -33,7 +33,8 @@ type action struct {
 func (v view) actions(keptPlan bool) []action {
 	var warning []action
 	if v.Scope.Warning != "" {
-		warning = []action{{stageState, result.Critical, "Settle the warning at the top, and audit again", page.Words("It puts all the rest in doubt."), v.command("audit")}}
+		warning = []action{{stageState, result.Critical, "Settle the warning at the top, and audit again",
+			page.Words("It puts all the rest in doubt."), v.command("audit")}}
 	}
 	return slices.Concat(warning, v.secretActions(), v.planActions(keptPlan), v.stateActions(), v.findingActions(), v.resourceActions())
 }
@@ -88,7 +89,8 @@ func (v view) secretActions() (actions []action) {
 			title, page.Join(" ", page.Words(why), places), v.command("secrets")})
 	}
 	add(stageState, live, "Rotate "+plural(len(live), "leaked secret")+" still in use", "Deleting a file does not end a leak.")
-	add(stageState, leaked, "Revoke "+plural(len(leaked), "secret")+" found in files or git history", "Nothing proves that they no longer work.")
+	add(stageState, leaked, "Revoke "+plural(len(leaked), "secret")+" found in files or git history",
+		"Nothing proves that they no longer work.")
 	add(stageSecurity, held, "Review "+plural(len(held), "secret")+" held in state", "Whoever could read the state may have a copy.")
 	return actions
 }
@@ -102,12 +104,14 @@ func (v view) stateActions() (actions []action) {
 		actions = append(actions, action{stageState, result.High, "Get " + plural(len(unread), "unread state") + " read",
 			page.Words("Until then, nobody knows what Terraform owns. " + how), v.command("roots")})
 	} else if v.outcome(result.CheckStates) == result.Partial {
-		actions = append(actions, action{stageState, result.High, "Locate every state", page.Words("This says what each root needs."), v.command("roots")})
+		actions = append(actions, action{stageState, result.High, "Locate every state",
+			page.Words("This says what each root needs."), v.command("roots")})
 	}
 	if slices.ContainsFunc(v.States, func(s result.State) bool { return s.Status == result.StateRead }) {
-		// A copy is as urgent as the worst thing that could happen to a state, and comes before its repair.
+		// A backup is as urgent as the worst thing that could happen to a state, and comes before any repair.
 		risk := worst(where(v.findingsOn(topicState), unaccepted), findingSeverity)
-		actions = append(actions, action{stageState, risk, "Back up every state", page.Words("Do it before any change to a backend, and before any apply."), v.command("backup")})
+		actions = append(actions, action{stageState, risk, "Back up every state",
+			page.Words("Do it before any change to a backend, and before any apply."), v.command("backup")})
 	}
 	return actions
 }
@@ -115,7 +119,7 @@ func (v view) stateActions() (actions []action) {
 func unaccepted(f result.Finding) bool                 { return f.Accepted == "" }
 func findingSeverity(f result.Finding) result.Severity { return f.Severity }
 
-// remedy is the work that settles the findings of some rules.
+// remedy is the work that fixes the findings of some rules.
 type remedy struct {
 	prefix         string
 	stage          int
@@ -158,9 +162,12 @@ func (v view) planActions(keptPlan bool) (actions []action) {
 	if !v.planned() {
 		switch {
 		case keptPlan:
-			return []action{{stagePlan, result.High, "Plan again before anyone applies", page.Words("Part 2a is from an earlier audit, and its warnings stand until then."), v.command("audit", "--drift")}}
+			return []action{{stagePlan, result.High, "Plan again before anyone applies",
+				page.Words("Part 2a is from an earlier audit, and its warnings stand until then."),
+				v.command("audit", "--drift")}}
 		case len(v.Roots) > 0:
-			return []action{{stagePlan, result.Medium, "Find out what an apply would change", page.Words("This plans every root, and applies nothing."), v.command("audit", "--drift")}}
+			return []action{{stagePlan, result.Medium, "Find out what an apply would change",
+				page.Words("This plans every root, and applies nothing."), v.command("audit", "--drift")}}
 		}
 		return nil
 	}
@@ -181,39 +188,50 @@ func (v view) planActions(keptPlan bool) (actions []action) {
 				title, some(label, rows, func(c result.Change) string { return c.Address }), v.command("drift")})
 		}
 	}
-	add(stagePlan, losses, "Stop every apply until "+plural(len(losses), "destructive change")+" can be ruled out", "A plain apply would destroy the data in")
+	add(stagePlan, losses, "Stop every apply until "+plural(len(losses), "destructive change")+" can be ruled out",
+		"A plain apply would destroy the data in")
 	add(stageSecurity, security, "Adopt or revert "+plural(len(security), "security change"), "The code and AWS differ on")
-	add(stagePlan, others, "Work through "+plural(len(others), "pending change")+", batch by batch", "Record each choice with `takeover decide`. Start with")
+	add(stagePlan, others, "Work through "+plural(len(others), "pending change")+", batch by batch",
+		"Record each choice with `takeover decide`. Start with")
 	if v.outcome(result.CheckDrift) == result.Partial {
-		actions = append(actions, action{stagePlan, result.High, "Get every root to plan", page.Words("The gaps say what stopped each plan."), v.command("drift")})
+		actions = append(actions, action{stagePlan, result.High, "Get every root to plan",
+			page.Words("The gaps say what stopped each plan."), v.command("drift")})
 	}
 	return actions
 }
 
 func (v view) resourceActions() (actions []action) {
 	if !v.ran(result.CheckInventory) {
-		return []action{{stageImport, result.Medium, "Compare the states with AWS", page.Words("Run this with credentials for the account."), v.command("audit")}}
+		return []action{{stageImport, result.Medium, "Compare the states with AWS",
+			page.Words("Run this with credentials for the account."), v.command("audit")}}
 	}
 	level := func(r result.Resource) result.Severity { return r.Severity }
 	kind := func(r result.Resource) string { return r.Type }
 	if rows := v.worryinglyMissing(); len(rows) > 0 {
-		doubt := when(slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Uncertain }), page.Words("Some are uncertain: confirm them first."))
-		actions = append(actions, action{stagePlan, worst(rows, level), "Decide on " + plural(len(rows), "resource") + " in a state but not found in AWS",
-			page.Join(" ", some("The next apply may recreate", rows, func(r result.Resource) string { return r.Address }), doubt), v.command("inventory")})
+		uncertain := when(slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Uncertain }),
+			page.Words("Some are uncertain: confirm them first."))
+		actions = append(actions, action{stagePlan, worst(rows, level),
+			"Decide on " + plural(len(rows), "resource") + " in a state but not found in AWS",
+			page.Join(" ", some("The next apply may recreate", rows, func(r result.Resource) string { return r.Address }),
+				uncertain), v.command("inventory")})
 	}
 	unmanaged := where(v.withStatus(result.Unmanaged), func(r result.Resource) bool { return r.Ignored == "" })
-	if rows := where(v.addedByHand(), func(r result.Resource) bool { return r.Ignored == "" && r.Severity.Rank() >= result.High.Rank() }); len(rows) > 0 {
-		actions = append(actions, action{stageSecurity, worst(rows, level), "Review " + plural(len(rows), "addition") + " to managed resources",
+	serious := func(r result.Resource) bool { return r.Ignored == "" && r.Severity.Rank() >= result.High.Rank() }
+	if rows := where(v.addedByHand(), serious); len(rows) > 0 {
+		actions = append(actions, action{stageSecurity, worst(rows, level),
+			"Review " + plural(len(rows), "addition") + " to managed resources",
 			some("A plan may not show these:", rows, kind), v.command("inventory")})
 	}
 	importable := func(r result.Resource) bool { return r.NoImport == "" && !r.Uncertain && len(v.Roots) > 0 }
 	if rows := where(unmanaged, importable); len(rows) > 0 {
 		actions = append(actions, action{stageImport, worst(rows, level), "Import " + plural(len(rows), "unmanaged resource"),
-			page.Join(" ", some("They include", rows, kind), page.Words("Each run takes about 20, foundations first. Change the root if they belong in another.")),
+			page.Join(" ", some("They include", rows, kind),
+				page.Words("Each run takes about 20, foundations first. Change the root if they belong in another.")),
 			v.importCommand(rows, "--limit", "20")})
 	}
 	if rows := where(unmanaged, func(r result.Resource) bool { return !importable(r) }); len(rows) > 0 {
-		actions = append(actions, action{stageImport, result.Low, "Review " + plural(len(rows), "unmanaged resource") + " not ready for import",
+		actions = append(actions, action{stageImport, result.Low,
+			"Review " + plural(len(rows), "unmanaged resource") + " not ready for import",
 			page.Words("The inventory says why, such as an unread state."), v.command("inventory")})
 	}
 	return actions

@@ -28,7 +28,8 @@ func (v view) change(c result.Change) page.Item {
 			bracketed(page.Labelled("old object", page.Literal(c.Deposed))), isNew(c)),
 		Body: slices.Concat(paragraphs(facts.In(page.Faint), page.Words(c.Summary), author(c)), v.attributes(c),
 			paragraphs(page.Labelled("Still used by", page.Join(", ", users...)),
-				when(c.Recommendation != "", page.Join(" ", page.Wordsf("Advice: %s.", c.Recommendation).In(page.Strong), page.Words(c.Why))),
+				when(c.Recommendation != "", page.Join(" ", page.Wordsf("Advice: %s.", c.Recommendation).In(page.Strong),
+					page.Words(c.Why))),
 				decided(c.Decision)),
 			v.numbered(c.Repository, c.Steps)),
 	}
@@ -49,7 +50,8 @@ func isNew(c result.Change) page.Text {
 }
 
 var actors = map[result.ActorKind]string{
-	result.ActorPerson: "a person", result.ActorController: "an AWS service", result.ActorTerraform: "a Terraform apply", result.ActorProgram: "a role or key",
+	result.ActorPerson: "a person", result.ActorController: "an AWS service", result.ActorTerraform: "a Terraform apply",
+	result.ActorProgram: "a role or key",
 }
 
 func author(c result.Change) page.Text {
@@ -58,8 +60,10 @@ func author(c result.Change) page.Text {
 		return page.Labelled("Who:", page.Words(c.Trail))
 	}
 	return page.Join(" ", page.Words("Who:"), page.Name(by.User).In(page.Strong),
-		bracketed(page.Join(", ", page.Words(actors[by.Kind]), page.Labelled("as", page.Name(by.Role)), when(by.Console, page.Words("in the console")))),
-		page.Labelled("called", page.Literal(by.Event)), when(!by.Time.IsZero(), page.Words(by.Time.UTC().Format("on 2006-01-02 at 15:04 UTC"))))
+		bracketed(page.Join(", ", page.Words(actors[by.Kind]), page.Labelled("as", page.Name(by.Role)),
+			when(by.Console, page.Words("in the console")))),
+		page.Labelled("called", page.Literal(by.Event)),
+		when(!by.Time.IsZero(), page.Words(by.Time.UTC().Format("on 2006-01-02 at 15:04 UTC"))))
 }
 
 func decided(d *result.Decision) page.Text {
@@ -72,11 +76,15 @@ func decided(d *result.Decision) page.Text {
 
 // attributes lists what forces a replacement first. A create or a delete has only one side, which says little.
 func (v view) attributes(c result.Change) []page.Block {
-	if len(c.Attributes) == 0 || !v.all && (c.Action == result.ActionCreate || c.Action == result.ActionDelete) {
+	oneSided := c.Action == result.ActionCreate || c.Action == result.ActionDelete
+	if len(c.Attributes) == 0 || (oneSided && !v.all) {
 		return nil
 	}
 	forces := func(a result.AttributeChange) bool {
-		return slices.ContainsFunc(c.ReplacePaths, func(path string) bool { return a.Path == path || strings.HasPrefix(a.Path, path+".") })
+		return slices.ContainsFunc(c.ReplacePaths, func(path string) bool {
+			return a.Path == path ||
+				strings.HasPrefix(a.Path, path+".")
+		})
 	}
 	ordered := append(where(c.Attributes, forces), where(c.Attributes, func(a result.AttributeChange) bool { return !forces(a) })...)
 	var list page.List
@@ -95,7 +103,8 @@ func (v view) attributes(c result.Change) []page.Block {
 		case len(cloud) == 0:
 			sides = page.Labelled("only the code has", code)
 		}
-		notes := page.Join(", ", when(forces(a), page.Words("forces the replacement").In(page.Bad)), when(a.Masked, page.Words("secret, not shown")),
+		notes := page.Join(", ", when(forces(a), page.Words("forces the replacement").In(page.Bad)),
+			when(a.Masked, page.Words("secret, not shown")),
 			when(c.Cause == result.CauseBoth, page.Labelled("changed in", page.Words(places[a.Cause]))))
 		list = append(list, page.Join(" ", page.Join(": ", page.Literal(a.Path), sides), bracketed(notes)))
 		diff = append(diff, page.Difference{Path: page.Literal(a.Path), Notes: bracketed(notes), Cloud: cloud, Code: code})
@@ -112,19 +121,19 @@ func (v view) value(raw json.RawMessage) page.Text {
 	if json.Compact(&compact, raw) != nil || compact.String() == "null" {
 		return nil
 	}
-	text := spelled(tfstate.ValueOf(compact.String()))
+	text := valueText(tfstate.ValueOf(compact.String()))
 	if letters := []rune(text); len(letters) > valueLength && !v.all {
 		text = string(letters[:valueLength]) + "..."
 	}
 	return page.Name(text)
 }
 
-// spelled writes a rule or a statement as a phrase, without its empty fields.
-func spelled(v tfstate.Value) string {
+// valueText writes a rule or a statement as a phrase, without its empty fields.
+func valueText(v tfstate.Value) string {
 	var parts []string
 	if v.IsList() {
 		for element := range v.Elements() {
-			parts = append(parts, spelled(element))
+			parts = append(parts, valueText(element))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
@@ -145,8 +154,9 @@ func spelled(v tfstate.Value) string {
 	}
 	for name, field := range v.Fields() {
 		empty := slices.Contains([]string{"null", `""`, "[]", "{}"}, field.JSON())
-		if lead == "" || !empty && (!slices.Contains(said, name) || name == "self" && field.Bool()) {
-			parts = append(parts, cmp.Or(name, `""`)+" = "+spelled(field))
+		adds := !slices.Contains(said, name) || (name == "self" && field.Bool())
+		if lead == "" || (adds && !empty) {
+			parts = append(parts, cmp.Or(name, `""`)+" = "+valueText(field))
 		}
 	}
 	if lead == "" {

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// changes leads from what was planned, through the headline, to each batch.
+// changes shows what was planned, a summary, and then each batch.
 func (v view) changes() []page.Block {
 	d := cmp.Or(v.Drift, &result.Drift{})
 	return slices.Concat(v.plans(d.Plans), v.headline(d), v.batches(d.Batches),
@@ -40,7 +40,8 @@ func (v view) plans(plans []result.Plan) []page.Block {
 func (v view) headline(d *result.Drift) []page.Block {
 	var blocks []page.Block
 	if n := len(where(d.Plans, func(p result.Plan) bool { return p.Outcome != result.Complete })); n > 0 {
-		blocks = append(blocks, page.Notice(page.Wordsf("No complete plan for %s of %s: what an apply would do there is not known. The gaps say why.",
+		blocks = append(blocks, page.Notice(page.Wordsf("No complete plan for %s of %s: "+
+			"what an apply would do there is not known. The gaps say why.",
 			number(n), plural(len(d.Plans), "workspace")).In(page.Warn)))
 	} else if len(v.Changes) == 0 {
 		return v.none("pending changes", result.CheckDrift)
@@ -75,11 +76,13 @@ func (v view) headline(d *result.Drift) []page.Block {
 	blocks = append(blocks, page.Paragraph(page.Join(" ",
 		when(doing != nil, page.Wordsf("An apply would %s.", strings.Join(doing, ", ")).In(page.Strong)),
 		when(from != nil, page.Wordsf("Changed: %s.", strings.Join(from, ", "))),
-		when(!d.Baseline.IsZero(), page.Wordsf("Since the baseline of %s: %s new, %s fixed.", date(d.Baseline), number(fresh), number(len(d.Fixed)))),
+		when(!d.Baseline.IsZero(), page.Wordsf("Since the baseline of %s: %s new, %s fixed.", date(d.Baseline),
+			number(fresh), number(len(d.Fixed)))),
 		page.Words(d.Effort))))
 	if losses > 0 {
 		blocks = append(blocks, page.Notice(page.Join(" ", page.Words("Do not run a plain apply:").In(page.Bad),
-			page.Wordsf("it would destroy data in %s. takeover has applied nothing; work through the batches in order.", plural(losses, "resource")))))
+			page.Wordsf("it would destroy data in %s. takeover has applied nothing; work through the batches in order.",
+				plural(losses, "resource")))))
 	}
 	return blocks
 }
@@ -117,7 +120,8 @@ func (v view) batches(batches []result.Batch) []page.Block {
 			}
 			body = append(body, v.changeTable(group[len(shown):], v.limits.folded)...)
 			if len(b.Steps) > 0 {
-				body = append(body, page.Item{Title: page.Wordsf("To handle batch %d", c.Batch).In(page.Strong), Body: v.numbered(b.Repository, b.Steps)})
+				body = append(body, page.Item{Title: page.Wordsf("To handle batch %d", c.Batch).In(page.Strong),
+					Body: v.numbered(b.Repository, b.Steps)})
 			}
 			blocks = append(blocks, section(3, counted(batchTitle(c, b.Title), len(group)), body)...)
 		}
@@ -149,7 +153,8 @@ func (v view) numbered(repository string, steps []string) []page.Block {
 }
 
 func (v view) changeTable(changes []result.Change, limit int) []page.Block {
-	columns := []page.Column{{Name: "Severity"}, {Name: "Action"}, {Name: "Address"}, {Name: "Changed in"}, {Name: "Advice"}, {Name: "Root"}, {Name: "Workspace"}}
+	columns := []page.Column{{Name: "Severity"}, {Name: "Action"}, {Name: "Address"}, {Name: "Changed in"},
+		{Name: "Advice"}, {Name: "Root"}, {Name: "Workspace"}}
 	return table(v, changes, limit, columns, func(c result.Change) []page.Text {
 		return []page.Text{
 			severity(c.Severity), page.Words(c.Action), page.Join(" ", page.Literal(c.Address), isNew(c)), page.Words(places[c.Cause]),
@@ -165,8 +170,9 @@ func (v view) ignored(changes []result.Change) []page.Block {
 	blocks := say("These changed in AWS. An apply leaves them alone, and no plan shows them.")
 	for _, c := range first(changes, v.limits.items) {
 		blocks = append(blocks, page.Item{
-			Title: page.Join(" ", page.Literal(c.Address).In(page.Strong), page.Labelled("in", page.Literal(c.Root)), workspace(c.Workspace)),
-			Body:  slices.Concat(paragraphs(author(c), decided(c.Decision)), v.attributes(c)),
+			Title: page.Join(" ", page.Literal(c.Address).In(page.Strong), page.Labelled("in", page.Literal(c.Root)),
+				workspace(c.Workspace)),
+			Body: slices.Concat(paragraphs(author(c), decided(c.Decision)), v.attributes(c)),
 		})
 	}
 	return append(blocks, v.more(len(changes)-v.limits.items)...)
@@ -188,13 +194,14 @@ func (v view) noise(changes []result.Change) []page.Block {
 		for _, a := range first(c.Attributes, v.limits.folded) {
 			paths = append(paths, page.Literal(a.Path))
 		}
-		t.Rows = append(t.Rows, []page.Text{page.Literal(c.Address), page.Literal(c.Root), workspace(c.Workspace), page.Join(", ", paths...)})
+		t.Rows = append(t.Rows, []page.Text{page.Literal(c.Address), page.Literal(c.Root), workspace(c.Workspace),
+			page.Join(", ", paths...)})
 	}
 	return section(3, title, append(say(meaning),
 		page.Fold{Summary: plural(len(changes), "resource"), Body: append([]page.Block{t}, v.more(len(changes)-len(t.Rows))...)}))
 }
 
-// planPart is dated in its text, because a later audit without a plan keeps it.
+// planPart has its date in its text, because a later audit without a plan keeps it.
 func (v view) planPart() []page.Block {
 	v.limits.rest = "`" + v.command("drift", "--all") + "`"
 	gaps := v
@@ -211,7 +218,8 @@ func (v view) changeConcerns() []concern {
 	for _, group := range groupBy(v.Changes, func(c result.Change) result.Severity { return c.Severity }) {
 		c := group[0]
 		what := either(page.Words(c.Why), page.Wordsf("an apply would %s it", c.Action))
-		subject := page.Join(" ", page.Literal(c.Address).In(page.Strong), when(len(group) > 1, page.Wordsf("and %s more", number(len(group)-1))))
+		subject := page.Join(" ", page.Literal(c.Address).In(page.Strong),
+			when(len(group) > 1, page.Wordsf("and %s more", number(len(group)-1))))
 		concerns = append(concerns, concern{c.Severity, page.Join(": ", subject, what)})
 	}
 	return concerns

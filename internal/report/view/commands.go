@@ -10,7 +10,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// run spells a command of the report's. On a terminal it starts where the run did, and in a file at the repository's top.
+// run returns the base of the report's commands. On a terminal they start in the run's directory,
+// and in a file at the repository's top.
 func (v view) run(command string) shell.Run {
 	scope := v.Scope
 	if scope.Arguments == nil {
@@ -22,7 +23,7 @@ func (v view) run(command string) shell.Run {
 	return shell.Of(scope)
 }
 
-// likelyArguments stands in for those of a result that has none, as an older or a redacted one.
+// likelyArguments guesses the arguments of a result that records none, such as an older or a redacted one.
 func (v view) likelyArguments(command string) (arguments []result.Argument) {
 	// So few regions were most likely chosen, since the default is every enabled one. Only a listing needs them.
 	if n := len(v.Scope.Regions); n > 0 && n <= namedRegions && shell.Carries(command, "--type") {
@@ -39,7 +40,8 @@ func (v view) command(name string, words ...string) string {
 	return v.run(name).Takeover(name, words...)
 }
 
-// importCommand imports into the likeliest home of the resources, as their account: import works on one.
+// importCommand returns the import command for the likeliest root and account of the resources.
+// An import works on one account.
 func (v view) importCommand(rows []result.Resource, words ...string) string {
 	account := largestFirst(groupBy(rows, func(r result.Resource) string { return r.Account }))[0][0].Account
 	root := v.largestRoot(account)

@@ -12,8 +12,8 @@ func alikeFindings(findings []result.Finding) [][]result.Finding {
 	return groupBy(findings, func(f result.Finding) [2]string { return [2]string{f.Rule, string(f.Severity)} })
 }
 
-// findings shows each with its fix. Of a rule that fired often, the first
-// stands as the example and the others are rows, so that rarer ones stay in sight.
+// findings shows each finding with its fix. If a rule fired often, only its first finding is shown
+// in full and the others are rows, so that rarer rules stay in sight.
 func (v view) findings(findings []result.Finding, checks ...result.CheckName) []page.Block {
 	if len(findings) == 0 {
 		return v.none("findings", checks...)
@@ -32,15 +32,16 @@ func (v view) findings(findings []result.Finding, checks ...result.CheckName) []
 			Title: page.Join(" ", severity(example.Severity), page.Literal(example.Rule),
 				page.Wordsf("on %s more; %s gives each in full", number(len(others)), v.limits.rest)),
 			Body: table(v, others, v.limits.folded, columns, func(f result.Finding) []page.Text {
-				return []page.Text{page.Literal(f.Subject), v.findingAccount(f), position(f.File, f.Line), when(!echoes(f.Message, example.Message), page.Words(f.Message))}
+				return []page.Text{page.Literal(f.Subject), v.findingAccount(f), position(f.File, f.Line),
+					when(!isSimilar(f.Message, example.Message), page.Words(f.Message))}
 			}),
 		})
 	}
 	return blocks
 }
 
-// echoes reports whether a message is the example's, but for a few names.
-func echoes(message, example string) bool {
+// isSimilar reports whether a message differs from the example only in a few names.
+func isSimilar(message, example string) bool {
 	words, known := strings.Fields(message), strings.Fields(example)
 	fresh := where(words, func(word string) bool { return !slices.Contains(known, word) })
 	return 4*len(fresh) <= len(words)
@@ -54,7 +55,8 @@ func (v view) finding(f result.Finding) page.Item {
 	return page.Item{
 		Title: page.Join(" ", severity(f.Severity), page.Literal(f.Rule), page.Labelled("on", v.findingSubject(f))),
 		Body: append([]page.Block{
-			page.Paragraph(page.Join(", ", when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line)), attachment(f)).In(page.Faint)),
+			page.Paragraph(page.Join(", ", when(f.File != f.Subject || f.Line > 0, position(f.File, f.Line)),
+				attachment(f)).In(page.Faint)),
 			page.Paragraph(page.Words(f.Message)),
 		}, steps...),
 	}
@@ -80,13 +82,14 @@ func (v view) gapGroup(group []result.Gap) page.Item {
 	check := page.Words(string(g.Check)).In(page.Warn)
 	item := page.Item{Body: append([]page.Block{page.Paragraph(page.Words(g.Reason))}, advice("Accepted:", g.Accepted)...)}
 	if len(group) == 1 {
-		item.Title = page.Join(" ", page.Join(": ", check, v.gapScope(g)), bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
+		item.Title = page.Join(" ", page.Join(": ", check, v.gapScope(g)),
+			bracketed(page.Labelled("id", page.Literal(g.ID))).In(page.Faint))
 		item.Body = append(item.Body, v.fix("Fix:", g.Repository, g.Fix)...)
 		return item
 	}
 	item.Title = page.Join(": ", check, page.Wordsf("%s with one cause", plural(len(group), "gap")))
 	oneFix := !slices.ContainsFunc(group, func(other result.Gap) bool {
-		return other.Fix != g.Fix || other.Repository != g.Repository && strings.Contains(g.Fix, "\n")
+		return other.Fix != g.Fix || (other.Repository != g.Repository && strings.Contains(g.Fix, "\n"))
 	})
 	if oneFix {
 		item.Body = append(item.Body, v.fix("Fix:", g.Repository, g.Fix)...)

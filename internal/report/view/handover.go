@@ -29,7 +29,7 @@ const (
 	ProgressPart = "progress"
 )
 
-// Handover returns the parts of INFRA-STATE.md for an estate taken over on a given day.
+// Handover returns the parts of INFRA-STATE.md for infrastructure that was taken over on a given day.
 func Handover(doc *result.Document, since time.Time, earlier Earlier) (parts []Part) {
 	doc, keptPlan := Cited(doc), earlier.Plan
 	add := func(name, title string, body func(view) []page.Block) {
@@ -101,8 +101,10 @@ func (v view) overview(earlier Earlier) []page.Block {
 		[]page.Block{page.Heading{Level: 1, Text: "Infrastructure state"}},
 		v.warning(),
 		[]page.Block{
-			page.Notice(either(when(v.Scope.Redacted, page.Words("This is a copy to share. Its commands name pseudonyms, and do not run as they stand.")),
-				page.Words("This file maps the estate's weak points. It holds no secret values, but keep it out of public repositories."))),
+			page.Notice(either(when(v.Scope.Redacted,
+				page.Words("This is a copy to share. Its commands name pseudonyms, and do not run as they stand.")),
+				page.Words("This file maps the estate's weak points. It holds no secret values, "+
+					"but keep it out of public repositories."))),
 			page.Heading{Level: 2, Text: "What was and was not checked"},
 			page.Paragraph(checked), v.checks(), page.Paragraph(v.percentage()),
 		},
@@ -110,7 +112,8 @@ func (v view) overview(earlier Earlier) []page.Block {
 		keptNotice(earlier.Kept),
 		section(2, "What to do first", v.firstFive(earlier.Plan)),
 		paragraphs(page.Words("The roadmap at the end has all the work, in four stages. The sections between are for reference."),
-			when(!v.Scope.Redacted, page.Words("`takeover audit` rewrites the text between its begin and end markers. Write your own notes before, between or after them, and they stay."))))
+			when(!v.Scope.Redacted, page.Words("`takeover audit` rewrites the text between its begin and end markers. "+
+				"Write your own notes before, between or after them, and they stay."))))
 }
 
 func (v view) ownership() []page.Block {
@@ -122,7 +125,8 @@ func (v view) ownership() []page.Block {
 	if len(unmanaged) == 0 {
 		unmanagedBody = v.none("unmanaged resources", result.CheckInventory)
 	} else {
-		unmanagedBody = append(say("These are in AWS, no state that was read holds them, and no reason for that is on record."), unmanagedBody...)
+		unmanagedBody = append(say("These are in AWS, no state that was read holds them, "+
+			"and no reason for that is on record."), unmanagedBody...)
 	}
 	if len(unmanaged) > v.limits.rows {
 		unmanagedBody = append(unmanagedBody, page.Paragraph(page.Labelled("All of them, by type:", typeCounts(unmanaged))))
@@ -137,7 +141,7 @@ func (v view) ownership() []page.Block {
 		v.unchecked(), v.byRoot(v.withStatus(result.Unchecked)), v.otherProviders())
 }
 
-// madeByOthers folds by type, since most reasons name one owner each.
+// madeByOthers groups owned resources by type, since most reasons name one owner each.
 func (v view) madeByOthers(rows []result.Resource) []page.Block {
 	const named = 3
 	columns := []page.Column{{Name: "Type"}, {Name: "Count", Number: true}, {Name: "Why"}}
@@ -175,7 +179,8 @@ func typeCounts(rows []result.Resource) page.Text {
 	for _, group := range first(types, named) {
 		parts = append(parts, page.Join(" ", figure(len(group)), page.Literal(group[0].Type)))
 	}
-	return page.Join(" ", page.Join(", ", parts...), when(len(types) > named, page.Wordsf("and %s", plural(len(types)-named, "more type"))))
+	return page.Join(" ", page.Join(", ", parts...),
+		when(len(types) > named, page.Wordsf("and %s", plural(len(types)-named, "more type"))))
 }
 
 func (v view) drift(keptPlan bool) []page.Block {
@@ -225,7 +230,7 @@ func (v view) stateSection() []page.Block {
 	}
 	lost := where(v.Roots, func(r result.Root) bool { return !located[r.Path] || r.Backend.Unresolved != "" })
 	findings := v.findingsOn(topicState)
-	return slices.Concat(v.stateHomes(),
+	return slices.Concat(v.stateLocations(),
 		section(3, "Versions, providers and remote states", v.rootNeeds()),
 		section(3, counted("Roots whose state was not located", len(lost)), v.rootTable(lost)),
 		v.assumedRoots(),
@@ -246,7 +251,8 @@ func (v view) takeover(since time.Time) []page.Block {
 	facts := page.List{
 		page.Join(" ", page.Words("Takeover date:"), page.Words(date(since)).In(page.Strong)),
 		page.Wordsf("Last audit: %s", date(v.GeneratedAt)),
-		page.Wordsf("%s and %s, of which %s could be read", plural(len(v.Roots), "root"), plural(len(v.States), "state"), number(len(read))),
+		page.Wordsf("%s and %s, of which %s could be read", plural(len(v.Roots), "root"), plural(len(v.States), "state"),
+			number(len(read))),
 	}
 	columns := []page.Column{{Name: "Resources"}, {Name: "Count", Number: true}, {Name: "Meaning"}}
 	counts := table(v, v.counts(), every, columns, func(c count) []page.Text {

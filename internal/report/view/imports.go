@@ -27,7 +27,8 @@ func (v view) imports() []page.Block {
 		}
 	}
 	unverified := where(written, func(i result.Import) bool { return i.Reason != "" })
-	return slices.Concat(blocks, v.unproven("Written, but not verified", unverified), v.unproven("Set aside", where(v.Imports, setAside)), v.importNotes())
+	return slices.Concat(blocks, v.unproven("Written, but not verified", unverified),
+		v.unproven("Set aside", where(v.Imports, setAside)), v.importNotes())
 }
 
 func setAside(i result.Import) bool { return i.File == "" && i.Reason != "" }
@@ -59,7 +60,8 @@ func (v view) importNotes() (blocks []page.Block) {
 		blocks = section(3, "Check by hand", []page.Block{notes})
 	}
 	if len(secrets) > 0 {
-		blocks = append(blocks, section(3, "Secrets in state", append(say("Importing these puts a secret in the state, for all who can read it."), secrets))...)
+		blocks = append(blocks, section(3, "Secrets in state",
+			append(say("Importing these puts a secret in the state, for all who can read it."), secrets))...)
 	}
 	return blocks
 }

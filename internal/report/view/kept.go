@@ -34,7 +34,8 @@ func (k Kept) Opening(title string, scope result.Scope) []page.Block {
 	return []page.Block{
 		page.Heading{Level: 2, Text: "Kept from " + k.audit() + ": " + title},
 		page.Notice(page.Join(" ", page.Words("This may be out of date.").In(page.Strong),
-			page.Wordsf("It is from %s, which read more than the latest.", k.audit()), view{Document: &result.Document{Scope: scope}}.scope(false),
+			page.Wordsf("It is from %s, which read more than the latest.", k.audit()),
+			view{Document: &result.Document{Scope: scope}}.scope(false),
 			page.Words("An audit that reads as much removes it; you can also delete it with its markers."))),
 	}
 }
@@ -50,8 +51,11 @@ func keptNotice(kept []Kept) []page.Block {
 		for _, k := range slices.Compact(ofAudit) {
 			names = append(names, page.Literal(k.Part))
 		}
-		lists = append(lists, page.Join("", page.Wordsf("Kept from %s: ", ofAudit[0].audit()), page.Join(", ", names...), page.Words(".")))
+		lists = append(lists, page.Join("", page.Wordsf("Kept from %s: ", ofAudit[0].audit()), page.Join(", ", names...),
+			page.Words(".")))
 	}
-	return []page.Block{page.Notice(page.Join(" ", page.Words("This audit read less than an earlier one.").In(page.Strong), page.Join(" ", lists...),
-		page.Words("Each stands below today's part. What it found may still be true, and is in no count or step here or in the roadmap.")))}
+	return []page.Block{page.Notice(page.Join(" ", page.Words("This audit read less than an earlier one.").In(page.Strong),
+		page.Join(" ", lists...),
+		page.Words("Each stands below today's part. What it found may still be true, "+
+			"and is in no count or step here or in the roadmap.")))}
 }

@@ -76,19 +76,24 @@ func moduleDetail(m result.Module) (blocks []page.Block) {
 	names("Data sources:", m.DataSources)
 	about := page.Column{Name: "Description", Prose: true}
 	return slices.Concat(blocks,
-		moduleTable(m.Providers, []page.Column{{Name: "Provider"}, {Name: "Source"}, {Name: "Constraint"}}, func(p result.ModuleProvider) []page.Text {
-			return []page.Text{page.Literal(p.Name), page.Literal(p.Source), either(page.Name(p.Constraint), page.Words("any"))}
-		}),
-		moduleTable(m.Calls, []page.Column{{Name: "Call"}, {Name: "Pin"}, {Name: "Version"}, {Name: "Source"}}, func(c result.ModuleCall) []page.Text {
-			return []page.Text{page.Literal(c.Name), page.Words(string(c.Pin)), page.Name(c.Version), either(page.Literal(cmp.Or(c.Module, c.Source)), page.Words("computed"))}
-		}),
-		moduleTable(m.Inputs, []page.Column{{Name: "Input"}, {Name: "Type"}, {Name: "Default"}, about}, func(in result.ModuleInput) []page.Text {
-			fallback := page.Join(", ", when(in.Required, page.Words("required")), when(in.DefaultHidden, page.Words("not shown")),
-				page.Name(strings.ReplaceAll(in.Default, "\n", " ")), when(in.Sensitive, page.Words("sensitive")))
-			return []page.Text{page.Literal(in.Name), page.Name(in.Type), fallback, page.Words(flat(in.Description))}
-		}),
+		moduleTable(m.Providers, []page.Column{{Name: "Provider"}, {Name: "Source"}, {Name: "Constraint"}},
+			func(p result.ModuleProvider) []page.Text {
+				return []page.Text{page.Literal(p.Name), page.Literal(p.Source), either(page.Name(p.Constraint), page.Words("any"))}
+			}),
+		moduleTable(m.Calls, []page.Column{{Name: "Call"}, {Name: "Pin"}, {Name: "Version"}, {Name: "Source"}},
+			func(c result.ModuleCall) []page.Text {
+				return []page.Text{page.Literal(c.Name), page.Words(string(c.Pin)), page.Name(c.Version),
+					either(page.Literal(cmp.Or(c.Module, c.Source)), page.Words("computed"))}
+			}),
+		moduleTable(m.Inputs, []page.Column{{Name: "Input"}, {Name: "Type"}, {Name: "Default"}, about},
+			func(in result.ModuleInput) []page.Text {
+				fallback := page.Join(", ", when(in.Required, page.Words("required")), when(in.DefaultHidden, page.Words("not shown")),
+					page.Name(strings.ReplaceAll(in.Default, "\n", " ")), when(in.Sensitive, page.Words("sensitive")))
+				return []page.Text{page.Literal(in.Name), page.Name(in.Type), fallback, page.Words(flat(in.Description))}
+			}),
 		moduleTable(m.Outputs, []page.Column{{Name: "Output"}, about}, func(o result.ModuleOutput) []page.Text {
-			return []page.Text{page.Literal(o.Name), page.Join(" ", when(o.Sensitive, page.Words("(sensitive)")), page.Words(flat(o.Description)))}
+			return []page.Text{page.Literal(o.Name),
+				page.Join(" ", when(o.Sensitive, page.Words("(sensitive)")), page.Words(flat(o.Description)))}
 		}))
 }
 

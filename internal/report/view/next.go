@@ -17,7 +17,7 @@ func (v view) next(arguments []string) []page.Block {
 	return []page.Block{page.Paragraph(page.Join(" ", page.Words("Next:").In(page.Strong), page.Words(why))), page.Code(command)}
 }
 
-// nextStep puts harm before blind spots, and blind spots before tidiness.
+// nextStep returns the command to suggest: first for what does harm, then for what was not read, then for the rest.
 func (v view) nextStep() (why, command string) {
 	var secret, backend, access, change int
 	for i := range v.Changes {

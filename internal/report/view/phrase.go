@@ -97,12 +97,13 @@ func (v view) dated(t time.Time) page.Text {
 	return page.Wordsf("%s (%s)", date(t), plural(days, "day"))
 }
 
-// advice sets out a sentence and the lines to paste that may follow it.
+// advice returns a labelled sentence, and the lines to paste that may follow it.
 func advice(label, text string) []page.Block {
 	sentence, code, _ := strings.Cut(text, "\n")
 	var blocks []page.Block
 	if text != "" {
-		blocks = append(blocks, page.Paragraph(page.Join(" ", page.Words(label).In(page.Strong), page.Words(strings.TrimSpace(sentence)))))
+		blocks = append(blocks, page.Paragraph(page.Join(" ", page.Words(label).In(page.Strong),
+			page.Words(strings.TrimSpace(sentence)))))
 	}
 	if strings.TrimSpace(code) != "" {
 		blocks = append(blocks, page.Code(code))

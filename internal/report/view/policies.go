@@ -7,7 +7,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// policies says how far they were checked, and names those that were not.
+// policies says how many policies were fully checked, and names the others.
 func (v view) policies() []page.Block {
 	p := v.Policies
 	if p == nil || p.Full+p.Partial+p.Unchecked == 0 {
@@ -19,9 +19,11 @@ func (v view) policies() []page.Block {
 	if len(p.Incomplete) == 0 {
 		return blocks
 	}
-	why := "The others hold values that the code alone does not show, and may hide faults. `takeover policy --plan FILE` checks what a plan resolves."
+	why := "The others hold values that the code alone does not show, and may hide faults. " +
+		"`takeover policy --plan FILE` checks what a plan resolves."
 	if p.Plan != "" {
-		why = "The others hold values that are known only after apply, and may hide faults. `takeover policy` without --plan checks what the code shows of them."
+		why = "The others hold values that are known only after apply, and may hide faults. " +
+			"`takeover policy` without --plan checks what the code shows of them."
 	}
 	rows := where(p.Incomplete, func(row result.IncompletePolicy) bool { return row.Outcome != result.Partial })
 	if v.all {
@@ -29,7 +31,8 @@ func (v view) policies() []page.Block {
 	}
 	columns := []page.Column{{Name: "Policy of"}, {Name: "Outcome", Prose: true}, {Name: "File", Prose: true}}
 	return slices.Concat(blocks, say("%s", why), table(v, rows, v.limits.items, columns, func(row result.IncompletePolicy) []page.Text {
-		outcome := either(when(row.Outcome == result.Partial, page.Words("partly checked").In(page.Warn)), page.Words("not checked").In(page.Bad))
+		outcome := either(when(row.Outcome == result.Partial, page.Words("partly checked").In(page.Warn)),
+			page.Words("not checked").In(page.Bad))
 		return []page.Text{page.Literal(row.Subject), outcome, position(row.File, row.Line)}
 	}))
 }
@@ -41,5 +44,6 @@ func (v view) policySection() []page.Block {
 
 // attachment is where a finding's policy is attached, if that is not where its fault is.
 func attachment(f result.Finding) page.Text {
-	return when(f.AttachedFile != f.File || f.AttachedLine != f.Line, page.Labelled("attached at", position(f.AttachedFile, f.AttachedLine)))
+	return when(f.AttachedFile != f.File || f.AttachedLine != f.Line,
+		page.Labelled("attached at", position(f.AttachedFile, f.AttachedLine)))
 }

@@ -43,7 +43,8 @@ func (v view) resources() []page.Block {
 		}
 	}
 	if hidden != nil {
-		blocks = append(blocks, page.Paragraph(page.Wordsf("Not listed: %s; %s shows them.", strings.Join(hidden, ", "), v.limits.rest).In(page.Faint)))
+		blocks = append(blocks, page.Paragraph(page.Wordsf("Not listed: %s; %s shows them.", strings.Join(hidden, ", "),
+			v.limits.rest).In(page.Faint)))
 	}
 	return blocks
 }
@@ -70,12 +71,14 @@ func (v view) resourceTable(rows []result.Resource) []page.Block {
 	blocks := table(v, rows, v.limits.rows, columns, func(r result.Resource) []page.Text {
 		return []page.Text{
 			page.Join(" ", severity(r.Severity), when(r.Uncertain, page.Words("?"))),
-			page.Literal(cmp.Or(r.Address, r.Type)), either(page.Words(r.Region), when(r.Status != result.Unchecked, page.Words("global"))),
+			page.Literal(cmp.Or(r.Address, r.Type)),
+			either(page.Words(r.Region), when(r.Status != result.Unchecked, page.Words("global"))),
 			identity(r.ID, r.Name), v.account(r.Account), page.Literal(r.State), resourceNote(r),
 		}
 	})
 	if slices.ContainsFunc(rows, func(r result.Resource) bool { return r.Uncertain }) {
-		blocks = append(blocks, page.Paragraph(page.Words("A ? marks a row as uncertain: something that could not be read may account for it.").In(page.Warn)))
+		blocks = append(blocks, page.Paragraph(page.Words("A ? marks a row as uncertain: "+
+			"something that could not be read may account for it.").In(page.Warn)))
 	}
 	return blocks
 }
@@ -140,7 +143,7 @@ type count struct {
 	meaning string
 }
 
-// counts leaves out zeros, which would look like results when nothing was listed.
+// counts returns the count of each status. It leaves out zeros, which would look like results when nothing was listed.
 func (v view) counts() []count {
 	c := v.Coverage
 	if c == nil {

@@ -35,7 +35,8 @@ func (v view) firstFive(keptPlan bool) (blocks []page.Block) {
 		return !again || a.severity == result.Critical
 	})
 	for _, a := range first(actions, 5) {
-		blocks = append(blocks, page.Item{Title: page.Join(" ", page.Words(a.title+".").In(page.Strong), a.detail), Body: []page.Block{page.Code(a.command)}})
+		blocks = append(blocks, page.Item{Title: page.Join(" ", page.Words(a.title+".").In(page.Strong), a.detail),
+			Body: []page.Block{page.Code(a.command)}})
 	}
 	return blocks
 }
@@ -44,27 +45,31 @@ var stages = []struct {
 	title, done string
 	checks      []result.CheckName
 }{
-	stageState: {"Stage 1: make state safe", "no leaked secret works, and every state is read, copied, versioned and locked, so that a plan can be trusted",
+	stageState: {"Stage 1: make state safe", "no leaked secret works, and every state is read, copied, " +
+		"versioned and locked, so that a plan can be trusted",
 		[]result.CheckName{result.CheckRoots, result.CheckStates, result.CheckBackend, result.CheckSecrets}},
 	stageSecurity: {"Stage 2: settle security drift", "the code says who can get in, and AWS agrees",
 		[]result.CheckName{result.CheckCredentials, result.CheckPolicy, result.CheckInventory, result.CheckDrift}},
-	stagePlan: {"Stage 3: bring the plan to zero", "every root plans no change", []result.CheckName{result.CheckDrift, result.CheckInventory}},
+	stagePlan: {"Stage 3: bring the plan to zero", "every root plans no change",
+		[]result.CheckName{result.CheckDrift, result.CheckInventory}},
 	stageImport: {"Stage 4: import, foundations first", "each resource is managed, or manual with a recorded reason",
 		[]result.CheckName{result.CheckInventory, result.CheckStates}},
 }
 
 func (v view) roadmap(keptPlan bool) []page.Block {
 	actions := v.actions(keptPlan)
-	blocks := say("Each stage is worth doing alone. Run the commands in the repository: none changes AWS, and each gives the rows with their fixes.")
+	blocks := say("Each stage is worth doing alone. Run the commands in the repository: none changes AWS, " +
+		"and each gives the rows with their fixes.")
 	columns := []page.Column{{Name: "Urgency"}, {Name: "What to do", Prose: true}, {Name: "Command"}}
 	for i, stage := range stages {
 		own := where(actions, func(a action) bool { return a.stage == i })
-		doubt := v.doubt(stage.checks, keptPlan)
-		body := paragraphs(page.Wordsf("Done when %s.", stage.done), doubt)
+		incomplete := v.incompleteNote(stage.checks, keptPlan)
+		body := paragraphs(page.Wordsf("Done when %s.", stage.done), incomplete)
 		body = append(body, table(v, own, every, columns, func(a action) []page.Text {
-			return []page.Text{severity(a.severity), page.Join(" ", page.Words(a.title+".").In(page.Strong), a.detail), page.Literal(a.command)}
+			return []page.Text{severity(a.severity), page.Join(" ", page.Words(a.title+".").In(page.Strong), a.detail),
+				page.Literal(a.command)}
 		})...)
-		if len(own) == 0 && len(doubt) == 0 {
+		if len(own) == 0 && len(incomplete) == 0 {
 			body = append(body, say("This audit found nothing to do.")...)
 		}
 		blocks = append(blocks, section(3, stage.title, body)...)
@@ -72,8 +77,8 @@ func (v view) roadmap(keptPlan bool) []page.Block {
 	return blocks
 }
 
-// doubt says why a stage may hold more work than is listed.
-func (v view) doubt(checks []result.CheckName, keptPlan bool) page.Text {
+// incompleteNote says why a stage may hold more work than is listed.
+func (v view) incompleteNote(checks []result.CheckName, keptPlan bool) page.Text {
 	var unchecked, partial []string
 	for _, name := range checks {
 		if !v.ran(name) {
@@ -86,7 +91,8 @@ func (v view) doubt(checks []result.CheckName, keptPlan bool) page.Text {
 		when(partial != nil, page.Wordsf("Partly checked: %s.", strings.Join(partial, ", "))),
 		when(len(v.Scope.Filters) > 0, page.Words("Filters narrowed the audit.")),
 		when(v.Scope.Warning != "", page.Words("See the warning at the top.")),
-		when(keptPlan && slices.Contains(unchecked, string(result.CheckDrift)), page.Words("The changes in part 2a, from an earlier plan, come on top of what is here.")))
+		when(keptPlan && slices.Contains(unchecked, string(result.CheckDrift)),
+			page.Words("The changes in part 2a, from an earlier plan, come on top of what is here.")))
 	verdict := "There may be more."
 	if len(unchecked) == len(checks) || !v.ran(checks[0]) {
 		verdict = "This stage could not be judged."
@@ -95,8 +101,10 @@ func (v view) doubt(checks []result.CheckName, keptPlan bool) page.Text {
 }
 
 var measures = map[result.MeasureName]string{
-	result.MeasureManaged: "Managed resources", result.MeasureUnmanaged: "Unmanaged resources", result.MeasureMissing: "Missing resources",
-	result.MeasureUrgent: "Critical and high findings", result.MeasureFindings: "All findings", result.MeasureSecrets: "Secrets to rotate", result.MeasureGaps: "Gaps",
+	result.MeasureManaged: "Managed resources", result.MeasureUnmanaged: "Unmanaged resources",
+	result.MeasureMissing: "Missing resources",
+	result.MeasureUrgent:  "Critical and high findings", result.MeasureFindings: "All findings",
+	result.MeasureSecrets: "Secrets to rotate", result.MeasureGaps: "Gaps",
 }
 
 func (v view) progress() []page.Block {
@@ -108,7 +116,8 @@ func (v view) progress() []page.Block {
 	if !restarted && !slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable || m.Then != m.Now }) {
 		return say("The counts are those of the baseline of %s. Later audits show here what has changed.", date(p.Baseline))
 	}
-	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true}, {Name: "Change"}, {Name: "Since"}}
+	columns := []page.Column{{Name: "Measure"}, {Name: "Baseline", Number: true}, {Name: "Now", Number: true},
+		{Name: "Change"}, {Name: "Since"}}
 	more := ""
 	if restarted {
 		more = " A count with a date of its own starts at a later audit, the first that read the same as this one."
@@ -116,7 +125,8 @@ func (v view) progress() []page.Block {
 	if slices.ContainsFunc(p.Measures, func(m result.Measure) bool { return !m.Comparable }) {
 		more += " If later audits will all be like this one, delete `.takeover/baseline.json` and audit again."
 	}
-	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.%s", date(p.Baseline), more),
+	return append(say("Against the baseline of %s. Counts compare only where both audits checked the same things.%s",
+		date(p.Baseline), more),
 		table(v, p.Measures, every, columns, func(m result.Measure) []page.Text {
 			change := page.Words("none")
 			switch {

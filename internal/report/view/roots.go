@@ -15,13 +15,15 @@ func (v view) rootNeeds() []page.Block {
 	roots := where(v.Roots, func(r result.Root) bool {
 		return r.RequiredVersion+r.LastUsedVersion != "" || len(r.Providers)+len(r.Reads) > 0
 	})
-	columns := []page.Column{{Name: "Root"}, {Name: "Requires"}, {Name: "Last used"}, {Name: "Providers", Prose: true}, {Name: "Reads", Prose: true}}
+	columns := []page.Column{{Name: "Root"}, {Name: "Requires"}, {Name: "Last used"}, {Name: "Providers", Prose: true},
+		{Name: "Reads", Prose: true}}
 	return table(v, roots, v.limits.rows, columns, func(r result.Root) []page.Text {
 		var providers []string
 		for _, p := range r.Providers {
 			providers = append(providers, strings.TrimSpace(p.Source+" "+p.Constraint))
 		}
-		return []page.Text{page.Literal(r.Path), page.Name(r.RequiredVersion), page.Name(r.LastUsedVersion), page.Words(strings.Join(providers, "; ")), reads(r)}
+		return []page.Text{page.Literal(r.Path), page.Name(r.RequiredVersion), page.Name(r.LastUsedVersion),
+			page.Words(strings.Join(providers, "; ")), reads(r)}
 	})
 }
 
@@ -38,7 +40,7 @@ func reads(root result.Root) page.Text {
 	return page.Words(strings.Join(slices.Compact(names), ", "))
 }
 
-// backendOrigin says what completed a backend, so that what was assumed does not pass as read.
+// backendOrigin says where a partial backend's settings came from, so that assumed values are not taken as read.
 func backendOrigin(root result.Root) page.Text {
 	b, sources := root.Backend, []string{}
 	for _, source := range b.Sources {

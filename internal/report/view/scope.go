@@ -11,7 +11,7 @@ import (
 // namedRegions is the number of regions past which they are only counted.
 const namedRegions = 4
 
-// preamble says what puts the run in doubt, and what it looked at.
+// preamble returns the run's warning and its scope.
 func (v view) preamble() []page.Block {
 	return append(v.warning(), page.Paragraph(v.scope(v.all)))
 }
@@ -92,6 +92,7 @@ func (v view) none(things string, checks ...result.CheckName) []page.Block {
 
 // findingChecks are those of the document's checks that can give findings.
 func (v view) findingChecks() []result.CheckName {
-	return where([]result.CheckName{result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckModules},
+	return where([]result.CheckName{result.CheckInventory, result.CheckBackend, result.CheckSecrets,
+		result.CheckCredentials, result.CheckPolicy, result.CheckModules},
 		func(name result.CheckName) bool { return v.outcome(name) != "" })
 }

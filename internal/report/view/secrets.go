@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// secretGroups gathers the copies of each value. A row without a group stands alone.
+// secretGroups groups the copies of each value. A row without a group is a group of its own.
 func (v view) secretGroups() [][]result.Secret {
 	alone := 0
 	return groupBy(v.Secrets, func(s result.Secret) [2]int {
@@ -43,7 +43,7 @@ func (v view) secrets() []page.Block {
 	return slices.Concat(blocks, v.more(len(groups)-v.limits.items), v.rewriting())
 }
 
-// evidence states each ground once, though copies of a value share most of them.
+// evidence lists the evidence of all copies of a value, without repeats.
 func evidence(copies []result.Secret) string {
 	var grounds []string
 	for _, s := range copies {
@@ -70,7 +70,8 @@ func secretTitle(copies []result.Secret) page.Text {
 	case committed:
 		status = page.Words("may still work")
 	}
-	return page.Join(", ", either(page.Words(copies[0].Kind), page.Words("secret")), when(committed, page.Words("in git history")), status)
+	return page.Join(", ", either(page.Words(copies[0].Kind), page.Words("secret")),
+		when(committed, page.Words("in git history")), status)
 }
 
 func place(s result.Secret) page.Text {
@@ -89,13 +90,15 @@ func (v view) credentials() []page.Block {
 	if len(v.Credentials) == 0 {
 		return v.none("access keys", result.CheckCredentials)
 	}
-	columns := []page.Column{{Name: "User"}, {Name: "Key"}, {Name: "Status"}, {Name: "Created"}, {Name: "Last used"}, {Name: "Account"}, {Name: "Managed as"}}
+	columns := []page.Column{{Name: "User"}, {Name: "Key"}, {Name: "Status"}, {Name: "Created"}, {Name: "Last used"},
+		{Name: "Account"}, {Name: "Managed as"}}
 	return table(v, v.Credentials, v.limits.rows, columns, func(c result.Credential) []page.Text {
 		used := either(v.dated(c.LastUsed), page.Words("never"))
 		if c.LastUseUnknown {
 			used = page.Words("unknown").In(page.Warn)
 		}
 		status := either(when(c.Active, page.Words("active")), page.Words("inactive"))
-		return []page.Text{page.Literal(c.User), page.Literal(c.Key), status, v.dated(c.Created), used, v.account(c.Account), page.Literal(c.Address)}
+		return []page.Text{page.Literal(c.User), page.Literal(c.Key), status, v.dated(c.Created), used,
+			v.account(c.Account), page.Literal(c.Address)}
 	})
 }

@@ -20,7 +20,8 @@ func commits(s result.Secret) page.Text {
 	}
 	held := page.Labelled("at commit", commit(s.Commit, s.Date, s.Author))
 	if s.LastCommit != "" && s.LastCommit != s.Commit {
-		held = page.Join(" ", page.Labelled("from commit", commit(s.Commit, s.Date, s.Author)), page.Labelled("to", commit(s.LastCommit, s.LastDate, "")))
+		held = page.Join(" ", page.Labelled("from commit", commit(s.Commit, s.Date, s.Author)),
+			page.Labelled("to", commit(s.LastCommit, s.LastDate, "")))
 	}
 	switch {
 	case s.OnRemote == nil:
@@ -53,18 +54,20 @@ func (v view) rewriting() []page.Block {
 			clone += " of " + strings.Join(strings.Fields(rows[0].Repository), " ")
 		}
 		if slices.Sort(drop); len(drop) > 0 {
-			blocks = append(blocks, page.Paragraph(page.Words(clone+", this removes the files from every commit, the newest too, so keep a copy of any that is in use:")),
+			blocks = append(blocks, page.Paragraph(page.Words(clone+", this removes the files from every commit, "+
+				"the newest too, so keep a copy of any that is in use:")),
 				page.Code(shell.Command(append([]string{"git", "filter-repo", "--invert-paths"}, slices.Compact(drop)...)...)))
 		}
 		if inCode {
-			blocks = append(blocks, page.Paragraph(page.Words(clone+", this blanks the values in code, once you have listed them in ../values.txt, one a line:")),
+			blocks = append(blocks, page.Paragraph(page.Words(clone+", this blanks the values in code, "+
+				"once you have listed them in ../values.txt, one a line:")),
 				page.Code("git filter-repo --replace-text ../values.txt"))
 		}
 	}
 	return blocks
 }
 
-// isCode is true of configuration, which must stay in the history when its secrets go.
+// isCode reports whether a file is configuration, which must stay in the history when its secrets are removed.
 func isCode(path string) bool {
 	return slices.ContainsFunc([]string{".tf", ".tofu", ".hcl"}, func(suffix string) bool {
 		return strings.HasSuffix(strings.TrimSuffix(path, ".json"), suffix)

@@ -23,7 +23,8 @@ func (v view) rootTable(roots []result.Root) []page.Block {
 	return table(v, roots, v.limits.rows, columns, func(r result.Root) []page.Text {
 		return []page.Text{
 			page.Literal(r.Path), page.Words(r.Backend.Type), when(v.States != nil, figure(states[r.Path])),
-			page.Join("; ", either(page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)), backendOrigin(r)), assumptions(r.Backend)),
+			page.Join("; ", either(page.Labelled("unresolved:", page.Words(r.Backend.Unresolved).In(page.Warn)),
+				backendOrigin(r)), assumptions(r.Backend)),
 		}
 	})
 }
@@ -38,15 +39,16 @@ func (v view) states() []page.Block {
 	})
 }
 
-// stateHomes says where each state lives.
-func (v view) stateHomes() []page.Block {
+// stateLocations lists where each state is stored.
+func (v view) stateLocations() []page.Block {
 	if len(v.States) == 0 {
 		return v.states()
 	}
 	columns := []page.Column{{Name: "Root"}, {Name: "Workspace"}, {Name: "Location"}, {Name: "Lock"}, {Name: "Status"}, {Name: "Written"}}
 	blocks := table(v, v.States, v.limits.rows, columns, func(s result.State) []page.Text {
 		written := page.Join(" by ", page.Words(date(s.Modified)), page.Labelled("Terraform", page.Words(s.TerraformVersion)))
-		return []page.Text{owner(s), workspace(s.Workspace), page.Literal(s.Location), either(lock(s), page.Words("unknown")), stateStatus(s), written}
+		return []page.Text{owner(s), workspace(s.Workspace), page.Literal(s.Location),
+			either(lock(s), page.Words("unknown")), stateStatus(s), written}
 	})
 	inBucket := where(v.States, func(s result.State) bool { return s.Bucket != "" })
 	buckets := groupBy(inBucket, func(s result.State) [2]string { return [2]string{s.Bucket, s.Region} })
@@ -75,7 +77,7 @@ func owner(s result.State) page.Text {
 	return page.Literal(s.Root)
 }
 
-// workspace leaves out the one that every root has.
+// workspace returns a workspace's name, or nothing for the default one.
 func workspace(name string) page.Text {
 	return when(name != "default", page.Literal(name))
 }

@@ -16,7 +16,8 @@ func Summary(doc *result.Document, arguments []string) []page.Block {
 	v := view{Document: Cited(doc), limits: usual, typed: true}
 	checks := v.checks()
 	checks.MaxLines = 2
-	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())}, v.coverageByAccount(urgentRows), v.urgent(), v.next(arguments))
+	return slices.Concat(v.preamble(), []page.Block{checks, page.Paragraph(v.coverageText())},
+		v.coverageByAccount(urgentRows), v.urgent(), v.next(arguments))
 }
 
 // concern is one row of the most urgent things.
@@ -38,7 +39,7 @@ func (v view) urgent() []page.Block {
 	return section(3, "Most urgent", []page.Block{t, page.Paragraph(v.totals())})
 }
 
-// concerns gives each kind its worst row before any kind gets a second.
+// concerns returns the most urgent rows. Each kind gets its worst row before any kind gets a second.
 func (v view) concerns() []concern {
 	others := func(n int) page.Text { return when(n > 1, page.Wordsf("and %s more", number(n-1))) }
 	var findings, secrets, missing, unmanaged []concern
@@ -61,7 +62,8 @@ func (v view) concerns() []concern {
 	}
 	if rows := where(v.withStatus(result.Unmanaged), func(r result.Resource) bool { return r.Severity == result.High }); rows != nil {
 		r := rows[0]
-		subject := page.Join(" ", page.Literal(r.Type), either(page.Literal(r.Name), page.Literal(r.ID)).In(page.Strong), others(len(rows)))
+		subject := page.Join(" ", page.Literal(r.Type), either(page.Literal(r.Name), page.Literal(r.ID)).In(page.Strong),
+			others(len(rows)))
 		unmanaged = append(unmanaged, concern{r.Severity, page.Join(": ", subject,
 			page.Join(" ", page.Words("in AWS, but in no state"), when(r.Uncertain, page.Words("(uncertain)"))))})
 	}

@@ -12,13 +12,13 @@ import (
 
 // limits say how much of a long list is shown before the rest is counted.
 type limits struct {
-	// rows caps a table that is a section's subject.
+	// rows limits the main table of a section.
 	rows int
 	// items caps the entries of a list of secrets, or of one check's gaps.
 	items int
 	// alike caps the findings of one rule that are shown with their fix.
 	alike int
-	// folded caps the rows that stand for the rest of a group.
+	// folded limits the rows in the table of the rest of a group.
 	folded int
 	// rest is the flag or command that shows what was left out.
 	rest string
@@ -39,7 +39,7 @@ type view struct {
 	*result.Document
 	limits limits
 	all    bool
-	// diffs sets attributes as a [page.Diff].
+	// diffs shows changed attributes as a [page.Diff].
 	diffs bool
 	// typed means that commands are pasted where the run was started.
 	typed bool
@@ -63,7 +63,7 @@ func Report(doc *result.Document, all bool) []page.Block {
 	add(v.Resources != nil, "Resources", v.resources)
 	add(len(v.Leads) > 0, counted("Leads", len(v.Leads)), v.leads)
 	add(v.Coverage != nil, "Coverage", v.coverage)
-	add(len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil, counted("Findings", len(v.Findings)), func() []page.Block {
+	add(v.showsFindings(), counted("Findings", len(v.Findings)), func() []page.Block {
 		return v.findings(v.Findings, v.findingChecks()...)
 	})
 	add(v.Policies != nil, "Policies", v.policies)
@@ -72,12 +72,17 @@ func Report(doc *result.Document, all bool) []page.Block {
 	blocks = append(blocks, v.access(2)...)
 	add(v.Changes != nil || v.Drift != nil, counted("Changes", len(v.Changes)), v.changes)
 	// An audit's list is empty because it imports nothing, not because nothing is unmanaged.
-	add(len(v.Imports) > 0 || v.Imports != nil && v.Resources == nil, counted("Imports", len(v.Imports)), v.imports)
+	add(len(v.Imports) > 0 || (v.Imports != nil && v.Resources == nil), counted("Imports", len(v.Imports)), v.imports)
 	add(len(v.Pending) > 0, counted("The root's own pending changes", len(v.Pending)), v.pending)
 	add(v.Backups != nil, counted("Backups", len(v.Backups)), v.backups)
 	add(v.Types != nil, counted("Types", len(v.Types)), v.types)
 	add(len(v.Gaps) > 0, counted("Gaps", len(v.Gaps)), v.gaps)
 	return blocks
+}
+
+// showsFindings reports whether the findings get a section. A drift report has none for an empty list.
+func (v view) showsFindings() bool {
+	return len(v.Findings) > 0 || (v.Findings != nil && v.Drift == nil)
 }
 
 func section(level int, title string, body []page.Block) []page.Block {
@@ -103,7 +108,7 @@ func table[T any](v view, items []T, limit int, columns []page.Column, row func(
 	return blocks
 }
 
-// more counts what a limit left out.
+// more returns a line that counts the rows that a limit left out.
 func (v view) more(n int) []page.Block {
 	if n <= 0 {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Web is the content of the HTML page, in the pieces between which it sets
-// its charts. A piece that the document does not fill is empty.
+// Web is the content of the HTML page, in pieces, so that the writer can put charts between them.
+// A piece that the document does not fill is empty.
 type Web struct {
 	// Scope is the warning, the date and what the run looked at.
 	Scope   []page.Block
@@ -23,7 +23,7 @@ type Web struct {
 	Statuses            []StatusCount
 	ByService, ByRegion []Share
 	Rows                []Row
-	// Resources stands before the rows, or in their place.
+	// Resources is the text before the rows, or instead of them.
 	Resources []page.Block
 }
 
@@ -34,8 +34,9 @@ func WebPage(doc *result.Document, all bool) Web {
 		v.limits = unlimited
 	}
 	w := Web{
-		Scope: append(v.warning(), paragraphs(page.Join(" ", when(!v.GeneratedAt.IsZero(), page.Wordsf("As of %s.", date(v.GeneratedAt))), v.scope(all)))...),
-		Rest:  rest(*doc, all),
+		Scope: append(v.warning(), paragraphs(page.Join(" ",
+			when(!v.GeneratedAt.IsZero(), page.Wordsf("As of %s.", date(v.GeneratedAt))), v.scope(all)))...),
+		Rest: rest(*doc, all),
 	}
 	if len(v.Scope.Checks) > 0 {
 		w.Checks = section(2, "What was and was not checked", []page.Block{v.checks()})
@@ -48,7 +49,7 @@ func WebPage(doc *result.Document, all bool) Web {
 	if v.Progress != nil {
 		w.Trend = section(2, "Progress", v.progress())
 	}
-	if len(v.Findings) > 0 || v.Findings != nil && v.Drift == nil {
+	if v.showsFindings() {
 		w.Findings = section(2, counted("Findings", len(v.Findings)), v.findingsBySeverity())
 	}
 	if v.Changes != nil || v.Drift != nil {
@@ -63,7 +64,7 @@ func WebPage(doc *result.Document, all bool) Web {
 	return w
 }
 
-// rest is the sections of [Report] that the page does not set in a way of its own.
+// rest returns the sections of [Report] that have no special layout on the web page.
 func rest(doc result.Document, all bool) []page.Block {
 	if doc.Resources != nil && !all {
 		doc.Types = nil
@@ -105,8 +106,8 @@ func (v view) findingsBySeverity() []page.Block {
 // Figure is one of the few numbers that head the page.
 type Figure struct {
 	Label, Value, Note string
-	// Doubt says that something unread may change the value.
-	Doubt string
+	// Caveat says that something unread may change the value.
+	Caveat string
 }
 
 func (v view) figures() []Figure {
@@ -114,15 +115,15 @@ func (v view) figures() []Figure {
 		f := Figure{Label: label, Value: number(n), Note: note}
 		switch {
 		case n == 0 && !slices.ContainsFunc(checks, v.ran):
-			f.Value, f.Note, f.Doubt = "Unknown", "", "not checked"
+			f.Value, f.Note, f.Caveat = "Unknown", "", "not checked"
 		case slices.ContainsFunc(checks, func(name result.CheckName) bool { return v.outcome(name) != result.Complete }):
-			f.Doubt = "partly checked"
+			f.Caveat = "partly checked"
 		}
 		return f
 	}
 	coverage := count("In Terraform", 0, "", result.CheckInventory, result.CheckStates)
 	if c := v.Coverage; c == nil || v.Scope.Offline || !v.ran(result.CheckInventory) || c.Managed+c.Unmanaged+c.Missing == 0 {
-		coverage.Value, coverage.Note, coverage.Doubt = "Unknown", "", cmp.Or(coverage.Doubt, "nothing was counted")
+		coverage.Value, coverage.Note, coverage.Caveat = "Unknown", "", cmp.Or(coverage.Caveat, "nothing was counted")
 	} else if len(v.Scope.Filters) > 0 {
 		coverage.Value, coverage.Note = number(c.Managed), "within the filters"
 	} else {

@@ -13,7 +13,7 @@ import (
 type Row struct {
 	*result.Resource
 	Service string
-	// Where is the region, or what stands for none.
+	// Where is the region, or a word for a resource that has none.
 	Where string
 	Note  page.Text
 }
@@ -52,7 +52,8 @@ func (v view) addResources(w *Web) {
 		return
 	}
 	if slices.ContainsFunc(v.Resources, func(r result.Resource) bool { return r.Uncertain }) {
-		w.Resources = paragraphs(page.Words("Where a row is marked uncertain, something that could not be read may account for it.").In(page.Warn))
+		w.Resources = paragraphs(page.Words("Where a row is marked uncertain, " +
+			"something that could not be read may account for it.").In(page.Warn))
 	}
 	w.Rows = make([]Row, len(v.Resources))
 	for i := range v.Resources {
@@ -61,7 +62,8 @@ func (v view) addResources(w *Web) {
 		if r.Status == result.Unchecked {
 			none = "unknown"
 		}
-		w.Rows[i] = Row{Resource: r, Service: cmp.Or(cloud.ServiceOf(r.Type), "unknown"), Where: cmp.Or(r.Region, none), Note: resourceNote(*r)}
+		w.Rows[i] = Row{Resource: r, Service: cmp.Or(cloud.ServiceOf(r.Type), "unknown"), Where: cmp.Or(r.Region, none),
+			Note: resourceNote(*r)}
 	}
 	for _, c := range v.counts() {
 		w.Statuses = append(w.Statuses, StatusCount{c.status, number(c.n), c.meaning})
@@ -70,7 +72,8 @@ func (v view) addResources(w *Web) {
 	w.ByRegion = shares(w.Rows, v.Gaps, func(r Row) string { return r.Where })
 }
 
-// shares puts first what has most outside Terraform. A region that could not be read has a bar even if it is empty.
+// shares returns the bars of a chart, those with the most resources outside Terraform first.
+// A region that could not be read has a bar even if it is empty.
 func shares(rows []Row, gaps []result.Gap, name func(Row) string) []Share {
 	var list []Share
 	index := map[string]int{}
@@ -100,5 +103,6 @@ func (v view) partialListing() []page.Block {
 	if v.outcome(result.CheckInventory) != result.Partial {
 		return nil
 	}
-	return paragraphs(page.Words("AWS was only partly listed, so there may be more unmanaged resources. The gaps say what was not read.").In(page.Warn))
+	return paragraphs(page.Words("AWS was only partly listed, so there may be more unmanaged resources. " +
+		"The gaps say what was not read.").In(page.Warn))
 }
