@@ -90,7 +90,9 @@ func (r *readings) narrowPolicies(all []policy.Policy) []policy.Policy {
 	included, isRoot := map[string]bool{}, map[string]bool{}
 	for _, root := range r.repository.Roots {
 		if isRoot[root.Path] = true; slices.Contains(r.narrowed, root.Path) {
-			r.addCallees(included, cmp.Or(root.Module, root.Path))
+			for _, dir := range r.repository.Reachable(root.CodeDir()) {
+				included[dir] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(all, func(p policy.Policy) bool {
@@ -99,23 +101,6 @@ func (r *readings) narrowPolicies(all []policy.Policy) []policy.Policy {
 		foreign := path.Ext(written) == ".tf" && isRoot[path.Dir(written)] && !included[path.Dir(written)]
 		return foreign || !included[path.Dir(cmp.Or(p.Attached.File, written))]
 	})
-}
-
-func (r *readings) addCallees(dirs map[string]bool, dir string) {
-	if dirs[dir] {
-		return
-	}
-	dirs[dir] = true
-	for _, file := range r.repository.Sources(dir) {
-		for _, block := range file.Body.Blocks {
-			if block.Type != "module" || len(block.Labels) != 1 {
-				continue
-			}
-			if callee, ok := r.repository.Callee(dir, block.Labels[0]); ok {
-				r.addCallees(dirs, callee)
-			}
-		}
-	}
 }
 
 func (r *readings) judgePolicies(doc *result.Document) {

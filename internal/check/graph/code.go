@@ -3,53 +3,52 @@ package graph
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/code/addrs"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 )
 
-// Modules that call each other twice over grow without end, so both depth and number are limited for each root.
-const (
-	maxCallDepth = 12
-	maxCalls     = 2000
-)
-
-// scope is one call of a module.
-type scope struct {
-	caller *scope
-	// values holds the expressions behind each name, such as local.x; those of var.x are the caller's.
-	values    map[string][]hclsyntax.Expression
-	resources map[string]*item
-	calls     map[string]*scope
-	resolved  map[string][]*item
-}
-
+// codeReader adds the blocks of one root's module tree.
 type codeReader struct {
 	*estate
-	area          *area
-	calls, unseen int
-	bodies        []resourceBody
+	area   *area
+	unseen int
+	bodies []resourceBody
+	// resources also holds the module calls that were not opened.
+	resources map[blockKey]*item
+	// resolved holds the resources that each local, argument, output and data source leads to.
+	resolved map[expressionKey][]*item
+}
+
+type blockKey struct {
+	module     *tfconfig.Module
+	kind, name string
+}
+
+type expressionKey struct {
+	module *tfconfig.Module
+	code   hclsyntax.Node
 }
 
 type resourceBody struct {
-	item  *item
-	scope *scope
-	body  *hclsyntax.Body
+	item   *item
+	module *tfconfig.Module
+	body   *hclsyntax.Body
 }
 
 // addCode adds a root's blocks, and returns how many of its modules could not be opened.
 func (e *estate) addCode(a *area, dir string) int {
-	r := &codeReader{estate: e, area: a}
-	r.open(dir, "", newScope(nil), 0)
+	r := &codeReader{estate: e, area: a, resources: map[blockKey]*item{}, resolved: map[expressionKey][]*item{}}
+	r.open(e.Code.ModuleTree(dir, tfconfig.ModuleOptions{}))
 	for _, b := range r.bodies {
-		b.item.uses = append(b.item.uses, b.scope.follow(expressions(b.body))...)
+		b.item.uses = append(b.item.uses, r.follow(b.module, expressions(b.body)...)...)
 		for _, name := range ownerArguments {
 			if argument := b.body.Attributes[name]; argument != nil && b.item.role == part && b.item.owner == nil {
 				// An owner from outside the root leaves the part with none.
 				b.item.owner = &item{role: hidden}
-				if owners := b.scope.follow([]hclsyntax.Expression{argument.Expr}); len(owners) > 0 {
+				if owners := r.follow(b.module, argument.Expr); len(owners) > 0 {
 					b.item.owner = owners[0]
 				}
 			}
@@ -58,60 +57,36 @@ func (e *estate) addCode(a *area, dir string) int {
 	return r.unseen
 }
 
-func newScope(caller *scope) *scope {
-	return &scope{caller, map[string][]hclsyntax.Expression{}, map[string]*item{}, map[string]*scope{}, map[string][]*item{}}
-}
-
-func (r *codeReader) open(dir, module string, s *scope, depth int) {
-	files := r.Code.Sources(dir)
-	broken := len(files) == 0
-	for _, file := range files {
-		broken = broken || file.Broken()
+// open adds a module's resources and those of its local modules. Any other module is drawn as one resource.
+func (r *codeReader) open(m *tfconfig.Module) {
+	if !m.Complete() {
+		r.unseen++
+	}
+	opened := map[string]bool{}
+	for _, file := range m.Files() {
 		for _, block := range file.Body.Blocks {
 			switch labels := block.Labels; {
-			case block.Type == "locals":
-				for name, local := range block.Body.Attributes {
-					s.values["local."+name] = []hclsyntax.Expression{local.Expr}
-				}
-			case block.Type == "output" && len(labels) == 1:
-				s.values["output."+labels[0]] = expressions(block.Body)
-			case block.Type == "data" && len(labels) == 2:
-				s.values["data."+labels[0]+"."+labels[1]] = expressions(block.Body)
 			case block.Type == "resource" && len(labels) == 2:
-				r.bodies = append(r.bodies, resourceBody{r.add(s, module, labels[0], labels[1]), s, block.Body})
-			case block.Type == "module" && len(labels) == 1 && s.calls[labels[0]] == nil:
-				r.call(dir, module, s, block, depth)
+				r.add(blockKey{m, labels[0], labels[1]}, block.Body)
+			case block.Type == "module" && len(labels) == 1 && !opened[labels[0]]:
+				if callee, err := m.Callee(labels[0]); err == nil {
+					opened[labels[0]] = true
+					r.open(callee)
+				} else {
+					r.unseen++
+					r.add(blockKey{m, "module", labels[0]}, block.Body)
+				}
 			}
 		}
 	}
-	if broken {
-		r.unseen++
-	}
 }
 
-func (r *codeReader) add(s *scope, module, kind, name string) *item {
-	key := kind + "." + name
-	if s.resources[key] == nil {
-		s.resources[key] = &item{area: r.area, module: module, kind: kind, name: name, role: roleOf(kind)}
-		r.items = append(r.items, s.resources[key])
+func (r *codeReader) add(key blockKey, body *hclsyntax.Body) {
+	if r.resources[key] == nil {
+		r.resources[key] = &item{area: r.area, module: key.module.Address, kind: key.kind, name: key.name, role: roleOf(key.kind)}
+		r.items = append(r.items, r.resources[key])
 	}
-	return s.resources[key]
-}
-
-// call opens a local module. Any other is drawn as one resource.
-func (r *codeReader) call(dir, module string, s *scope, block *hclsyntax.Block, depth int) {
-	name := block.Labels[0]
-	callee, local := r.Code.Callee(dir, name)
-	if r.calls++; !local || depth >= maxCallDepth || r.calls > maxCalls {
-		r.unseen++
-		r.bodies = append(r.bodies, resourceBody{r.add(s, module, "module", name), s, block.Body})
-		return
-	}
-	s.calls[name] = newScope(s)
-	for variable, argument := range block.Body.Attributes {
-		s.calls[name].values["var."+variable] = []hclsyntax.Expression{argument.Expr}
-	}
-	r.open(callee, addrs.Join(module, "module."+name), s.calls[name], depth+1)
+	r.bodies = append(r.bodies, resourceBody{r.resources[key], key.module, body})
 }
 
 func expressions(body *hclsyntax.Body) (all []hclsyntax.Expression) {
@@ -126,12 +101,12 @@ func expressions(body *hclsyntax.Body) (all []hclsyntax.Expression) {
 	return all
 }
 
-// follow returns the resources that expressions lead to, each once.
-func (s *scope) follow(all []hclsyntax.Expression) (found []*item) {
+// follow returns the resources that a module's expressions lead to, each once.
+func (r *codeReader) follow(m *tfconfig.Module, all ...hclsyntax.Expression) (found []*item) {
 	seen := map[*item]bool{}
 	for _, expression := range all {
 		for _, traversal := range expression.Variables() {
-			for _, it := range s.reference(addrs.Referent(traversal)) {
+			for _, it := range r.reference(m, addrs.Referent(traversal)) {
 				if !seen[it] {
 					seen[it], found = true, append(found, it)
 				}
@@ -141,37 +116,32 @@ func (s *scope) follow(all []hclsyntax.Expression) (found []*item) {
 	return found
 }
 
-func (s *scope) reference(names []string) (found []*item) {
+func (r *codeReader) reference(m *tfconfig.Module, names []string) (found []*item) {
 	if len(names) < 2 {
 		return nil
 	}
-	key := names[0] + "." + names[1]
-	switch callee := s.calls[names[1]]; {
-	case s.resources[key] != nil:
-		return []*item{s.resources[key]}
-	case names[0] == "data" && len(names) > 2:
-		return s.value(key+"."+names[2], s)
-	case names[0] == "var":
-		return s.value(key, s.caller)
-	case names[0] != "module" || callee == nil:
-		return s.value(key, s)
-	case len(names) > 2:
-		return callee.value("output."+names[2], callee)
-	default:
-		for _, name := range slices.Sorted(maps.Keys(callee.values)) {
-			if strings.HasPrefix(name, "output.") {
-				found = append(found, callee.value(name, callee)...)
-			}
-		}
-		return found
+	if it := r.resources[blockKey{m, names[0], names[1]}]; it != nil {
+		return []*item{it}
 	}
+	if names[0] == "data" && len(names) > 2 {
+		for _, b := range m.Blocks("data", names[1], names[2]) {
+			found = append(found, r.followOnce(expressionKey{m, b.Body}, expressions(b.Body)...)...)
+		}
+	}
+	for _, d := range m.Definitions(names) {
+		all := []hclsyntax.Expression{d.Expr}
+		if d.Block.Type == "output" { // Its depends_on counts too.
+			all = expressions(d.Block.Body)
+		}
+		found = append(found, r.followOnce(expressionKey{d.In, d.Expr}, all...)...)
+	}
+	return found
 }
 
-// value follows a name's expressions in the scope where they were written.
-func (s *scope) value(name string, written *scope) []*item {
-	if _, done := s.resolved[name]; !done && written != nil {
-		s.resolved[name] = nil // A cycle ends here.
-		s.resolved[name] = written.follow(s.values[name])
+func (r *codeReader) followOnce(key expressionKey, all ...hclsyntax.Expression) []*item {
+	if _, done := r.resolved[key]; !done {
+		r.resolved[key] = nil // A cycle ends here.
+		r.resolved[key] = r.follow(key.module, all...)
 	}
-	return s.resolved[name]
+	return r.resolved[key]
 }

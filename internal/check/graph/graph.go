@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/code/addrs"
-	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
@@ -22,16 +22,9 @@ type Options struct {
 	Focus string
 }
 
-// Code is a repository's parsed files.
-type Code interface {
-	Sources(dir string) []*hclfile.File
-	Callee(dir, call string) (string, bool)
-	Cite(path string) string
-}
-
 // Input is what a run read. Nothing in it is masked, and so nothing in the graph is.
 type Input struct {
-	Code  Code
+	Code  *tfconfig.Repository
 	Roots []result.Root
 	// Dirs holds the directory of a root's code, where that is not the root's own.
 	Dirs      map[string]string

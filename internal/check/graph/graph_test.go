@@ -2,23 +2,32 @@ package graph
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/state/tfstate"
+	"github.com/takeover/takeover/internal/text/textfile"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// code holds each directory's text. A call opens the directory of its name.
-type code map[string]string
-
-func (c code) Sources(dir string) []*hclfile.File {
-	return []*hclfile.File{hclfile.Parse([]byte(c[dir]), dir)}
+// code returns a repository whose directories each have one file.
+func code(t *testing.T, dirs map[string]string) *tfconfig.Repository {
+	t.Helper()
+	top := t.TempDir()
+	for dir, text := range dirs {
+		if err := textfile.Write(filepath.Join(top, dir, "main.tf"), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	repo, err := tfconfig.Load(t.Context(), top, tfconfig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return repo
 }
-func (c code) Callee(_, call string) (string, bool) { return call, c[call] != "" }
-func (code) Cite(path string) string                { return path }
 
 func instance(kind, name, attributes string) tfstate.Instance {
 	return tfstate.Instance{Type: kind, Name: name, Attributes: tfstate.ValueOf(attributes)}
@@ -52,7 +61,7 @@ func expect(t *testing.T, in Input, options Options, want ...string) {
 }
 
 func TestStates(t *testing.T) {
-	in := Input{Code: code{}, Listed: true, States: []tfstate.Stored{stored("a",
+	in := Input{Code: code(t, nil), Listed: true, States: []tfstate.Stored{stored("a",
 		instance("aws_vpc", "main", `{"id":"vpc-00000001"}`),
 		instance("aws_security_group", "web", `{"id":"sg-00000001","vpc_id":"vpc-00000001"}`),
 		instance("aws_security_group", "db", `{"id":"sg-00000002","vpc_id":"vpc-00000001"}`),
@@ -73,20 +82,20 @@ func TestStates(t *testing.T) {
 }
 
 func TestCode(t *testing.T) {
-	expect(t, Input{Roots: []result.Root{{Path: "a"}}, Code: code{
-		"a": "resource \"aws_kms_key\" \"key\" {}\nlocals {\n k = [aws_kms_key.key.arn, local.k]\n}\nmodule \"m\" { key = local.k }\nresource \"aws_instance\" \"app\" { x = module.m.queue }\n",
+	expect(t, Input{Roots: []result.Root{{Path: "a"}}, Code: code(t, map[string]string{
+		"a": "resource \"aws_kms_key\" \"key\" {}\nlocals {\n k = [aws_kms_key.key.arn, local.k]\n}\nmodule \"m\" {\n source = \"../m\"\n key = local.k\n}\nresource \"aws_instance\" \"app\" { x = module.m.queue }\n",
 		"m": "resource \"aws_sqs_queue\" \"q\" { k = var.key }\noutput \"queue\" { value = aws_sqs_queue.q.id }\n",
-	}}, Options{}, "a/key", "a/module.m/q", "a/app", "q>key", "app>q")
+	})}, Options{}, "a/key", "a/module.m/q", "a/app", "q>key", "app>q")
 }
 
 func TestRoots(t *testing.T) {
-	expect(t, Input{Code: code{}, Roots: []result.Root{{Path: "a"}, {Path: "b", Reads: []result.RemoteState{
+	expect(t, Input{Code: code(t, nil), Roots: []result.Root{{Path: "a"}, {Path: "b", Reads: []result.RemoteState{
 		{Status: result.RemoteFound, Roots: []string{"a"}}, {Status: result.RemoteGone, Location: "old"},
 	}}}}, Options{Roots: true}, "a", "b", "old broken", "b>a", "b>old broken")
 }
 
 func large(roots, each int) Input {
-	in := Input{Code: code{}}
+	in := Input{Code: &tfconfig.Repository{}}
 	for r := range roots {
 		var all []tfstate.Instance
 		for i := range each {

@@ -3,8 +3,8 @@ package secretscan
 import (
 	"runtime"
 	"slices"
-	"strings"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/secrets"
 )
@@ -45,13 +45,8 @@ func (p places) add(f secrets.Hit) {
 // overlap reports whether the value of a find is listed at or within its attribute, or if asked, around it.
 func (p places) overlap(f secrets.Hit, around bool) bool {
 	return slices.ContainsFunc(p[holder{f.Address, f.Value}], func(listed string) bool {
-		return isWithin(listed, f.Attribute.Reveal()) || around && isWithin(f.Attribute.Reveal(), listed)
+		return addrs.Within(listed, f.Attribute.Reveal()) || around && addrs.Within(f.Attribute.Reveal(), listed)
 	})
-}
-
-func isWithin(inner, outer string) bool {
-	rest, ok := strings.CutPrefix(inner, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // withoutCopied drops the loose finds that are listed as copies.

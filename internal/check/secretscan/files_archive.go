@@ -4,14 +4,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/textfile"
 )
@@ -72,20 +71,14 @@ const (
 	valuePacked             = 1
 )
 
-var (
-	typeAndName = regexp.MustCompile(`([^.]+)\.[^.]+$`)
-)
-
 func (f *fileSearch) changes(data []byte) {
 	plan := f.message(data)
 	for _, resource := range append(plan[planResources], plan[planDrift]...) {
 		fields := f.message(resource)
-		address, resourceType := string(fields.last(resourceAddress)), ""
-		if names := typeAndName.FindStringSubmatch(tfstate.WithoutKeys(address)); names != nil {
-			resourceType = names[1]
-		}
+		address := string(fields.last(resourceAddress))
+		parsed, _ := addrs.ParseResource(address)
 		for _, value := range f.message(fields.last(resourceChange))[changeValues] {
-			f.object(address, resourceType, f.unpacked(value))
+			f.object(address, parsed.Type, f.unpacked(value))
 		}
 	}
 	for _, variable := range plan[planVariables] {

@@ -10,8 +10,8 @@ var roleAccount = regexp.MustCompile(`^arn:[a-z-]+:iam::(\d{12}):`)
 // default AWS provider: that of its last role, or else those that it allows.
 func (r *Repository) ProviderAccounts(root string) (accounts []string) {
 	m := r.readModule(root)
-	s := newScope(m, r.inputs(m))
-	var blocks []block
+	s := newEvaluator(m, r.inputs(m))
+	var blocks []Block
 	var role string
 	for _, b := range m.find("provider", "aws") {
 		if text(constant(b.argument("alias"))) != "" {

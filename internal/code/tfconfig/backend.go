@@ -25,19 +25,19 @@ const (
 var backendPattern = regexp.MustCompile(`(?m)(^|\{)\s*(backend[ \t]+["\w]|cloud\s*\{)|"(backend|cloud)"\s*:\s*[\[{]`)
 
 // backend returns the block that Terraform would use, if there is one.
-func (m *module) backend() (block, bool) {
+func (m *moduleCode) backend() (Block, bool) {
 	blocks := m.settings("backend", "cloud")
 	if len(blocks) == 0 {
-		return block{}, false
+		return Block{}, false
 	}
 	return blocks[len(blocks)-1], true
 }
 
 // hiddenBackend returns a broken file that may hold the backend in force, or nil.
-func (m *module) hiddenBackend() *hclfile.File {
+func (m *moduleCode) hiddenBackend() *hclfile.File {
 	b, declared := m.backend()
 	for _, file := range m.files {
-		couldWin := !declared || IsOverride(file) && file != b.file
+		couldWin := !declared || IsOverride(file) && file != b.File
 		if file.Broken() && couldWin && (file.Source == nil || backendPattern.Match(file.Source)) {
 			return file
 		}
@@ -45,7 +45,7 @@ func (m *module) hiddenBackend() *hclfile.File {
 	return nil
 }
 
-func backendType(b block) string {
+func backendType(b Block) string {
 	if b.Type == "cloud" {
 		return "cloud"
 	}
@@ -53,20 +53,20 @@ func backendType(b block) string {
 }
 
 // backendSettings returns a root's backend type and what its block sets.
-func (m *module) backendSettings() (string, settings) {
+func (m *moduleCode) backendSettings() (string, settings) {
 	b, declared := m.backend()
 	if !declared {
 		return "local", settings{}
 	}
-	return backendType(b), settingsOf(newScope(m, nil).object(b.Body))
+	return backendType(b), settingsOf(newEvaluator(m, nil).object(b.Body))
 }
 
-func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
+func (r *Repository) resolveBackend(m *moduleCode, t tree, flags *layer) Backend {
 	kind, own := m.backendSettings()
 	backend := Backend{Type: kind, Flagged: flags != nil}
 	b, declared := m.backend()
 	if declared {
-		backend.File, backend.Line = b.file.Name, b.TypeRange.Start.Line
+		backend.File, backend.Line = b.File.Name, b.TypeRange.Start.Line
 		own, backend.Variables = r.withVariables(m, b)
 	}
 	hidden := m.hiddenBackend()
@@ -76,9 +76,9 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 		if !declared && !hasLocalState(t[m.dir]) {
 			return backend // Nothing shows that the state is local.
 		}
-	case declared && b.file.BrokenWithin(b.Range()):
-		backend.unresolved(phrase.New("root.backend-syntax", "the backend block has a syntax error, so some of its settings may be lost"), "correct the syntax in "+b.file.Name)
-	case declared && !IsOverride(b.file) && len(m.settings("backend", "cloud")) > 1:
+	case declared && b.File.BrokenWithin(b.Range()):
+		backend.unresolved(phrase.New("root.backend-syntax", "the backend block has a syntax error, so some of its settings may be lost"), "correct the syntax in "+b.File.Name)
+	case declared && !IsOverride(b.File) && len(m.settings("backend", "cloud")) > 1:
 		backend.unresolved(phrase.New("root.several-backends", "there are several backend blocks, which Terraform refuses, and only the last was used"), "remove all but one, and give the others' states with --state")
 	}
 	switch kind {
@@ -93,9 +93,9 @@ func (r *Repository) resolveBackend(m *module, t tree, flags *layer) Backend {
 }
 
 // withVariables evaluates a backend block as OpenTofu does, and names the variables that had a value.
-func (r *Repository) withVariables(m *module, b block) (own settings, used []string) {
+func (r *Repository) withVariables(m *moduleCode, b Block) (own settings, used []string) {
 	inputs := r.inputs(m)
-	own = settingsOf(newScope(m, func(name string) cty.Value {
+	own = settingsOf(newEvaluator(m, func(name string) cty.Value {
 		value := inputs(name)
 		if value.IsWhollyKnown() {
 			used = append(used, "var."+name)
@@ -136,7 +136,7 @@ func within(dir, name string) string {
 	return path.Join(dir, filepath.ToSlash(name))
 }
 
-func (r *Repository) resolveS3(backend *Backend, m *module, own settings, flags *layer) {
+func (r *Repository) resolveS3(backend *Backend, m *moduleCode, own settings, flags *layer) {
 	damaged := !backend.Unresolved.IsZero()
 	add := func(all settings, source string, layers ...*layer) {
 		target := all.s3()

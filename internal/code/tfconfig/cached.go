@@ -73,13 +73,13 @@ func (r *Repository) selectedWorkspace(dir string) string {
 }
 
 // variableLayers returns an OpenTofu backend's settings under each variable file, if its location needs one.
-func (r *Repository) variableLayers(m *module, own settings) (layers []layer) {
+func (r *Repository) variableLayers(m *moduleCode, own settings) (layers []layer) {
 	b, declared := m.backend()
 	if !declared || own.firstUnknown("bucket", "key", "workspace_key_prefix") == "" {
 		return nil
 	}
 	for i, e := range r.environments(m) {
-		values := settingsOf(newScope(m, e.variable).object(b.Body))
+		values := settingsOf(newEvaluator(m, e.variable).object(b.Body))
 		if i == 0 {
 			e.source = "the variables' defaults"
 		}

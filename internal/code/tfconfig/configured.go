@@ -95,7 +95,7 @@ func (r *Repository) configure(top string, b config.Backend) (reason phrase.Phra
 func (r *Repository) writtenSettings(root *Root) settings {
 	m := r.module(root.Path)
 	if b, declared := m.backend(); declared && backendType(b) == "s3" {
-		return settingsOf(newScope(m, r.inputs(m)).object(b.Body))
+		return settingsOf(newEvaluator(m, r.inputs(m)).object(b.Body))
 	}
 	return settings{}
 }

@@ -84,21 +84,21 @@ func (r *Repository) Contents(root string) (Contents, error) {
 			}
 		}
 	}
-	s := newScope(m, r.inputs(m))
+	s := newEvaluator(m, r.inputs(m))
 	for _, b := range m.blocks["import"] {
 		contents.Imports = append(contents.Imports, s.imports(b)...)
 	}
 	return contents, nil
 }
 
-func (s *scope) imports(b block) (imports []Import) {
+func (s *evaluator) imports(b Block) (imports []Import) {
 	to := b.argument("to")
 	address := addrs.NamesIn(to)
 	if len(address) < 2 {
 		return nil
 	}
-	entry := Import{Address: string(to.Range().SliceBytes(b.file.Source)), Type: address[len(address)-2], Root: s.module.dir, File: b.file.Name}
-	provider := argument(append(s.module.find("resource", address...), b), "provider")
+	entry := Import{Address: string(to.Range().SliceBytes(b.File.Source)), Type: address[len(address)-2], Root: s.code.dir, File: b.File.Name}
+	provider := argument(append(s.code.find("resource", address...), b), "provider")
 	if names := addrs.NamesIn(provider); len(names) == 2 {
 		entry.Provider = strings.Join(names, ".")
 	}
@@ -148,7 +148,7 @@ func identityID(identity cty.Value) (id string, parts []string) {
 }
 
 // instances returns the values of each: a single unknown one if for_each is absent or unknown.
-func (s *scope) instances(forEach hclsyntax.Expression) (instances []cty.Value) {
+func (s *evaluator) instances(forEach hclsyntax.Expression) (instances []cty.Value) {
 	collection := s.eval(forEach)
 	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
 		return []cty.Value{cty.DynamicVal}

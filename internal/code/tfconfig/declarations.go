@@ -39,58 +39,52 @@ type Argument struct {
 }
 
 // Declarations returns the resources of a root and of the local modules that it calls, less those with a count of 0.
-func (r *Repository) Declarations(root *Root) (declared []Declaration) {
-	calls := 0
-	var visit func(m *module, prefix string, above []string)
-	visit = func(m *module, prefix string, above []string) {
-		if calls >= maxCalls || slices.Contains(above, m.dir) {
-			return
+func (r *Repository) Declarations(root *Root) []Declaration {
+	return r.ModuleTree(root.CodeDir(), ModuleOptions{}).declarations()
+}
+
+func (m *Module) declarations() []Declaration {
+	declared := m.code.declarations(m.Address)
+	for _, call := range slices.Sorted(slices.Values(m.Calls())) {
+		if isOff(m.Blocks("module", call)) {
+			continue
 		}
-		calls++
-		declared = append(declared, m.declarations(prefix)...)
-		for _, call := range slices.Compact(slices.Sorted(slices.Values(m.calls()))) {
-			if dir, ok := r.localDir(m.codeDir(), m.source(call)); ok && !isOff(m.find("module", call)) {
-				visit(r.module(dir), prefix+"module."+call+".", append(above, m.dir))
-			}
+		if callee, err := m.Callee(call); err == nil {
+			declared = append(declared, callee.declarations()...)
 		}
 	}
-	dir := root.Path
-	if root.Module != "" {
-		dir = root.Module
-	}
-	visit(r.module(dir), "", nil)
 	return declared
 }
 
-func isOff(blocks []block) bool { return constant(argument(blocks, "count")).RawEquals(cty.Zero) }
+func isOff(blocks []Block) bool { return constant(argument(blocks, "count")).RawEquals(cty.Zero) }
 
-func (m *module) declarations(prefix string) (declared []Declaration) {
-	byAddress := map[string][]block{}
+func (m *moduleCode) declarations(module string) (declared []Declaration) {
+	byAddress := map[string][]Block{}
 	for _, b := range m.blocks["resource"] {
 		if len(b.Labels) == 2 {
 			address := strings.Join(b.Labels, ".")
 			byAddress[address] = append(byAddress[address], b)
 		}
 	}
-	s := newScope(m, nil)
+	s := newEvaluator(m, nil)
 	for _, address := range slices.Sorted(maps.Keys(byAddress)) {
 		blocks := byAddress[address]
 		if !m.trusts(blocks) || isOff(blocks) {
 			continue
 		}
 		d := Declaration{
-			Position: Position{blocks[0].file.Name, blocks[0].TypeRange.Start.Line}, Address: prefix + address, Type: blocks[0].Labels[0],
+			Position: Position{blocks[0].File.Name, blocks[0].TypeRange.Start.Line}, Address: addrs.Join(module, address), Type: blocks[0].Labels[0],
 			Arguments: map[string]Argument{}, Blocks: map[string]bool{},
 		}
 		for _, b := range blocks {
-			d.add(s, b.file.Name, "", b.Body)
+			d.add(s, b.File.Name, "", b.Body)
 		}
 		declared = append(declared, d)
 	}
 	return declared
 }
 
-func (d *Declaration) add(s *scope, file, prefix string, body *hclsyntax.Body) {
+func (d *Declaration) add(s *evaluator, file, prefix string, body *hclsyntax.Body) {
 	for name, attribute := range body.Attributes {
 		if literal, ok := attribute.Expr.(*hclsyntax.LiteralValueExpr); ok && literal.Val.IsNull() {
 			delete(d.Arguments, prefix+name)

@@ -17,12 +17,12 @@ var credentialSettings = strings.Fields(`access_key access_token client_certific
 	encryption_key oidc_token password sas_token secret_key security_token sse_customer_key token`)
 
 // describe adds what a root's code says of versions, providers, credentials and other states.
-func (r *Repository) describe(root *Root, m *module) {
+func (r *Repository) describe(root *Root, m *moduleCode) {
 	root.RequiredVersion, root.Declares = m.requiredVersion(), m.declaresResources()
 	root.Requirements = m.requirements()
 	root.RemoteStates = r.remoteStates(m)
 	if b, declared := m.backend(); declared {
-		root.Backend.Credentials = writtenCredentials(b.Body, b.file.Name)
+		root.Backend.Credentials = writtenCredentials(b.Body, b.File.Name)
 	}
 	if root.Backend.Type == "gcs" {
 		root.Backend.Elsewhere = r.gcsStates(m)
@@ -37,7 +37,7 @@ func (r *Repository) describe(root *Root, m *module) {
 	}
 }
 
-func (r *Repository) gcsStates(m *module) (urls []string) {
+func (r *Repository) gcsStates(m *moduleCode) (urls []string) {
 	_, own := m.backendSettings()
 	siblings, _ := r.siblings(m, true)
 	for _, sibling := range append(siblings, layer{}) {
@@ -58,7 +58,7 @@ func writtenCredentials(body *hclsyntax.Body, file string) (found []string) {
 }
 
 // requirements returns the providers that a module requires, configures or has resources of.
-func (m *module) requirements() (requirements []Requirement) {
+func (m *moduleCode) requirements() (requirements []Requirement) {
 	declared := m.settings("required_providers")
 	names := map[string]bool{}
 	for _, b := range declared {
@@ -89,11 +89,11 @@ func (m *module) requirements() (requirements []Requirement) {
 	return requirements
 }
 
-func (m *module) requiredVersion() string {
+func (m *moduleCode) requiredVersion() string {
 	var constraints []string
 	for _, b := range m.blocks["terraform"] {
 		if constraint := text(constant(b.argument("required_version"))); constraint != "" {
-			if IsOverride(b.file) {
+			if IsOverride(b.File) {
 				constraints = nil
 			}
 			constraints = append(constraints, constraint)

@@ -1,12 +1,8 @@
 package tfconfig
 
 import (
-	"encoding/json"
 	"maps"
-	"path"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,7 +10,6 @@ import (
 
 	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
-	"github.com/takeover/takeover/internal/text/textfile"
 )
 
 // Elements returns what a resource block declares under a name: an object for
@@ -30,7 +25,7 @@ func (r *Repository) Elements(root string, address Address, name string) ([]cty.
 	if presence != Declared {
 		return nil, presence
 	}
-	s := newScope(m, nil)
+	s := newEvaluator(m, nil)
 	// An override replaces an argument, or all the nested blocks of one type.
 	for _, b := range slices.Backward(blocks) {
 		if attribute := b.Body.Attributes[name]; attribute != nil {
@@ -44,72 +39,49 @@ func (r *Repository) Elements(root string, address Address, name string) ([]cty.
 }
 
 // locate follows module calls to a resource, and returns its block and overrides.
-func (r *Repository) locate(root string, address Address) (*module, []block, Presence) {
+func (r *Repository) locate(root string, address Address) (*moduleCode, []Block, Presence) {
 	var rest []string
 	for _, call := range address.Calls {
 		rest = append(rest, "module", call)
 	}
 	rest = append(rest, address.Type, address.Name)
-	m, missing := r.module(root), Removed
-	for depth := 0; ; depth++ {
-		if m.moves(rest[2*depth:]) {
+	m, missing := r.ModuleTree(root, ModuleOptions{Installed: true}), Removed
+	for {
+		if m.code.moves(rest[2*m.Depth:]) {
 			missing = Unreadable
 		}
-		blocks := m.find("resource", address.Type, address.Name)
-		if depth < len(address.Calls) {
-			blocks = m.find("module", address.Calls[depth])
+		blocks := m.Blocks("resource", address.Type, address.Name)
+		if m.Depth < len(address.Calls) {
+			blocks = m.Blocks("module", address.Calls[m.Depth])
 		}
 		switch {
-		case len(blocks) == 0 && m.whole():
+		case len(blocks) == 0 && m.Complete():
 			return nil, nil, missing
-		case !m.trusts(blocks):
+		case !m.code.trusts(blocks):
 			return nil, nil, Unreadable
-		case depth == len(address.Calls):
-			return m, blocks, Declared
+		case m.Depth == len(address.Calls):
+			return m.code, blocks, Declared
 		}
-		source := m.source(address.Calls[depth])
-		dir, ok := r.localDir(m.codeDir(), source)
-		if !ok {
-			if dir, ok = r.downloaded(root)[strings.Join(address.Calls[:depth+1], ".")]; !ok {
-				return nil, nil, Unreadable
-			}
+		var err error
+		if m, err = m.Callee(address.Calls[m.Depth]); err != nil {
+			return nil, nil, Unreadable
 		}
-		m = r.module(dir)
 	}
 }
 
 // trusts reports whether a block was read whole, along with anything that could override it.
-func (m *module) trusts(blocks []block) bool {
+func (m *moduleCode) trusts(blocks []Block) bool {
 	return len(blocks) > 0 &&
-		!slices.ContainsFunc(blocks, func(b block) bool { return b.file.Broken() }) &&
+		!slices.ContainsFunc(blocks, func(b Block) bool { return b.File.Broken() }) &&
 		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && IsOverride(f) })
 }
 
 // moves reports whether a moved block covers an address, which then lives on under another.
-func (m *module) moves(address []string) bool {
-	return slices.ContainsFunc(m.blocks["moved"], func(b block) bool {
+func (m *moduleCode) moves(address []string) bool {
+	return slices.ContainsFunc(m.blocks["moved"], func(b Block) bool {
 		from := addrs.NamesIn(b.argument("from"))
 		return len(from) > 0 && len(from) <= len(address) && slices.Equal(from, address[:len(from)])
 	})
-}
-
-// downloaded maps the keys of module calls, such as vpc.subnets, to where terraform init put them.
-func (r *Repository) downloaded(root string) map[string]string {
-	read, _ := r.downloads.LoadOrStore(root, sync.OnceValue(func() map[string]string {
-		var manifest struct{ Modules []struct{ Key, Dir string } }
-		data, err := textfile.Read(r.abs(path.Join(root, ".terraform/modules/modules.json")), hclfile.MaxSize)
-		if err != nil || json.Unmarshal(data, &manifest) != nil {
-			return nil
-		}
-		dirs := map[string]string{}
-		for _, entry := range manifest.Modules {
-			if entry.Dir != "" {
-				dirs[entry.Key] = r.canonical(within(root, entry.Dir))
-			}
-		}
-		return dirs
-	}))
-	return read.(func() map[string]string)()
 }
 
 func spread(value cty.Value) []cty.Value {
@@ -134,7 +106,7 @@ func blockName(b *hclsyntax.Block) string {
 }
 
 // nested returns an object for each block of one type in a body.
-func (s *scope) nested(body *hclsyntax.Body, name string) (objects []cty.Value) {
+func (s *evaluator) nested(body *hclsyntax.Body, name string) (objects []cty.Value) {
 	for _, b := range body.Blocks {
 		if blockName(b) != name {
 			continue
@@ -151,7 +123,7 @@ func (s *scope) nested(body *hclsyntax.Body, name string) (objects []cty.Value) 
 const maxExpansion = 1000
 
 // expand returns the blocks that a dynamic block generates, or one that stands for all if its for_each is unknown.
-func (s *scope) expand(b *hclsyntax.Block) (objects []cty.Value) {
+func (s *evaluator) expand(b *hclsyntax.Block) (objects []cty.Value) {
 	each := cty.DynamicVal
 	if attribute := b.Body.Attributes["for_each"]; attribute != nil {
 		each = s.eval(attribute.Expr)
@@ -178,7 +150,7 @@ func (s *scope) expand(b *hclsyntax.Block) (objects []cty.Value) {
 }
 
 // object evaluates a body. Its nested blocks become tuples, of unknown length if any is dynamic.
-func (s *scope) object(body *hclsyntax.Body) cty.Value {
+func (s *evaluator) object(body *hclsyntax.Body) cty.Value {
 	if body == nil {
 		return cty.DynamicVal
 	}

@@ -13,11 +13,11 @@ import (
 	"github.com/takeover/takeover/internal/code/eval"
 )
 
-// scope evaluates a module's expressions as far as the code settles them.
+// evaluator evaluates a module's expressions as far as the code settles them.
 // Locals are evaluated on demand, so that one bad local spoils no other.
-// A scope is for one goroutine.
-type scope struct {
-	module *module
+// An evaluator is for one goroutine.
+type evaluator struct {
+	code *moduleCode
 	// variable gives the value of an input variable. If it is nil, all are unknown.
 	variable func(name string) cty.Value
 	locals   map[string]cty.Value
@@ -29,17 +29,33 @@ type scope struct {
 	iterators map[string]cty.Value
 }
 
-func newScope(m *module, variable func(string) cty.Value) *scope {
-	return &scope{module: m, variable: variable, locals: map[string]cty.Value{}, spoiled: map[string]bool{}}
+func newEvaluator(m *moduleCode, variable func(string) cty.Value) *evaluator {
+	return &evaluator{code: m, variable: variable, locals: map[string]cty.Value{}, spoiled: map[string]bool{}}
 }
 
-// constant evaluates an expression that stands outside any module.
-func constant(expr hclsyntax.Expression) cty.Value { return newScope(&module{}, nil).eval(expr) }
+// enter returns the evaluator of a module that this one calls, whose variables are the call's arguments.
+func (s *evaluator) enter(callee *Module) *evaluator {
+	values := map[string]cty.Value{}
+	return newEvaluator(callee.code, func(name string) cty.Value {
+		if _, done := values[name]; !done {
+			values[name] = callee.code.valueOf(name)
+			if given, ok := callee.Argument(name); ok {
+				values[name] = callee.code.typed(name, s.eval(given.Expr))
+			}
+		}
+		return values[name]
+	})
+}
+
+// constant evaluates an expression that is outside any module.
+func constant(expr hclsyntax.Expression) cty.Value {
+	return newEvaluator(&moduleCode{}, nil).eval(expr)
+}
 
 // eval returns null for a nil expression, and an unknown value for one that fails.
-func (s *scope) eval(expr hclsyntax.Expression) cty.Value { return s.evalWith(expr, s.iterators) }
+func (s *evaluator) eval(expr hclsyntax.Expression) cty.Value { return s.evalWith(expr, s.iterators) }
 
-func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) cty.Value {
+func (s *evaluator) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) cty.Value {
 	if expr == nil {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
@@ -48,8 +64,8 @@ func (s *scope) evalWith(expr hclsyntax.Expression, bound map[string]cty.Value) 
 }
 
 // evalOrRefuse also reports whether the expression is too large, or uses a local that is.
-func (s *scope) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value, refused bool) {
-	if s.module.refused.has(expr) {
+func (s *evaluator) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value, refused bool) {
+	if s.code.refused.has(expr) {
 		return cty.DynamicVal, true
 	}
 	defer func() {
@@ -62,8 +78,8 @@ func (s *scope) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Val
 	value, err := s.budget.Value(expr, eval.Scope{Variables: variables})
 	if errors.Is(err, eval.ErrTooLarge) {
 		always := s.variable == nil && len(bound) == 0
-		if isNew := s.module.refused.add(expr, always); isNew && !always {
-			newScope(s.module, nil).eval(expr) // If it is too large without variables too, no other call of the module tries it.
+		if isNew := s.code.refused.add(expr, always); isNew && !always {
+			newEvaluator(s.code, nil).eval(expr) // If it is too large without variables too, no other call of the module tries it.
 		}
 		return value, true
 	}
@@ -71,7 +87,7 @@ func (s *scope) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Val
 }
 
 // references gives a value to each name that an expression uses.
-func (s *scope) references(expr hclsyntax.Expression) (values map[string]cty.Value, usesSpoiled bool) {
+func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty.Value, usesSpoiled bool) {
 	values = map[string]cty.Value{}
 	known := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
@@ -96,15 +112,15 @@ func (s *scope) references(expr hclsyntax.Expression) (values map[string]cty.Val
 	return values, usesSpoiled
 }
 
-func (s *scope) local(name string) cty.Value {
+func (s *evaluator) local(name string) cty.Value {
 	if value, ok := s.locals[name]; ok {
 		return value
 	}
 	s.locals[name] = cty.DynamicVal // Ends a cycle.
-	switch expr := s.module.locals[name]; {
+	switch expr := s.code.local(name); {
 	case expr == nil:
 	case s.depth >= eval.MaxChain:
-		s.module.refused.add(expr, false)
+		s.code.refused.add(expr, false)
 	default:
 		s.depth++
 		value, refused := s.evalOrRefuse(expr, nil)

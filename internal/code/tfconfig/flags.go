@@ -19,8 +19,8 @@ import (
 const backendFlag = "--backend-config"
 
 // assignBackendConfig checks the options, and returns what --backend-config gives each root.
-func (r *Repository) assignBackendConfig(roots []*module, options Options) (map[string]*layer, error) {
-	var chosen []*module
+func (r *Repository) assignBackendConfig(roots []*moduleCode, options Options) (map[string]*layer, error) {
+	var chosen []*moduleCode
 	for _, dir := range options.Roots {
 		root, err := r.FindRoot(dir)
 		if err != nil {
@@ -58,11 +58,11 @@ func (r *Repository) assignBackendConfig(roots []*module, options Options) (map[
 
 // rootsToComplete chooses the roots for --backend-config when there is no --root:
 // the only one, else the partial one that holds a named file, else all partial ones.
-func (r *Repository) rootsToComplete(roots []*module, values []string) []*module {
+func (r *Repository) rootsToComplete(roots []*moduleCode, values []string) []*moduleCode {
 	if len(roots) == 1 {
 		return roots
 	}
-	partial := slices.DeleteFunc(slices.Clone(roots), func(m *module) bool {
+	partial := slices.DeleteFunc(slices.Clone(roots), func(m *moduleCode) bool {
 		kind, own := m.backendSettings()
 		return kind != "s3" || own.s3Fault().IsZero()
 	})
@@ -70,7 +70,7 @@ func (r *Repository) rootsToComplete(roots []*module, values []string) []*module
 		if name, ok := r.findFile(value); ok {
 			for _, m := range slices.Backward(partial) { // The innermost comes first.
 				if strings.HasPrefix(name, m.dir+"/") {
-					return []*module{m}
+					return []*moduleCode{m}
 				}
 			}
 		}
@@ -99,7 +99,7 @@ func (r *Repository) findFile(name string, dirs ...string) (string, bool) {
 }
 
 // readBackendConfig merges the values as terraform init does: the last one wins.
-func (r *Repository) readBackendConfig(m *module, values []string) (*layer, error) {
+func (r *Repository) readBackendConfig(m *moduleCode, values []string) (*layer, error) {
 	kind, _ := m.backendSettings()
 	merged := &layer{source: backendFlag, values: settings{}}
 	for i, value := range values {
@@ -128,7 +128,7 @@ func (r *Repository) readBackendConfig(m *module, values []string) (*layer, erro
 		if len(file.Body.Attributes) == 0 {
 			return nil, fmt.Errorf(`%s: %s holds no settings; it needs lines like bucket = "NAME", outside any block`, backendFlag, name)
 		}
-		maps.Copy(merged.values, settingsOf(newScope(&module{}, nil).object(file.Body)))
+		maps.Copy(merged.values, settingsOf(newEvaluator(&moduleCode{}, nil).object(file.Body)))
 		merged.source, merged.given = name, append(merged.given, givenFile(m.dir, name))
 	}
 	return merged, nil

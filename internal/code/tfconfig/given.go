@@ -36,7 +36,7 @@ func (r *Repository) SetVariables(root string, given Variables) {
 }
 
 // assigned reads NAME=VALUE pairs as Terraform does: a value is a string, unless its variable's type is complex.
-func (m *module) assigned(pairs []string) []variableFile {
+func (m *moduleCode) assigned(pairs []string) []variableFile {
 	values := map[string]cty.Value{}
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")

@@ -43,7 +43,7 @@ func (r *Repository) discover(ctx context.Context, tree tree, options Options) e
 	}
 	r.strayVariables = sync.OnceValue(func() []variableFile { return r.readStrayVariables(tree) })
 	called := r.calledDirs(modules)
-	var roots []*module
+	var roots []*moduleCode
 	for _, m := range modules {
 		r.dirs = append(r.dirs, m.dir)
 		r.Files += len(m.files)
@@ -58,7 +58,7 @@ func (r *Repository) discover(ctx context.Context, tree tree, options Options) e
 	if err != nil {
 		return err
 	}
-	r.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *module) *Root {
+	r.Roots = parallel.Map(roots, runtime.GOMAXPROCS(0), func(m *moduleCode) *Root {
 		root := &Root{Path: m.dir, Backend: r.resolveBackend(m, tree, flags[m.dir]), Providers: r.providers(m)}
 		r.describe(root, m)
 		root.ProviderMajor, root.ProviderMaxMajor = r.providerVersion(m)
@@ -141,7 +141,7 @@ func (r *Repository) relative(absolute string) string {
 }
 
 // noteProblems records a gap for each broken file. One that may hold the backend, or of which nothing was read, hides states.
-func (r *Repository) noteProblems(m *module) {
+func (r *Repository) noteProblems(m *moduleCode) {
 	hidden := m.hiddenBackend()
 	for _, file := range m.files {
 		if !file.Broken() {

@@ -3,6 +3,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/takeover/takeover/internal/text/phrase"
@@ -84,6 +85,9 @@ type Root struct {
 	// RemoteStates are the states that the root and its local modules read.
 	RemoteStates []RemoteState
 }
+
+// CodeDir returns the directory of the root's code, which for a Terragrunt unit is that of its source.
+func (r *Root) CodeDir() string { return cmp.Or(r.Module, r.Path) }
 
 // Requirement is a provider that a root uses.
 type Requirement struct {

@@ -14,29 +14,34 @@ import (
 	"github.com/takeover/takeover/internal/parallel"
 )
 
-// module is the code in one directory. Only its refusals change once it is built.
-type module struct {
+// moduleCode is the code in one directory. It is shared by all the calls that lead there, and by goroutines.
+type moduleCode struct {
 	dir string
 	// files and each list of blocks are in Terraform's order: by name, overrides last.
 	files  []*hclfile.File
-	blocks map[string][]block
+	blocks map[string][]Block
 	// labelled holds the same blocks by their kind and labels.
-	labelled map[string][]block
-	// locals are nil where a syntax error may have changed them.
-	locals  map[string]hclsyntax.Expression
-	refused refusals
+	labelled map[string][]Block
+	// locals holds the block that sets each local value last.
+	locals map[string]Block
+	// calls are the names of the module calls, each once, in the order written.
+	calls []string
+	// calleeDirs is filled once, by [Repository.localCallees].
+	calleeDirs   map[string]string
+	resolveCalls sync.Once
+	refused      refusals
 	// unit is set if the module stands for a Terragrunt unit.
 	unit *unit
 }
 
-// block is a block and the file that holds it.
-type block struct {
+// Block is a top-level or nested block, and the file that holds it.
+type Block struct {
 	*hclsyntax.Block
-	file *hclfile.File
+	File *hclfile.File
 }
 
 // argument returns one of the block's own arguments, or nil.
-func (b block) argument(name string) hclsyntax.Expression { return argument([]block{b}, name) }
+func (b Block) argument(name string) hclsyntax.Expression { return argument([]Block{b}, name) }
 
 func isConfigFile(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".json"))
@@ -70,7 +75,7 @@ func configFiles(dir string, l listing) (names []string) {
 func (r *Repository) readHCL(name string) *hclfile.File { return hclfile.Read(r.abs(name), name) }
 
 // readModules parses all the code of a tree, and returns it sorted by directory.
-func (r *Repository) readModules(ctx context.Context, t tree) []*module {
+func (r *Repository) readModules(ctx context.Context, t tree) []*moduleCode {
 	var names []string
 	for dir, l := range t {
 		names = append(names, configFiles(dir, l)...)
@@ -87,11 +92,11 @@ func (r *Repository) readModules(ctx context.Context, t tree) []*module {
 			byDir[path.Dir(file.Name)] = append(byDir[path.Dir(file.Name)], file)
 		}
 	}
-	var modules []*module
+	var modules []*moduleCode
 	for _, dir := range t.dirs() {
 		if files := byDir[dir]; files != nil {
-			m := newModule(dir, files)
-			r.modules.Store(dir, func() *module { return m })
+			m := newModuleCode(dir, files)
+			r.modules.Store(dir, func() *moduleCode { return m })
 			modules = append(modules, m)
 		}
 	}
@@ -99,22 +104,22 @@ func (r *Repository) readModules(ctx context.Context, t tree) []*module {
 }
 
 // module returns the code in a directory, which may be one that the walk left out.
-func (r *Repository) module(dir string) *module {
-	read, _ := r.modules.LoadOrStore(dir, sync.OnceValue(func() *module { return r.readModule(dir) }))
-	return read.(func() *module)()
+func (r *Repository) module(dir string) *moduleCode {
+	read, _ := r.modules.LoadOrStore(dir, sync.OnceValue(func() *moduleCode { return r.readModule(dir) }))
+	return read.(func() *moduleCode)()
 }
 
 // readModule returns a module without files for a directory that cannot be listed.
-func (r *Repository) readModule(dir string) *module {
+func (r *Repository) readModule(dir string) *moduleCode {
 	l, err := r.list(dir)
 	if err != nil {
-		return newModule(dir, nil)
+		return newModuleCode(dir, nil)
 	}
-	return newModule(dir, parallel.Map(configFiles(dir, l), runtime.GOMAXPROCS(0), r.readConfig))
+	return newModuleCode(dir, parallel.Map(configFiles(dir, l), runtime.GOMAXPROCS(0), r.readConfig))
 }
 
-func newModule(dir string, files []*hclfile.File) *module {
-	m := &module{dir: dir, blocks: map[string][]block{}, labelled: map[string][]block{}, locals: map[string]hclsyntax.Expression{}}
+func newModuleCode(dir string, files []*hclfile.File) *moduleCode {
+	m := &moduleCode{dir: dir, blocks: map[string][]Block{}, labelled: map[string][]Block{}, locals: map[string]Block{}}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range files {
 			if IsOverride(file) != overrides {
@@ -123,7 +128,7 @@ func newModule(dir string, files []*hclfile.File) *module {
 			m.files = append(m.files, file)
 			for _, b := range file.Body.Blocks {
 				if b.Body != nil {
-					m.add(block{b, file})
+					m.add(Block{b, file})
 				}
 			}
 		}
@@ -131,40 +136,48 @@ func newModule(dir string, files []*hclfile.File) *module {
 	return m
 }
 
-func (m *module) add(b block) {
+func (m *moduleCode) add(b Block) {
 	key := labelKey(b.Type, b.Labels)
 	m.blocks[b.Type], m.labelled[key] = append(m.blocks[b.Type], b), append(m.labelled[key], b)
-	if b.Type != "locals" {
-		return
-	}
-	for name, attribute := range b.Body.Attributes {
-		m.locals[name] = attribute.Expr
-		if b.file.BrokenWithin(attribute.SrcRange) {
-			m.locals[name] = nil
+	switch {
+	case b.Type == "module" && len(b.Labels) == 1 && len(m.labelled[key]) == 1:
+		m.calls = append(m.calls, b.Labels[0])
+	case b.Type == "locals":
+		for name := range b.Body.Attributes {
+			m.locals[name] = b
 		}
 	}
+}
+
+// local returns the expression of a local value, or nil if there is none or a syntax error may have changed it.
+func (m *moduleCode) local(name string) hclsyntax.Expression {
+	b, ok := m.locals[name]
+	if !ok || b.File.BrokenWithin(b.Body.Attributes[name].SrcRange) {
+		return nil
+	}
+	return b.argument(name)
 }
 
 func labelKey(kind string, labels []string) string {
 	return strings.Join(append([]string{kind}, labels...), "\x00")
 }
 
-// whole reports whether all of the module was read, so that what is not in it does not exist.
-func (m *module) whole() bool {
+// complete reports whether all of the module was read, so that what is not in it does not exist.
+func (m *moduleCode) complete() bool {
 	return len(m.files) > 0 && !slices.ContainsFunc(m.files, (*hclfile.File).Broken)
 }
 
 // find returns a block, followed by its overrides.
-func (m *module) find(kind string, labels ...string) []block {
+func (m *moduleCode) find(kind string, labels ...string) []Block {
 	return slices.Clip(m.labelled[labelKey(kind, labels)])
 }
 
 // settings returns the blocks of the given kinds inside the module's terraform blocks.
-func (m *module) settings(kinds ...string) (found []block) {
+func (m *moduleCode) settings(kinds ...string) (found []Block) {
 	for _, outer := range m.blocks["terraform"] {
 		for _, b := range outer.Body.Blocks {
 			if slices.Contains(kinds, b.Type) && b.Body != nil {
-				found = append(found, block{b, outer.file})
+				found = append(found, Block{b, outer.File})
 			}
 		}
 	}
@@ -172,45 +185,11 @@ func (m *module) settings(kinds ...string) (found []block) {
 }
 
 // argument returns an argument of a block after its overrides, or nil.
-func argument(blocks []block, name string) hclsyntax.Expression {
+func argument(blocks []Block, name string) hclsyntax.Expression {
 	for _, b := range slices.Backward(blocks) {
 		if attribute := b.Body.Attributes[name]; attribute != nil {
 			return attribute.Expr
 		}
 	}
 	return nil
-}
-
-// calls returns the names of the module's module blocks.
-func (m *module) calls() (names []string) {
-	for _, b := range m.blocks["module"] {
-		if len(b.Labels) == 1 {
-			names = append(names, b.Labels[0])
-		}
-	}
-	return names
-}
-
-// source returns the source of a call, or "" if the code does not settle it.
-func (m *module) source(call string) string {
-	return text(newScope(m, nil).eval(argument(m.find("module", call), "source")))
-}
-
-// localDir resolves a module source that is a path.
-func (r *Repository) localDir(from, source string) (string, bool) {
-	source = strings.ReplaceAll(source, `\`, "/")
-	if first, _, _ := strings.Cut(source, "/"); first != "." && first != ".." {
-		return "", false
-	}
-	return r.canonical(path.Join(from, source)), true
-}
-
-// callees returns the directories of the local modules that m calls.
-func (r *Repository) callees(m *module) (dirs []string) {
-	for _, call := range m.calls() {
-		if dir, ok := r.localDir(m.codeDir(), m.source(call)); ok {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
 }

@@ -37,7 +37,7 @@ func (r *Repository) Outlines(secret func(name, json string) bool) (outlines []O
 		m := r.module(dir)
 		about := m.unit
 		if about != nil { // Its inputs, which stand in the override, may come from the environment.
-			m = newModule(dir, slices.DeleteFunc(slices.Clone(m.files), func(f *hclfile.File) bool {
+			m = newModuleCode(dir, slices.DeleteFunc(slices.Clone(m.files), func(f *hclfile.File) bool {
 				return path.Dir(f.Name) != dir || slices.Contains([]string{terragruntFile, "terragrunt_override.tf"}, path.Base(f.Name))
 			}))
 		}
@@ -62,7 +62,7 @@ func (r *Repository) Outlines(secret func(name, json string) bool) (outlines []O
 	return outlines
 }
 
-func (r *Repository) outline(m *module, secret func(name, json string) bool) result.Module {
+func (r *Repository) outline(m *moduleCode, secret func(name, json string) bool) result.Module {
 	o := result.Module{
 		Path: m.dir, Kind: result.ModuleChild, Incomplete: slices.ContainsFunc(m.files, (*hclfile.File).Broken), RequiredVersion: m.requiredVersion(),
 		Inputs: []result.ModuleInput{}, Outputs: []result.ModuleOutput{}, Providers: []result.ModuleProvider{}, Calls: []result.ModuleCall{}, Callers: []string{},
@@ -83,9 +83,9 @@ func (r *Repository) outline(m *module, secret func(name, json string) bool) res
 		if len(blocks) == 0 {
 			continue
 		}
-		call := result.ModuleCall{Name: name, Source: m.source(name), File: blocks[0].file.Name, Line: blocks[0].TypeRange.Start.Line}
+		call := result.ModuleCall{Name: name, Source: m.source(name), File: blocks[0].File.Name, Line: blocks[0].TypeRange.Start.Line}
 		if version := argument(blocks, "version"); version != nil {
-			call.Version = cmp.Or(text(newScope(m, nil).eval(version)), "(computed)")
+			call.Version = cmp.Or(text(newEvaluator(m, nil).eval(version)), "(computed)")
 		}
 		call.Module, _ = r.localDir(m.dir, call.Source)
 		o.Calls = append(o.Calls, call)
@@ -94,7 +94,7 @@ func (r *Repository) outline(m *module, secret func(name, json string) bool) res
 }
 
 // names returns the sorted, dotted labels of one kind of block.
-func (m *module) names(kind string, labels int) []string {
+func (m *moduleCode) names(kind string, labels int) []string {
 	names := []string{}
 	for _, b := range m.blocks[kind] {
 		if len(b.Labels) == labels {
@@ -106,17 +106,17 @@ func (m *module) names(kind string, labels int) []string {
 }
 
 // marked is true unless a flag is absent or surely false.
-func marked(blocks []block, name string) bool {
+func marked(blocks []Block, name string) bool {
 	flag := argument(blocks, name)
 	return flag != nil && !constant(flag).RawEquals(cty.False) && text(constant(flag)) != "false"
 }
 
-func description(blocks []block) string {
+func description(blocks []Block) string {
 	return strings.TrimSpace(text(constant(argument(blocks, "description"))))
 }
 
 // input hides the defaults of a broken module, since what marks them sensitive may have been lost.
-func input(name string, blocks []block, broken bool, secret func(name, json string) bool) result.ModuleInput {
+func input(name string, blocks []Block, broken bool, secret func(name, json string) bool) result.ModuleInput {
 	fallback := argument(blocks, "default")
 	in := result.ModuleInput{Name: name, Required: fallback == nil, Sensitive: marked(blocks, "sensitive"), Description: description(blocks), Type: typeName(argument(blocks, "type"))}
 	if in.Required {
@@ -167,7 +167,7 @@ func typeName(expr hclsyntax.Expression) string {
 }
 
 // borrowed returns the directories of a module's linked files, and those that its tests run.
-func (r *Repository) borrowed(m *module) (dirs []string) {
+func (r *Repository) borrowed(m *moduleCode) (dirs []string) {
 	for _, file := range m.files {
 		dirs = append(dirs, path.Dir(r.canonical(file.Name)))
 	}
@@ -183,7 +183,7 @@ func (r *Repository) borrowed(m *module) (dirs []string) {
 				}
 				for _, b := range run.Body.Blocks {
 					if b.Type == "module" && b.Body != nil {
-						callee, _ := r.localDir(m.dir, text(constant(block{Block: b}.argument("source"))))
+						callee, _ := r.localDir(m.dir, text(constant(Block{Block: b}.argument("source"))))
 						dirs = append(dirs, callee)
 					}
 				}

@@ -22,8 +22,8 @@ var (
 )
 
 // providerBlocks returns the blocks of each AWS provider configuration, with their overrides, by alias.
-func (m *module) providerBlocks() map[string][]block {
-	byAlias := map[string][]block{}
+func (m *moduleCode) providerBlocks() map[string][]Block {
+	byAlias := map[string][]Block{}
 	for _, b := range m.find("provider", "aws") {
 		alias := text(constant(b.argument("alias")))
 		byAlias[alias] = append(byAlias[alias], b)
@@ -32,8 +32,8 @@ func (m *module) providerBlocks() map[string][]block {
 }
 
 // providers returns a root's AWS provider configurations, sorted by alias.
-func (r *Repository) providers(m *module) (providers []Provider) {
-	s, byAlias := newScope(m, r.inputs(m)), m.providerBlocks()
+func (r *Repository) providers(m *moduleCode) (providers []Provider) {
+	s, byAlias := newEvaluator(m, r.inputs(m)), m.providerBlocks()
 	for _, alias := range slices.Sorted(maps.Keys(byAlias)) {
 		blocks := byAlias[alias]
 		provider := Provider{Alias: alias, OtherCredentials: signIn(blocks) != signIn(byAlias[""])}
@@ -46,22 +46,22 @@ func (r *Repository) providers(m *module) (providers []Provider) {
 }
 
 // signIn returns the code of a provider's credentials without spaces, for comparison only.
-func signIn(blocks []block) string {
+func signIn(blocks []Block) string {
 	code := settingsCode(blocks, func(name string) bool { return slices.Contains(signInSettings, name) })
 	return strings.Join(strings.Fields(code), "")
 }
 
 // defaultSettings returns the code that makes a new alias act as the default configuration does,
 // or else says why it cannot be copied.
-func (m *module) defaultSettings() (code, obstacle string) {
+func (m *moduleCode) defaultSettings() (code, obstacle string) {
 	blocks := m.providerBlocks()[""]
 	code = settingsCode(blocks, func(name string) bool { return name != "alias" && name != "region" && name != "version" })
 	for _, b := range blocks {
-		if path.Ext(b.file.Name) == ".json" && code != "" {
-			return "", "the default provider is written in JSON, in " + b.file.Name
+		if path.Ext(b.File.Name) == ".json" && code != "" {
+			return "", "the default provider is written in JSON, in " + b.File.Name
 		}
 		if name := writtenSecret(b.Body); name != "" {
-			return "", fmt.Sprintf("the default provider has its %s written out, in %s", name, b.file.Name)
+			return "", fmt.Sprintf("the default provider has its %s written out, in %s", name, b.File.Name)
 		}
 	}
 	return code, ""
@@ -85,11 +85,11 @@ func writtenSecret(body *hclsyntax.Body) string {
 }
 
 // settingsCode spells some arguments and nested blocks of a block after its overrides, without the comments between them.
-func settingsCode(blocks []block, wanted func(name string) bool) string {
+func settingsCode(blocks []Block, wanted func(name string) bool) string {
 	arguments, nested := map[string]string{}, map[string]string{}
 	for _, b := range blocks {
 		for name, attribute := range b.Body.Attributes {
-			arguments[name] = string(attribute.SrcRange.SliceBytes(b.file.Source)) + "\n"
+			arguments[name] = string(attribute.SrcRange.SliceBytes(b.File.Source)) + "\n"
 		}
 		own := map[string]string{}
 		for _, inner := range b.Body.Blocks {
@@ -100,7 +100,7 @@ func settingsCode(blocks []block, wanted func(name string) bool) string {
 			for _, label := range inner.Labels {
 				header += fmt.Sprintf(" %q", label)
 			}
-			body := settingsCode([]block{{inner, b.file}}, func(string) bool { return true })
+			body := settingsCode([]Block{{inner, b.File}}, func(string) bool { return true })
 			own[blockName(inner)] += "\n" + header + " {\n" + strings.TrimPrefix(body, "\n") + "}\n"
 		}
 		maps.Copy(nested, own)

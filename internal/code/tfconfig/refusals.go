@@ -53,7 +53,7 @@ func tooLargeGap(place string) result.Gap {
 }
 
 // noteRefusals adds a gap for each file with an expression that was too large.
-func (r *Repository) noteRefusals(modules []*module) {
+func (r *Repository) noteRefusals(modules []*moduleCode) {
 	for _, m := range modules {
 		for _, gap := range m.refused.gaps() {
 			if !slices.Contains(r.Gaps, gap) { // A unit shares the files of its source.

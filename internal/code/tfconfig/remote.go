@@ -32,7 +32,7 @@ type HTTP struct {
 var locationSettings = map[string]string{"azurerm": "key", "cos": "bucket", "gcs": "bucket", "oss": "bucket"}
 
 // resolveOther completes a partial backend from the files beside it, as resolveS3 does.
-func (r *Repository) resolveOther(backend *Backend, m *module, own settings, flags *layer) {
+func (r *Repository) resolveOther(backend *Backend, m *moduleCode, own settings, flags *layer) {
 	setting, known := locationSettings[backend.Type]
 	if !known || !own.with(flags).get(setting).IsNull() {
 		r.resolveRemote(backend, m.dir, own.with(flags), Target{Source: sourceOf(flags), Settings: givenBy(flags)})

@@ -15,7 +15,7 @@ import (
 const remoteStateType = "terraform_remote_state"
 
 // remoteStates returns what a root reads: in a plain plan, or else under each of its variable files.
-func (r *Repository) remoteStates(m *module) []RemoteState {
+func (r *Repository) remoteStates(m *moduleCode) []RemoteState {
 	plain := r.remoteStatesWith(m, r.inputs(m))
 	if !slices.ContainsFunc(plain, func(s RemoteState) bool { return s.Unresolved }) {
 		return plain
@@ -36,53 +36,40 @@ func (r *Repository) remoteStates(m *module) []RemoteState {
 	return states
 }
 
-func (r *Repository) remoteStatesWith(root *module, variable func(string) cty.Value) (states []RemoteState) {
-	// above holds, for each scope in the queue, the directories of the calls that lead to it and its own.
-	above := [][]string{{root.dir}}
-	for i, queue := 0, []*scope{newScope(root, variable)}; i < len(queue); i++ {
-		s := queue[i]
+func (r *Repository) remoteStatesWith(root *moduleCode, variable func(string) cty.Value) (states []RemoteState) {
+	top := r.ModuleTree(root.dir, ModuleOptions{})
+	evaluators := map[*Module]*evaluator{top: newEvaluator(top.code, variable)}
+	for queue := []*Module{top}; len(queue) > 0; queue = queue[1:] {
+		m, s := queue[0], evaluators[queue[0]]
 		seen := map[string]bool{}
-		for _, b := range s.module.blocks["data"] {
+		for _, b := range m.code.blocks["data"] {
 			if len(b.Labels) == 2 && b.Labels[0] == remoteStateType && !seen[b.Labels[1]] {
 				seen[b.Labels[1]] = true
-				if blocks := s.module.find("data", b.Labels...); !s.switchedOff(blocks) {
+				if blocks := m.Blocks("data", b.Labels...); !s.switchedOff(blocks) {
 					states = append(states, s.remoteState(root.dir, blocks))
 				}
 			}
 		}
-		for _, call := range s.module.calls() {
-			blocks := s.module.find("module", call)
-			dir, ok := r.localDir(s.module.dir, s.module.source(call))
-			if ok && len(queue) < maxCalls && !slices.Contains(above[i], dir) && !s.switchedOff(blocks) {
-				queue = append(queue, s.enter(r.module(dir), blocks))
-				above = append(above, append(slices.Clip(above[i]), dir))
+		for _, call := range m.Calls() {
+			if _, local := r.localCallees(m.code)[call]; !local || s.switchedOff(m.Blocks("module", call)) {
+				continue
+			}
+			if callee, err := m.Callee(call); err == nil {
+				evaluators[callee] = s.enter(callee)
+				queue = append(queue, callee)
 			}
 		}
 	}
 	return states
 }
 
-func (s *scope) switchedOff(blocks []block) bool {
+func (s *evaluator) switchedOff(blocks []Block) bool {
 	return text(s.eval(argument(blocks, "count"))) == "0"
 }
 
-// enter returns the scope of a called module, whose variables are the call's arguments.
-func (s *scope) enter(callee *module, call []block) *scope {
-	values := map[string]cty.Value{}
-	return newScope(callee, func(name string) cty.Value {
-		if _, done := values[name]; !done {
-			values[name] = callee.valueOf(name)
-			if expr := argument(call, name); expr != nil {
-				values[name] = callee.typed(name, s.eval(expr))
-			}
-		}
-		return values[name]
-	})
-}
-
-func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
+func (s *evaluator) remoteState(rootDir string, blocks []Block) RemoteState {
 	first := blocks[0]
-	state := RemoteState{Name: first.Labels[1], File: first.file.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend")))}
+	state := RemoteState{Name: first.Labels[1], File: first.File.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend")))}
 	expr := argument(blocks, "config")
 	config := s.eval(expr)
 	written := map[string]hclsyntax.Expression{}
@@ -104,7 +91,7 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 		state.Workspace = cmp.Or(text(workspace), "default")
 	}
 	state.Unresolved = true
-	if kind := config.Type(); !config.IsKnown() || config.IsNull() || !kind.IsObjectType() && !kind.IsMapType() || first.file.BrokenWithin(first.Range()) {
+	if kind := config.Type(); !config.IsKnown() || config.IsNull() || !kind.IsObjectType() && !kind.IsMapType() || first.File.BrokenWithin(first.Range()) {
 		return state
 	}
 	values := settingsOf(config)
@@ -112,7 +99,7 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 	case "s3":
 		if values.s3Fault().IsZero() {
 			state.Target.S3, state.Unresolved = values.s3(), state.Workspace == ""
-		} else if bucket := written["bucket"]; values.firstUnknown("bucket") != "" && bucket != nil && !first.file.Broken() {
+		} else if bucket := written["bucket"]; values.firstUnknown("bucket") != "" && bucket != nil && !first.File.Broken() {
 			state.Key, state.BucketFrom = cmp.Or(values.text("key"), s.keyEnding(written["key"])), referencesIn(bucket)
 		}
 	case "local":
@@ -124,7 +111,7 @@ func (s *scope) remoteState(rootDir string, blocks []block) RemoteState {
 }
 
 // keyEnding returns */NAME for a key such as "${var.stack}/NAME", or "".
-func (s *scope) keyEnding(expr hclsyntax.Expression) string {
+func (s *evaluator) keyEnding(expr hclsyntax.Expression) string {
 	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 1 {
 		if _, ending, _ := strings.Cut(text(s.eval(template.Parts[len(template.Parts)-1])), "/"); ending != "" {
 			return "*/" + ending

@@ -11,7 +11,7 @@ var (
 )
 
 // isRoot decides whether Terraform is run in a module's directory.
-func (r *Repository) isRoot(m *module, l listing, called bool) bool {
+func (r *Repository) isRoot(m *moduleCode, l listing, called bool) bool {
 	switch {
 	case len(m.settings("backend", "cloud")) > 0 || hasLocalState(l):
 		return true
@@ -40,7 +40,7 @@ func underModules(dir string) bool {
 }
 
 // configuresProvider ignores the empty provider blocks with which old modules ask for one.
-func (m *module) configuresProvider() bool {
+func (m *moduleCode) configuresProvider() bool {
 	for _, b := range m.blocks["provider"] {
 		if len(b.Body.Blocks) > 0 {
 			return true
@@ -54,14 +54,14 @@ func (m *module) configuresProvider() bool {
 	return false
 }
 
-func (m *module) needsInput() bool {
-	return slices.ContainsFunc(m.blocks["variable"], func(b block) bool {
+func (m *moduleCode) needsInput() bool {
+	return slices.ContainsFunc(m.blocks["variable"], func(b Block) bool {
 		return argument(m.find("variable", b.Labels...), "default") == nil
 	})
 }
 
 // calledDirs returns the directories that other code uses as a module.
-func (r *Repository) calledDirs(modules []*module) map[string]bool {
+func (r *Repository) calledDirs(modules []*moduleCode) map[string]bool {
 	called := map[string]bool{}
 	for _, m := range modules {
 		for _, dir := range r.callees(m) {

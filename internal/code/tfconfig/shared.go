@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/text/textfile"
 )
 
@@ -14,6 +15,9 @@ var ErrOutside = errors.New("it is outside the repository")
 
 // Dirs returns the directories that hold code, sorted.
 func (r *Repository) Dirs() []string { return slices.Clone(r.dirs) }
+
+// Sources returns a directory's code in Terraform's order, overrides last. The files are shared, and must not be changed.
+func (r *Repository) Sources(dir string) []*hclfile.File { return slices.Clone(r.module(dir).files) }
 
 // MaySet reports whether a variable file in or near a directory sets a variable, or could not be read.
 func (r *Repository) MaySet(dir, variable string) bool {

@@ -42,7 +42,7 @@ func (r *Repository) filesNear(dir string, depth int) (names []string) {
 
 // siblings returns the files near a root that hold S3 backend settings, and those
 // that seem meant to but cannot be read. With namedOnly, a path must say "backend".
-func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken []*hclfile.File) {
+func (r *Repository) siblings(m *moduleCode, namedOnly bool) (layers []layer, broken []*hclfile.File) {
 	depth := siblingDepth
 	if _, own := m.backendSettings(); !own.s3Fault().IsZero() {
 		depth = namedDepth
@@ -61,7 +61,7 @@ func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken
 			continue
 		}
 		file := r.readHCL(name)
-		values := settingsOf(newScope(&module{}, nil).object(file.Body))
+		values := settingsOf(newEvaluator(&moduleCode{}, nil).object(file.Body))
 		switch {
 		case file.Broken():
 			if meant || slices.Contains(settingsExtensions, path.Ext(name)) && m.isBackendFile(values) {
@@ -75,7 +75,7 @@ func (r *Repository) siblings(m *module, namedOnly bool) (layers []layer, broken
 }
 
 // isBackendFile tells backend settings from the values of variables named bucket or key.
-func (m *module) isBackendFile(values settings) bool {
+func (m *moduleCode) isBackendFile(values settings) bool {
 	allVariables := true
 	for name := range values {
 		if !slices.Contains(s3Settings, name) {

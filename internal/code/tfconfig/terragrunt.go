@@ -39,7 +39,7 @@ type unit struct {
 }
 
 // codeDir returns the directory that the module's relative sources start from.
-func (m *module) codeDir() string {
+func (m *moduleCode) codeDir() string {
 	if m.unit != nil {
 		return cmp.Or(m.unit.code, m.dir)
 	}
@@ -69,8 +69,8 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 }
 
 // withUnits adds Terragrunt's units to the roots, and takes out the modules that they use.
-func (r *Repository) withUnits(roots []*module, t tree) []*module {
-	var units []*module
+func (r *Repository) withUnits(roots []*moduleCode, t tree) []*moduleCode {
+	var units []*moduleCode
 	used, holdsModules := map[string]bool{}, map[string]bool{}
 	for _, u := range r.readUnits(t) {
 		units = append(units, r.unitModule(u))
@@ -84,15 +84,15 @@ func (r *Repository) withUnits(roots []*module, t tree) []*module {
 		used[u.Dir] = true
 	}
 	for _, m := range units { // Only now, since one unit's directory may be another's source.
-		r.modules.Store(m.dir, func() *module { return m })
+		r.modules.Store(m.dir, func() *moduleCode { return m })
 	}
-	roots = append(slices.DeleteFunc(roots, func(m *module) bool {
+	roots = append(slices.DeleteFunc(roots, func(m *moduleCode) bool {
 		// Code among the units' modules, with no sign of being run by itself, is a module that fell out of use.
 		_, declared := m.backend()
 		standsAlone := declared || m.hiddenBackend() != nil || m.configuresProvider() || hasLocalState(t[m.dir])
 		return used[m.dir] || m.dir != "." && holdsModules[path.Dir(m.dir)] && !standsAlone
 	}), units...)
-	slices.SortFunc(roots, func(a, b *module) int { return cmp.Compare(a.dir, b.dir) })
+	slices.SortFunc(roots, func(a, b *moduleCode) int { return cmp.Compare(a.dir, b.dir) })
 	r.Roots = nil
 	for _, m := range roots {
 		r.Roots = append(r.Roots, &Root{Path: m.dir})
@@ -101,7 +101,7 @@ func (r *Repository) withUnits(roots []*module, t tree) []*module {
 }
 
 // unitModule puts together the code that Terragrunt would run: the source, the unit's own files, and generated ones.
-func (r *Repository) unitModule(u terragrunt.Unit) *module {
+func (r *Repository) unitModule(u terragrunt.Unit) *moduleCode {
 	about := &unit{code: u.Module, fault: u.Fault, source: u.Source, local: u.Module != "", alternatives: u.Alternatives}
 	switch {
 	case !u.HasSource && u.Fault.IsZero():
@@ -128,7 +128,7 @@ func (r *Repository) unitModule(u terragrunt.Unit) *module {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		files = append(files, byName[name])
 	}
-	code := newModule(u.Dir, files)
+	code := newModuleCode(u.Dir, files)
 	override := &hclfile.File{Name: path.Join(u.Dir, "terragrunt_override.tf"), Body: &hclsyntax.Body{}}
 	for _, b := range code.blocks["variable"] {
 		if len(b.Labels) != 1 {
@@ -141,7 +141,7 @@ func (r *Repository) unitModule(u terragrunt.Unit) *module {
 	if backend := about.backend(u, code); backend != nil {
 		override.Body.Blocks = append(override.Body.Blocks, &hclsyntax.Block{Type: "terraform", Body: &hclsyntax.Body{Blocks: hclsyntax.Blocks{backend}}})
 	}
-	m := newModule(u.Dir, append(files, override))
+	m := newModuleCode(u.Dir, append(files, override))
 	m.unit = about
 	return m
 }
@@ -155,11 +155,11 @@ func literalBlock(kind, label string, values settings) *hclsyntax.Block {
 }
 
 // backend returns the block that overrides the one in a unit's code, or nil if that one stands.
-func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
+func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block {
 	kind, values := code.backendSettings()
 	own, declared := code.backend()
 	for _, g := range u.Generated {
-		if declared && own.file == g.File {
+		if declared && own.File == g.File {
 			about.place, about.settings, about.assumed = g.Place, g.Arguments, append(about.assumed, g.Assumed...)
 		} else if !declared && u.RemoteState == nil && g.File.Broken() {
 			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
@@ -196,7 +196,7 @@ func (about *unit) backend(u terragrunt.Unit, code *module) *hclsyntax.Block {
 }
 
 // describeUnit adds to a root that is a unit what only its Terragrunt configuration can say.
-func (r *Repository) describeUnit(root *Root, m *module) {
+func (r *Repository) describeUnit(root *Root, m *moduleCode) {
 	about, backend := m.unit, &root.Backend
 	if about == nil {
 		return

@@ -55,7 +55,7 @@ func (r *Repository) variableFiles(dir string) variableFiles {
 
 // inputs gives a root's variables the values that they have in a plain terraform plan, or that the run gives them.
 // One that another variable file sets otherwise is unknown, as that file may be the one in use.
-func (r *Repository) inputs(m *module) func(string) cty.Value {
+func (r *Repository) inputs(m *moduleCode) func(string) cty.Value {
 	return func(name string) cty.Value {
 		files := r.variableFiles(m.dir)
 		value := m.valueOf(name, slices.Concat(files.inherited, files.loaded, files.given)...)
@@ -78,7 +78,7 @@ type environment struct {
 }
 
 // environments returns one for each optional variable file, and a nameless one for none.
-func (r *Repository) environments(m *module) []environment {
+func (r *Repository) environments(m *moduleCode) []environment {
 	files := r.variableFiles(m.dir)
 	all := []environment{{"", func(name string) cty.Value { return m.valueOf(name, files.loaded...) }}}
 	for _, file := range files.optional {
@@ -91,10 +91,10 @@ func (r *Repository) environments(m *module) []environment {
 	return all
 }
 
-func (m *module) valueOf(name string, files ...variableFile) cty.Value {
+func (m *moduleCode) valueOf(name string, files ...variableFile) cty.Value {
 	value := cty.DynamicVal
 	if expr := argument(m.find("variable", name), "default"); expr != nil {
-		value = newScope(m, nil).eval(expr)
+		value = newEvaluator(m, nil).eval(expr)
 	}
 	for _, file := range files {
 		if set := field(file.values, name); !set.IsNull() {
@@ -105,7 +105,7 @@ func (m *module) valueOf(name string, files ...variableFile) cty.Value {
 }
 
 // typed adds to a variable's value the optional attributes of its type.
-func (m *module) typed(name string, value cty.Value) cty.Value {
+func (m *moduleCode) typed(name string, value cty.Value) cty.Value {
 	if kind := argument(m.find("variable", name), "type"); kind != nil && value.IsKnown() && !value.Type().IsPrimitiveType() {
 		value, _ = new(eval.Budget).WithOptional(value, kind) // With an error it is unknown.
 	}
@@ -137,9 +137,9 @@ func (r *Repository) readVariableFile(name string) variableFile {
 	if file.Broken() {
 		return unread(phrase.Verbatim(file.Where(file.Problems[0])), file.Problems[0].Reason, file.Problems[0].Fix)
 	}
-	s := newScope(&module{}, nil)
+	s := newEvaluator(&moduleCode{}, nil)
 	read := variableFile{name: name, values: s.object(file.Body)}
-	if gaps := s.module.refused.gaps(); len(gaps) > 0 {
+	if gaps := s.code.refused.gaps(); len(gaps) > 0 {
 		read.gap = &gaps[0]
 	}
 	return read

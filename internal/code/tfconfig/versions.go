@@ -39,19 +39,12 @@ func (m *majors) narrow(constraints string) {
 }
 
 // providerVersion returns the AWS provider's major version and the newest one possible, each 0 if unknown.
-func (r *Repository) providerVersion(root *module) (major, newest int) {
+func (r *Repository) providerVersion(root *moduleCode) (major, newest int) {
 	allowed := majors{0, math.MaxInt}
 	allowed.narrow(r.lockedVersion(root.dir))
 	if allowed.low != allowed.high {
-		seen := map[string]bool{root.dir: true}
-		for queue := []*module{root}; len(queue) > 0; queue = queue[1:] {
-			allowed.narrow(queue[0].providerConstraints())
-			for _, dir := range r.callees(queue[0]) {
-				if !seen[dir] {
-					seen[dir] = true
-					queue = append(queue, r.module(dir))
-				}
-			}
+		for _, dir := range r.Reachable(root.dir) {
+			allowed.narrow(r.module(dir).providerConstraints())
 		}
 	}
 	switch {
@@ -67,13 +60,13 @@ func (r *Repository) lockedVersion(dir string) string {
 	file := r.readHCL(path.Join(dir, lockFile))
 	for _, b := range file.Body.Blocks {
 		if b.Type == "provider" && len(b.Labels) == 1 && b.Body != nil && strings.HasSuffix(b.Labels[0], "/hashicorp/aws") {
-			return text(constant(block{b, file}.argument("version")))
+			return text(constant(Block{b, file}.argument("version")))
 		}
 	}
 	return ""
 }
 
-func (m *module) providerConstraints() string {
+func (m *moduleCode) providerConstraints() string {
 	required := constant(argument(m.settings("required_providers"), "aws"))
 	if required.Type() != cty.String {
 		required = field(required, "version")

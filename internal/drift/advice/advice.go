@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/text/shell"
@@ -28,8 +28,8 @@ type Input struct {
 	Credentials func(account string) shell.Credentials
 	// Versioned means that the backend keeps earlier states.
 	Versioned bool
-	// Code returns the files of the module that some calls lead to, or none if it was not read. It may be nil.
-	Code func(calls []string) []*hclfile.File
+	// Code is the top of the root's module tree, or nil if its code was not read.
+	Code *tfconfig.Module
 	// Rejected names, by address, the rule for which AWS will refuse a change's policy.
 	Rejected map[string]string
 	// Today dates a deferral. Without it, the date is left for the user to fill in.

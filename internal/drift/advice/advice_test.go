@@ -9,6 +9,7 @@ import (
 
 	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/state/tfstate"
@@ -174,8 +175,11 @@ func TestLocalsAndDynamicBlocksAreFollowed(t *testing.T) {
 		"locals {\n tags = local.b\n b = aws_db_instance.a.tags\n}":                                     false,
 		"resource \"aws_subnet\" \"local\" {\n dynamic \"x\" { for_each = aws_db_instance.a[*].id }\n}": false,
 	} {
-		files := func([]string) []*hclfile.File { return []*hclfile.File{hclfile.Parse([]byte(code), "main.tf")} }
-		steps := Advise(Input{Plan: configured(shop), Code: files,
+		files := map[string]*hclfile.File{
+			"main.tf": hclfile.Parse([]byte(code), "main.tf"),
+		}
+		top := (&tfconfig.Repository{Dir: t.TempDir()}).ModuleTree(".", tfconfig.ModuleOptions{Edited: files})
+		steps := Advise(Input{Plan: configured(shop), Code: top,
 			Entries: []drift.Entry{database(), entry("aws_subnet.local", "update", "code", `{"x":1}`, `{"x":2}`)}})[0].Steps
 		if strings.Contains(strings.Join(steps, ""), "terraform apply") != offered {
 			t.Errorf("%s: %s", code, steps)

@@ -1,11 +1,10 @@
 package advice
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/code/addrs"
-	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
@@ -17,19 +16,19 @@ type graph struct {
 	users, members map[string][]string
 	// maybe leads from all that a module's locals could name to those locals, where its code was not read.
 	maybe map[string][]string
-	code  func(calls []string) []*hclfile.File
 }
 
 // anyLocal, after a module's prefix, stands for all its local values.
 const anyLocal = "locals"
 
 func newGraph(in Input) *graph {
-	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}, maybe: map[string][]string{}, code: in.Code}
-	g.module("", nil, in.Plan.Configuration)
+	g := &graph{resources: map[string]bool{}, users: map[string][]string{}, members: map[string][]string{}, maybe: map[string][]string{}}
+	g.module("", in.Code, in.Plan.Configuration)
 	return g
 }
 
-func (g *graph) module(prefix string, calls []string, module tfstate.Value) {
+// module adds a module of the plan's configuration. Its code is nil if it was not read.
+func (g *graph) module(prefix string, code *tfconfig.Module, module tfstate.Value) {
 	for resource := range module.Get("resources").Elements() {
 		node := prefix + resource.Get("address").Text()
 		g.resources[node], g.members[prefix] = true, append(g.members[prefix], node)
@@ -46,7 +45,11 @@ func (g *graph) module(prefix string, calls []string, module tfstate.Value) {
 		for key, value := range call.Fields() {
 			switch key {
 			case "module":
-				g.module(inner, append(slices.Clip(calls), name), value)
+				var callee *tfconfig.Module
+				if code != nil {
+					callee, _ = code.Callee(name) // With an error it is nil.
+				}
+				g.module(inner, callee, value)
 			case "expressions":
 				for variable, expression := range value.Fields() {
 					g.scan(prefix, inner+"var."+variable, expression)
@@ -58,7 +61,7 @@ func (g *graph) module(prefix string, calls []string, module tfstate.Value) {
 			}
 		}
 	}
-	if g.code == nil || !g.read(prefix, g.code(calls)) {
+	if code == nil || !g.read(prefix, code.Files()) {
 		g.maybe[prefix+"all"] = []string{prefix + anyLocal}
 		for name := range module.Get("variables").Fields() {
 			g.maybe[prefix+"var."+name] = []string{prefix + anyLocal}

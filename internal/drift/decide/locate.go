@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/config"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/drift/decision"
@@ -46,7 +47,7 @@ func (d *run) read(ctx context.Context) (*audit.Survey, error) {
 
 // locations returns where a state holds the address, or the code declares it.
 func (d *run) locations(found *audit.Survey) (locations []location) {
-	resource, chosen := tfstate.WithoutKeys(d.Address), &d.Drift.Audit
+	resource, chosen := addrs.WithoutKeys(d.Address), &d.Drift.Audit
 	declares := func(r tfconfig.Declaration) bool { return r.Address == resource }
 	isInstance := func(i tfstate.Instance) bool { return i.Address() == d.Address }
 	for _, root := range found.Roots() {

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/drift/decision"
 	"github.com/takeover/takeover/internal/drift/detect"
 	"github.com/takeover/takeover/internal/drift/hcledit"
 	"github.com/takeover/takeover/internal/drift/triage"
-	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/words"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -89,7 +89,7 @@ func (d *run) decideAddress(all []decision.Item, units []*triage.Unit) error {
 		item.Choice = d.Choice
 		if item.Entry.Address == d.Address {
 			items, locations = append(items, item), append(locations, location{item.Entry.Root, item.Entry.Workspace})
-		} else if tfstate.WithoutKeys(item.Entry.Address) == tfstate.WithoutKeys(d.Address) {
+		} else if addrs.WithoutKeys(item.Entry.Address) == addrs.WithoutKeys(d.Address) {
 			instances = append(instances, item.Entry.Address)
 		}
 	}

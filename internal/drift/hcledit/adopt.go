@@ -1,7 +1,6 @@
 package hcledit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -97,7 +96,7 @@ func (a *adoption) attribute(entry *drift.Entry, name string, indexes []int) (ch
 		a.wanted = append(a.wanted, certain(entry.Differences[i].Path, entry.Planned))
 	}
 	whole := sides{code: entry.Planned.After, cloud: entry.Planned.Before, unknown: entry.Planned.Unknown}
-	if err := a.member(place{file: r.file, in: r.in, owner: r, several: r.several}, r.block, whole.field(name)); err != nil {
+	if err := a.member(place{file: r.File, in: r.in, owner: r, several: r.several}, r.Block, whole.field(name)); err != nil {
 		return false, err
 	}
 	return a.apply(a.patch)
@@ -151,15 +150,15 @@ func (e *Editor) dropBlock(t Target, entry *drift.Entry) (changed bool, err erro
 	// Import and moved blocks reach into modules.
 	for call, address := r.in.call, r.Labels; call != nil; call = call.in.call {
 		address = append([]string{"module", call.Labels[0]}, address...)
-		for _, b := range slices.Concat(call.in.blocks("import"), call.in.blocks("moved")) {
-			uses = append(uses, usesIn(b.file, b.Body, address)...)
+		for _, b := range slices.Concat(call.in.Blocks("import"), call.in.Blocks("moved")) {
+			uses = append(uses, usesIn(b.File, b.Body, address)...)
 		}
 	}
 	if len(uses) > 0 {
 		return false, fmt.Errorf("it is declared at %s, and still used at %s", r.where(), words.Some(uses, 4))
 	}
 	p := patch{}
-	p.remove(r.file, r.Range(), true)
+	p.remove(r.File, r.Range(), true)
 	return e.apply(p)
 }
 
@@ -174,7 +173,7 @@ func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) 
 	}
 	parts := addrs.Split(entry.Address)
 	names := mapped(parts, func(s addrs.Step) string { return s.Name })
-	root, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
+	root, err := e.rootScope(t)
 	switch {
 	case err != nil:
 		return false, err
@@ -188,25 +187,23 @@ func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) 
 			return false, fmt.Errorf("a removed block for %s would also cover its other instances", strings.Join(names, "."))
 		}
 	}
-	name := path.Join(root.dir, "removed.tf")
+	name := path.Join(root.Dir, "removed.tf")
 	f := &hclfile.File{Name: name}
-	if i := slices.IndexFunc(root.files, func(f *hclfile.File) bool { return f.Name == name }); i >= 0 {
-		f = root.files[i]
-	} else if known, ok := e.edited[name]; ok {
-		f, root.files = known.parsed, append(root.files, known.parsed)
+	if i := slices.IndexFunc(root.Files(), func(f *hclfile.File) bool { return f.Name == name }); i >= 0 {
+		f = root.Files()[i]
 	}
-	for _, b := range root.blocks("removed") {
-		if len(usesIn(b.file, b.Body, names)) == 0 {
+	for _, b := range root.Blocks("removed") {
+		if len(usesIn(b.File, b.Body, names)) == 0 {
 			continue
 		}
-		for _, lifecycle := range nested(b.file, b.Body, "lifecycle") {
+		for _, lifecycle := range nested(b.File, b.Body, "lifecycle") {
 			if destroy := lifecycle.Body.Attributes["destroy"]; destroy != nil {
 				if v, _ := literal(destroy.Expr); v.JSON() == "false" {
 					return false, nil
 				}
 			}
 		}
-		return false, fmt.Errorf("the removed block at %s needs destroy = false", b.where())
+		return false, fmt.Errorf("the removed block at %s needs destroy = false", whereBlock(b))
 	}
 	code := "removed {\n  from = " + strings.Join(names, ".") + "\n\n  lifecycle {\n    destroy = false\n  }\n}\n"
 	if len(f.Source) > 0 {

@@ -101,13 +101,11 @@ func (a *adoption) definition(p place, names []string) (next place, rest []strin
 	blocked := cmp.Or(p.blocked, p.several)
 	switch {
 	case names[0] == "each" && name == "value" && p.owner != nil && p.owner.Body.Attributes["for_each"] != nil:
-		next = place{expr: p.owner.Body.Attributes["for_each"].Expr, file: p.owner.file, in: p.in}
-		rest, uses, blocked = append([]string{p.owner.key}, rest...), usesIn(p.owner.file, p.owner.Body, names), p.blocked
+		next = place{expr: p.owner.Body.Attributes["for_each"].Expr, file: p.owner.File, in: p.in}
+		rest, uses, blocked = append([]string{p.owner.key}, rest...), usesIn(p.owner.File, p.owner.Body, names), p.blocked
 	case names[0] == "local":
-		for _, b := range p.in.blocks("locals") {
-			if attribute := b.Body.Attributes[name]; attribute != nil {
-				next = place{expr: attribute.Expr, file: b.file, in: p.in}
-			}
+		if local, ok := p.in.Local(name); ok {
+			next = place{expr: local.Expr, file: local.Block.File, in: p.in}
 		}
 	case names[0] == "var":
 		if next, err = a.variable(p.in, name); err != nil {
@@ -133,17 +131,17 @@ func (a *adoption) variable(s *scope, name string) (place, error) {
 		if p, err := a.input(name); err != nil || p.expr != nil {
 			return p, err
 		}
-	} else if attribute := call.Body.Attributes[name]; attribute != nil {
-		return place{expr: attribute.Expr, file: call.file, in: call.in, owner: call, several: call.several}, nil
+	} else if given, ok := s.Argument(name); ok {
+		return place{expr: given.Expr, file: given.Block.File, in: call.in, owner: call, several: call.several}, nil
 	}
 	b, err := s.only("variable", name)
 	if err != nil {
 		return place{}, fmt.Errorf("for var.%s, %w", name, err)
 	}
 	if attribute := b.Body.Attributes["default"]; attribute != nil {
-		return place{expr: attribute.Expr, file: b.file, in: s}, nil
+		return place{expr: attribute.Expr, file: b.File, in: s}, nil
 	}
-	return place{}, fmt.Errorf("no file sets var.%s (%s)", name, b.where())
+	return place{}, fmt.Errorf("no file sets var.%s (%s)", name, whereBlock(b))
 }
 
 // input finds the variable file that sets a variable of the root, if one does.

@@ -87,11 +87,11 @@ func (e *Editor) ignore(t Target, address string, paths map[string][]string, com
 	if err := r.sharing(); err != nil {
 		return false, fmt.Errorf("it is declared at %s, but %w", r.where(), err)
 	}
-	p, f := patch{}, r.file
+	p, f := patch{}, r.File
 	argument := comment + "\nignore_changes = [" + strings.Join(slices.Sorted(maps.Keys(paths)), ", ") + "]"
 	lifecycles := nested(f, r.Body, "lifecycle")
 	if len(lifecycles) == 0 {
-		p.insert(f, r.Block, nil, "\n"+continued("lifecycle {\n"+argument, "  ")+"\n}")
+		p.insert(f, r.Block.Block, nil, "\n"+continued("lifecycle {\n"+argument, "  ")+"\n}")
 		return e.apply(p)
 	}
 	lifecycle := lifecycles[0]

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/takeover/takeover/internal/code/tfconfig"
 )
 
 // candidate is an element of a list, or a nested block, in the code.
@@ -117,14 +119,14 @@ func expressionCandidate(expr hclsyntax.Expression) candidate {
 	return candidate{func(v value, _ bool) bool { return fits(expr, v) }, !isLiteral}
 }
 
-func blockCandidate(b block) candidate {
-	refers := len(usesIn(b.file, b.Body, nil)) > 0
+func blockCandidate(b tfconfig.Block) candidate {
+	refers := len(usesIn(b.File, b.Body, nil)) > 0
 	return candidate{func(v value, strictly bool) bool { return blockFits(b, v, strictly) }, refers}
 }
 
-func blockFits(b block, v value, strictly bool) bool {
+func blockFits(b tfconfig.Block, v value, strictly bool) bool {
 	for _, name := range keys(v) {
-		field, inner := v.Get(name), nested(b.file, b.Body, name)
+		field, inner := v.Get(name), nested(b.File, b.Body, name)
 		if attribute := b.Body.Attributes[name]; attribute != nil {
 			if !fits(attribute.Expr, field) {
 				return false

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
@@ -62,19 +63,19 @@ func (a *adoption) writable(p place, s sides) error {
 }
 
 // member reconciles an argument or the nested blocks of a name. The place is that of the enclosing block.
-func (a *adoption) member(p place, b block, s sides) error {
+func (a *adoption) member(p place, b tfconfig.Block, s sides) error {
 	name := s.path[len(s.path)-1]
 	if a.settled(s) || len(s.path) > 1 && same(s.code, s.cloud) || slices.Contains(readOnlyFields, name) {
 		return nil
 	}
-	if dynamic := nested(b.file, b.Body, "dynamic", name); len(dynamic) > 0 {
-		return fmt.Errorf("the dynamic block at %s generates it", dynamic[0].where())
+	if dynamic := nested(b.File, b.Body, "dynamic", name); len(dynamic) > 0 {
+		return fmt.Errorf("the dynamic block at %s generates it", whereBlock(dynamic[0]))
 	}
 	attribute := b.Body.Attributes[name]
 	if attribute != nil {
 		p = p.at(attribute.Expr)
 		if own, ok := literal(attribute.Expr); ok && !own.IsList() && empty(s.cloud) && (s.cloud.IsNull() || own.IsObject()) {
-			a.patch.remove(b.file, attribute.SrcRange, false)
+			a.patch.remove(b.File, attribute.SrcRange, false)
 			return a.writable(p, s)
 		}
 		return a.expression(p, s)
@@ -90,18 +91,18 @@ func (a *adoption) member(p place, b block, s sides) error {
 	if all := arguments(b); len(all) > 0 {
 		below = &all[len(all)-1].SrcRange
 	}
-	a.patch.insert(b.file, b.Block, below, argumentText(name, s.cloud))
+	a.patch.insert(b.File, b.Block, below, argumentText(name, s.cloud))
 	return a.writable(p, s)
 }
 
 // arguments returns a block's arguments in the order written.
-func arguments(b block) []*hclsyntax.Attribute {
+func arguments(b tfconfig.Block) []*hclsyntax.Attribute {
 	return slices.SortedFunc(maps.Values(b.Body.Attributes), func(x, y *hclsyntax.Attribute) int { return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte })
 }
 
-func (a *adoption) blocks(p place, b block, s sides) error {
+func (a *adoption) blocks(p place, b tfconfig.Block, s sides) error {
 	name := s.path[len(s.path)-1]
-	blocks, code, cloud := nested(b.file, b.Body, name), s.code.List(), s.cloud.List()
+	blocks, code, cloud := nested(b.File, b.Body, name), s.code.List(), s.cloud.List()
 	pairs, err := pair(mapped(blocks, blockCandidate), code, cloud)
 	if err != nil {
 		return p.refuse(err.Error())
@@ -114,7 +115,7 @@ func (a *adoption) blocks(p place, b block, s sides) error {
 	for i, inner := range blocks {
 		below, order = new(inner.Range()), mapped(arguments(inner), func(a *hclsyntax.Attribute) string { return a.Name })
 		if pairs.drop[i] {
-			a.patch.remove(b.file, inner.Range(), true)
+			a.patch.remove(b.File, inner.Range(), true)
 		}
 		if indexes, ok := pairs.edit[i]; ok {
 			element := s.element(indexes)
@@ -126,11 +127,11 @@ func (a *adoption) blocks(p place, b block, s sides) error {
 		}
 	}
 	for _, c := range pairs.add {
-		a.patch.insert(b.file, b.Block, below, "\n"+blockText(name, cloud[c], order))
+		a.patch.insert(b.File, b.Block, below, "\n"+blockText(name, cloud[c], order))
 	}
 	if len(cloud) == 0 && len(pairs.drop) > 0 && slices.Contains([]string{"ingress", "egress", "route"}, name) {
 		// Without any block, Terraform would stop managing the rules.
-		a.patch.insert(b.file, b.Block, below, "\n"+name+" = []")
+		a.patch.insert(b.File, b.Block, below, "\n"+name+" = []")
 	}
 	if len(pairs.add)+len(pairs.drop) > 0 {
 		return a.writable(p, s)

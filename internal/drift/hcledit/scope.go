@@ -16,20 +16,13 @@ import (
 	"github.com/takeover/takeover/internal/plan/tfplan"
 )
 
-// block is a block and its file.
-type block struct {
-	*hclsyntax.Block
-	file *hclfile.File
-}
-
-func (b block) where() string { return where(b.file, b.TypeRange) }
+func whereBlock(b tfconfig.Block) string { return where(b.File, b.TypeRange) }
 
 func where(f *hclfile.File, r hcl.Range) string { return fmt.Sprintf("%s:%d", f.Name, r.Start.Line) }
 
 // scope is one instance of a module.
 type scope struct {
-	dir   string
-	files []*hclfile.File
+	*tfconfig.Module
 	// call is nil in the root.
 	call *instance
 	// shared says whom else an edit of this code would affect.
@@ -38,12 +31,14 @@ type scope struct {
 
 // instance is one instance of a resource or of a module call.
 type instance struct {
-	block
+	tfconfig.Block
 	in  *scope
 	key string
 	// several says, if it is so, that the block has other instances.
 	several string
 }
+
+func (i *instance) where() string { return whereBlock(i.Block) }
 
 // sharing says whom else an edit of the block would affect.
 func (i *instance) sharing() error {
@@ -55,47 +50,47 @@ func (i *instance) sharing() error {
 
 var errUndeclared = errors.New("the code does not declare it")
 
-func (e *Editor) scope(dir string) (*scope, error) {
-	s := &scope{dir: dir, files: e.repo.Sources(dir)}
-	for i, f := range s.files {
-		if known, ok := e.edited[f.Name]; ok {
-			s.files[i] = known.parsed
-		} else if f.Broken() {
+// rootScope returns the top of a root's module tree, with the edits so far.
+func (e *Editor) rootScope(t Target) (*scope, error) {
+	files := map[string]*hclfile.File{}
+	for name, file := range e.edited {
+		files[name] = file.parsed
+	}
+	return e.scope(e.repo.ModuleTree(t.Root.CodeDir(), tfconfig.ModuleOptions{Edited: files}))
+}
+
+func (e *Editor) scope(m *tfconfig.Module) (*scope, error) {
+	for _, f := range m.Files() {
+		if f.Broken() {
 			return nil, fmt.Errorf("%s could not be read whole", f.Name)
 		}
 	}
-	if len(s.files) == 0 {
-		return nil, fmt.Errorf("%s holds no Terraform code", dir)
+	if len(m.Files()) == 0 {
+		return nil, fmt.Errorf("%s holds no Terraform code", m.Dir)
 	}
-	if e.users[dir] > 1 {
-		s.shared = fmt.Sprintf("the module %s is used in %d places", dir, e.users[dir])
+	s := &scope{Module: m}
+	if e.users[m.Dir] > 1 {
+		s.shared = fmt.Sprintf("the module %s is used in %d places", m.Dir, e.users[m.Dir])
 	}
 	return s, nil
 }
 
-func (s *scope) blocks(kind string, labels ...string) (found []block) {
-	for _, f := range s.files {
-		found = append(found, nested(f, f.Body, kind, labels...)...)
-	}
-	return found
-}
-
-func nested(f *hclfile.File, body *hclsyntax.Body, kind string, labels ...string) (found []block) {
+func nested(f *hclfile.File, body *hclsyntax.Body, kind string, labels ...string) (found []tfconfig.Block) {
 	for _, b := range body.Blocks {
 		if b.Type == kind && slices.Equal(b.Labels, labels) {
-			found = append(found, block{b, f})
+			found = append(found, tfconfig.Block{Block: b, File: f})
 		}
 	}
 	return found
 }
 
-func (s *scope) only(kind string, labels ...string) (block, error) {
-	found := s.blocks(kind, labels...)
+func (s *scope) only(kind string, labels ...string) (tfconfig.Block, error) {
+	found := s.Blocks(kind, labels...)
 	if len(found) == 0 {
-		return block{}, errUndeclared
+		return tfconfig.Block{}, errUndeclared
 	}
-	if last := found[len(found)-1]; len(found) > 1 || tfconfig.IsOverride(last.file) {
-		return block{}, fmt.Errorf("%s overrides %s", last.where(), found[0].where())
+	if last := found[len(found)-1]; len(found) > 1 || tfconfig.IsOverride(last.File) {
+		return tfconfig.Block{}, fmt.Errorf("%s overrides %s", whereBlock(last), whereBlock(found[0]))
 	}
 	return found[0], nil
 }
@@ -118,7 +113,7 @@ func (e *Editor) locate(t Target, address string) (*instance, error) {
 	if _, valid := addrs.Traversal(address); t.Root == nil || !valid || len(parts)%2 != 0 {
 		return nil, errors.New("its code was not read")
 	}
-	s, err := e.scope(cmp.Or(t.Root.Module, t.Root.Path))
+	s, err := e.rootScope(t)
 	if err != nil {
 		return nil, err
 	}
@@ -134,18 +129,20 @@ func (e *Editor) locate(t Target, address string) (*instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		found := &instance{block: b, in: s, key: parts[n-1].KeyText()}
+		found := &instance{Block: b, in: s, key: parts[n-1].KeyText()}
 		if repeats := b.Body.Attributes["count"] != nil || b.Body.Attributes["for_each"] != nil; repeats && hasSiblings(t.Plan, parts[:n]) {
-			found.several = "the block at " + b.where() + " has other instances"
+			found.several = "the block at " + whereBlock(b) + " has other instances"
 		}
 		if n == len(parts) {
 			return found, nil
 		}
-		dir, local := e.repo.Callee(s.dir, labels[0])
-		if !local {
-			return nil, fmt.Errorf("it lies in a remote module, called at %s", b.where())
+		callee, err := s.Callee(labels[0])
+		if errors.Is(err, tfconfig.ErrNotLocal) {
+			return nil, fmt.Errorf("it lies in a remote module, called at %s", whereBlock(b))
+		} else if err != nil {
+			return nil, fmt.Errorf("%w, at %s", err, whereBlock(b))
 		}
-		if s, err = e.scope(dir); err != nil {
+		if s, err = e.scope(callee); err != nil {
 			return nil, err
 		}
 		s.call, s.shared = found, cmp.Or(s.shared, found.several, found.in.shared)
@@ -177,7 +174,7 @@ func usesIn(f *hclfile.File, body *hclsyntax.Body, target []string) (places []st
 }
 
 func (s *scope) uses(target []string) (places []string) {
-	for _, f := range s.files {
+	for _, f := range s.Files() {
 		places = append(places, usesIn(f, f.Body, target)...)
 	}
 	return places

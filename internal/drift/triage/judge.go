@@ -8,7 +8,7 @@ import (
 
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/check/policy/planned"
-	"github.com/takeover/takeover/internal/code/hclfile"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/drift/advice"
@@ -47,7 +47,7 @@ func (t *triage) explain(u *Unit) *Unit {
 	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
 		for i := range entries {
 			e := &entries[i]
-			at := declared[tfstate.WithoutKeys(e.Address)].Position
+			at := declared[addrs.WithoutKeys(e.Address)].Position
 			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
 			e.Decision = decision.Of(recorded, path, e)
 		}
@@ -60,7 +60,7 @@ func (t *triage) explain(u *Unit) *Unit {
 type declarations map[string]tfconfig.Declaration
 
 func (all declarations) ignores(address string, path tfstate.Path) (ignored, known bool) {
-	d, known := all[tfstate.WithoutKeys(address)]
+	d, known := all[addrs.WithoutKeys(address)]
 	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
 	for name := range d.Ignored {
 		ignored = ignored || name == "" || strings.HasPrefix(dotted, name+".") || strings.HasPrefix(name, dotted)
@@ -128,7 +128,7 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 	}
 	in.Terraform.Workspace = u.Row.Workspace
 	if u.Root != nil {
-		in.Code = func(calls []string) []*hclfile.File { return moduleCode(t.survey.Repository, u.Root.Path, calls) }
+		in.Code = t.survey.Repository.ModuleTree(u.Root.Path, tfconfig.ModuleOptions{})
 		settings := recorded.PlanSettings(path, u.Row.Workspace)
 		inputs := planning.Inputs{
 			VarFiles: slices.Concat(settings.VarFiles, t.Inputs.VarFiles), Vars: slices.Concat(settings.Vars, t.Inputs.Vars),
@@ -160,17 +160,6 @@ func (t *triage) credentialsFor(account string) shell.Credentials {
 		return shell.Credentials{Profile: "YOUR-PROFILE-FOR-" + account}
 	}
 	return t.survey.Commands().Run.Credentials()
-}
-
-// moduleCode returns the files of a module in the repository, and none of one from elsewhere.
-func moduleCode(repository *tfconfig.Repository, dir string, calls []string) []*hclfile.File {
-	for _, call := range calls {
-		var local bool
-		if dir, local = repository.Callee(dir, call); !local {
-			return nil
-		}
-	}
-	return repository.Sources(dir)
 }
 
 // rejected finds the changes whose policy passes a plan and fails an apply.

@@ -1,7 +1,6 @@
 package tfplan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/takeover/takeover/internal/code/tfconfig"
@@ -14,7 +13,7 @@ type Roots map[string]map[*tfconfig.Root]bool
 func IndexRoots(repo *tfconfig.Repository, roots []*tfconfig.Root) Roots {
 	index := Roots{}
 	for _, root := range roots {
-		contents, err := repo.Contents(cmp.Or(root.Module, root.Path))
+		contents, err := repo.Contents(root.CodeDir())
 		if err != nil {
 			continue
 		}

@@ -1,21 +1,24 @@
 package source
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/takeover/takeover/internal/check/policy"
+	"github.com/takeover/takeover/internal/code/addrs"
+	"github.com/takeover/takeover/internal/code/tfconfig"
 )
 
 // instance is a module under one call's arguments.
 type instance struct {
 	*run
+	node *tfconfig.Module
 	code *module
 	// caller is nil for the module at the top.
 	caller *copyOf
-	prefix string
 	// maybe means that the call may not be made.
 	maybe  bool
 	values map[string]*value
@@ -32,8 +35,8 @@ type copyOf struct {
 	child *instance
 }
 
-func (r *run) instantiate(code *module) *instance {
-	return &instance{run: r, code: code, values: map[string]*value{}, copies: map[*block][]*copyOf{}}
+func (r *run) instantiate(node *tfconfig.Module) *instance {
+	return &instance{run: r, node: node, code: r.module(node.Dir), values: map[string]*value{}, copies: map[*block][]*copyOf{}}
 }
 
 // part returns the body in which to read one argument or type of block.
@@ -48,7 +51,7 @@ func (c *copyOf) part(name string) body {
 func (c *copyOf) argument(name string) *value { return c.part(name).argument(name) }
 
 func (in *instance) whole(b *block) *copyOf {
-	return &copyOf{block: b, scope: &scope{instance: in, file: b.file, syntax: policy.Expression}, name: in.prefix + b.address}
+	return &copyOf{block: b, scope: &scope{instance: in, file: b.file, syntax: policy.Expression}, name: addrs.Join(in.node.Address, b.address)}
 }
 
 // expand applies count and for_each. It returns nil within their own evaluation.
@@ -130,7 +133,7 @@ func (s *scope) root(name string) *value {
 func (in *instance) path(name string) *value {
 	dir := in.top
 	if name == "module" {
-		dir = in.code.dir
+		dir = in.node.Dir
 	}
 	relative, err := filepath.Rel(in.top, dir)
 	if err != nil {
@@ -191,16 +194,16 @@ func (c *copyOf) called() *instance {
 		return c.child
 	}
 	in := c.scope.instance
-	for outer := in; ; outer = outer.caller.scope.instance {
-		if outer.code.dir == c.callee || !in.spend(stepsPerCall) {
-			return nil
-		}
-		if outer.caller == nil {
-			break
-		}
+	if !in.spend(stepsPerCall * (in.node.Depth + 1)) {
+		return nil
 	}
-	c.child = in.instantiate(in.module(c.callee))
-	c.child.caller, c.child.prefix, c.child.maybe = c, c.name+".", c.maybe || in.maybe
+	callee, err := in.node.Callee(strings.TrimPrefix(c.address, "module."))
+	if err != nil {
+		in.tooManyCalls = in.tooManyCalls || errors.Is(err, tfconfig.ErrCallLimit)
+		return nil
+	}
+	c.child = in.instantiate(callee)
+	c.child.caller, c.child.maybe = c, c.maybe || in.maybe
 	return c.child
 }
 

@@ -19,7 +19,6 @@ const (
 
 // module is the code of one directory.
 type module struct {
-	dir string
 	// blocks are by address, such as var.x, local.x, output.x, module.x, data.TYPE.x and TYPE.x.
 	blocks map[string]*block
 	// resources, documents and calls are in the order written.
@@ -42,7 +41,7 @@ func (r *reader) module(dir string) *module {
 	if m := r.modules[dir]; m != nil {
 		return m
 	}
-	m := &module{dir: dir, blocks: map[string]*block{}}
+	m := &module{blocks: map[string]*block{}}
 	r.modules[dir] = m
 	for _, file := range r.repo.Sources(dir) {
 		for _, b := range file.Body.Blocks {
@@ -52,7 +51,7 @@ func (r *reader) module(dir string) *module {
 		}
 	}
 	for _, call := range m.calls {
-		if callee, ok := r.repo.Callee(dir, strings.TrimPrefix(call.address, "module.")); ok && r.repo.Holds(callee) {
+		if callee, ok := r.repo.CalleeDir(dir, strings.TrimPrefix(call.address, "module.")); ok && r.repo.Holds(callee) {
 			call.callee = callee
 		}
 	}
@@ -153,24 +152,11 @@ func (b *block) arguments() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// reach marks a module and all that it calls.
-func (r *reader) reach(dir string, reached map[string]bool) {
-	if dir == "" || reached[dir] {
-		return
-	}
-	reached[dir] = true
-	for _, call := range r.module(dir).calls {
-		r.reach(call.callee, reached)
-	}
-}
-
 // attaches reports whether a module, or one that it calls, attaches a policy.
 func (r *reader) attaches(dir string) bool {
 	answer, ok := r.attaching[dir]
-	if !ok {
-		reached := map[string]bool{}
-		r.reach(dir, reached)
-		for dir := range reached {
+	if !ok && dir != "" {
+		for _, dir := range r.repo.Reachable(dir) {
 			answer = answer || slices.ContainsFunc(r.module(dir).resources, func(b *block) bool {
 				return b.body.Attributes[boundaryArgument] != nil || len(b.arguments()) > 0
 			})

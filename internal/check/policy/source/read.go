@@ -52,6 +52,7 @@ type run struct {
 	isRoot       bool
 	steps, depth int
 	budget       eval.Budget
+	tooManyCalls bool
 	// managed holds each aws_iam_policy's documents, and boundaries the arguments that name one.
 	managed    map[string][]policy.Policy
 	boundaries []boundary
@@ -82,7 +83,9 @@ func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []re
 		}
 	}
 	attached := func(dir string) {
-		r.reach(dir, reached)
+		for _, below := range repo.Reachable(dir) {
+			reached[below] = true
+		}
 		r.start(dir, roots[dir], (*instance).attachAll)
 	}
 	each(func(dir string) bool { return roots[dir] || !called[dir] }, attached)
@@ -96,9 +99,9 @@ func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []re
 
 func (r *reader) start(dir string, isRoot bool, read func(*instance)) {
 	run := &run{reader: r, top: dir, isRoot: isRoot, managed: map[string][]policy.Policy{}}
-	read(run.instantiate(r.module(dir)))
+	read(run.instantiate(r.repo.ModuleTree(dir, tfconfig.ModuleOptions{})))
 	run.attachBoundaries()
-	if run.steps > maxSteps {
+	if run.steps > maxSteps || run.tooManyCalls {
 		r.gap(phrase.Verbatim(dir), phrase.New("policy.too-many-calls", "its loops and module calls are too many to follow, so not all of its policies were read"), planFix)
 	}
 }
