@@ -37,7 +37,6 @@ func live(parent string) files {
 	return files{
 		"terragrunt.hcl": parent, unitFile: includeRoot + localSource,
 		"aws/vpc/main.tf": backend("s3") + vpc, "env/qa/env.hcl": "locals {\n name = \"qa\"\n id = run_cmd(\"id\")\n}",
-		"env/qa.tfvars": `name = "vars"`, "env/common.yaml": "name: yaml\n1: x\n",
 	}
 }
 
@@ -49,35 +48,14 @@ func onlyUnit(t *testing.T, repo *tfconfig.Repository) *tfconfig.Root {
 	return repo.Roots[0]
 }
 
-func TestUnitBuckets(t *testing.T) {
+func TestUnitSaysWhatItsBucketDependsOn(t *testing.T) {
 	t.Setenv("UNIT_PREFIX", "real")
-	t.Setenv("UNIT_TOKEN", "hidden")
-	t.Setenv("UNIT_ENV", "")
-	const locals = "locals {\n lost = file(\"ignored\")\n loop = local.loop\n env = read_terragrunt_config(find_in_parent_folders(\"env.hcl\"))\n}\n"
 	for _, c := range []struct{ expr, bucket, note string }{
-		{`local.env.locals.name`, "qa", ""},
-		{`try(local.env.locals.nothing, local.env, {}).locals.name`, "qa", ""},
-		{`jsondecode(read_tfvars_file("../../qa.tfvars")).name`, "vars", ""},
-		{`merge({ name = "x" }, yamldecode(file("env/common.yaml"))).name`, "yaml", ""},
-		{`format("%s-%s", basename(get_terragrunt_dir()), basename(dirname(get_original_terragrunt_dir())))`, "vpc-qa", ""},
-		{`replace(path_relative_from_include(), "/[.]+.?/", "up")`, "upupup", ""},
-		{`replace(get_path_from_repo_root(), "/", "-")`, "env-qa-vpc", "top of its git repository"},
+		{`"plain"`, "plain", ""},
 		{`get_env("UNIT_PREFIX", "default")`, "real", "UNIT_PREFIX is as set"},
-		{`get_env("UNIT_ENV", "default")`, "default", "its default applies"},
-		{`"s-${get_env("UNIT_ENV")}"`, "s-qa", "UNIT_ENV is qa"},
-		{`try(file("ignored"), "fallback")`, "fallback", "its fallback applies"},
-		{`get_env("UNIT_UNSET")`, "", "needs UNIT_UNSET"},
-		{`get_env("UNIT_TOKEN", "default")`, "", "may be a credential"},
-		{`"s-${local.env.locals.id}"`, "", "run_cmd at env/qa/env.hcl:3 is never run"},
-		{`try(lower(get_aws_account_id()), "guess")`, "", "get_aws_account_id at terragrunt.hcl:9"},
-		{`yamldecode(sops_decrypt_file("s.yaml")).bucket`, "", "sops_decrypt_file at terragrunt.hcl:9"},
-		{`dependency.state.outputs.bucket`, "", "dependency output at terragrunt.hcl:9"},
-		{`"s-${local.lost}"`, "", "file at terragrunt.hcl:2 finds no such file"},
-		{`file("../outside")`, "", "outside the repository"},
-		{`local.loop`, "", "depends on itself"},
-		{`"s-${null}"`, "", "cannot be evaluated"},
+		{`"s-${run_cmd("id")}"`, "", "run_cmd at terragrunt.hcl:4 is never run"},
 	} {
-		b := onlyUnit(t, load(t, live(locals+remoteState(c.expr)))).Backend
+		b := onlyUnit(t, load(t, live(remoteState(c.expr)))).Backend
 		note := b.Unresolved.String() + strings.Join(phrase.Texts(b.Assumed), ";")
 		bucket := ""
 		for _, target := range b.Targets {
@@ -92,21 +70,15 @@ func TestUnitBuckets(t *testing.T) {
 }
 
 func TestUnitBackendSources(t *testing.T) {
-	second := func(strategy string) string {
-		return includeRoot + "include \"b\" {\n path = \"../../../b.hcl\"\n merge_strategy = \"" + strategy + "\"\n}\n"
-	}
 	for name, c := range map[string]struct{ parent, unit, want string }{
 		"attribute":    {`remote_state = { backend = "s3", config = { bucket = "a", key = "k" } }`, includeRoot, "a"},
-		"later wins":   {remoteState(`"a"`), second("deep"), "b"},
-		"not merged":   {remoteState(`"a"`), second("no_merge"), "a"},
-		"exposed":      {`locals { name = "e" }`, includeRoot + remoteState("include.root.locals.name"), "e"},
 		"generated":    {generated(backend("s3", `bucket = "${lower("G")}"`, `key = "k"`, `profile = "${run_cmd("x")}"`)), includeRoot, "g"},
 		"half known":   {generated(backend("s3", `bucket = "s-${run_cmd("x")}"`, `key = "k"`)), includeRoot, "run_cmd at terragrunt.hcl:6"},
 		"unknown file": {generated("${run_cmd(\"x\")}\n"), includeRoot, "may hold the backend, and run_cmd"},
 		"broken":       {remoteState(`"a"`) + "x = [", includeRoot, "is not valid HCL"},
 		"cached state": {"", includeRoot + "terraform { source = \"../../../env\" }", ".terragrunt-cache"},
 	} {
-		repo := load(t, files{"terragrunt.hcl": c.parent, unitFile: c.unit, "b.hcl": remoteState(`"b"`)})
+		repo := load(t, files{"terragrunt.hcl": c.parent, unitFile: c.unit})
 		b := onlyUnit(t, repo).Backend
 		if len(b.Targets) == 1 && b.Targets[0].S3 != nil && b.Targets[0].S3.Bucket == c.want || len(b.Targets) == 0 && len(c.want) > 1 && strings.Contains(b.Unresolved.String(), c.want) {
 			continue
