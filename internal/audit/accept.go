@@ -11,19 +11,19 @@ import (
 
 // acceptSecrets applies the recorded reasons to secrets and findings. An accepted row
 // stays in the report, at the lowest severity, and does not reach --fail-on.
-func (r *readings) acceptSecrets(doc *result.Document) {
+func (fin *finisher) acceptSecrets(doc *result.Document) {
 	type file struct{ repository, path string }
 	settled := map[file]bool{}
 	type subject struct{ repository, address, in string }
 	records := map[subject][]config.AcceptedSecret{}
-	for repository, recorded := range r.configs {
+	for repository, recorded := range fin.configs {
 		for _, accepted := range recorded.AcceptedSecrets {
 			key := subject{repository, accepted.Address, accepted.In}
 			records[key] = append(records[key], accepted)
 		}
 	}
 	covering := func(s *result.Secret) (found []config.AcceptedSecret) {
-		for repository := range r.configs {
+		for repository := range fin.configs {
 			for _, accepted := range records[subject{repository, s.Address, cmp.Or(s.File, s.State)}] {
 				if (s.Repository == "" || s.Repository == repository) && accepted.Covers(s) {
 					found = append(found, accepted)
@@ -32,7 +32,7 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 		}
 		return found
 	}
-	masked := r.withNamesMasked(doc)
+	masked := fin.withNamesMasked(doc)
 	for i := range doc.Secrets {
 		s := &doc.Secrets[i]
 		found := covering(s)
@@ -59,9 +59,9 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 		if f.Rule == "secret.state-in-git" && settled[file{f.Repository, f.Subject}] {
 			f.Accepted = "each of its secrets is accepted"
 		}
-		r.lookUpFinding(f)
+		fin.lookUpFinding(f)
 		if f.Accepted == "" && masked != nil {
-			r.lookUpFinding(&masked.Findings[i])
+			fin.lookUpFinding(&masked.Findings[i])
 			f.Accepted = masked.Findings[i].Accepted
 		}
 		if f.Accepted != "" {
@@ -72,11 +72,51 @@ func (r *readings) acceptSecrets(doc *result.Document) {
 	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
 }
 
-func (r *readings) lookUpFinding(f *result.Finding) {
-	for _, recorded := range r.configs {
+func (fin *finisher) lookUpFinding(f *result.Finding) {
+	for _, recorded := range fin.configs {
 		f.Accepted = max(f.Accepted, recorded.AcceptedFindings[f.ID], recorded.AcceptedFindings[merge.FindingID(f)])
 	}
 	if f.Accepted == "" {
-		f.Accepted = r.findingAcceptedAbove(f)
+		f.Accepted = fin.findingAcceptedAbove(f)
+	}
+}
+
+// acceptGaps applies the recorded reasons to gaps, under either spelling.
+func (fin *finisher) acceptGaps(doc *result.Document) {
+	masked := fin.withNamesMasked(&result.Document{Gaps: doc.Gaps})
+	fin.lookUpGaps(doc)
+	if masked == nil {
+		return
+	}
+	fin.lookUpGaps(masked)
+	for i := range doc.Gaps {
+		doc.Gaps[i].Accepted = cmp.Or(doc.Gaps[i].Accepted, masked.Gaps[i].Accepted)
+	}
+}
+
+// lookUpGaps looks for a gap's ID in every config. Its own repository's may also
+// know it by the ID that it has when that repository is audited alone.
+func (fin *finisher) lookUpGaps(doc *result.Document) {
+	alone := map[string]identifiers{}
+	for i := range doc.Gaps {
+		g := &doc.Gaps[i]
+		if g.Repository != "" {
+			if alone[g.Repository] == nil {
+				alone[g.Repository] = identifiers{}
+			}
+			bare := *g
+			bare.Repository, bare.Identity.Reason = "", withoutRepository(g.Repository, g.Identity.Reason)
+			if reason := fin.configs[g.Repository].AcceptedGaps[alone[g.Repository].gap(&bare)]; reason != "" {
+				g.Accepted = reason
+			}
+		}
+		for _, tree := range fin.repository.Trees() {
+			if g.Accepted == "" {
+				g.Accepted = fin.configs[tree.Name].AcceptedGaps[g.ID]
+			}
+		}
+		if g.Accepted == "" {
+			g.Accepted = fin.gapAcceptedAbove(*g)
+		}
 	}
 }

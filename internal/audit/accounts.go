@@ -28,11 +28,6 @@ type account struct {
 
 func (o *Options) manyAccounts() bool { return o.OrgRole != "" || o.ConfiguredAccounts }
 
-// someAccounts holds for a run over many accounts that knowingly lacks others, where the states may all be.
-func (r *readings) someAccounts() bool {
-	return len(r.OnlyAccounts) > 0 || r.unlisted != nil || slices.ContainsFunc(r.accounts, func(a account) bool { return a.fault != nil })
-}
-
 func (o *Options) validateAccounts() error {
 	switch {
 	case o.OrgRole != "" && o.ConfiguredAccounts:
@@ -53,13 +48,14 @@ func (o *Options) validateAccounts() error {
 }
 
 // enterAccounts finds the accounts of a run over many, and signs in to each.
-func (r *readings) enterAccounts(ctx context.Context) (err error) {
+func (r *run) enterAccounts(ctx context.Context) (err error) {
 	var wanted []config.Account
 	if r.ConfiguredAccounts {
 		wanted, err = r.configuredAccounts()
-	} else if r.OrgRole != "" && r.session != nil {
+	} else if r.OrgRole != "" && r.in.Session != nil {
 		wanted, err = r.organizationAccounts(ctx)
 	}
+	r.in.SomeAccounts = len(r.OnlyAccounts) > 0 || r.unlisted != nil
 	if err != nil || len(wanted) == 0 {
 		return err
 	}
@@ -74,14 +70,19 @@ func (r *readings) enterAccounts(ctx context.Context) (err error) {
 		if a.fault != nil && ctx.Err() == nil {
 			r.Observer.Warn("account " + a.ID + " is not read, since " + a.fault.Error())
 		}
-		if r.session == nil && a.session != nil {
-			r.session, r.noSession = a.session, nil
+		switch {
+		case a.session == nil:
+			r.in.SomeAccounts = true
+		case r.in.Session == nil:
+			r.in.Session, r.in.NoSession = a.session, nil
+		case a.session != r.in.Session:
+			r.in.OtherSessions = append(r.in.OtherSessions, a.session)
 		}
 	}
 	return nil
 }
 
-func (r *readings) enter(ctx context.Context, wanted config.Account) account {
+func (r *run) enter(ctx context.Context, wanted config.Account) account {
 	a, options := account{Account: wanted}, r.signInOptions()
 	options.RoleARN = a.RoleARN
 	switch {
@@ -91,48 +92,48 @@ func (r *readings) enter(ctx context.Context, wanted config.Account) account {
 			options.Region = a.Regions[0]
 		}
 		a.session, a.fault = awsclient.Connect(ctx, options)
-	case r.session == nil || a.RoleARN == "":
-		a.session, a.fault = r.session, r.noSession
+	case r.in.Session == nil || a.RoleARN == "":
+		a.session, a.fault = r.in.Session, r.in.NoSession
 	default:
-		a.session, a.fault = r.session.Enter(ctx, options)
+		a.session, a.fault = r.in.Session.Enter(ctx, options)
 	}
 	if a.session != nil && a.session.Account != a.ID {
 		a.fault = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.wrong-credentials", "its credentials are for account %s", a.session.Account),
 			Fix: "give its block in " + config.Path + " the right profile or role_arn"}
 		a.session = nil
 	}
-	if a.session != r.session {
-		a.session = r.sharing(a.session)
+	if a.session != r.in.Session {
+		a.session = r.checks.share(a.session)
 	}
 	return a
 }
 
 // configuredAccounts joins the repositories' account blocks. On the same account, the first one's counts.
-func (r *readings) configuredAccounts() ([]config.Account, error) {
+func (r *run) configuredAccounts() ([]config.Account, error) {
 	var all []config.Account
-	for _, tree := range r.repository.Trees() {
-		all = append(all, r.configs[tree.Name].Accounts...)
+	for _, tree := range r.in.Repository.Trees() {
+		all = append(all, r.in.Configs[tree.Name].Accounts...)
 	}
 	slices.SortStableFunc(all, func(a, b config.Account) int { return cmp.Compare(a.ID, b.ID) })
 	all = slices.CompactFunc(all, func(a, b config.Account) bool { return a.ID == b.ID })
 	if len(all) > 0 {
 		return r.narrowAccounts(all, "has no valid block in "+config.Path)
 	}
-	if len(r.configGaps) > 0 {
-		gap := r.configGaps[0]
+	if len(r.in.ConfigGaps) > 0 {
+		gap := r.in.ConfigGaps[0]
 		return nil, fmt.Errorf("--accounts found no valid account block. %s: %s; %s", gap.Scope, gap.Reason, gap.Fix)
 	}
 	return nil, fmt.Errorf(`--accounts found no account block in %s: add one for each, as in account "111122223333" { profile = "prod" }`, config.Path)
 }
 
-func (r *readings) organizationAccounts(ctx context.Context) ([]config.Account, error) {
-	ids, fault := organization.Accounts(ctx, r.session)
+func (r *run) organizationAccounts(ctx context.Context) ([]config.Account, error) {
+	ids, fault := organization.Accounts(ctx, r.in.Session)
 	switch {
 	case fault != nil && len(r.OnlyAccounts) > 0:
 		// The list would only have checked them, which signing in does too.
 		ids = slices.Clone(r.OnlyAccounts)
 	case fault != nil:
-		r.unlisted, ids = fault, append(ids, r.session.Account)
+		r.unlisted, ids = fault, append(ids, r.in.Session.Account)
 		r.Observer.Warn("the organization's accounts could not be listed, since " + fault.Error())
 	}
 	slices.Sort(ids)
@@ -140,8 +141,8 @@ func (r *readings) organizationAccounts(ctx context.Context) ([]config.Account, 
 	for _, id := range slices.Compact(ids) {
 		a := config.Account{ID: id}
 		// Organizations makes its role in every account but the management account.
-		if id != r.session.Account {
-			a.RoleARN = cloud.RoleARN(r.session.Partition, id, r.OrgRole)
+		if id != r.in.Session.Account {
+			a.RoleARN = cloud.RoleARN(r.in.Session.Partition, id, r.OrgRole)
 		}
 		all = append(all, a)
 	}
@@ -149,7 +150,7 @@ func (r *readings) organizationAccounts(ctx context.Context) ([]config.Account, 
 }
 
 // narrowAccounts keeps a mistyped --account from passing as a clean run.
-func (r *readings) narrowAccounts(all []config.Account, unknown string) ([]config.Account, error) {
+func (r *run) narrowAccounts(all []config.Account, unknown string) ([]config.Account, error) {
 	for _, id := range r.OnlyAccounts {
 		if !slices.ContainsFunc(all, func(a config.Account) bool { return a.ID == id }) {
 			return nil, fmt.Errorf("--account %s %s: correct it, or leave it out", id, unknown)
@@ -160,18 +161,8 @@ func (r *readings) narrowAccounts(all []config.Account, unknown string) ([]confi
 	}), nil
 }
 
-// otherSessions are those of the accounts besides the run's own.
-func (r *readings) otherSessions() (sessions []*awsclient.Session) {
-	for _, a := range r.accounts {
-		if a.session != nil && a.session != r.session {
-			sessions = append(sessions, a.session)
-		}
-	}
-	return sessions
-}
-
 // addAccounts adds what it takes to find and enter the accounts, and returns notes on that.
-func (r *readings) addAccounts(needs *permissions.Needs) (notes []string, err error) {
+func (r *run) addAccounts(needs *permissions.Needs) (notes []string, err error) {
 	switch {
 	case r.ConfiguredAccounts:
 		accounts, err := r.configuredAccounts()

@@ -2,89 +2,77 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/takeover/takeover/internal/audit/merge"
 	"github.com/takeover/takeover/internal/aws/cloud"
-	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/inventory"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// accountsAtOnce is how many accounts are read side by side. Each may hold hundreds of connections.
-const accountsAtOnce = 4
+// severalAccounts reports whether the run's document is merged from those of its accounts.
+func (r *run) severalAccounts() bool { return r.manyAccounts() || r.indexReader() != nil }
 
-// conclude returns the run's document. Over many accounts it is the merger of
-// what a run on each would give, so that one run and one job for each agree.
-func (r *readings) conclude(ctx context.Context) (*result.Document, error) {
-	if r.indexed != nil {
-		return r.judgeIndexed(ctx)
+// indexReader returns the inventory check if it lists the accounts from an index.
+func (r *run) indexReader() *inventory.Check {
+	if r.Index == nil || r.in.Session == nil {
+		return nil
 	}
-	if !r.manyAccounts() {
-		r.Observer.Progress("Judging")
-		return r.judge(), nil
-	}
-	entered := slices.DeleteFunc(slices.Clone(r.accounts), func(a account) bool { return a.session == nil })
-	if len(entered) == 0 {
-		fault := r.noSession
-		if fault == nil {
-			fault = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.none-entered", "no account could be signed in to"), Fix: "see the gap of each account"}
-		}
-		entered = []account{{fault: fault}}
-	}
-	docs := r.judgeAccounts(ctx, entered)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	doc, err := merge.Documents(docs)
-	if err != nil {
-		return nil, fmt.Errorf("joining the accounts' results: %w", err)
-	}
-	r.addUnreadAccounts(doc)
-	return doc, nil
+	reader, _ := find[*inventory.Check](r.checks)
+	return reader
 }
 
-// judgeAccounts reads each account, and judges it at once so that its listing can be freed.
-func (r *readings) judgeAccounts(ctx context.Context, accounts []account) []*result.Document {
-	shared, heard, done := *r, &warnings{}, 0
-	shared.Observer = heard
-	progress := func() { r.Observer.Progress(fmt.Sprintf("Reading AWS: %d of %d accounts", done, len(accounts))) }
-	progress()
-	// Judging masks texts that the documents share with the readings.
-	var judging sync.Mutex
-	docs := parallel.Map(accounts, accountsAtOnce, func(a account) *result.Document {
-		one := shared
-		one.session, one.noSession = a.session, a.fault
-		if len(one.Regions) == 0 {
-			one.Regions = a.Regions
+// accountsToCheck returns at least one account, which has no session if none could be signed in to.
+func (r *run) accountsToCheck(ctx context.Context) (accounts []check.Account) {
+	own := check.Account{Session: r.in.Session, NoSession: r.in.NoSession, Regions: r.Regions}
+	if reader := r.indexReader(); reader != nil {
+		for _, listings := range reader.ReadIndex(ctx, &r.in, r.Regions) {
+			accounts = append(accounts, indexedAccount(own, listings))
 		}
-		one.readAccount(ctx)
-		judging.Lock()
-		defer judging.Unlock()
-		doc := one.judge()
-		r.masker, r.maskNames, r.graphErr, r.stateResources = one.masker, one.maskNames, one.graphErr, one.stateResources
-		done++
-		progress()
-		return doc
-	})
-	for _, text := range heard.ofAll(len(accounts)) {
-		r.Observer.Warn(text)
+		return accounts
 	}
-	return docs
+	for _, a := range r.accounts {
+		if a.session == nil {
+			continue
+		}
+		account := check.Account{Session: a.session, Regions: r.Regions}
+		if len(r.Regions) == 0 {
+			account.Regions = a.Regions
+		}
+		accounts = append(accounts, account)
+	}
+	if len(accounts) > 0 {
+		return accounts
+	}
+	if r.manyAccounts() && own.Session != nil {
+		reason := phrase.New("account.none-entered", "no account could be signed in to")
+		own.Session, own.NoSession = nil, &cloud.Fault{Class: cloud.NoSession, Reason: reason, Fix: "see the gap of each account"}
+	}
+	return []check.Account{own}
+}
+
+// indexedAccount returns an account that an index holds. Only the run's own can be asked for more.
+func indexedAccount(own check.Account, listings *cloud.Listings) check.Account {
+	account := own
+	account.Indexed = listings
+	if listings.Account != own.Session.Account {
+		reason := phrase.New("account.only-indexed", "account %s was read only through %s", listings.Account, listings.Index)
+		account.Session = nil
+		account.NoSession = &cloud.Fault{Class: cloud.NoSession, Reason: reason, Fix: "run with --org or --accounts instead of --listing"}
+	}
+	return account
 }
 
 // addUnreadAccounts gives each failed account one gap, in place of those that only say it was not listed.
-func (r *readings) addUnreadAccounts(doc *result.Document) {
+func (r *run) addUnreadAccounts(doc *result.Document, shared check.Shared) {
 	var gaps []result.Gap
 	if r.unlisted != nil {
 		gaps = append(gaps, r.unlisted.Gap(phrase.New("organization-accounts", "the organization's accounts")))
 	}
 	for _, a := range r.accounts {
 		if a.fault != nil {
-			gap := a.fault.Gap(phrase.New("account", "account %s", a.ID))
-			gap.Account = a.ID
+			gap := a.fault.Gap(phrase.New("account", "account %s", a.ID)).InAccount(a.ID)
 			doc.Gaps = slices.DeleteFunc(doc.Gaps, func(g result.Gap) bool { return g.Identity.Scope == gap.Identity.Scope && g.Account == a.ID })
 			gaps = append(gaps, gap)
 		}
@@ -92,41 +80,24 @@ func (r *readings) addUnreadAccounts(doc *result.Document) {
 	if len(gaps) == 0 {
 		return
 	}
-	blinded := slices.DeleteFunc([]result.CheckName{result.CheckInventory, result.CheckCredentials, result.CheckSecrets, result.CheckBackend},
-		func(name result.CheckName) bool { return !r.wants(name) })
+	var affected []result.CheckName
+	for _, e := range r.checks {
+		if e.reported && e.subject == ofAccounts {
+			affected = append(affected, e.Name())
+		}
+	}
 	for i := range doc.Scope.Checks {
-		if check := &doc.Scope.Checks[i]; check.Outcome == result.Complete && slices.Contains(blinded, check.Name) {
-			check.Outcome = result.Partial
+		if status := &doc.Scope.Checks[i]; status.Outcome == result.Complete && slices.Contains(affected, status.Name) {
+			status.Outcome = result.Partial
 		}
 	}
-	added := &result.Document{}
-	addGaps(added, append(blinded, result.CheckStates)[0], gaps...)
-	redact(added, r.masker.Redact)
-	finish(added)
-	r.acceptGaps(added)
-	doc.Gaps = append(added.Gaps, doc.Gaps...)
-}
-
-// warnings is an Observer that collects what the accounts' runs warn of.
-type warnings struct {
-	silent
-	mu    sync.Mutex
-	texts []string
-}
-
-func (w *warnings) Warn(text string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.texts = append(w.texts, text)
-}
-
-// ofAll returns those that every account gave: an ignore rule that is idle in one may be needed in another.
-func (w *warnings) ofAll(accounts int) (common []string) {
-	counts := map[string]int{}
-	for _, text := range w.texts {
-		if counts[text]++; counts[text] == accounts {
-			common = append(common, text)
-		}
+	owner := result.CheckStates
+	if len(affected) > 0 {
+		owner = affected[0]
 	}
-	return common
+	var draft check.Draft
+	draft.Add(owner, check.Outcome{Gaps: gaps})
+	fin := r.newFinisher(shared)
+	fin.finish(&draft.Document, shared.Masker.Redact, fin.locatePlanned)
+	doc.Gaps = append(draft.Gaps, doc.Gaps...)
 }

@@ -18,15 +18,13 @@ import (
 // PlanFlags are the values of --var-file, --var and --plan. A survey only repeats them in its commands.
 type PlanFlags struct{ VarFiles, Vars, Saved []string }
 
-// Commands spells the commands on the survey's states.
-func (s *Survey) Commands() statestore.Commands { return s.read.commands() }
-
-func (r *readings) commands() statestore.Commands {
-	scope := result.Scope{Arguments: r.arguments()}
-	for _, tree := range r.repository.Trees() {
+// commandLine returns the arguments of the run in these regions, for the commands that it prints.
+func (r *run) commandLine(regions []string) shell.Run {
+	scope := result.Scope{Arguments: r.arguments(regions)}
+	for _, tree := range r.in.Repository.Trees() {
 		scope.Repositories = append(scope.Repositories, tree.Name)
 	}
-	return statestore.Commands{Run: shell.Of(scope), Repository: r.repository, Found: r.found}
+	return shell.Of(scope)
 }
 
 // argumentList collects a run's arguments.
@@ -50,17 +48,17 @@ func (l *argumentList) addWord(flag string, word shell.Word) {
 	*l = append(*l, result.Argument{Flag: flag, Value: word.Text, Variable: word.Variable})
 }
 
-// arguments returns what another command needs to look at the same estate. They hold no secret.
-func (r *readings) arguments() []result.Argument {
+// arguments returns what another command needs to look at the same resources. They hold no secret.
+func (r *run) arguments(regions []string) []result.Argument {
 	var list argumentList
 	list.add("--profile", r.signInOptions().ProfileInUse())
 	list.add("--role-arn", r.RoleARN)
 	list.add("--org", r.OrgRole)
 	list.addSwitch("--accounts", r.ConfiguredAccounts)
 	list.add("--account", strings.Join(r.OnlyAccounts, ","))
-	list.add("--region", strings.Join(r.Regions, ","))
-	for _, root := range r.narrowed {
-		list.add("--root", r.repository.Cite(root))
+	list.add("--region", strings.Join(regions, ","))
+	for _, root := range r.in.Filter.Roots {
+		list.add("--root", r.in.Repository.Cite(root))
 	}
 	list.add("--workspace", r.Workspaces...)
 	list.add("--type", strings.Join(r.Types, ","))
@@ -81,24 +79,24 @@ func (r *readings) arguments() []result.Argument {
 		list.add("--timeout", r.Timeout.String())
 	}
 	typed := append([]string{r.Dir}, r.OtherDirs...)
-	for i, tree := range r.repository.Trees() {
+	for i, tree := range r.in.Repository.Trees() {
 		list = append(list, result.Argument{Value: filepath.ToSlash(typed[i]), Path: tree.Path})
 	}
 	for i, a := range list {
 		if a.Path != "" {
-			list[i].Typed, list[i].Value = a.Value, shell.FileFrom(r.repository.Trees()[0].Path, a)
+			list[i].Typed, list[i].Value = a.Value, shell.FileFrom(r.in.Repository.Trees()[0].Path, a)
 		}
 	}
-	return append(list, r.accountArguments()...)
+	return append(list, r.accountArguments(regions)...)
 }
 
 // accountArguments returns how each account of a run over many is signed in to.
-func (r *readings) accountArguments() (all []result.Argument) {
+func (r *run) accountArguments(regions []string) (all []result.Argument) {
 	for _, a := range r.accounts {
 		var own argumentList
 		own.add("--profile", a.Profile)
 		own.add("--role-arn", a.RoleARN)
-		if len(r.Regions) == 0 {
+		if len(regions) == 0 {
 			own.add("--region", strings.Join(a.Regions, ","))
 		}
 		for _, argument := range own {
@@ -109,7 +107,7 @@ func (r *readings) accountArguments() (all []result.Argument) {
 	return all
 }
 
-func (r *readings) stateArguments() (list argumentList) {
+func (r *run) stateArguments() (list argumentList) {
 	withheld := 0
 	for _, location := range r.States {
 		scheme, name, isURL := strings.Cut(location, "://")
@@ -130,11 +128,11 @@ func (r *readings) stateArguments() (list argumentList) {
 	return list
 }
 
-func (r *readings) backendArguments() (list argumentList) {
+func (r *run) backendArguments() (list argumentList) {
 	var completed []string
-	for _, root := range r.repository.Roots {
+	for _, root := range r.in.Repository.Roots {
 		if root.Backend.Flagged {
-			completed = append(completed, r.repository.Cite(root.Path))
+			completed = append(completed, r.in.Repository.Cite(root.Path))
 		}
 	}
 	// takeover never signs in with a backend's own keys, so only Terraform, under --pull, needs them again.
@@ -158,7 +156,7 @@ func (r *readings) backendArguments() (list argumentList) {
 	return list
 }
 
-func (r *readings) planArguments() (list argumentList) {
+func (r *run) planArguments() (list argumentList) {
 	for _, file := range r.PlanFlags.VarFiles {
 		list = append(list, r.rootFileArgument("--var-file", file))
 	}
@@ -183,20 +181,20 @@ func isOnPath(name, file string) bool {
 }
 
 // rootFileArgument is for a file that is looked for in the roots first, and can then be named as it was from anywhere.
-func (r *readings) rootFileArgument(flag, name string) result.Argument {
+func (r *run) rootFileArgument(flag, name string) result.Argument {
 	exists := func(file string) bool {
 		_, err := os.Stat(file)
 		return err == nil
 	}
-	inRoot := func(root *tfconfig.Root) bool { return exists(filepath.Join(r.repository.Dir, root.Path, name)) }
-	if !filepath.IsAbs(name) && (slices.ContainsFunc(r.chosenRoots(), inRoot) || !exists(name)) {
+	inRoot := func(root *tfconfig.Root) bool { return exists(filepath.Join(r.in.Repository.Dir, root.Path, name)) }
+	if !filepath.IsAbs(name) && (slices.ContainsFunc(r.in.Roots(), inRoot) || !exists(name)) {
 		return result.Argument{Flag: flag, Value: filepath.ToSlash(name)}
 	}
 	return r.fileArgument(flag, name)
 }
 
 // fileArgument is for a file or pattern that is named from the working directory.
-func (r *readings) fileArgument(flag, name string) result.Argument {
+func (r *run) fileArgument(flag, name string) result.Argument {
 	argument := result.Argument{Flag: flag, Value: filepath.ToSlash(name)}
 	absolute, err := filepath.Abs(name)
 	if err != nil {
@@ -206,15 +204,15 @@ func (r *readings) fileArgument(flag, name string) result.Argument {
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
 		absolute = filepath.Join(dir, filepath.Base(absolute))
 	}
-	if fromTop, err := filepath.Rel(r.repository.Dir, absolute); err == nil {
+	if fromTop, err := filepath.Rel(r.in.Repository.Dir, absolute); err == nil {
 		argument.Path = filepath.ToSlash(fromTop)
 	}
 	return argument
 }
 
 // nameFromTop gives each state at an absolute path the way to it from the first repository.
-func (r *readings) nameFromTop(states []result.State) {
-	top := r.repository.TreeDir(r.repository.Trees()[0])
+func (r *run) nameFromTop(states []result.State) {
+	top := r.in.Repository.TreeDir(r.in.Repository.Trees()[0])
 	for i := range states {
 		if location := states[i].Location; filepath.IsAbs(location) {
 			states[i].FromTop = shell.Relative(top, location)

@@ -1,79 +1,90 @@
-// Package audit runs the readers side by side, hands their values to the judges
-// and assembles the document.
+// Package audit runs the checks and assembles the document. It reads the code and the states, gives them to each
+// check in the list in checks.go, and then masks, locates, identifies and accepts the rows that come back.
 package audit
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/cloud"
-	"github.com/takeover/takeover/internal/code/tfconfig"
-	"github.com/takeover/takeover/internal/secrets"
-	"github.com/takeover/takeover/internal/state/statestore"
-	"github.com/takeover/takeover/internal/state/tfstate"
-	"github.com/takeover/takeover/pkg/result"
+	"github.com/takeover/takeover/internal/aws/organization"
+	"github.com/takeover/takeover/internal/check"
 )
 
-// Survey is the outcome of a run.
-type Survey struct {
-	Document   *result.Document
-	Repository *tfconfig.Repository
-	// States are those of every root, whatever narrowed the run.
-	States []result.State
-	// StatesUnread means that something was not read which may own a resource: a state, code or the config.
-	StatesUnread bool
-	// Included are the states that --root and --workspace leave, with their content. Nothing in
-	// them or in Details is masked: pass what is shown of them through Redact.
-	Included []tfstate.Stored
-	Details  map[string]statestore.Detail
-	Redact   func(string) string
-	// Masker has the secrets that Redact masks, and also withholds free-form values.
-	Masker *secrets.Masker
+// run is what the audit itself reads and decides. What a check reads stays with that check.
+type run struct {
+	Options
+	selection cloud.Selection
+	checks    checkList
+	// onlyCode is true of a run that says nothing of states, and asks AWS only to validate.
+	onlyCode bool
 
-	read *readings
-	// Listings is what AWS listed, or nil, and StateResources what the states hold. Neither is masked.
-	Listings       *cloud.Listings
-	StateResources []cloud.StateResource
-	// Manual returns the recorded reason for leaving a resource out of Terraform, if any.
-	Manual func(*result.Resource) string
+	in check.Input
+	// parents are the configs of the directories above those given.
+	parents []parentConfig
+	// accounts are those of a run over many, and unlisted says why there may be more.
+	accounts []account
+	unlisted *cloud.Fault
+}
+
+func newRun(options Options) (*run, error) {
+	options.Dir = cmp.Or(options.Dir, ".")
+	if options.Observer == nil {
+		options.Observer = silent{}
+	}
+	selection, err := options.validate()
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Options: options, selection: selection, in: check.Input{Observer: options.Observer}}
+	r.checks, r.onlyCode = choose(options.list(selection), options.Checks)
+	return r, nil
 }
 
 // Run makes the checks. It fails only for unusable options or a cancelled
 // context: whatever it cannot read is a gap in the document.
 func Run(ctx context.Context, options Options) (*Survey, error) {
-	if options.Dir == "" {
-		options.Dir = "."
-	}
-	if options.Observer == nil {
-		options.Observer = silent{}
-	}
-	defer options.Observer.Progress("")
-	selection, err := options.validate()
+	r, err := newRun(options)
 	if err != nil {
 		return nil, err
 	}
-	r := &readings{Options: options, selection: selection}
-	if err := r.read(ctx); err != nil {
+	return r.survey(ctx)
+}
+
+func (r *run) survey(ctx context.Context) (*Survey, error) {
+	defer r.Observer.Progress("")
+	if err := r.readInput(ctx); err != nil {
 		return nil, err
 	}
-	doc, err := r.conclude(ctx)
+	doc, shared, err := r.runChecks(ctx)
 	if err != nil {
 		return nil, err
 	}
 	r.nameFromTop(doc.States)
-	survey := &Survey{Document: doc, Repository: r.repository, StatesUnread: r.ownersUnread(), read: r}
-	if r.graphErr != nil {
-		return nil, r.graphErr
+	doc.GeneratedAt = time.Now().UTC().Truncate(time.Second)
+	withhold(doc, shared.Masker, r.ShowValues)
+	return r.newSurvey(doc, shared), ctx.Err()
+}
+
+// Operations returns every call that a run with these options may make once it has signed in.
+func Operations(options Options) ([]awsclient.Operation, error) {
+	r, err := newRun(options)
+	if err != nil {
+		return nil, err
 	}
-	survey.Document.GeneratedAt = time.Now().UTC().Truncate(time.Second)
-	survey.Details, survey.Masker, survey.Redact = r.found.Details, r.masker, r.masker.Redact
-	withhold(doc, survey.Masker, r.ShowValues)
-	survey.Listings, survey.StateResources, survey.Manual = r.estate, r.stateResources, r.manualReasons()
-	for _, state := range r.found.States {
-		survey.States = append(survey.States, state.Row)
-		if r.includes(state.Row.Root, state.Row.Workspace) {
-			survey.Included = append(survey.Included, state)
-		}
+	return r.operations(), nil
+}
+
+// operations are the only calls that the run's session will send.
+func (r *run) operations() []awsclient.Operation {
+	ofChecks := r.checks.operations()
+	all := slices.Concat(ofChecks.Account, ofChecks.Backend)
+	if r.OrgRole != "" {
+		all = append(all, organization.Operations...)
 	}
-	return survey, ctx.Err()
+	slices.Sort(all)
+	return slices.Compact(all)
 }

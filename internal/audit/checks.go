@@ -3,80 +3,136 @@ package audit
 import (
 	"slices"
 
-	"github.com/takeover/takeover/internal/aws/catalog"
-	"github.com/takeover/takeover/internal/state/tfstate"
-	"github.com/takeover/takeover/internal/text/sentence"
+	"github.com/takeover/takeover/internal/aws/awsclient"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/access"
+	"github.com/takeover/takeover/internal/check/backend"
+	"github.com/takeover/takeover/internal/check/driftcheck"
+	"github.com/takeover/takeover/internal/check/graph/graphcheck"
+	"github.com/takeover/takeover/internal/check/inventory"
+	"github.com/takeover/takeover/internal/check/modules/modulecheck"
+	"github.com/takeover/takeover/internal/check/policy/policycheck"
+	"github.com/takeover/takeover/internal/check/roots"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/check/secretscan/secretcheck"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// checks says how far each check got, so that no empty list passes as a clean one.
-func (r *readings) checks(doc *result.Document) []result.Check {
-	states := r.includedStates()
-	read, expected := tfstate.Count(states, doc.Gaps)
-	hasGap := func(name result.CheckName) bool {
-		return slices.ContainsFunc(doc.Gaps, func(gap result.Gap) bool { return gap.Check == name })
+// list returns every check with its options, in the order in which they are judged and reported.
+// The rules, the permitted operations and the IAM policy all come from it.
+func (o *Options) list(selection cloud.Selection) []entry {
+	asked := func(name result.CheckName) bool { return slices.Contains(o.Checks, name) }
+	secrets, credentials := asked(result.CheckSecrets), asked(result.CheckCredentials)
+	return []entry{
+		{Check: roots.Check{Rows: asked(result.CheckRoots), NeedsCode: o.needsCode()}, subject: ofStates, reported: true},
+		{Check: roots.States{
+			Rows: asked(result.CheckRoots), NeedsCode: o.needsCode(), AllGaps: asked(result.CheckInventory),
+		}, subject: ofStates},
+		{Check: &inventory.Check{
+			Selection: selection, Deep: o.Deep, Index: o.Index, Driftignore: o.Driftignore, DriftctlNames: o.DriftctlNames,
+		}},
+		// Advice on drift depends on whether the backend keeps versions.
+		{Check: &backend.Check{}, needed: o.Drift},
+		{Check: &secretcheck.Check{
+			Report: secrets, Worktree: secrets || asked(result.CheckModules), Versions: o.StateVersions,
+			Keys: secrets || credentials, KeyGaps: !credentials,
+		}, needed: true},
+		{Check: &access.Check{}},
+		{Check: &policycheck.Check{Plan: o.PolicyPlan, Validate: o.Validate, Regions: o.Regions}, subject: ofCode},
+		{Check: &modulecheck.Check{Only: o.Modules}, subject: ofCode, optional: true},
+		{Check: driftcheck.Check{Selection: selection, Plans: o.Drift}, subject: ofStates, needed: o.Drift},
+		{Check: graphcheck.Check{Options: o.Graph}, subject: ofStates, reported: o.Graph != nil},
 	}
-	statesPartial := hasGap(result.CheckStates) || r.repository.MayHideStates || len(r.configGaps) > 0 || len(states) == 0
-
-	var checks []result.Check
-	add := func(partial bool, check result.Check) {
-		check.Outcome = result.Complete
-		if partial || hasGap(check.Name) {
-			check.Outcome = result.Partial
-		}
-		checks = append(checks, sentence.Check(check))
-	}
-	skip := func(name result.CheckName, why string) { checks = append(checks, sentence.Skipped(name, why)) }
-
-	add(false, result.Check{Name: result.CheckRoots, Counts: result.Counts{Roots: len(r.includedRoots()), Files: r.repository.Files}})
-	if !r.onlyCode() {
-		others, _ := tfstate.Count(rowsOf(r.found.Others), nil)
-		counts := result.Counts{States: read, KnownStates: expected, OtherStates: others}
-		add(statesPartial, result.Check{Name: result.CheckStates, Counts: counts})
-	}
-	if r.wants(result.CheckInventory) && r.estate == nil {
-		skip(result.CheckInventory, r.noSession.Reason.String())
-	} else if r.wants(result.CheckInventory) {
-		check := result.Check{Name: result.CheckInventory, Index: r.estate.Index}
-		check.Counts = result.Counts{Regions: len(r.estate.Regions), Unchecked: doc.Coverage.Unchecked}
-		if check.Index == "" {
-			check.Counts.Types = len(catalog.Rows(r.selection))
-		}
-		add(statesPartial || doc.Coverage.Unchecked > 0 || check.Index != "", check)
-	}
-	if r.wants(result.CheckBackend) {
-		check := result.Check{Name: result.CheckBackend, Kind: result.DetailCodeOnly}
-		if r.session != nil {
-			check.Kind = result.DetailCounted
-			check.Counts = result.Counts{Buckets: len(r.backends.Buckets), LockTables: len(r.backends.Tables)}
-		}
-		add(statesPartial, check)
-	}
-	if r.wants(result.CheckSecrets) {
-		add(statesPartial, result.Check{Name: result.CheckSecrets, Counts: result.Counts{States: read, Commits: r.history.Commits}})
-	}
-	if r.wants(result.CheckCredentials) && r.session == nil {
-		skip(result.CheckCredentials, r.noSession.Reason.String())
-	} else if r.wants(result.CheckCredentials) {
-		counts := result.Counts{Users: len(doc.Access.Users), AccessKeys: len(doc.Credentials), CIFiles: len(r.signIns.ci)}
-		add(false, result.Check{Name: result.CheckCredentials, Counts: counts})
-	}
-	if r.wants(result.CheckPolicy) {
-		add(r.policiesRead(doc.Policies))
-	}
-	if r.wants(result.CheckModules) {
-		codeUnread := len(r.repository.Gaps) > 0 || r.repository.Files == 0
-		add(codeUnread, result.Check{Name: result.CheckModules, Counts: result.Counts{Modules: len(r.modules.all)}})
-	}
-	if r.wants(result.CheckDrift) {
-		skip(result.CheckDrift, "no plan was run")
-	}
-	return checks
 }
 
-func rowsOf(states []tfstate.Stored) (rows []result.State) {
-	for _, state := range states {
-		rows = append(rows, state.Row)
+// entry is a check in the list. Unless it says otherwise, it runs only if [Options.Checks] names it.
+type entry struct {
+	check.Check
+	subject subject
+	// reported runs the check and puts its outcome in the document, whatever was asked for.
+	reported bool
+	// needed runs the check for what it shares with others, and leaves the rest of its outcome out.
+	needed bool
+	// optional leaves the check out of [Everything].
+	optional bool
+}
+
+// subject is what a check is about.
+type subject int
+
+const (
+	// ofAccounts is incomplete while an account is unread.
+	ofAccounts subject = iota
+	// ofStates needs the code and the states.
+	ofStates
+	// ofCode needs no state. A run of only such checks fetches none.
+	ofCode
+)
+
+// Everything is the checks of a whole audit.
+var Everything = func() (names []result.CheckName) {
+	for _, e := range (&Options{}).list(cloud.Selection{}) {
+		if !e.optional {
+			names = append(names, e.Name())
+		}
 	}
-	return rows
+	return names
+}()
+
+// Rules returns every rule that an audit checks.
+func Rules() (rules []rule.Rule) {
+	for _, e := range (&Options{}).list(cloud.Selection{}) {
+		rules = append(rules, e.Rules()...)
+	}
+	return rules
+}
+
+// checkList is the checks of one run.
+type checkList []entry
+
+// choose returns the entries that a run of the named checks needs, and whether those are about the code alone.
+func choose(all []entry, names []result.CheckName) (chosen checkList, onlyCode bool) {
+	onlyCode = len(names) > 0 && !slices.ContainsFunc(all, func(e entry) bool {
+		return e.subject != ofCode && slices.Contains(names, e.Name())
+	})
+	for _, e := range all {
+		if slices.Contains(names, e.Name()) || (e.Name() == result.CheckStates && !onlyCode) {
+			e.reported = true
+		}
+		if e.reported || e.needed {
+			chosen = append(chosen, e)
+		}
+	}
+	return chosen, onlyCode
+}
+
+// operations returns the calls of all the checks.
+func (l checkList) operations() (all check.Operations) {
+	for _, e := range l {
+		own := e.Operations()
+		all.Account = append(all.Account, own.Account...)
+		all.Backend = append(all.Backend, own.Backend...)
+		all.Shared = append(all.Shared, own.Shared...)
+	}
+	return all
+}
+
+// share returns a session that sends the checks' shared requests once.
+func (l checkList) share(session *awsclient.Session) *awsclient.Session {
+	shared := l.operations().Shared
+	if session == nil || len(shared) == 0 {
+		return session
+	}
+	return session.Sharing(shared...)
+}
+
+// find returns the run's check of a type, if it has one.
+func find[C check.Check](l checkList) (found C, ok bool) {
+	for _, e := range l {
+		if found, ok = e.Check.(C); ok {
+			break
+		}
+	}
+	return found, ok
 }

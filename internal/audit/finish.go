@@ -2,56 +2,73 @@ package audit
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// finish orders the findings and gives rows their IDs. It runs after redact, so that no ID is a hash of a secret.
-func finish(doc *result.Document) {
-	slices.SortStableFunc(doc.Findings, func(a, b result.Finding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Subject, b.Subject))
+// finisher turns drafts into what may be shown. Each row passes through it once.
+type finisher struct {
+	repository *tfconfig.Repository
+	states     []tfstate.Stored
+	configs    map[string]*config.Config
+	parents    []parentConfig
+	// committedIn holds the repository whose history has a path.
+	committedIn map[string]tfconfig.Tree
+	// maskNames is as in check.Shared.
+	maskNames func(string) string
+}
+
+// finish masks a draft, makes its paths relative to their repositories, gives its rows their IDs and applies the
+// config's accept blocks. An ID is made from masked and located text, and an accept block names an ID.
+func (fin *finisher) finish(draft *result.Document, mask func(string) string, locate func(*result.Document)) {
+	redact(draft, mask)
+	locate(draft)
+	slices.SortStableFunc(draft.Findings, func(a, b result.Finding) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Subject, b.Subject))
 	})
-	identify(doc)
+	identify(draft)
+	fin.acceptGaps(draft)
+	fin.acceptSecrets(draft)
 }
 
-func identify(doc *result.Document) {
-	ids := identifiers{}
-	for i := range doc.Findings {
-		f := &doc.Findings[i]
-		f.ID = ids.next(f.Repository+"finding", f.Rule, f.Subject, f.State)
+// locatePlanned locates the rows that come from plans. The gaps of plans cite their roots already.
+func (fin *finisher) locatePlanned(draft *result.Document) {
+	for _, changes := range changeLists(draft) {
+		for i := range changes {
+			c := &changes[i]
+			c.Repository = fin.relateToRoot(&c.Root, &c.File, &c.State)
+		}
 	}
-	for i := range doc.Secrets {
-		s := &doc.Secrets[i]
-		s.ID = ids.next(s.Repository+"secret", string(s.Source), s.State, s.File, s.Commit, s.Address, s.Attribute)
+	if drift := draft.Drift; drift != nil {
+		for i := range drift.Batches {
+			drift.Batches[i].Repository = fin.relateToRoot(&drift.Batches[i].Root)
+		}
+		for i := range drift.Plans {
+			drift.Plans[i].Repository = fin.relateToRoot(&drift.Plans[i].Root, &drift.Plans[i].State)
+		}
 	}
-	for i := range doc.Gaps {
-		doc.Gaps[i].ID = ids.gap(&doc.Gaps[i])
+	for i := range draft.Imports {
+		row := &draft.Imports[i]
+		if tree, rest, ok := fin.repository.TreeOf(row.File); ok && row.File != "" {
+			row.Repository, row.File = tree.Name, rest
+		}
+		if _, rest, ok := fin.repository.TreeOf(row.Config); ok && row.Config != "" {
+			row.Config = rest
+		}
 	}
 }
 
-func (seen identifiers) gap(g *result.Gap) string {
-	// The cause counts, so that accepting one does not accept another; its figures do not.
-	return seen.next(g.Repository+"gap", g.Identity.Scope, g.Account, g.Region, g.State, withoutFigures(g.Identity.Reason))
-}
-
-var figures = strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "", "s ", " ")
-
-// withoutFigures drops the digits of a text, and the plurals that follow from them.
-func withoutFigures(text string) string { return figures.Replace(text + " ") }
-
-// identifiers makes IDs from what a row is about, numbering the rare rows that are about the same.
-type identifiers map[string]int
-
-func (seen identifiers) next(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	id := hex.EncodeToString(sum[:6])
-	if seen[id]++; seen[id] > 1 {
-		return id + "-" + strconv.Itoa(seen[id])
+// relateToRoot makes a root and other paths relative to the root's repository, and returns its name.
+func (fin *finisher) relateToRoot(root *string, others ...*string) string {
+	tree, _, ok := fin.repository.TreeOf(*root)
+	if !ok || tree.Name == "" {
+		return ""
 	}
-	return id
+	relate(tree.Path, append(others, root)...)
+	return tree.Name
 }

@@ -30,32 +30,32 @@ func (o *Options) selectTypes() (cloud.Selection, error) {
 }
 
 // madeNothing reports a root that declares only what it is about to import, and so can have lost no state.
-func (r *readings) madeNothing(root *tfconfig.Root) bool {
-	contents, err := r.repository.Contents(root.Path)
+func (r *run) madeNothing(root *tfconfig.Root) bool {
+	contents, err := r.in.Repository.Contents(root.Path)
 	return err == nil && !root.Terragrunt && len(contents.Modules) == 0 && !slices.ContainsFunc(contents.Resources, func(address string) bool {
 		return !slices.ContainsFunc(contents.Imports, func(block tfconfig.Import) bool { return block.Resource() == address })
 	})
 }
 
 // freshStart reports an import into a repository in which no root can have made anything.
-func (r *readings) freshStart() bool {
-	return r.Importing && !slices.ContainsFunc(r.repository.AllRoots(), func(root *tfconfig.Root) bool { return !r.madeNothing(root) })
+func (r *run) freshStart() bool {
+	return r.Importing && !slices.ContainsFunc(r.in.Repository.AllRoots(), func(root *tfconfig.Root) bool { return !r.madeNothing(root) })
 }
 
 // excuseNewRoots drops, for an import, the gap of each state that has had no reason to exist yet.
-func (r *readings) excuseNewRoots() {
+func (r *run) excuseNewRoots() {
 	if !r.Importing {
 		return
 	}
-	states := r.allStates()
-	for _, root := range r.repository.AllRoots() {
+	states := r.in.AllStates()
+	for _, root := range r.in.Repository.AllRoots() {
 		for _, state := range states {
 			if row := state.Row; row.Root == root.Path && row.Status == result.StateAbsent && r.madeNothing(root) {
-				r.found.Gaps = slices.DeleteFunc(r.found.Gaps, func(gap result.Gap) bool { return gap.State == row.Location })
+				r.in.Found.Gaps = slices.DeleteFunc(r.in.Found.Gaps, func(gap result.Gap) bool { return gap.State == row.Location })
 			}
 		}
 	}
-	r.found.Incomplete = len(r.found.Gaps) > 0 || r.repository.MayHideStates
+	r.in.Found.Incomplete = len(r.in.Found.Gaps) > 0 || r.in.Repository.MayHideStates
 	if !r.ownersUnread() && !r.readSomeState() {
 		r.Observer.Warn("there is no state here, so all of the account counts as unmanaged. If another repository manages some of it, name that too, or its states with --state.")
 	}

@@ -1,168 +1,177 @@
 package audit
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
-	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/audit/merge"
+	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/check"
 	"github.com/takeover/takeover/internal/check/access"
-	"github.com/takeover/takeover/internal/check/backend"
-	"github.com/takeover/takeover/internal/check/match"
-	"github.com/takeover/takeover/internal/check/secretscan"
-	"github.com/takeover/takeover/internal/code/config"
-	"github.com/takeover/takeover/internal/text/phrase"
-	"github.com/takeover/takeover/internal/text/sentence"
-	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/internal/check/secretscan/secretcheck"
+	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func (r *readings) judge() *result.Document {
-	doc := &result.Document{SchemaVersion: result.SchemaVersion, Gaps: []result.Gap{}}
-	doc.Scope = result.Scope{Offline: r.Offline, Filters: r.filters(), Arguments: r.arguments()}
-	doc.Scope.Directory = r.repository.PathInCheckout()
-	if r.session != nil {
-		doc.Scope.Account = r.session.Account
-	}
-	r.describeStates(doc)
-	r.describeRoots(doc)
-	if r.wants(result.CheckBackend) {
-		findings, gaps := backend.Judge(r.backends)
-		addFindings(doc, findings)
-		addGaps(doc, result.CheckBackend, gaps...)
-	}
-	if r.wants(result.CheckInventory) {
-		r.judgeInventory(doc)
-	}
-	// Judged for every command, since a secret that was copied into a name must not be printed by any.
-	found := secretscan.JudgeWithVersions(secretscan.Input{
-		States: r.statesToMask(), History: r.history, Worktree: r.worktree, Keys: r.keys,
-		Repository: r.repository, Include: r.includes,
-	}, r.versions)
-	if r.wants(result.CheckSecrets) {
-		doc.Secrets = append([]result.Secret{}, found.Secrets...)
-		addFindings(doc, found.Findings)
-		addFindings(doc, secretscan.Prevent(r.declarations()))
-		addGaps(doc, result.CheckSecrets, slices.Concat(found.Gaps, r.versionGaps)...)
-	}
-	r.judgeKeys(doc)
-	r.judgeSignIns(doc)
-	r.judgePolicies(doc)
-	r.judgeModules(doc)
-	if r.wants(result.CheckDrift) {
-		doc.Changes, doc.Imports, doc.Types = []result.Change{}, []result.Import{}, catalog.Rows(r.selection)
-		addFindings(doc, r.overdueDeferrals())
-	}
-	doc.Scope.Checks = r.checks(doc)
-	r.masker, r.maskNames = found.Masker(), found.MaskNames()
-	if r.policies.plan != nil {
-		r.masker.AddPlan(r.policies.plan.plan)
-	}
-	r.drawGraph(doc)
-	redact(doc, r.masker.Redact)
-	r.locate(doc)
-	finish(doc)
-	r.acceptGaps(doc)
-	r.acceptSecrets(doc)
-	return doc
+// accountsAtOnce is how many accounts are read side by side. Each may hold hundreds of connections.
+const accountsAtOnce = 4
+
+// judged is one account's finished result.
+type judged struct {
+	doc      *result.Document
+	shared   check.Shared
+	warnings []string
+	err      error
 }
 
-func addFindings(doc *result.Document, findings []result.Finding) {
-	if doc.Findings == nil {
-		doc.Findings = []result.Finding{}
-	}
-	doc.Findings = append(doc.Findings, findings...)
-}
-
-func addGaps(doc *result.Document, check result.CheckName, gaps ...result.Gap) {
-	for _, gap := range gaps {
-		gap.Check = check
-		doc.Gaps = append(doc.Gaps, gap)
-	}
-}
-
-func (r *readings) includedStates() []result.State {
-	states := []result.State{}
-	for _, state := range r.found.States {
-		if r.includes(state.Row.Root, state.Row.Workspace) {
-			states = append(states, state.Row)
-		}
-	}
-	return states
-}
-
-func (r *readings) includedRoots() []result.Root {
-	roots := []result.Root{}
-	for _, root := range r.repository.Roots {
-		if b := root.Backend; len(r.narrowed) == 0 || slices.Contains(r.narrowed, root.Path) {
-			roots = append(roots, result.Root{Path: root.Path, Backend: result.Backend{Type: b.Type, File: b.File, Line: b.Line, Unresolved: b.Unresolved.String(), Assumptions: phrase.Texts(b.Assumed)}})
-		}
-	}
-	return roots
-}
-
-func (r *readings) describeStates(doc *result.Document) {
-	if r.wants(result.CheckRoots) {
-		doc.Roots, doc.States = r.includedRoots(), r.includedStates()
-	}
-	addGaps(doc, result.CheckRoots, slices.Concat(r.repository.Gaps, r.configGaps)...)
-	switch {
-	case r.withoutTerraform():
-		addGaps(doc, result.CheckRoots, phrase.Gap(phrase.New("repository", "the repository"), phrase.New("code.none", "it holds no Terraform code"), noTerraformFix))
-	case len(r.found.States) == 0 && len(r.found.Gaps) == 0 && !r.onlyCode():
-		addGaps(doc, result.CheckStates, phrase.Gap(phrase.New("states", "states"), phrase.New("state.none-found", "no root module or state was found"), "name the states with --state"))
-	}
-	if r.onlyCode() {
-		return
-	}
-	excluded := map[string]bool{}
-	for _, state := range r.found.States {
-		// Any state may own a resource, so the inventory is blinded by them all.
-		excluded[state.Row.Location] = !r.includes(state.Row.Root, state.Row.Workspace) && !r.wants(result.CheckInventory)
-	}
-	addGaps(doc, result.CheckStates, slices.DeleteFunc(slices.Clone(r.found.Gaps), func(gap result.Gap) bool { return excluded[gap.State] })...)
-}
-
-func (r *readings) judgeInventory(doc *result.Document) {
-	include, counted := r.chooseStates()
-	verdict := match.Compare(match.Input{
-		Types: catalog.Types(), Selection: r.selection, StateResources: r.stateResources, Code: r.repository,
-		Listings: r.estate, NoSession: r.noSession, StatesUnread: r.ownersUnread(), Manual: r.manualReasons(), AccountMeant: r.someAccounts(),
-		Include: include, Elsewhere: counted,
-		Terraform: r.commands().OnState,
+// runChecks returns the run's document. Over many accounts it is the merge of
+// what a run on each would give, so that one run and one job for each agree.
+func (r *run) runChecks(ctx context.Context) (*result.Document, check.Shared, error) {
+	r.Observer.Progress("Reading AWS")
+	readOnce := sync.OnceValue(func() error {
+		errs := parallel.Map(r.checks, len(r.checks), func(e entry) error { return e.Read(ctx, &r.in) })
+		return cmp.Or(append(errs, ctx.Err())...)
 	})
-	doc.Resources, doc.Coverage = verdict.Resources, &verdict.Coverage
-	r.applyDriftignore(doc)
-	if r.estate != nil {
-		doc.Scope.Account, doc.Scope.Regions, doc.Leads = r.estate.Account, r.estate.Regions, verdict.Leads
-		sentence.WarnWrongAccount(&doc.Scope, r.estate.Account, verdict.StateAccounts)
+	var results []judged
+	var err error
+	parallel.Do(func() { err = readOnce() }, func() { results = r.judgeAccounts(ctx, readOnce) })
+
+	var docs []*result.Document
+	for _, one := range results {
+		docs, err = append(docs, one.doc), cmp.Or(err, one.err)
 	}
-	for i := range doc.Findings {
-		if f := &doc.Findings[i]; f.Rule == "state.orphan" && len(verdict.Lost[f.Subject]) > 0 {
-			f.Message += fmt.Sprintf(" AWS no longer has %s.", words.Some(verdict.Lost[f.Subject], 5))
-		}
+	if err != nil {
+		return nil, check.Shared{}, err
 	}
-	addFindings(doc, verdict.Findings)
-	addGaps(doc, result.CheckInventory, slices.Concat(r.regionGaps, verdict.Gaps)...)
+	for _, text := range commonWarnings(results) {
+		r.Observer.Warn(text)
+	}
+	shared := results[0].shared
+	if !r.severalAccounts() {
+		return docs[0], shared, nil
+	}
+	doc, err := merge.Documents(docs)
+	if err != nil {
+		return nil, shared, fmt.Errorf("joining the accounts' results: %w", err)
+	}
+	r.addUnreadAccounts(doc, shared)
+	return doc, shared, nil
 }
 
-func (r *readings) manualReasons() func(*result.Resource) string {
-	blocks := slices.Clone(r.config.Manual)
-	for i := range blocks {
-		if t := catalog.Types()[blocks[i].Type]; t != nil {
-			blocks[i].Type = t.Name
+// judgeAccounts reads each account, and judges it at once so that its listing can be freed.
+// readOnce returns when the checks have read what all accounts share.
+func (r *run) judgeAccounts(ctx context.Context, readOnce func() error) []judged {
+	accounts := r.accountsToCheck(ctx)
+	// One account is judged at a time, since finishing masks texts that the drafts share with the checks.
+	var judging sync.Mutex
+	done := 0
+	progress := func() {
+		if r.severalAccounts() {
+			r.Observer.Progress(fmt.Sprintf("Reading AWS: %d of %d accounts", done, len(accounts)))
 		}
 	}
-	return config.ManualReasons(blocks)
+	progress()
+	return parallel.Map(accounts, accountsAtOnce, func(account check.Account) judged {
+		judges := r.readAccount(ctx, &account)
+		if err := cmp.Or(readOnce(), ctx.Err()); err != nil {
+			return judged{err: err}
+		}
+		judging.Lock()
+		defer judging.Unlock()
+		one := r.judge(&account, judges)
+		if r.severalAccounts() {
+			one.shared.Listings, one.shared.Deleted = nil, nil
+		}
+		done++
+		progress()
+		return one
+	})
 }
 
-func (r *readings) judgeKeys(doc *result.Document) {
-	check, scope := result.CheckSecrets, phrase.New("access-keys", "IAM access keys")
-	if r.wants(result.CheckCredentials) {
-		check, scope = result.CheckCredentials, phrase.New("identities", "IAM access keys, users and roles")
-		doc.Credentials = append([]result.Credential{}, access.Credentials(r.keys, r.allStates())...)
+// readAccount completes an account, has each check read it, and returns their judges in the list's order.
+func (r *run) readAccount(ctx context.Context, account *check.Account) []check.Judge {
+	account.Run, account.Progress = r.commandLine(account.Regions), r.Observer.Progress
+	if r.severalAccounts() {
+		account.Progress = silent{}.Progress
 	}
-	addGaps(doc, check, r.keys.Gaps...)
-	if r.needsKeys() && r.session == nil {
-		addGaps(doc, check, r.noSession.Gap(scope))
+	account.Keys = sync.OnceValue(func() (keys iamkey.Listing) {
+		if account.Session != nil {
+			keys = access.Read(ctx, account.Session)
+		}
+		return keys
+	})
+	return parallel.Map(r.checks, len(r.checks), func(e entry) check.Judge { return e.ReadAccount(ctx, &r.in, account) })
+}
+
+// judge collects the checks' outcomes for one account, and finishes them.
+func (r *run) judge(account *check.Account, judges []check.Judge) judged {
+	account.Progress("Judging")
+	draft := &check.Draft{Document: r.newDocument(account)}
+	var failure error
+	for i, e := range r.checks {
+		outcome, err := judges[i](draft)
+		failure = cmp.Or(failure, err)
+		if !e.reported {
+			outcome = check.Outcome{Shared: outcome.Shared}
+		} else if draft.Findings == nil && len(e.Rules()) > 0 {
+			draft.Findings = []result.Finding{}
+		}
+		draft.Add(e.Name(), outcome)
 	}
+	if failure != nil {
+		return judged{err: errors.New(draft.Masker.Redact(failure.Error()))}
+	}
+	doc := draft.Document
+	slices.SortStableFunc(doc.Gaps, func(a, b result.Gap) int { return gapRank(a) - gapRank(b) })
+	fin := r.newFinisher(draft.Shared)
+	fin.finish(&doc, draft.Masker.Redact, fin.locate)
+	return judged{doc: &doc, shared: draft.Shared, warnings: draft.Warnings}
+}
+
+func (r *run) newDocument(account *check.Account) result.Document {
+	scope := result.Scope{
+		Offline: r.Offline, Filters: r.filters(), Arguments: r.arguments(account.Regions), Directory: r.in.Repository.PathInCheckout(),
+	}
+	if account.Session != nil {
+		scope.Account = account.Session.Account
+	}
+	return result.Document{SchemaVersion: result.SchemaVersion, Scope: scope, Gaps: []result.Gap{}}
+}
+
+// gapRank puts first the gaps about the code and the states, which are the cause of many others.
+func gapRank(gap result.Gap) int {
+	switch gap.Check {
+	case result.CheckRoots, result.CheckStates, result.CheckBackend:
+		return 0
+	default:
+		return 1
+	}
+}
+
+func (r *run) newFinisher(shared check.Shared) *finisher {
+	fin := &finisher{
+		repository: r.in.Repository, states: r.in.Found.States, configs: r.in.Configs, parents: r.parents, maskNames: shared.MaskNames,
+	}
+	if c, ok := find[*secretcheck.Check](r.checks); ok {
+		fin.committedIn = c.CommittedIn()
+	}
+	return fin
+}
+
+// commonWarnings returns those that every account gave: an ignore rule that is unused in one may be needed in another.
+func commonWarnings(results []judged) (common []string) {
+	counts := map[string]int{}
+	for _, one := range results {
+		for _, text := range one.warnings {
+			counts[text]++
+			if counts[text] == len(results) {
+				common = append(common, text)
+			}
+		}
+	}
+	return common
 }

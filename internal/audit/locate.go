@@ -28,11 +28,11 @@ type locator struct {
 
 // locate gives each row of a run over several repositories its own, and paths relative to that.
 // Sentences may speak of several repositories, so their paths stay cited.
-func (r *readings) locate(doc *result.Document) {
-	if len(r.repository.Trees()) == 1 {
+func (fin *finisher) locate(doc *result.Document) {
+	if len(fin.repository.Trees()) == 1 {
 		return
 	}
-	l := r.newLocator()
+	l := fin.newLocator()
 	l.citeAll(doc)
 	doc.Scope.Repositories = l.names
 	for i := range doc.Roots {
@@ -76,14 +76,14 @@ func (r *readings) locate(doc *result.Document) {
 	}
 }
 
-func (r *readings) newLocator() *locator {
-	repo := r.repository
+func (fin *finisher) newLocator() *locator {
+	repo := fin.repository
 	l := &locator{cited: map[string]string{}, owners: map[string]string{}}
 	for _, tree := range repo.Trees() {
 		l.names = append(l.names, tree.Name)
 		l.cited[tree.Path] = tree.Name
 	}
-	for name, tree := range r.committedIn {
+	for name, tree := range fin.committedIn {
 		if home, _, ok := repo.TreeOf(name); ok {
 			l.owners[repo.Cite(name)] = home.Name
 			continue
@@ -94,7 +94,7 @@ func (r *readings) newLocator() *locator {
 	for _, root := range repo.Roots {
 		l.owners[repo.Cite(root.Path)] = l.holder(repo.Cite(root.Path))
 	}
-	for _, state := range r.found.States {
+	for _, state := range fin.states {
 		location := state.Row.Location
 		owner, _, claimed := repo.TreeOf(state.Row.Root)
 		if rowpath.IsRelative(location) {

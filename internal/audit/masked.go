@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/takeover/takeover/pkg/result"
@@ -12,13 +11,13 @@ import (
 
 // withNamesMasked returns copies of a document's findings, secrets and gaps, in the same order and with the IDs of
 // that spelling. It returns nil if no name holds a password.
-func (r *readings) withNamesMasked(doc *result.Document) *result.Document {
-	if r.maskNames == nil {
+func (fin *finisher) withNamesMasked(doc *result.Document) *result.Document {
+	if fin.maskNames == nil {
 		return nil
 	}
 	mask := func(texts ...*string) {
 		for _, text := range texts {
-			*text = r.maskNames(*text)
+			*text = fin.maskNames(*text)
 		}
 	}
 	masked := &result.Document{Findings: slices.Clone(doc.Findings), Secrets: slices.Clone(doc.Secrets), Gaps: slices.Clone(doc.Gaps)}
@@ -35,17 +34,4 @@ func (r *readings) withNamesMasked(doc *result.Document) *result.Document {
 	}
 	identify(masked)
 	return masked
-}
-
-// acceptGaps applies the recorded reasons to gaps, under either spelling.
-func (r *readings) acceptGaps(doc *result.Document) {
-	masked := r.withNamesMasked(&result.Document{Gaps: doc.Gaps})
-	r.lookUpGaps(doc)
-	if masked == nil {
-		return
-	}
-	r.lookUpGaps(masked)
-	for i := range doc.Gaps {
-		doc.Gaps[i].Accepted = cmp.Or(doc.Gaps[i].Accepted, masked.Gaps[i].Accepted)
-	}
 }

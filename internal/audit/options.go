@@ -2,39 +2,23 @@ package audit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"time"
+
+	"github.com/takeover/takeover/internal/check"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/internal/aws/index"
-	"github.com/takeover/takeover/internal/aws/organization"
-	"github.com/takeover/takeover/internal/check/access"
-	"github.com/takeover/takeover/internal/check/backend"
 	"github.com/takeover/takeover/internal/check/graph"
-	"github.com/takeover/takeover/internal/check/match"
-	"github.com/takeover/takeover/internal/check/modules"
-	"github.com/takeover/takeover/internal/check/policy"
-	"github.com/takeover/takeover/internal/check/policy/analyzer"
-	"github.com/takeover/takeover/internal/check/remotestate"
-	"github.com/takeover/takeover/internal/check/rule"
-	"github.com/takeover/takeover/internal/check/secretscan"
-	"github.com/takeover/takeover/internal/drift/decision"
-	"github.com/takeover/takeover/internal/drift/trail"
 	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
-
-// Everything is the checks of a whole audit.
-var Everything = []result.CheckName{
-	result.CheckRoots, result.CheckInventory, result.CheckBackend, result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckDrift,
-}
 
 // Options say what to check, and how to reach AWS. Most mirror a flag.
 type Options struct {
@@ -94,21 +78,13 @@ type Options struct {
 	// ShowValues leaves withheld values in the document, which must then go only to a terminal.
 	ShowValues bool
 
-	// Graph asks for a map of the estate. A whole audit draws one anyway.
+	// Graph asks for a map of the resources. A whole audit draws one anyway.
 	Graph *graph.Options
 
 	// Transport stands in for the network, as in awsclient.Options.
 	Transport http.RoundTripper
 	// Observer may be nil.
-	Observer Observer
-}
-
-// Observer is told how a run goes, from any goroutine.
-type Observer interface {
-	// Progress names the work in hand; an empty text asks for the terminal to be left alone.
-	Progress(text string)
-	// Warn is for what should be known before the result.
-	Warn(text string)
+	Observer check.Observer
 }
 
 type silent struct{}
@@ -116,13 +92,10 @@ type silent struct{}
 func (silent) Progress(string) {}
 func (silent) Warn(string)     {}
 
-func (o *Options) wants(check result.CheckName) bool { return slices.Contains(o.Checks, check) }
+// needsCode reports whether the user gave nothing to read but the repository.
+func (o *Options) needsCode() bool { return len(o.States) == 0 && o.PolicyPlan == "" }
 
-func (o *Options) needsKeys() bool {
-	return o.wants(result.CheckSecrets) || o.wants(result.CheckCredentials)
-}
-
-// validate refuses what is wrong whatever the repository holds.
+// validate refuses what is wrong whatever the repository holds, and returns the selected types.
 func (o *Options) validate() (cloud.Selection, error) {
 	for _, region := range o.Regions {
 		if !cloud.IsRegion(region) {
@@ -132,8 +105,11 @@ func (o *Options) validate() (cloud.Selection, error) {
 	if o.RoleARN != "" && !arn.IsARN(o.RoleARN) {
 		return cloud.Selection{}, fmt.Errorf("--role-arn %q is not an ARN: write it as in arn:aws:iam::111122223333:role/audit", o.RoleARN)
 	}
-	if err := cmp.Or(o.validateRemote(), o.validateAccounts(), o.validateIndex(), o.validatePolicy()); err != nil {
+	if err := cmp.Or(o.validateRemote(), o.validateAccounts(), o.validateIndex()); err != nil {
 		return cloud.Selection{}, err
+	}
+	if o.Validate && o.Offline {
+		return cloud.Selection{}, errors.New("--validate sends the policies to AWS, which --offline forbids: leave one of them out")
 	}
 	for _, location := range o.States {
 		if !statestore.IsFrom(location) {
@@ -146,52 +122,20 @@ func (o *Options) validate() (cloud.Selection, error) {
 	return o.selectTypes()
 }
 
-// operations are the only calls that the run's session will send.
-func (o *Options) operations(selection cloud.Selection) []awsclient.Operation {
-	var operations []awsclient.Operation
-	if !o.onlyCode() {
-		operations = slices.Clone(statestore.Operations)
+func (o *Options) validateIndex() error {
+	switch {
+	case o.Index == nil:
+		return nil
+	case o.Importing || o.Recovering:
+		return errors.New("an import needs each service's own listing, not an index's: leave out --listing")
+	case o.manyAccounts():
+		return errors.New("--listing reads the accounts that its index holds: leave out --org and --accounts, or --listing")
+	case o.Offline:
+		return errors.New("--listing reads AWS, which --offline forbids: leave one of them out")
+	case o.Deep:
+		return errors.New("--deep asks each service for settings that an index lacks: leave out --deep or --listing")
 	}
-	if o.OrgRole != "" {
-		operations = append(operations, organization.Operations...)
-	}
-	if o.Validate {
-		operations = append(operations, analyzer.Operations...)
-	}
-	if o.wants(result.CheckInventory) {
-		operations = append(operations, o.listingOperations(selection)...)
-	}
-	if o.wants(result.CheckBackend) || o.Drift {
-		operations = append(operations, backend.Operations...)
-	}
-	if o.StateVersions {
-		operations = append(operations, statestore.VersionOperations...)
-	}
-	if o.Drift {
-		operations = append(operations, trail.Operations...)
-	}
-	if o.needsKeys() {
-		operations = append(operations, access.Operations...)
-	}
-	if o.wants(result.CheckCredentials) {
-		operations = append(operations, access.AccountOperations...)
-	}
-	slices.Sort(operations)
-	return slices.Compact(operations)
-}
-
-// Operations returns every call that a run with these options may make once it has signed in.
-func Operations(options Options) ([]awsclient.Operation, error) {
-	selection, err := options.validate()
-	if err != nil {
-		return nil, err
-	}
-	return options.operations(selection), nil
-}
-
-// Rules returns every rule that an audit checks.
-func Rules() []rule.Rule {
-	return slices.Concat(access.Rules, backend.Rules, decision.Rules, match.Rules, modules.Rules, policy.Rules, analyzer.Rules, remotestate.Rules, secretscan.Rules)
+	return nil
 }
 
 // filters spells the flags that narrow the run.

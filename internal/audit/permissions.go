@@ -9,17 +9,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/inventory"
+	"github.com/takeover/takeover/internal/check/roots"
+	"github.com/takeover/takeover/internal/secrets"
+
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/takeover/takeover/internal/audit/permissions"
 	"github.com/takeover/takeover/internal/aws/awsclient"
 	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/aws/cloud"
-	"github.com/takeover/takeover/internal/check/access"
-	"github.com/takeover/takeover/internal/check/backend"
-	"github.com/takeover/takeover/internal/check/policy/analyzer"
 	"github.com/takeover/takeover/internal/code/tfconfig"
-	"github.com/takeover/takeover/internal/drift/trail"
 	"github.com/takeover/takeover/internal/state/statestore"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
@@ -31,49 +32,35 @@ var plainName = regexp.MustCompile(`^[\w.:/-]+$`)
 // Permissions returns a document with the least IAM policy for a run, and notes on
 // that policy. It reads only the code. Objects may be looked up in objectBuckets.
 func Permissions(ctx context.Context, options Options, objectBuckets []string) (*result.Document, []string, error) {
-	selection, err := options.validate()
+	options.Observer = nil
+	r, err := newRun(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	if i := slices.IndexFunc(objectBuckets, func(name string) bool { return !plainName.MatchString(name) || strings.ContainsAny(name, ":/") }); i >= 0 {
-		return nil, nil, fmt.Errorf("--objects-in %q is not a bucket's name: write it as in acme-assets", objectBuckets[i])
+	for _, name := range objectBuckets {
+		if !plainName.MatchString(name) || strings.ContainsAny(name, ":/") {
+			return nil, nil, fmt.Errorf("--objects-in %q is not a bucket's name: write it as in acme-assets", name)
+		}
 	}
-	options.Dir, options.Observer = cmp.Or(options.Dir, "."), silent{}
-	r := &readings{Options: options, selection: selection}
 	if err := r.readCode(ctx); err != nil {
 		return nil, nil, err
 	}
-	doc := &result.Document{SchemaVersion: result.SchemaVersion, Types: []result.Type{}, Gaps: []result.Gap{}}
+	draft := check.Draft{Document: result.Document{SchemaVersion: result.SchemaVersion, Types: []result.Type{}, Gaps: []result.Gap{}}}
+	doc := &draft.Document
 	doc.Scope.Filters = r.filters()
-	needs := permissions.Needs{Partition: cloud.PartitionOf(r.likelyRegion()), Backend: statestore.Operations, ObjectBuckets: objectBuckets}
-	if r.wants(result.CheckInventory) {
-		doc.Types = catalog.Rows(selection)
-		needs.Account = slices.DeleteFunc(r.listingOperations(selection), func(op awsclient.Operation) bool {
-			return op == "ec2:DescribeRegions" && len(r.Regions) > 0
-		})
+	if _, ok := find[*inventory.Check](r.checks); ok {
+		doc.Types = catalog.Rows(r.selection)
 	}
-	if r.needsKeys() {
-		needs.Account = slices.Concat(needs.Account, access.Operations)
+	operations := r.checks.operations()
+	needs := permissions.Needs{
+		Partition: cloud.PartitionOf(r.likelyRegion()), Account: operations.Account, Backend: operations.Backend, ObjectBuckets: objectBuckets,
 	}
-	if r.StateVersions {
-		needs.Backend = slices.Concat(needs.Backend, statestore.VersionOperations)
+	if len(r.Regions) > 0 {
+		needs.Account = slices.DeleteFunc(needs.Account, func(op awsclient.Operation) bool { return op == "ec2:DescribeRegions" })
 	}
-	if r.wants(result.CheckCredentials) {
-		needs.Account = slices.Concat(needs.Account, access.AccountOperations)
-	}
-	if r.Drift {
-		needs.Account = slices.Concat(needs.Account, trail.Operations)
-	}
-	// Advice on drift depends on whether the backend keeps versions.
-	if r.wants(result.CheckBackend) || r.Drift {
-		needs.Backend = slices.Concat(needs.Backend, backend.Operations)
-	}
-	addGaps(doc, result.CheckRoots, r.repository.Gaps...)
-	if r.Validate {
-		needs.Account = slices.Concat(needs.Account, analyzer.Operations)
-	}
-	if !r.onlyCode() {
-		addGaps(doc, result.CheckStates, r.addBackends(&needs)...)
+	draft.Add(result.CheckRoots, check.Outcome{Gaps: r.in.Repository.Gaps})
+	if !r.onlyCode {
+		draft.Add(result.CheckStates, check.Outcome{Gaps: r.addBackends(&needs)})
 	}
 	accountNotes, err := r.addAccounts(&needs)
 	if err != nil {
@@ -89,23 +76,22 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 			"secrets included. That depends on the providers, and is not in this policy.")
 	}
 	doc.Policy = &policy
-	r.locate(doc)
-	finish(doc)
-	r.acceptGaps(doc)
+	fin := r.newFinisher(check.Shared{})
+	fin.finish(doc, secrets.NewMasker(nil).Redact, fin.locate)
 	return doc, notes, nil
 }
 
 // addBackends adds the buckets, tables and keys that the code names, and returns the gaps in that.
-func (r *readings) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
+func (r *run) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
 	if r.withoutTerraform() {
-		gaps = append(gaps, phrase.Gap(phrase.New("repository", "the repository"), phrase.New("permissions.no-code", "it holds no Terraform code, so the policy reads no state"), noTerraformFix))
+		gaps = append(gaps, phrase.Gap(phrase.New("repository", "the repository"), phrase.New("permissions.no-code", "it holds no Terraform code, so the policy reads no state"), roots.NoTerraformFix))
 	}
-	needs.Buckets = statestore.Buckets(statestore.Options{Repository: r.repository, Locations: r.States})
+	needs.Buckets = statestore.Buckets(statestore.Options{Repository: r.in.Repository, Locations: r.States})
 	before := len(needs.Buckets)
 	if maps.DeleteFunc(needs.Buckets, func(name string, _ []string) bool { return !plainName.MatchString(name) }); len(needs.Buckets) < before {
 		gaps = append(gaps, phrase.Gap(phrase.New("state-buckets", "state buckets"), phrase.New("permissions.bad-bucket", "one has a name that no bucket can have"), "correct it, or pass --backend-config bucket=NAME"))
 	}
-	for _, root := range r.repository.AllRoots() {
+	for _, root := range r.in.Repository.AllRoots() {
 		if b := root.Backend; !b.Unresolved.IsZero() {
 			gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path), phrase.New("permissions.unresolved", "the policy may not cover its states: %s", b.Unresolved), cmp.Or(b.Fix, "name them with --state")))
 		}

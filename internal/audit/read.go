@@ -1,209 +1,127 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/awsclient"
-	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/aws/cloud"
-	"github.com/takeover/takeover/internal/check/access"
-	"github.com/takeover/takeover/internal/check/backend"
-	"github.com/takeover/takeover/internal/check/driftignore"
-	"github.com/takeover/takeover/internal/check/secretscan"
-	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/inventory"
+	"github.com/takeover/takeover/internal/check/roots"
 	"github.com/takeover/takeover/internal/code/tfconfig"
-	"github.com/takeover/takeover/internal/parallel"
-	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/state/statestore"
-	"github.com/takeover/takeover/pkg/result"
 )
 
-// readings is what the readers returned, each source once.
-type readings struct {
-	Options
-	selection cloud.Selection
-
-	repository *tfconfig.Repository
-	// narrowed holds the paths of the --root roots.
-	narrowed       []string
-	config         *config.Config
-	configGaps     []result.Gap
-	ignores        []*driftignore.File
-	session        *awsclient.Session
-	noSession      *cloud.Fault
-	found          statestore.Found
-	stateResources []cloud.StateResource
-	estate         *cloud.Listings
-	regionGaps     []result.Gap
-	backends       backend.Facts
-	history        secretscan.History
-	worktree       secretscan.Worktree
-	versions       []secretscan.Version
-	versionGaps    []result.Gap
-	keys           access.Keys
-	signIns        signIns
-	policies       policyReadings
-	modules        moduleReadings
-	// accounts are those of a run over many, and unlisted says why there may be more.
-	accounts []account
-	unlisted *cloud.Fault
-	// indexed holds each account of an index, which is then read instead of estate.
-	indexed []*cloud.Listings
-	// graphErr is why the graph that was asked for cannot be drawn.
-	graphErr error
-	// masker has the secrets that judge found.
-	masker *secrets.Masker
-	// maskNames masks the weak ones that masker leaves in names. It is nil if there are none.
-	maskNames func(string) string
-
-	// configs holds each repository's own config, and committedIn the repository whose history has a path.
-	configs     map[string]*config.Config
-	committedIn map[string]tfconfig.Tree
-	// parents are the configs of the directories above those given.
-	parents []parentConfig
-}
-
-func (r *readings) read(ctx context.Context) (err error) {
+// readInput reads the code, signs in and reads the states. Any listing of an account comes after that.
+// The other way round, a resource that an apply made in between would be called missing.
+func (r *run) readInput(ctx context.Context) error {
 	if err := r.readCode(ctx); err != nil {
 		return err
 	}
-	if r.onlyCode() {
-		r.readForMasking(ctx)
-		return cmp.Or(r.readModules(ctx), r.readPolicies(ctx))
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	parallel.Do(func() {
-		if r.wants(result.CheckSecrets) {
-			r.readHistories(ctx)
-		}
-	}, func() {
-		if err = r.readAWS(ctx); err != nil {
-			cancel()
-		}
-		r.readWorktree(ctx)
-		r.Observer.Progress("Reading git history")
-	})
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if r.onlyCode {
+		r.readLocalStates(ctx)
+	} else if err := r.readStates(ctx); err != nil {
 		return err
 	}
-	return r.readPolicies(ctx)
+	r.in.Run, r.in.OwnersUnread = r.commandLine(r.Regions), r.ownersUnread()
+	return ctx.Err()
 }
 
-func (r *readings) readCode(ctx context.Context) (err error) {
+func (r *run) readCode(ctx context.Context) (err error) {
 	r.Observer.Progress("Reading Terraform code")
-	r.repository, err = tfconfig.Load(ctx, r.Dir, tfconfig.Options{OtherDirs: r.OtherDirs, BackendConfig: r.BackendConfig, Roots: r.Roots})
+	options := tfconfig.Options{OtherDirs: r.OtherDirs, BackendConfig: r.BackendConfig, Roots: r.Roots}
+	r.in.Repository, err = tfconfig.Load(ctx, r.Dir, options)
 	if err != nil {
 		return err
 	}
+	r.in.Filter.Workspaces = r.Workspaces
 	for _, dir := range r.Roots {
-		root, err := r.repository.FindRoot(dir)
+		root, err := r.in.Repository.FindRoot(dir)
 		if err != nil {
 			return err
 		}
-		r.narrowed = append(r.narrowed, root.Path)
+		r.in.Filter.Roots = append(r.in.Filter.Roots, root.Path)
 	}
 	r.readConfigs()
 	r.warnOfRootless()
-	if err := r.readDriftignore(); err != nil {
-		return err
+	for _, e := range r.checks {
+		if reader, ok := e.Check.(check.ConfigReader); ok {
+			gaps, err := reader.ReadConfig(r.in.Repository)
+			if err != nil {
+				return err
+			}
+			r.in.ConfigGaps = append(r.in.ConfigGaps, gaps...)
+		}
 	}
 	if r.withoutTerraform() && len(r.OtherDirs) == 0 {
-		r.Observer.Warn(fmt.Sprintf("%s holds no Terraform code: %s", r.repository.Dir, noTerraformFix))
+		r.Observer.Warn(fmt.Sprintf("%s holds no Terraform code: %s", r.in.Repository.Dir, roots.NoTerraformFix))
 	}
 	return nil
 }
 
-const noTerraformFix = "name the repository's directory, as in \"takeover audit path/to/repo\", or its states with --state"
+func (r *run) withoutTerraform() bool { return r.needsCode() && r.in.Repository.Files == 0 }
 
-func (r *readings) withoutTerraform() bool {
-	return r.repository.Files == 0 && len(r.States) == 0 && r.PolicyPlan == ""
+// warnOfRootless keeps a wrong directory from hiding among right ones.
+func (r *run) warnOfRootless() {
+	for _, tree := range r.in.Repository.Trees() {
+		if tree.Name != "" && !slices.ContainsFunc(r.in.Repository.Roots, func(root *tfconfig.Root) bool {
+			home, _, _ := r.in.Repository.TreeOf(root.Path)
+			return home == tree
+		}) {
+			r.Observer.Warn(tree.Name + " holds no root module: check that it is the directory you meant")
+		}
+	}
 }
 
-// readAWS reads the states before it lists the account. The other way round,
-// a resource that an apply made in between would be called missing.
-func (r *readings) readAWS(ctx context.Context) error {
+func (r *run) readStates(ctx context.Context) error {
 	r.connect(ctx)
 	if err := r.enterAccounts(ctx); err != nil {
 		return err
 	}
 	r.Observer.Progress("Reading states")
-	r.found = statestore.Read(ctx, r.withRemote(statestore.Options{Repository: r.repository, Session: r.session, NoSession: r.noSession, Locations: r.States}))
-	if r.wants(result.CheckInventory) { // The rest of the checkout matters only for what it may own.
-		r.found.Gaps, r.found.OtherGaps = slices.Concat(r.found.Gaps, r.repository.Rest.Gaps, r.found.OtherGaps), nil
+	found := statestore.Read(ctx, r.stateOptions(r.States))
+	// The rest of the checkout matters only for what it may own.
+	if _, ok := find[*inventory.Check](r.checks); ok {
+		found.Gaps, found.OtherGaps = slices.Concat(found.Gaps, r.in.Repository.Rest.Gaps, found.OtherGaps), nil
 	}
+	r.in.Found = found
 	r.excuseNewRoots()
-	if err := r.checkWorkspaces(); err != nil {
-		return err
-	}
-	r.Observer.Progress("Reading AWS")
-	parallel.Do(func() {
-		if !r.manyAccounts() {
-			r.readAccount(ctx)
-		}
-	}, func() {
-		if r.StateVersions {
-			r.readVersions(ctx)
-		}
-	}, func() {
-		if r.wants(result.CheckBackend) || r.Drift {
-			r.backends = backend.Read(ctx, backend.Options{
-				Repository: r.repository, Found: r.found, Session: r.session, NoSession: r.noSession, Include: r.includes,
-				Run: r.commands().Run,
-			})
-		}
-	})
-	return nil
+	return r.checkWorkspaces()
 }
 
-// readAccount reads all that differs from one account to the next.
-func (r *readings) readAccount(ctx context.Context) {
-	parallel.Do(func() {
-		if r.wants(result.CheckInventory) {
-			r.listAccount(ctx)
-		}
-	}, func() {
-		if r.needsKeys() && r.session != nil {
-			r.keys = access.Read(ctx, r.session)
-		}
-	}, func() {
-		r.readSignIns(ctx)
-	})
+// readLocalStates reads the states in the checkout, whose secrets must not be printed, and no others.
+func (r *run) readLocalStates(ctx context.Context) {
+	r.Offline = true
+	r.connect(ctx)
+	r.in.Found = statestore.Read(ctx, r.stateOptions(nil))
+	r.Offline = !r.Validate
+	r.connect(ctx)
 }
 
-func (r *readings) connect(ctx context.Context) {
+func (r *run) connect(ctx context.Context) {
 	if r.Offline {
-		r.noSession = awsclient.Offline
+		r.in.NoSession = awsclient.Offline
 		return
 	}
 	// The profile may ask for an MFA code.
 	r.Observer.Progress("")
-	r.session, r.noSession = awsclient.Connect(ctx, r.signInOptions())
-	r.session = r.sharing(r.session)
+	r.in.Session, r.in.NoSession = awsclient.Connect(ctx, r.signInOptions())
+	r.in.Session = r.checks.share(r.in.Session)
 	// Configured accounts may each have a profile, and need no other credentials.
-	if r.noSession != nil && ctx.Err() == nil && !r.ConfiguredAccounts {
-		r.Observer.Warn(r.noSession.Error() + ". Going on with what the checkout alone shows.")
+	if r.in.NoSession != nil && ctx.Err() == nil && !r.ConfiguredAccounts {
+		r.Observer.Warn(r.in.NoSession.Error() + ". Going on with what the checkout alone shows.")
 	}
-}
-
-// sharing keeps two readers from asking IAM the same.
-func (r *readings) sharing(session *awsclient.Session) *awsclient.Session {
-	if session == nil || !r.wants(result.CheckCredentials) {
-		return session
-	}
-	return session.Sharing(access.SharedOperations...)
 }
 
 // likelyRegion picks the partition to sign in to, for a profile that names no region.
-func (r *readings) likelyRegion() string {
+func (r *run) likelyRegion() string {
 	if len(r.Regions) > 0 {
 		return r.Regions[0]
 	}
-	for _, root := range r.repository.Roots {
+	for _, root := range r.in.Repository.Roots {
 		for _, target := range root.Backend.Targets {
 			if target.S3 != nil && target.S3.Endpoint == "" && cloud.IsRegion(target.S3.Region) {
 				return target.S3.Region
@@ -213,46 +131,17 @@ func (r *readings) likelyRegion() string {
 	return ""
 }
 
-func (r *readings) readVersions(ctx context.Context) {
-	var versions []statestore.Version
-	versions, r.versionGaps = statestore.ReadVersions(ctx, r.found, r.includes)
-	for _, version := range versions {
-		r.versions = append(r.versions, secretscan.Version(version))
-	}
-}
-
-func (r *readings) listAccount(ctx context.Context) {
-	r.stateResources = catalog.Types().StateResources(r.allStates())
-	if r.session == nil {
-		return
-	}
-	if r.Index != nil {
-		r.readIndex(ctx)
-		return
-	}
-	r.estate, r.regionGaps = catalog.Scan(ctx, r.session, catalog.Options{
-		Regions: r.Regions, Selection: r.selection, StateResources: r.stateResources, Deep: r.Deep,
-		Progress: func(done, total int) { r.Observer.Progress(fmt.Sprintf("Listing AWS: %d of %d listings", done, total)) },
-	})
-}
-
-// includes reports whether --root and --workspace leave a state in the run.
-func (r *readings) includes(root, workspace string) bool {
-	return root != elsewhere && (len(r.narrowed) == 0 || slices.Contains(r.narrowed, root)) &&
-		(len(r.Workspaces) == 0 || slices.Contains(r.Workspaces, workspace))
-}
-
 // checkWorkspaces keeps a mistyped --workspace from passing as a clean run.
-func (r *readings) checkWorkspaces() error {
+func (r *run) checkWorkspaces() error {
 	var known []string
-	for _, state := range r.found.States {
-		if row := state.Row; row.Workspace != "" && (len(r.narrowed) == 0 || slices.Contains(r.narrowed, row.Root)) {
+	for _, state := range r.in.Found.States {
+		if row := state.Row; row.Workspace != "" && r.in.Filter.IncludesRoot(row.Root) {
 			known = append(known, row.Workspace)
 		}
 	}
 	slices.Sort(known)
 	for _, workspace := range r.Workspaces {
-		if !slices.Contains(known, workspace) && !r.found.Incomplete {
+		if !slices.Contains(known, workspace) && !r.in.Found.Incomplete {
 			return fmt.Errorf("--workspace %q has no state; the workspaces are: %s", workspace, strings.Join(slices.Compact(known), ", "))
 		}
 	}

@@ -47,25 +47,27 @@ func (o *Options) allowedHosts() statehttp.Hosts {
 	return hosts
 }
 
-func (r *readings) signInOptions() awsclient.Options {
+func (r *run) signInOptions() awsclient.Options {
 	return awsclient.Options{
 		Profile: r.Profile, RoleARN: r.RoleARN, Region: r.likelyRegion(),
-		Allowed: r.operations(r.selection), Timeout: r.Timeout, Transport: r.Transport,
+		Allowed: r.operations(), Timeout: r.Timeout, Transport: r.Transport,
 	}
 }
 
-// withRemote completes the options with the ways to reach states beyond the run's own session.
-func (r *readings) withRemote(options statestore.Options) statestore.Options {
-	options.Offline, options.AllowHosts, options.Stdin = r.Offline, r.allowedHosts(), r.Stdin
-	options.Others, options.Run = r.otherSessions(), r.commands().Run
-	options.Web = statehttp.Client{Transport: r.Transport, Timeout: r.Timeout}
+// stateOptions says how to reach the repository's states, and those at further locations.
+func (r *run) stateOptions(locations []string) statestore.Options {
+	options := statestore.Options{
+		Repository: r.in.Repository, Locations: locations, Stdin: r.Stdin, Run: r.commandLine(r.Regions),
+		Session: r.in.Session, NoSession: r.in.NoSession, Others: r.in.OtherSessions,
+		Offline: r.Offline, AllowHosts: r.allowedHosts(), Web: statehttp.Client{Transport: r.Transport, Timeout: r.Timeout},
+	}
 	options.Terraform, _ = r.puller() // validateRemote has reported any error.
 	if !r.Offline {
 		options.SignIn = func(ctx context.Context, own awsclient.Identity) (*awsclient.Session, *cloud.Fault) {
 			// The profile may ask for an MFA code.
 			r.Observer.Progress("")
 			defer r.Observer.Progress("Reading states")
-			return awsclient.Derive(ctx, r.session, r.signInOptions(), own)
+			return awsclient.Derive(ctx, r.in.Session, r.signInOptions(), own)
 		}
 	}
 	return options

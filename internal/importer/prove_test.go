@@ -15,6 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/aws/catalog"
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/check"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
 	"github.com/takeover/takeover/internal/importer/generate"
@@ -35,7 +36,7 @@ func (c checkout) survey(states ...result.State) *audit.Survey {
 		c.Fatal(err)
 	}
 	s := &audit.Survey{
-		Repository: repo, Listings: &cloud.Listings{}, States: append(states, result.State{Bucket: "states"}),
+		Input: check.Input{Repository: repo}, Listings: &cloud.Listings{}, States: append(states, result.State{Bucket: "states"}),
 		Redact: func(text string) string { return text }, Manual: func(*result.Resource) string { return "" },
 		Document: &result.Document{Scope: result.Scope{Account: account, Regions: []string{"eu-west-1", "us-east-1"}}},
 	}

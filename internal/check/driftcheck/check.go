@@ -1,0 +1,78 @@
+// Package driftcheck is the part of the drift check that needs no plan. Triage makes the plans after the audit's
+// checks, and its outcome replaces this one's status.
+package driftcheck
+
+import (
+	"context"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/drift/decision"
+	"github.com/takeover/takeover/internal/drift/trail"
+	"github.com/takeover/takeover/internal/text/sentence"
+	"github.com/takeover/takeover/internal/text/shell"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Check is the drift check.
+type Check struct {
+	Selection cloud.Selection
+	// Plans means that the roots will be planned, and CloudTrail asked who made each change.
+	Plans bool
+}
+
+// Name implements [check.Check].
+func (Check) Name() result.CheckName { return result.CheckDrift }
+
+// Rules implements [check.Check].
+func (Check) Rules() []rule.Rule { return decision.Rules }
+
+// Operations implements [check.Check].
+func (c Check) Operations() check.Operations {
+	if !c.Plans {
+		return check.Operations{}
+	}
+	return check.Operations{Account: trail.Operations}
+}
+
+// Read has nothing to add to the input.
+func (Check) Read(context.Context, *check.Input) error { return nil }
+
+// ReadAccount reads nothing.
+func (c Check) ReadAccount(_ context.Context, in *check.Input, account *check.Account) check.Judge {
+	return func(*check.Draft) (check.Outcome, error) {
+		return check.Outcome{
+			Rows:     result.Document{Changes: []result.Change{}, Imports: []result.Import{}, Types: catalog.Rows(c.Selection)},
+			Findings: overdueDeferrals(in, account),
+			Status:   sentence.Skipped(c.Name(), "no plan was run"),
+		}, nil
+	}
+}
+
+// overdueDeferrals needs no plan: ignore_changes keeps a deferred change out of it anyway.
+func overdueDeferrals(in *check.Input, account *check.Account) (findings []result.Finding) {
+	for _, tree := range in.Repository.Trees() {
+		own := *in.Configs[tree.Name]
+		own.Decisions = slices.DeleteFunc(slices.Clone(own.Decisions), func(d config.Decision) bool {
+			root := path.Join(tree.Path, d.Root)
+			if d.Workspace == "" {
+				return !in.Filter.IncludesRoot(root)
+			}
+			return !in.Filter.Includes(root, d.Workspace)
+		})
+		onRoot := func(root, workspace string) shell.Run {
+			return in.CommandsFor(account.Run).Takeover(path.Join(tree.Path, root), workspace)
+		}
+		for _, finding := range decision.Overdue(&own, time.Now(), onRoot) {
+			finding.File = path.Join(tree.Path, finding.File)
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}

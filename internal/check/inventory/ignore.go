@@ -1,0 +1,96 @@
+package inventory
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/driftignore"
+	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/textfile"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// ignoreFile is a possible .driftignore. Rows cite it by name, and a problem with it is a gap of that scope and repository.
+type ignoreFile struct{ path, name, scope, repository string }
+
+// ReadConfig reads the .driftignore files. It fails only for a file that the user named.
+func (c *Check) ReadConfig(repository *tfconfig.Repository) (gaps []result.Gap, _ error) {
+	for _, file := range c.ignoreFiles(repository) {
+		addGap := func(reason phrase.Phrase, fix string) {
+			gap := phrase.Gap(phrase.Verbatim(file.scope), reason, fix)
+			gap.Repository = file.repository
+			gaps = append(gaps, gap)
+		}
+		text, err := textfile.Read(file.path, driftignore.MaxSize)
+		if problem, ok := errors.AsType[*fs.PathError](err); ok {
+			err = problem.Err
+		}
+		switch {
+		case err == nil:
+			parsed := driftignore.Parse(file.name, text)
+			c.ignores = append(c.ignores, parsed)
+			if parsed.Conflicted {
+				addGap(phrase.New("driftignore.conflict", "it has conflict markers, so it is not known which lines count"), "finish the merge")
+			}
+		case c.Driftignore != "":
+			return nil, fmt.Errorf("--driftignore %s: %w; name a readable file, relative to the working directory", file.path, err)
+		case !errors.Is(err, fs.ErrNotExist):
+			addGap(phrase.New("driftignore.unreadable", "it ignores nothing, since it cannot be read: %s", err),
+				"make it a text file that this user can read")
+		}
+	}
+	return gaps, nil
+}
+
+// ignoreFiles returns the file that the user named, or else those of each repository and the directories above it.
+func (c *Check) ignoreFiles(repository *tfconfig.Repository) (files []ignoreFile) {
+	if c.Driftignore != "" {
+		name := cite(repository, c.Driftignore)
+		return []ignoreFile{{path: c.Driftignore, name: name, scope: name}}
+	}
+	seen := map[string]bool{}
+	for _, tree := range repository.Trees() {
+		path := filepath.Join(repository.TreeDir(tree), driftignore.Name)
+		files = append(files, ignoreFile{path, cite(repository, path), driftignore.Name, tree.Name})
+		for _, dir := range repository.Parents(tree) {
+			if !seen[dir] {
+				name := dir + "/" + driftignore.Name
+				files = append(files, ignoreFile{path: filepath.Join(repository.Dir, name), name: name, scope: name})
+			}
+			seen[dir] = true
+		}
+	}
+	return files
+}
+
+// cite spells a path the same on every machine: from the repository, or else by its last part.
+func cite(repository *tfconfig.Repository, path string) string {
+	absolute, _ := filepath.Abs(path)
+	if relative, err := filepath.Rel(repository.Dir, absolute); err == nil {
+		if _, _, inside := repository.TreeOf(filepath.ToSlash(relative)); inside {
+			return repository.Cite(filepath.ToSlash(relative))
+		}
+	}
+	return filepath.Base(path)
+}
+
+func (c *Check) applyDriftignore(in *check.Input, listings *cloud.Listings, rows *result.Document) (warnings []string) {
+	inventory := &driftignore.Inventory{
+		Rows: rows.Resources, Coverage: rows.Coverage, Types: catalog.Types(), StateResources: c.StateResources(in),
+		Listings: listings, Selection: c.Selection, Deep: c.Deep,
+		Partial: in.Filter.IsSet() || len(in.Found.Others) > 0 || rows.Scope.Warning != "",
+	}
+	if c.DriftctlNames {
+		inventory.SetNames()
+	}
+	for _, file := range c.ignores {
+		warnings = append(warnings, file.Apply(inventory)...)
+	}
+	return warnings
+}

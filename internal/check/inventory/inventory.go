@@ -1,0 +1,159 @@
+// Package inventory is the check that lists an account and compares it with the states.
+// The listing is done by catalog or index, the comparison by match, and .driftignore is applied by driftignore.
+package inventory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/aws/index"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/driftignore"
+	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/internal/check/rule"
+	"github.com/takeover/takeover/internal/code/config"
+	"github.com/takeover/takeover/internal/text/sentence"
+	"github.com/takeover/takeover/pkg/result"
+)
+
+// Check is the inventory check.
+type Check struct {
+	Selection cloud.Selection
+	Deep      bool
+	// Index, if set, is listed instead of each service.
+	Index *index.Source
+	// Driftignore is the file to read instead of the repository's .driftignore.
+	Driftignore string
+	// DriftctlNames gives rows the types and IDs that driftctl's format needs.
+	DriftctlNames bool
+
+	ignores        []*driftignore.File
+	indexGaps      []result.Gap
+	once           sync.Once
+	stateResources []cloud.StateResource
+}
+
+// Name implements [check.Check].
+func (*Check) Name() result.CheckName { return result.CheckInventory }
+
+// Rules implements [check.Check].
+func (*Check) Rules() []rule.Rule { return match.Rules }
+
+// Operations returns the calls that list resources, from the index or else from each service.
+func (c *Check) Operations() check.Operations {
+	if c.Index != nil {
+		return check.Operations{Account: c.Index.Operations()}
+	}
+	return check.Operations{Account: catalog.Operations(c.Selection)}
+}
+
+// Read has nothing to add to the input.
+func (*Check) Read(context.Context, *check.Input) error { return nil }
+
+// StateResources returns the resources of every state. They are worked out once for all accounts.
+func (c *Check) StateResources(in *check.Input) []cloud.StateResource {
+	c.once.Do(func() { c.stateResources = catalog.Types().StateResources(in.AllStates()) })
+	return c.stateResources
+}
+
+// ReadIndex returns the listings of each account that the index holds, for [check.Account.Indexed].
+func (c *Check) ReadIndex(ctx context.Context, in *check.Input, regions []string) (accounts []*cloud.Listings) {
+	accounts, c.indexGaps = index.Read(ctx, in.Session, *c.Index, index.Options{
+		Types: catalog.Types(), Selection: c.Selection, Regions: regions, StateResources: c.StateResources(in),
+		Progress: func(items int) { in.Observer.Progress(fmt.Sprintf("Reading %s: %d items", c.Index, items)) },
+	})
+	return accounts
+}
+
+// ReadAccount lists the account, unless an index has.
+func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check.Account) check.Judge {
+	listings := account.Indexed
+	var gaps []result.Gap
+	switch {
+	case account.Session == nil:
+	case c.Index != nil:
+		gaps = c.indexGaps
+	default:
+		listings, gaps = catalog.Scan(ctx, account.Session, catalog.Options{
+			Regions: account.Regions, Selection: c.Selection, StateResources: c.StateResources(in), Deep: c.Deep,
+			Progress: func(done, total int) {
+				account.Progress(fmt.Sprintf("Listing AWS: %d of %d listings", done, total))
+			},
+		})
+	}
+	return func(draft *check.Draft) (check.Outcome, error) {
+		out := c.compare(in, account, listings)
+		out.Gaps = slices.Concat(gaps, out.Gaps)
+		out.Warnings = c.applyDriftignore(in, listings, &out.Rows)
+		if listings == nil {
+			out.Status = sentence.Skipped(c.Name(), account.NoSession.Reason.String())
+		} else {
+			out.Status = c.status(listings, out.Rows.Coverage.Unchecked, draft.StatesIncomplete())
+		}
+		return out, nil
+	}
+}
+
+func (c *Check) compare(in *check.Input, account *check.Account, listings *cloud.Listings) check.Outcome {
+	include, counted := chooseStates(in)
+	verdict := match.Compare(match.Input{
+		Types: catalog.Types(), Selection: c.Selection, StateResources: c.StateResources(in), Code: in.Repository,
+		Listings: listings, NoSession: account.NoSession, StatesUnread: OwnersUnread(in, listings),
+		Manual: ManualReasons(in.Config), AccountMeant: in.SomeAccounts, Include: include, Elsewhere: counted,
+		Terraform: in.CommandsFor(account.Run).OnState,
+	})
+	rows := result.Document{Resources: verdict.Resources, Coverage: &verdict.Coverage}
+	if listings != nil {
+		rows.Scope.Account, rows.Scope.Regions, rows.Leads = listings.Account, listings.Regions, verdict.Leads
+		sentence.WarnWrongAccount(&rows.Scope, listings.Account, verdict.StateAccounts)
+	}
+	return check.Outcome{
+		Rows: rows, Findings: verdict.Findings, Gaps: verdict.Gaps,
+		Shared: check.Shared{Listings: listings, Deleted: verdict.Lost},
+	}
+}
+
+func (c *Check) status(listings *cloud.Listings, unchecked int, statesIncomplete bool) result.Check {
+	counts := result.Counts{Regions: len(listings.Regions), Unchecked: unchecked}
+	if listings.Index == "" {
+		counts.Types = len(catalog.Rows(c.Selection))
+	}
+	status := check.Ran(statesIncomplete || unchecked > 0 || listings.Index != "", counts)
+	status.Index = listings.Index
+	return status
+}
+
+// chooseStates says which states get rows in the inventory, and which others count in its coverage.
+func chooseStates(in *check.Input) (include func(*result.State) bool, counted map[string]bool) {
+	outside := map[string]bool{}
+	for _, state := range in.Found.Others {
+		outside[state.Row.Location] = true
+	}
+	if !in.Filter.IsSet() {
+		counted = outside
+	}
+	return func(state *result.State) bool {
+		return !outside[state.Location] && in.Filter.Includes(state.Root, state.Workspace)
+	}, counted
+}
+
+// OwnersUnread reports whether something that was not read may own a resource. It makes unmanaged rows
+// uncertain and coverage a lower bound, and it stops an import. The listings may be nil.
+func OwnersUnread(in *check.Input, listings *cloud.Listings) bool {
+	return in.OwnersUnread || listings != nil && listings.Garbled()
+}
+
+// ManualReasons returns the lookup of the recorded reason for leaving a resource out of Terraform.
+func ManualReasons(recorded *config.Config) func(*result.Resource) string {
+	blocks := slices.Clone(recorded.Manual)
+	for i := range blocks {
+		if t := catalog.Types()[blocks[i].Type]; t != nil {
+			blocks[i].Type = t.Name
+		}
+	}
+	return config.ManualReasons(blocks)
+}
