@@ -30,7 +30,8 @@ type bucket struct {
 }
 
 func newBucket(allowed budget) *bucket {
-	return &bucket{budget: allowed, turn: make(chan struct{}, 1), changed: make(chan struct{}, 1), tokens: allowed.burst, asOf: time.Now(), share: 1}
+	return &bucket{budget: allowed, turn: make(chan struct{}, 1), changed: make(chan struct{}, 1),
+		tokens: allowed.burst, asOf: time.Now(), share: 1}
 }
 
 // take waits for a token, and then for admit. The token is spent only after

@@ -104,7 +104,8 @@ func budgetFor(op Operation, region string) (lane, budget) {
 	allowed, own := budgets[string(op)]
 	if !own {
 		var known bool
-		if allowed, known = budgets[op.Service()]; !known {
+		allowed, known = budgets[op.Service()]
+		if !known {
 			allowed = modest
 		}
 		if !allowed.perOperation {

@@ -69,7 +69,8 @@ func (s *Session) Adjusted(adjust func(serviceID string, options any)) *Session 
 // Without returns a session that sends nothing to one service, and fails its calls with the fault.
 func (s *Session) Without(serviceID string, why *cloud.Fault) *Session {
 	refuse := middleware.InitializeMiddlewareFunc("Without"+serviceID,
-		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput,
+			middleware.Metadata, error) {
 			if middleware.GetServiceID(ctx) == serviceID {
 				return middleware.InitializeOutput{}, middleware.Metadata{}, why
 			}

@@ -47,19 +47,26 @@ func Explain(err error) *cloud.Fault {
 	case cloud.Denied:
 		fault.Reason, fault.Fix = phrase.New("aws.denied", "access denied"), "allow "+fault.Action
 	case cloud.Blocked:
-		fault.Reason, fault.Fix = phrase.New("aws.blocked", "blocked by a policy of the organization"), "ask its administrators to exempt this role, or leave the region out with --region"
+		fault.Reason, fault.Fix = phrase.New("aws.blocked", "blocked by a policy of the organization"),
+			"ask its administrators to exempt this role, or leave the region out with --region"
 	case cloud.Rejected:
-		fault.Reason, fault.Fix = phrase.New("aws.rejected", "the region is not enabled, or does not accept the credentials"), "enable the region or leave it out with --region; if the credentials expired, sign in again"
+		fault.Reason, fault.Fix = phrase.New("aws.rejected", "the region is not enabled, or does not accept the credentials"),
+			"enable the region or leave it out with --region; if the credentials expired, sign in again"
 	case cloud.NoEndpoint:
-		fault.Reason, fault.Fix = phrase.New("aws.no-endpoint", "the endpoint's name does not resolve"), "nothing, if the service is not offered there; otherwise check DNS and the region's name"
+		fault.Reason, fault.Fix = phrase.New("aws.no-endpoint", "the endpoint's name does not resolve"),
+			"nothing, if the service is not offered there; otherwise check DNS and the region's name"
 	case cloud.Unreachable:
-		fault.Reason, fault.Fix = phrase.New("aws.unreachable", "the endpoint does not answer"), "check the network, proxy and AWS_ENDPOINT_URL, or raise --timeout"
+		fault.Reason, fault.Fix = phrase.New("aws.unreachable", "the endpoint does not answer"),
+			"check the network, proxy and AWS_ENDPOINT_URL, or raise --timeout"
 	case cloud.Unsupported:
-		fault.Reason, fault.Fix = phrase.New("aws.unsupported", "the endpoint does not implement the call"), "nothing, if the feature is not offered there"
+		fault.Reason, fault.Fix = phrase.New("aws.unsupported", "the endpoint does not implement the call"),
+			"nothing, if the feature is not offered there"
 	case cloud.Throttled:
-		fault.Reason, fault.Fix = phrase.New("aws.throttled", "still throttled after minutes of retries"), "run again when the account is quieter"
+		fault.Reason, fault.Fix = phrase.New("aws.throttled", "still throttled after minutes of retries"),
+			"run again when the account is quieter"
 	case cloud.NotInUse:
-		fault.Reason, fault.Fix = phrase.New("aws.not-in-use", "the account is not set up for the service"), "nothing, if the account does not use it"
+		fault.Reason, fault.Fix = phrase.New("aws.not-in-use", "the account is not set up for the service"),
+			"nothing, if the account does not use it"
 	default:
 		fault.Reason, fault.Fix = cause(err), "run again; if it persists, try the same call with the AWS CLI"
 		if op != "" {

@@ -46,7 +46,8 @@ func (g *guard) install(stack *middleware.Stack) error {
 	return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("ReadOnlyGuard", g.handle), middleware.Before)
 }
 
-func (g *guard) handle(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+func (g *guard) handle(ctx context.Context, in middleware.InitializeInput,
+	next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
 	op := operationOf(ctx)
 	if !g.allowed[op] {
 		return middleware.InitializeOutput{}, middleware.Metadata{}, &RefusedError{op}

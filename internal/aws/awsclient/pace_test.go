@@ -225,7 +225,8 @@ func TestDeadEndpointsWaitForNoToken(t *testing.T) {
 		server httpFunc
 		limit  time.Duration
 	}{
-		"hung":         {func(r *http.Request) (*http.Response, error) { <-r.Context().Done(); return nil, r.Context().Err() }, DefaultTimeout * 12 / 10},
+		"hung": {func(r *http.Request) (*http.Response, error) { <-r.Context().Done(); return nil, r.Context().Err() },
+			DefaultTimeout * 12 / 10},
 		"unresolvable": {func(*http.Request) (*http.Response, error) { return nil, &net.DNSError{IsNotFound: true} }, 0},
 		"closed":       {func(*http.Request) (*http.Response, error) { return nil, &net.OpError{Op: "dial", Err: io.EOF} }, time.Second},
 	} {

@@ -54,7 +54,8 @@ type Session struct {
 var Operations = []Operation{"sts:GetCallerIdentity", "sts:AssumeRole"}
 
 // Offline is the fault to report for whatever --offline leaves unread.
-var Offline = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("offline", "--offline was given"), Fix: "run without --offline, with AWS credentials"}
+var Offline = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("offline", "--offline was given"),
+	Fix: "run without --offline, with AWS credentials"}
 
 // Connect signs in. A fault says plainly what is wrong with the credentials.
 func Connect(ctx context.Context, options Options) (*Session, *cloud.Fault) {
@@ -93,12 +94,13 @@ func protect(cfg *aws.Config, options Options) {
 }
 
 func assume(cfg *aws.Config, role, externalID string) {
-	cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(*cfg), role, func(o *stscreds.AssumeRoleOptions) {
-		o.RoleSessionName = "takeover"
-		if externalID != "" {
-			o.ExternalID = &externalID
-		}
-	}))
+	cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(*cfg), role,
+		func(o *stscreds.AssumeRoleOptions) {
+			o.RoleSessionName = "takeover"
+			if externalID != "" {
+				o.ExternalID = &externalID
+			}
+		}))
 }
 
 func verify(ctx context.Context, cfg aws.Config, options Options, printed shell.Credentials) (*Session, *cloud.Fault) {

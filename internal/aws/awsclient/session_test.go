@@ -92,7 +92,8 @@ func TestFaults(t *testing.T) {
 				attempts.Add(1)
 				refuse(w, c.status, c.code, c.message)
 			})))
-			if fault.Class != c.class || attempts.Load() != c.attempts || fault.Action != string(probe) || strings.Contains(fault.Error(), "private") {
+			if fault.Class != c.class || attempts.Load() != c.attempts || fault.Action != string(probe) ||
+				strings.Contains(fault.Error(), "private") {
 				t.Errorf("%s: got %+v after %d attempts, want class %d after %d", c.code, *fault, attempts.Load(), c.class, c.attempts)
 			}
 		})

@@ -30,7 +30,8 @@ type sharedReply struct {
 	output reflect.Value
 }
 
-func (r *sharedReplies) handle(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+func (r *sharedReplies) handle(ctx context.Context, in middleware.InitializeInput,
+	next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
 	op := operationOf(ctx)
 	if !slices.Contains(r.operations, op) {
 		return next.HandleInitialize(ctx, in)

@@ -72,18 +72,21 @@ func signInFault(err error, options Options) *cloud.Fault {
 	case errors.Is(err, errNoTerminal):
 		return fault(errNoTerminal, "export temporary credentials: "+cli.AWS("", "configure", "export-credentials", "--format", "env"))
 	case call.ServiceID == "ec2imds":
-		return fault(phrase.New("sign-in.no-credentials", "no AWS credentials were found"), "pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
+		return fault(phrase.New("sign-in.no-credentials", "no AWS credentials were found"),
+			"pass --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or "+login)
 	case HasCode(err, "ExpiredToken", "ExpiredTokenException", "RequestExpired"):
 		return fault(phrase.New("sign-in.expired", "the AWS credentials have expired"), "sign in again, and check this machine's clock")
 	case call.ServiceID == "":
-		return fault(phrase.New("sign-in.bad-settings", "the AWS settings cannot be used: %s", phrase.Of(err).Map(brief)), "correct the AWS config file or the AWS_ environment variables")
+		return fault(phrase.New("sign-in.bad-settings", "the AWS settings cannot be used: %s", phrase.Of(err).Map(brief)),
+			"correct the AWS config file or the AWS_ environment variables")
 	}
 	switch cause := Explain(err); {
 	case cause.Class == cloud.Rejected:
 		return fault(phrase.New("sign-in.rejected", "AWS does not accept the credentials"),
 			`check them with "`+cli.AWS("", "sts", "get-caller-identity")+`"; for GovCloud or China, set AWS_REGION to a region there`)
 	case cause.Class == cloud.Denied && call.OperationName == "AssumeRole":
-		return fault(phrase.New("sign-in.role-denied", "the credentials may not assume %s", cmp.Or(phrase.Verbatim(options.RoleARN), phrase.New("profile-role", "the profile's role"))), "allow sts:AssumeRole, and check the role's trust policy")
+		return fault(phrase.New("sign-in.role-denied", "the credentials may not assume %s", cmp.Or(phrase.Verbatim(options.RoleARN),
+			phrase.New("profile-role", "the profile's role"))), "allow sts:AssumeRole, and check the role's trust policy")
 	default:
 		return fault(phrase.New("sign-in.failed", "could not sign in to AWS: %s", cause.Reason), cause.Fix)
 	}

@@ -41,14 +41,15 @@ func TestSignInFaults(t *testing.T) {
 	sso := "sso_account_id = 111122223333\nsso_role_name = Audit\n"
 	portal := "sso_start_url = " + start + "\nsso_region = us-east-1\n"
 	for name, c := range map[string]struct{ config, code, profile, role, want string }{
-		"none":              {want: "no AWS credentials were found"},
-		"unknown profile":   {profile: "prod", want: `profile "prod" does not exist`},
-		"expired SSO":       {config: "[profile prod]\n" + sso + portal, profile: "prod", want: "aws sso login --profile prod"},
-		"SSO never entered": {config: "[profile prod]\nsso_session = s\n" + sso + "[sso-session s]\n" + portal, profile: "prod", want: "aws sso login --profile prod"},
-		"expired token":     {config: static, code: "ExpiredToken", want: "have expired"},
-		"wrong key":         {config: static, code: "InvalidClientTokenId", want: "does not accept the credentials"},
-		"denied role":       {config: static, code: "AccessDenied", role: role, want: "may not assume " + role},
-		"garbled process":   {config: "[default]\ncredential_process = echo " + secret + "\n", want: "credential_process failed"},
+		"none":            {want: "no AWS credentials were found"},
+		"unknown profile": {profile: "prod", want: `profile "prod" does not exist`},
+		"expired SSO":     {config: "[profile prod]\n" + sso + portal, profile: "prod", want: "aws sso login --profile prod"},
+		"SSO never entered": {config: "[profile prod]\nsso_session = s\n" + sso + "[sso-session s]\n" + portal,
+			profile: "prod", want: "aws sso login --profile prod"},
+		"expired token":   {config: static, code: "ExpiredToken", want: "have expired"},
+		"wrong key":       {config: static, code: "InvalidClientTokenId", want: "does not accept the credentials"},
+		"denied role":     {config: static, code: "AccessDenied", role: role, want: "may not assume " + role},
+		"garbled process": {config: "[default]\ncredential_process = echo " + secret + "\n", want: "credential_process failed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := isolate(t, c.code)

@@ -9,23 +9,25 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) acm() *acm.Client { return client(s, acm.NewFromConfig) }
+func (s *regionScan) acm() *acm.Client { return client(s, acm.NewFromConfig) }
 
-var acmTypes = service{acmCertificate, touches("aws_acm_certificate_validation", "aws_acm_certificate", "{certificate_arn}")}
+var acmTypes = service{acmCertificate, settingOf("aws_acm_certificate_validation", "aws_acm_certificate", "{certificate_arn}")}
 
 var acmCertificate = define(spec{Name: "aws_acm_certificate", Key: "{arn,id}", Unique: true, Stack: "AWS::CertificateManager::Certificate"},
-	walk("acm:ListCertificates", func(s *scope) ([]types.CertificateSummary, error) {
+	walk("acm:ListCertificates", func(s *regionScan) ([]types.CertificateSummary, error) {
 		// Unless it is given the key types, ACM lists only the smaller RSA ones.
 		in := &acm.ListCertificatesInput{MaxItems: limit(1000), Includes: &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()}}
-		return pages(s, acm.NewListCertificatesPaginator(s.acm(), in), func(o *acm.ListCertificatesOutput) []types.CertificateSummary { return o.CertificateSummaryList })
-	}).orHeld("aws_acm_certificate", "acm:DescribeCertificate", func(c types.CertificateSummary) string { return str(c.CertificateArn) }, describeCertificate),
+		return pages(s, acm.NewListCertificatesPaginator(s.acm(), in),
+			func(o *acm.ListCertificatesOutput) []types.CertificateSummary { return o.CertificateSummaryList })
+	}).orHeld("aws_acm_certificate", "acm:DescribeCertificate",
+		func(c types.CertificateSummary) string { return str(c.CertificateArn) }, describeCertificate),
 	func(c types.CertificateSummary) resource {
 		return resource{Key: str(c.CertificateArn), ARN: str(c.CertificateArn), Name: str(c.DomainName),
 			Owner: when(c.ManagedBy != "", "made by the "+strings.ToLower(string(c.ManagedBy))+" service")}
 	})
 
 // describeCertificate finds those that the listing leaves out by default: ACME's, and those under Amazon's N2 roots.
-func describeCertificate(s *scope, a value) ([]types.CertificateSummary, error) {
+func describeCertificate(s *regionScan, a value) ([]types.CertificateSummary, error) {
 	o, err := s.acm().DescribeCertificate(s, &acm.DescribeCertificateInput{CertificateArn: new(cloud.Template("{arn,id}").Spell(a))})
 	c := orZero(o).Certificate
 	return field(c, unless(err, "ResourceNotFoundException"), func() []types.CertificateSummary {

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) apiGateway() *apigateway.Client { return client(s, apigateway.NewFromConfig) }
+func (s *regionScan) apiGateway() *apigateway.Client { return client(s, apigateway.NewFromConfig) }
 
 var apiGatewayTypes = slices.Concat(
 	service{restAPI, restStage, restDeployment, restAuthorizer, apiKey, usagePlan, usagePlanKey, restVPCLink,
@@ -31,18 +31,19 @@ const (
 var restAPI = define(spec{Name: "aws_api_gateway_rest_api", Stack: "AWS::ApiGateway::RestApi",
 	Inline: openAPIParts("aws_api_gateway_resource", "aws_api_gateway_method", "aws_api_gateway_method_response",
 		"aws_api_gateway_integration", "aws_api_gateway_integration_response", "aws_api_gateway_authorizer")},
-	walk("apigateway:GetRestApis", func(s *scope) ([]types.RestApi, error) {
+	walk("apigateway:GetRestApis", func(s *regionScan) ([]types.RestApi, error) {
 		return pages(s, apigateway.NewGetRestApisPaginator(s.apiGateway(), &apigateway.GetRestApisInput{Limit: limit(apiGatewayPage)}),
 			func(o *apigateway.GetRestApisOutput) []types.RestApi { return o.Items })
 	}),
 	func(a types.RestApi) resource { return resource{Key: str(a.Id), Name: str(a.Name), Tags: a.Tags} })
 
-// restTree is what lies at one path of an API, by type. It leaves behind the integrations' headers and templates.
+// restTree is what lies at one path of an API, by type. It drops the integrations' headers and templates.
 type restTree map[string][]resource
 
-var restTrees = eachHeld(restAPI, "apigateway:GetResources", func(s *scope, a types.RestApi) ([]restTree, error) {
+var restTrees = eachHeld(restAPI, "apigateway:GetResources", func(s *regionScan, a types.RestApi) ([]restTree, error) {
 	in := &apigateway.GetResourcesInput{RestApiId: a.Id, Embed: []string{"methods"}, Limit: limit(apiGatewayPage)}
-	paths, err := pages(s, apigateway.NewGetResourcesPaginator(s.apiGateway(), in), func(o *apigateway.GetResourcesOutput) []types.Resource { return o.Items })
+	paths, err := pages(s, apigateway.NewGetResourcesPaginator(s.apiGateway(), in),
+		func(o *apigateway.GetResourcesOutput) []types.Resource { return o.Items })
 	return wrap(paths, func(r types.Resource) restTree { return restTreeOf(a, r) }), unless(err, apiGatewayNotFound)
 })
 
@@ -85,12 +86,13 @@ type restStaging struct {
 	served map[string]bool
 }
 
-var restStagings = eachHeld(restAPI, "apigateway:GetStages", func(s *scope, a types.RestApi) ([]restStaging, error) {
+var restStagings = eachHeld(restAPI, "apigateway:GetStages", func(s *regionScan, a types.RestApi) ([]restStaging, error) {
 	o, err := s.apiGateway().GetStages(s, &apigateway.GetStagesInput{RestApiId: a.Id})
 	return field(o, unless(err, apiGatewayNotFound), func() []restStaging {
 		staging := restStaging{served: map[string]bool{}}
 		for _, t := range o.Item {
-			staging.stages = append(staging.stages, resource{Key: str(a.Id) + "/" + str(t.StageName), Name: str(a.Name) + " " + str(t.StageName), Tags: t.Tags})
+			staging.stages = append(staging.stages,
+				resource{Key: str(a.Id) + "/" + str(t.StageName), Name: str(a.Name) + " " + str(t.StageName), Tags: t.Tags})
 			staging.served[str(t.DeploymentId)], staging.served[str(orZero(t.CanarySettings).DeploymentId)] = true, true
 		}
 		return []restStaging{staging}
@@ -100,11 +102,13 @@ var restStagings = eachHeld(restAPI, "apigateway:GetStages", func(s *scope, a ty
 var restStage = define(spec{Name: "aws_api_gateway_stage", Key: "{rest_api_id}/{stage_name}", ParentKey: "{rest_api_id}"},
 	expand(restStagings, func(c child[types.RestApi, restStaging]) []resource { return c.item.stages }), self)
 
-var restDeployment = define(spec{Name: "aws_api_gateway_deployment", Key: "{rest_api_id}/{id}", ParentKey: "{rest_api_id}", Stack: "AWS::ApiGateway::Deployment",
+var restDeployment = define(spec{Name: "aws_api_gateway_deployment", Key: "{rest_api_id}/{id}",
+	ParentKey: "{rest_api_id}", Stack: "AWS::ApiGateway::Deployment",
 	Inline: []cloud.Inline{regardless(inline("stage_name", "aws_api_gateway_stage", "{rest_api_id}/", ""))}},
 	detail(restStagings, "apigateway:GetDeployments", func(c child[types.RestApi, restStaging]) string { return str(c.parent.Id) },
-		func(s *scope, c child[types.RestApi, restStaging]) ([]resource, error) {
-			all, err := pages(s, apigateway.NewGetDeploymentsPaginator(s.apiGateway(), &apigateway.GetDeploymentsInput{RestApiId: c.parent.Id, Limit: limit(apiGatewayPage)}),
+		func(s *regionScan, c child[types.RestApi, restStaging]) ([]resource, error) {
+			all, err := pages(s, apigateway.NewGetDeploymentsPaginator(s.apiGateway(),
+				&apigateway.GetDeploymentsInput{RestApiId: c.parent.Id, Limit: limit(apiGatewayPage)}),
 				func(o *apigateway.GetDeploymentsOutput) []types.Deployment { return o.Items })
 			return wrap(all, func(d types.Deployment) resource {
 				return resource{Key: str(c.parent.Id) + "/" + str(d.Id), Name: str(c.parent.Name), Also: []string{str(d.Id)},
@@ -112,37 +116,42 @@ var restDeployment = define(spec{Name: "aws_api_gateway_deployment", Key: "{rest
 			}), unless(err, apiGatewayNotFound)
 		}), self)
 
-var restAuthorizer = part(spec{Name: "aws_api_gateway_authorizer", Key: "{rest_api_id}/{id}", ParentKey: "{rest_api_id}", Stack: "AWS::ApiGateway::Authorizer"},
-	eachHeld(restAPI, "apigateway:GetAuthorizers", func(s *scope, a types.RestApi) ([]types.Authorizer, error) {
+var restAuthorizer = part(spec{Name: "aws_api_gateway_authorizer", Key: "{rest_api_id}/{id}",
+	ParentKey: "{rest_api_id}", Stack: "AWS::ApiGateway::Authorizer"},
+	eachHeld(restAPI, "apigateway:GetAuthorizers", func(s *regionScan, a types.RestApi) ([]types.Authorizer, error) {
 		all, err := tokens(func(token *string) (*apigateway.GetAuthorizersOutput, error) {
-			return s.apiGateway().GetAuthorizers(s, &apigateway.GetAuthorizersInput{RestApiId: a.Id, Limit: limit(apiGatewayPage), Position: token})
+			return s.apiGateway().GetAuthorizers(s,
+				&apigateway.GetAuthorizersInput{RestApiId: a.Id, Limit: limit(apiGatewayPage), Position: token})
 		}, func(o *apigateway.GetAuthorizersOutput) ([]types.Authorizer, *string) { return o.Items, o.Position })
 		return all, unless(err, apiGatewayNotFound)
 	}),
 	func(a types.RestApi, z types.Authorizer) resource {
-		return resource{Key: str(a.Id) + "/" + str(z.Id), Name: str(z.Name), Also: []string{str(z.Id), openAPIKey(str(a.Id), "authorizer "+str(z.Name))}}
+		return resource{Key: str(a.Id) + "/" + str(z.Id), Name: str(z.Name),
+			Also: []string{str(z.Id), openAPIKey(str(a.Id), "authorizer "+str(z.Name))}}
 	})
 
 var apiKey = define(spec{Name: "aws_api_gateway_api_key", Stack: "AWS::ApiGateway::ApiKey"},
-	walk("apigateway:GetApiKeys", func(s *scope) ([]resource, error) {
+	walk("apigateway:GetApiKeys", func(s *regionScan) ([]resource, error) {
 		in := &apigateway.GetApiKeysInput{IncludeValues: new(false), Limit: limit(apiGatewayPage)}
 		return pages(s, apigateway.NewGetApiKeysPaginator(s.apiGateway(), in), func(o *apigateway.GetApiKeysOutput) []resource {
 			return wrap(o.Items, func(k types.ApiKey) resource { return resource{Key: str(k.Id), Name: str(k.Name), Tags: k.Tags} })
 		})
 	}), self)
 
-func usagePlans(s *scope, ofKey *string) ([]types.UsagePlan, error) {
-	return pages(s, apigateway.NewGetUsagePlansPaginator(s.apiGateway(), &apigateway.GetUsagePlansInput{KeyId: ofKey, Limit: limit(apiGatewayPage)}),
+func usagePlans(s *regionScan, ofKey *string) ([]types.UsagePlan, error) {
+	return pages(s, apigateway.NewGetUsagePlansPaginator(s.apiGateway(),
+		&apigateway.GetUsagePlansInput{KeyId: ofKey, Limit: limit(apiGatewayPage)}),
 		func(o *apigateway.GetUsagePlansOutput) []types.UsagePlan { return o.Items })
 }
 
 var usagePlan = define(spec{Name: "aws_api_gateway_usage_plan", Stack: "AWS::ApiGateway::UsagePlan"},
-	walk("apigateway:GetUsagePlans", func(s *scope) ([]types.UsagePlan, error) { return usagePlans(s, nil) }),
+	walk("apigateway:GetUsagePlans", func(s *regionScan) ([]types.UsagePlan, error) { return usagePlans(s, nil) }),
 	func(p types.UsagePlan) resource { return resource{Key: str(p.Id), Name: str(p.Name), Tags: p.Tags} })
 
 // A key is asked for its plans, since asking a plan for its keys returns their values.
-var usagePlanKey = part(spec{Name: "aws_api_gateway_usage_plan_key", Key: "{usage_plan_id}/{key_id}", ParentKey: "{key_id}", Stack: "AWS::ApiGateway::UsagePlanKey"},
-	eachHeld(apiKey, "apigateway:GetUsagePlans", func(s *scope, key resource) ([]types.UsagePlan, error) {
+var usagePlanKey = part(spec{Name: "aws_api_gateway_usage_plan_key", Key: "{usage_plan_id}/{key_id}",
+	ParentKey: "{key_id}", Stack: "AWS::ApiGateway::UsagePlanKey"},
+	eachHeld(apiKey, "apigateway:GetUsagePlans", func(s *regionScan, key resource) ([]types.UsagePlan, error) {
 		plans, err := usagePlans(s, &key.Key)
 		return plans, unless(err, apiGatewayNotFound)
 	}),
@@ -151,7 +160,7 @@ var usagePlanKey = part(spec{Name: "aws_api_gateway_usage_plan_key", Key: "{usag
 	})
 
 var restVPCLink = define(spec{Name: "aws_api_gateway_vpc_link", Stack: "AWS::ApiGateway::VpcLink", Tested: overHTTP},
-	walk("apigateway:GetVpcLinks", func(s *scope) ([]types.VpcLink, error) {
+	walk("apigateway:GetVpcLinks", func(s *regionScan) ([]types.VpcLink, error) {
 		return pages(s, apigateway.NewGetVpcLinksPaginator(s.apiGateway(), &apigateway.GetVpcLinksInput{Limit: limit(apiGatewayPage)}),
 			func(o *apigateway.GetVpcLinksOutput) []types.VpcLink { return o.Items })
 	}),

@@ -64,7 +64,8 @@ func openAPIBases(doc value) []string {
 	}
 	bases := []string{""}
 	for _, base := range declared {
-		if base = strings.Trim(base, "/"); base != "" {
+		base = strings.Trim(base, "/")
+		if base != "" {
 			_, rest, _ := strings.Cut(base, "/")
 			bases = append(bases, base, rest)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) appScaling() *scaling.Client { return client(s, scaling.NewFromConfig) }
+func (s *regionScan) appScaling() *scaling.Client { return client(s, scaling.NewFromConfig) }
 
 var applicationAutoScalingTypes = service{scalableTarget, appScalingPolicy, appScalingAction}
 
@@ -23,15 +23,17 @@ func scalableKey(namespace types.ServiceNamespace, id *string, dimension types.S
 func scalingNamespace(n types.ServiceNamespace) string { return string(n) }
 
 // Every listing takes one namespace, and nothing says which are in use.
-var scalingNamespaces = &source[types.ServiceNamespace]{fetch: func(*scope) harvest[types.ServiceNamespace] {
-	return harvest[types.ServiceNamespace]{items: wrap(types.ServiceNamespace("").Values(), func(n types.ServiceNamespace) item[types.ServiceNamespace] {
-		return item[types.ServiceNamespace]{value: n}
-	})}
+var scalingNamespaces = &source[types.ServiceNamespace]{fetch: func(*regionScan) sourceResult[types.ServiceNamespace] {
+	return sourceResult[types.ServiceNamespace]{items: wrap(types.ServiceNamespace("").Values(),
+		func(n types.ServiceNamespace) item[types.ServiceNamespace] {
+			return item[types.ServiceNamespace]{value: n}
+		})}
 }}
 
 var scalableTargets = detail(scalingNamespaces, "application-autoscaling:DescribeScalableTargets", scalingNamespace,
-	func(s *scope, n types.ServiceNamespace) ([]types.ScalableTarget, error) {
-		targets, err := pages(s, scaling.NewDescribeScalableTargetsPaginator(s.appScaling(), &scaling.DescribeScalableTargetsInput{ServiceNamespace: n, MaxResults: limit(50)}),
+	func(s *regionScan, n types.ServiceNamespace) ([]types.ScalableTarget, error) {
+		targets, err := pages(s, scaling.NewDescribeScalableTargetsPaginator(s.appScaling(),
+			&scaling.DescribeScalableTargetsInput{ServiceNamespace: n, MaxResults: limit(50)}),
 			func(o *scaling.DescribeScalableTargetsOutput) []types.ScalableTarget { return o.ScalableTargets })
 		if len(targets) > 0 || holdsScaling(s, n) {
 			return targets, err
@@ -40,20 +42,23 @@ var scalableTargets = detail(scalingNamespaces, "application-autoscaling:Describ
 		return nil, unless(err, "ValidationException")
 	})
 
-func holdsScaling(s *scope, n types.ServiceNamespace) bool {
-	return slices.ContainsFunc([]string{"aws_appautoscaling_target", "aws_appautoscaling_policy", "aws_appautoscaling_scheduled_action"}, func(name string) bool {
-		return slices.ContainsFunc(s.wanted.instances(name, s.region), func(w wantedInstance) bool { return strings.HasPrefix(w.key, string(n)+"/") })
+func holdsScaling(s *regionScan, n types.ServiceNamespace) bool {
+	return slices.ContainsFunc([]string{"aws_appautoscaling_target", "aws_appautoscaling_policy",
+		"aws_appautoscaling_scheduled_action"}, func(name string) bool {
+		return slices.ContainsFunc(s.wanted.instances(name, s.region),
+			func(w wantedInstance) bool { return strings.HasPrefix(w.key, string(n)+"/") })
 	})
 }
 
 // Policies and actions exist only on a target, so only the namespaces that have one are asked.
-var scalingNamespacesInUse = &source[types.ServiceNamespace]{operations: scalableTargets.operations, fetch: func(s *scope) harvest[types.ServiceNamespace] {
-	targets := scalableTargets.read(s)
-	namespaces := wrap(targets.items, func(t item[types.ScalableTarget]) item[types.ServiceNamespace] {
-		return item[types.ServiceNamespace]{value: t.value.ServiceNamespace}
-	})
-	return harvest[types.ServiceNamespace]{items: slices.Compact(namespaces), faults: targets.faults}
-}}
+var scalingNamespacesInUse = &source[types.ServiceNamespace]{operations: scalableTargets.operations,
+	fetch: func(s *regionScan) sourceResult[types.ServiceNamespace] {
+		targets := scalableTargets.read(s)
+		namespaces := wrap(targets.items, func(t item[types.ScalableTarget]) item[types.ServiceNamespace] {
+			return item[types.ServiceNamespace]{value: t.value.ServiceNamespace}
+		})
+		return sourceResult[types.ServiceNamespace]{items: slices.Compact(namespaces), faults: targets.faults}
+	}}
 
 var scalableTarget = define(spec{Name: "aws_appautoscaling_target", Key: scalableTargetKey, ParentKey: "{service_namespace}",
 	Stack: "AWS::ApplicationAutoScaling::ScalableTarget", Tested: overHTTP},
@@ -64,12 +69,15 @@ var scalableTarget = define(spec{Name: "aws_appautoscaling_target", Key: scalabl
 			Also: []string{str(t.ResourceId) + "|" + string(t.ScalableDimension) + "|" + string(t.ServiceNamespace)}}
 	})
 
-var appScalingPolicy = define(spec{Name: "aws_appautoscaling_policy", Key: scalableTargetKey + "/{name}", Parent: "aws_appautoscaling_target", ParentKey: "{service_namespace}",
+var appScalingPolicy = define(spec{Name: "aws_appautoscaling_policy", Key: scalableTargetKey + "/{name}",
+	Parent: "aws_appautoscaling_target", ParentKey: "{service_namespace}",
 	Stack: "AWS::ApplicationAutoScaling::ScalingPolicy", Tested: overHTTP},
-	detail(scalingNamespacesInUse, "application-autoscaling:DescribeScalingPolicies", scalingNamespace, func(s *scope, n types.ServiceNamespace) ([]types.ScalingPolicy, error) {
-		return pages(s, scaling.NewDescribeScalingPoliciesPaginator(s.appScaling(), &scaling.DescribeScalingPoliciesInput{ServiceNamespace: n}),
-			func(o *scaling.DescribeScalingPoliciesOutput) []types.ScalingPolicy { return o.ScalingPolicies })
-	}),
+	detail(scalingNamespacesInUse, "application-autoscaling:DescribeScalingPolicies", scalingNamespace,
+		func(s *regionScan, n types.ServiceNamespace) ([]types.ScalingPolicy, error) {
+			return pages(s, scaling.NewDescribeScalingPoliciesPaginator(s.appScaling(),
+				&scaling.DescribeScalingPoliciesInput{ServiceNamespace: n}),
+				func(o *scaling.DescribeScalingPoliciesOutput) []types.ScalingPolicy { return o.ScalingPolicies })
+		}),
 	func(p types.ScalingPolicy) resource {
 		target := scalableKey(p.ServiceNamespace, p.ResourceId, p.ScalableDimension)
 		return resource{Key: target + "/" + str(p.PolicyName), Name: str(p.PolicyName), ARN: str(p.PolicyARN), Parent: target,
@@ -77,12 +85,16 @@ var appScalingPolicy = define(spec{Name: "aws_appautoscaling_policy", Key: scala
 	})
 
 // Old providers let an action leave out its dimension.
-var appScalingAction = define(spec{Name: "aws_appautoscaling_scheduled_action", Key: "{service_namespace}/{resource_id}/{scalable_dimension,=}/{name}",
-	Parent: "aws_appautoscaling_target", ParentKey: "{service_namespace}", NoImport: "the provider documents no import for it", Tested: overHTTP},
-	detail(scalingNamespacesInUse, "application-autoscaling:DescribeScheduledActions", scalingNamespace, func(s *scope, n types.ServiceNamespace) ([]types.ScheduledAction, error) {
-		return pages(s, scaling.NewDescribeScheduledActionsPaginator(s.appScaling(), &scaling.DescribeScheduledActionsInput{ServiceNamespace: n, MaxResults: limit(50)}),
-			func(o *scaling.DescribeScheduledActionsOutput) []types.ScheduledAction { return o.ScheduledActions })
-	}),
+var appScalingAction = define(spec{Name: "aws_appautoscaling_scheduled_action",
+	Key:    "{service_namespace}/{resource_id}/{scalable_dimension,=}/{name}",
+	Parent: "aws_appautoscaling_target", ParentKey: "{service_namespace}", NoImport: "the provider documents no import for it",
+	Tested: overHTTP},
+	detail(scalingNamespacesInUse, "application-autoscaling:DescribeScheduledActions", scalingNamespace,
+		func(s *regionScan, n types.ServiceNamespace) ([]types.ScheduledAction, error) {
+			return pages(s, scaling.NewDescribeScheduledActionsPaginator(s.appScaling(),
+				&scaling.DescribeScheduledActionsInput{ServiceNamespace: n, MaxResults: limit(50)}),
+				func(o *scaling.DescribeScheduledActionsOutput) []types.ScheduledAction { return o.ScheduledActions })
+		}),
 	func(a types.ScheduledAction) resource {
 		target, name := scalableKey(a.ServiceNamespace, a.ResourceId, a.ScalableDimension), str(a.ScheduledActionName)
 		return resource{Key: target + "/" + name, Also: []string{scalableKey(a.ServiceNamespace, a.ResourceId, "") + "/" + name},

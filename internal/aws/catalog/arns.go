@@ -2,8 +2,8 @@ package catalog
 
 import "github.com/aws/aws-sdk-go-v2/aws/arn"
 
-// regionalARN spells the ARN of a resource in the scope, for a listing that gives none.
-func regionalARN(s *scope, prefix, name string) string {
+// regionalARN spells the ARN of a resource in the region, for a listing that gives none.
+func regionalARN(s *regionScan, prefix, name string) string {
 	return arn.ARN{Partition: s.session.Partition, Service: prefix, Region: s.region, AccountID: s.session.Account, Resource: name}.String()
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/athena/types"
 )
 
-func (s *scope) athena() *athena.Client { return client(s, athena.NewFromConfig) }
+func (s *regionScan) athena() *athena.Client { return client(s, athena.NewFromConfig) }
 
 var athenaTypes = service{
 	athenaWorkGroup, athenaNamedQuery,
@@ -15,7 +15,7 @@ var athenaTypes = service{
 }
 
 var athenaWorkGroup = define(spec{Name: "aws_athena_workgroup", Key: "{name}", Stack: "AWS::Athena::WorkGroup", Tested: overHTTP},
-	walk("athena:ListWorkGroups", func(s *scope) ([]types.WorkGroupSummary, error) {
+	walk("athena:ListWorkGroups", func(s *regionScan) ([]types.WorkGroupSummary, error) {
 		return pages(s, athena.NewListWorkGroupsPaginator(s.athena(), &athena.ListWorkGroupsInput{MaxResults: limit(50)}),
 			func(o *athena.ListWorkGroupsOutput) []types.WorkGroupSummary { return o.WorkGroups })
 	}),
@@ -24,12 +24,14 @@ var athenaWorkGroup = define(spec{Name: "aws_athena_workgroup", Key: "{name}", S
 	})
 
 // A query's name comes only with its text, which is the user's data, so it goes by its workgroup's.
-var athenaNamedQuery = part(spec{Name: "aws_athena_named_query", ParentKey: "{workgroup,=primary}", Unique: true, Standalone: true, Stack: "AWS::Athena::NamedQuery"},
-	each(athenaWorkGroup, "athena:ListNamedQueries", func(s *scope, g types.WorkGroupSummary) ([]string, error) {
+var athenaNamedQuery = part(spec{Name: "aws_athena_named_query", ParentKey: "{workgroup,=primary}",
+	Unique: true, Standalone: true, Stack: "AWS::Athena::NamedQuery"},
+	each(athenaWorkGroup, "athena:ListNamedQueries", func(s *regionScan, g types.WorkGroupSummary) ([]string, error) {
 		if strings.Contains(str(orZero(g.EngineVersion).EffectiveEngineVersion), "Spark") {
 			return nil, nil
 		}
-		return pages(s, athena.NewListNamedQueriesPaginator(s.athena(), &athena.ListNamedQueriesInput{WorkGroup: g.Name, MaxResults: limit(50)}),
+		return pages(s, athena.NewListNamedQueriesPaginator(s.athena(),
+			&athena.ListNamedQueriesInput{WorkGroup: g.Name, MaxResults: limit(50)}),
 			func(o *athena.ListNamedQueriesOutput) []string { return o.NamedQueryIds })
 	}),
 	func(g types.WorkGroupSummary, id string) resource {

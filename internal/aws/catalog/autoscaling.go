@@ -11,7 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) autoScaling() *autoscaling.Client { return client(s, autoscaling.NewFromConfig) }
+func (s *regionScan) autoScaling() *autoscaling.Client { return client(s, autoscaling.NewFromConfig) }
 
 var autoScalingTypes = service{
 	autoScalingGroup, autoScalingAttachment, autoScalingPolicy, autoScalingSchedule, autoScalingHook, launchConfiguration,
@@ -32,8 +32,9 @@ var autoScalingGroup = define(spec{Name: "aws_autoscaling_group", Stack: "AWS::A
 		inline("traffic_source", "aws_autoscaling_attachment", "{id}/", "{identifier}"),
 		regardless(inline("initial_lifecycle_hook", "aws_autoscaling_lifecycle_hook", "{id}/", "{name}")),
 	}},
-	walk("autoscaling:DescribeAutoScalingGroups", func(s *scope) ([]types.AutoScalingGroup, error) {
-		return pages(s, autoscaling.NewDescribeAutoScalingGroupsPaginator(s.autoScaling(), &autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: limit(100)}),
+	walk("autoscaling:DescribeAutoScalingGroups", func(s *regionScan) ([]types.AutoScalingGroup, error) {
+		return pages(s, autoscaling.NewDescribeAutoScalingGroupsPaginator(s.autoScaling(),
+			&autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: limit(100)}),
 			func(o *autoscaling.DescribeAutoScalingGroupsOutput) []types.AutoScalingGroup {
 				return o.AutoScalingGroups
 			})
@@ -46,12 +47,14 @@ var autoScalingGroup = define(spec{Name: "aws_autoscaling_group", Stack: "AWS::A
 
 // trafficSources are the balancers and target groups in which a group registers its instances.
 func trafficSources(g types.AutoScalingGroup) []string {
-	all := slices.Concat(g.LoadBalancerNames, g.TargetGroupARNs, wrap(g.TrafficSources, func(t types.TrafficSourceIdentifier) string { return str(t.Identifier) }))
+	all := slices.Concat(g.LoadBalancerNames, g.TargetGroupARNs, wrap(g.TrafficSources,
+		func(t types.TrafficSourceIdentifier) string { return str(t.Identifier) }))
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
-var autoScalingAttachment = part(spec{Name: "aws_autoscaling_attachment", Key: "{autoscaling_group_name}/{lb_target_group_arn,alb_target_group_arn,elb}",
+var autoScalingAttachment = part(spec{Name: "aws_autoscaling_attachment",
+	Key:       "{autoscaling_group_name}/{lb_target_group_arn,alb_target_group_arn,elb}",
 	ParentKey: "{autoscaling_group_name}", NoImport: "the provider cannot import it: add it to the group's code", Tested: overHTTP},
 	within(autoScalingGroup, trafficSources),
 	func(g types.AutoScalingGroup, target string) resource {
@@ -60,8 +63,10 @@ var autoScalingAttachment = part(spec{Name: "aws_autoscaling_attachment", Key: "
 
 // groupPart is something with a name of its own within an Auto Scaling group.
 func groupPart(group, name, arn *string) resource {
-	return resource{Key: str(group) + "/" + str(name), Name: str(name), ARN: str(arn), Parent: str(group), Also: []string{str(name), str(name) + "|" + str(group), str(group) + "|" + str(name)},
-		Owner: cmp.Or(when(hasAnyPrefix(str(name), "ECSManagedAutoScalingPolicy-", "ecs-managed-draining-"), "made by an ECS capacity provider"),
+	return resource{Key: str(group) + "/" + str(name), Name: str(name), ARN: str(arn), Parent: str(group),
+		Also: []string{str(name), str(name) + "|" + str(group), str(group) + "|" + str(name)},
+		Owner: cmp.Or(when(hasAnyPrefix(str(name), "ECSManagedAutoScalingPolicy-", "ecs-managed-draining-"),
+			"made by an ECS capacity provider"),
 			when(strings.HasPrefix(str(name), "CodeDeploy-managed-"), "made by CodeDeploy"))}
 }
 
@@ -73,8 +78,9 @@ func trackingAlarms[Alarm any](policyType string, alarms []Alarm, name func(Alar
 	return wrap(alarms, func(a Alarm) cloud.Ref { return ref("aws_cloudwatch_metric_alarm", name(a)) })
 }
 
-var autoScalingPolicy = define(spec{Name: "aws_autoscaling_policy", Key: "{autoscaling_group_name}/{name}", Parent: "aws_autoscaling_group", Stack: "AWS::AutoScaling::ScalingPolicy"},
-	walk("autoscaling:DescribePolicies", func(s *scope) ([]types.ScalingPolicy, error) {
+var autoScalingPolicy = define(spec{Name: "aws_autoscaling_policy", Key: "{autoscaling_group_name}/{name}",
+	Parent: "aws_autoscaling_group", Stack: "AWS::AutoScaling::ScalingPolicy"},
+	walk("autoscaling:DescribePolicies", func(s *regionScan) ([]types.ScalingPolicy, error) {
 		return pages(s, autoscaling.NewDescribePoliciesPaginator(s.autoScaling(), &autoscaling.DescribePoliciesInput{MaxRecords: limit(100)}),
 			func(o *autoscaling.DescribePoliciesOutput) []types.ScalingPolicy { return o.ScalingPolicies })
 	}),
@@ -84,10 +90,12 @@ var autoScalingPolicy = define(spec{Name: "aws_autoscaling_policy", Key: "{autos
 		return r
 	})
 
-var autoScalingSchedule = define(spec{Name: "aws_autoscaling_schedule", Key: "{autoscaling_group_name}/{scheduled_action_name}", Parent: "aws_autoscaling_group",
-	Stack: "AWS::AutoScaling::ScheduledAction"},
-	walk("autoscaling:DescribeScheduledActions", func(s *scope) ([]types.ScheduledUpdateGroupAction, error) {
-		return pages(s, autoscaling.NewDescribeScheduledActionsPaginator(s.autoScaling(), &autoscaling.DescribeScheduledActionsInput{MaxRecords: limit(100)}),
+var autoScalingSchedule = define(spec{Name: "aws_autoscaling_schedule", Key: "{autoscaling_group_name}/{scheduled_action_name}",
+	Parent: "aws_autoscaling_group",
+	Stack:  "AWS::AutoScaling::ScheduledAction"},
+	walk("autoscaling:DescribeScheduledActions", func(s *regionScan) ([]types.ScheduledUpdateGroupAction, error) {
+		return pages(s, autoscaling.NewDescribeScheduledActionsPaginator(s.autoScaling(),
+			&autoscaling.DescribeScheduledActionsInput{MaxRecords: limit(100)}),
 			func(o *autoscaling.DescribeScheduledActionsOutput) []types.ScheduledUpdateGroupAction {
 				return o.ScheduledUpdateGroupActions
 			})
@@ -96,10 +104,12 @@ var autoScalingSchedule = define(spec{Name: "aws_autoscaling_schedule", Key: "{a
 		return groupPart(a.AutoScalingGroupName, a.ScheduledActionName, a.ScheduledActionARN)
 	})
 
-var autoScalingHook = part(spec{Name: "aws_autoscaling_lifecycle_hook", Key: "{autoscaling_group_name}/{name}", ParentKey: "{autoscaling_group_name}",
-	Stack: "AWS::AutoScaling::LifecycleHook"},
-	eachHeld(autoScalingGroup, "autoscaling:DescribeLifecycleHooks", func(s *scope, g types.AutoScalingGroup) ([]*string, error) {
-		o, err := s.autoScaling().DescribeLifecycleHooks(s, &autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: g.AutoScalingGroupName})
+var autoScalingHook = part(spec{Name: "aws_autoscaling_lifecycle_hook", Key: "{autoscaling_group_name}/{name}",
+	ParentKey: "{autoscaling_group_name}",
+	Stack:     "AWS::AutoScaling::LifecycleHook"},
+	eachHeld(autoScalingGroup, "autoscaling:DescribeLifecycleHooks", func(s *regionScan, g types.AutoScalingGroup) ([]*string, error) {
+		o, err := s.autoScaling().DescribeLifecycleHooks(s,
+			&autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: g.AutoScalingGroupName})
 		return field(o, err, func() []*string {
 			return wrap(o.LifecycleHooks, func(h types.LifecycleHook) *string { return h.LifecycleHookName })
 		})
@@ -109,9 +119,10 @@ var autoScalingHook = part(spec{Name: "aws_autoscaling_lifecycle_hook", Key: "{a
 	})
 
 var launchConfiguration = define(spec{Name: "aws_launch_configuration", Key: "{name,id}", Stack: "AWS::AutoScaling::LaunchConfiguration"},
-	walk("autoscaling:DescribeLaunchConfigurations", func(s *scope) ([]resource, error) {
+	walk("autoscaling:DescribeLaunchConfigurations", func(s *regionScan) ([]resource, error) {
 		// Described page by page, so that the user data is not kept.
-		return pages(s, autoscaling.NewDescribeLaunchConfigurationsPaginator(s.autoScaling(), &autoscaling.DescribeLaunchConfigurationsInput{MaxRecords: limit(100)}),
+		return pages(s, autoscaling.NewDescribeLaunchConfigurationsPaginator(s.autoScaling(),
+			&autoscaling.DescribeLaunchConfigurationsInput{MaxRecords: limit(100)}),
 			func(o *autoscaling.DescribeLaunchConfigurationsOutput) []resource {
 				return wrap(o.LaunchConfigurations, func(c types.LaunchConfiguration) resource {
 					return resource{Key: str(c.LaunchConfigurationName), Name: str(c.LaunchConfigurationName), ARN: str(c.LaunchConfigurationARN)}

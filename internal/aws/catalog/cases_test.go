@@ -60,8 +60,10 @@ func readCases(t *testing.T) map[string]testCase {
 		if partition == "" {
 			partition = "aws"
 		}
-		c.replies["sts/GetCallerIdentity.http"] = &fstest.MapFile{Data: fmt.Appendf(nil, "HTTP/1.1 200 OK\n\n<GetCallerIdentityResponse><GetCallerIdentityResult>"+
-			"<Account>%[1]s</Account><Arn>arn:%[2]s:iam::%[1]s:user/u</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>", account, partition)}
+		c.replies["sts/GetCallerIdentity.http"] = &fstest.MapFile{Data: fmt.Appendf(nil,
+			"HTTP/1.1 200 OK\n\n<GetCallerIdentityResponse><GetCallerIdentityResult>"+
+				"<Account>%[1]s</Account><Arn>arn:%[2]s:iam::%[1]s:user/u</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>",
+			account, partition)}
 		cases[strings.TrimSuffix(filepath.Base(path), ".txtar")] = c
 	}
 	return cases
@@ -89,9 +91,11 @@ func (c testCase) stateResources() []cloud.StateResource {
 	for _, line := range lines(c.files["state"]) {
 		address, attributes, _ := strings.Cut(line, " ")
 		kind, name, _ := strings.Cut(address, ".")
-		state.Instances = append(state.Instances, tfstate.Instance{Type: kind, Name: name, Provider: address, Attributes: tfstate.ValueOf(attributes)})
+		state.Instances = append(state.Instances,
+			tfstate.Instance{Type: kind, Name: name, Provider: address, Attributes: tfstate.ValueOf(attributes)})
 	}
-	stateResources := catalog.Types().StateResources([]tfstate.Stored{{Row: result.State{Location: "state", Root: ".", Status: result.StateRead}, State: state}})
+	stateResources := catalog.Types().StateResources([]tfstate.Stored{{Row: result.State{Location: "state",
+		Root: ".", Status: result.StateRead}, State: state}})
 	for i := range stateResources {
 		h := &stateResources[i]
 		if h.Account == "" {
@@ -133,11 +137,13 @@ func (c testCase) run(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session, fault := awsclient.Connect(t.Context(), awsclient.Options{Region: c.regions[0], Allowed: catalog.Operations(input.Selection), Transport: transport})
+	session, fault := awsclient.Connect(t.Context(),
+		awsclient.Options{Region: c.regions[0], Allowed: catalog.Operations(input.Selection), Transport: transport})
 	if fault != nil {
 		t.Fatal(fault)
 	}
-	input.Listings, _ = catalog.Scan(t.Context(), session, catalog.Options{Regions: c.regions, Selection: input.Selection, StateResources: input.StateResources, Deep: true})
+	input.Listings, _ = catalog.Scan(t.Context(), session,
+		catalog.Options{Regions: c.regions, Selection: input.Selection, StateResources: input.StateResources, Deep: true})
 	verdict := match.Compare(input)
 
 	var got []string

@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) cloudFormation() *cloudformation.Client {
+func (s *regionScan) cloudFormation() *cloudformation.Client {
 	return client(s, cloudformation.NewFromConfig)
 }
 
@@ -17,8 +17,9 @@ var cloudFormationTypes = service{stack, stackMembers}
 
 var stack = define(spec{Name: "aws_cloudformation_stack", ID: "{name}"},
 	// ListStacks, since DescribeStacks would return parameters and outputs.
-	walk("cloudformation:ListStacks", func(s *scope) ([]types.StackSummary, error) {
-		return pages(s, cloudformation.NewListStacksPaginator(s.cloudFormation(), &cloudformation.ListStacksInput{StackStatusFilter: liveStackStatuses()}),
+	walk("cloudformation:ListStacks", func(s *regionScan) ([]types.StackSummary, error) {
+		return pages(s, cloudformation.NewListStacksPaginator(s.cloudFormation(),
+			&cloudformation.ListStacksInput{StackStatusFilter: liveStackStatuses()}),
 			func(o *cloudformation.ListStacksOutput) []types.StackSummary { return o.StackSummaries })
 	}),
 	func(k types.StackSummary) resource {
@@ -46,8 +47,9 @@ func liveStackStatuses() (live []types.StackStatus) {
 
 // Many types get no aws:cloudformation tags, so the stack itself is asked.
 var stackMembers = part(spec{Name: cloud.StackMembers, Helper: true},
-	each(stack, "cloudformation:ListStackResources", func(s *scope, k types.StackSummary) ([]types.StackResourceSummary, error) {
-		return pages(s, cloudformation.NewListStackResourcesPaginator(s.cloudFormation(), &cloudformation.ListStackResourcesInput{StackName: k.StackId}),
+	each(stack, "cloudformation:ListStackResources", func(s *regionScan, k types.StackSummary) ([]types.StackResourceSummary, error) {
+		return pages(s, cloudformation.NewListStackResourcesPaginator(s.cloudFormation(),
+			&cloudformation.ListStackResourcesInput{StackName: k.StackId}),
 			func(o *cloudformation.ListStackResourcesOutput) []types.StackResourceSummary {
 				return o.StackResourceSummaries
 			})

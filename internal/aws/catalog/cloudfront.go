@@ -8,27 +8,30 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudfront/types"
 )
 
-func (s *scope) cloudFront() *cloudfront.Client { return client(s, cloudfront.NewFromConfig) }
+func (s *regionScan) cloudFront() *cloudfront.Client { return client(s, cloudfront.NewFromConfig) }
 
 var cloudFrontTypes = service{
-	distribution, originAccessControl, originAccessIdentity, cloudFrontCachePolicy, originRequestPolicy, responseHeadersPolicy, cloudFrontFunction,
+	distribution, originAccessControl, originAccessIdentity, cloudFrontCachePolicy, originRequestPolicy,
+	responseHeadersPolicy, cloudFrontFunction,
 	form(spec{Name: "aws_cloudfront_multitenant_distribution", As: []string{"aws_cloudfront_distribution"}, Tested: overHTTP}),
 }
 
 var distribution = define(spec{Name: "aws_cloudfront_distribution", Unique: true, Stack: "AWS::CloudFront::Distribution"},
-	walkOnce("cloudfront:ListDistributions", func(s *scope) ([]types.DistributionSummary, error) {
+	walkOnce("cloudfront:ListDistributions", func(s *regionScan) ([]types.DistributionSummary, error) {
 		return pages(s, cloudfront.NewListDistributionsPaginator(s.cloudFront(), nil),
 			func(o *cloudfront.ListDistributionsOutput) []types.DistributionSummary {
 				return orZero(o.DistributionList).Items
 			})
 	}),
 	func(d types.DistributionSummary) resource {
-		return resource{Key: str(d.Id), ARN: str(d.ARN), Name: cmp.Or(append(slices.Sorted(slices.Values(orZero(d.Aliases).Items)), str(d.DomainName))...),
+		return resource{Key: str(d.Id), ARN: str(d.ARN),
+			Name:     cmp.Or(append(slices.Sorted(slices.Values(orZero(d.Aliases).Items)), str(d.DomainName))...),
 			NoImport: when(d.ConnectionMode == types.ConnectionModeTenantOnly, "import it by hand as aws_cloudfront_multitenant_distribution")}
 	})
 
-var originAccessControl = define(spec{Name: "aws_cloudfront_origin_access_control", Unique: true, Stack: "AWS::CloudFront::OriginAccessControl"},
-	walkOnce("cloudfront:ListOriginAccessControls", func(s *scope) ([]types.OriginAccessControlSummary, error) {
+var originAccessControl = define(spec{Name: "aws_cloudfront_origin_access_control", Unique: true,
+	Stack: "AWS::CloudFront::OriginAccessControl"},
+	walkOnce("cloudfront:ListOriginAccessControls", func(s *regionScan) ([]types.OriginAccessControlSummary, error) {
 		return pages(s, cloudfront.NewListOriginAccessControlsPaginator(s.cloudFront(), nil),
 			func(o *cloudfront.ListOriginAccessControlsOutput) []types.OriginAccessControlSummary {
 				return orZero(o.OriginAccessControlList).Items
@@ -36,8 +39,9 @@ var originAccessControl = define(spec{Name: "aws_cloudfront_origin_access_contro
 	}),
 	func(c types.OriginAccessControlSummary) resource { return resource{Key: str(c.Id), Name: str(c.Name)} })
 
-var originAccessIdentity = define(spec{Name: "aws_cloudfront_origin_access_identity", Unique: true, Stack: "AWS::CloudFront::CloudFrontOriginAccessIdentity", Tested: overHTTP},
-	walkOnce("cloudfront:ListCloudFrontOriginAccessIdentities", func(s *scope) ([]types.CloudFrontOriginAccessIdentitySummary, error) {
+var originAccessIdentity = define(spec{Name: "aws_cloudfront_origin_access_identity", Unique: true,
+	Stack: "AWS::CloudFront::CloudFrontOriginAccessIdentity", Tested: overHTTP},
+	walkOnce("cloudfront:ListCloudFrontOriginAccessIdentities", func(s *regionScan) ([]types.CloudFrontOriginAccessIdentitySummary, error) {
 		return pages(s, cloudfront.NewListCloudFrontOriginAccessIdentitiesPaginator(s.cloudFront(), nil),
 			func(o *cloudfront.ListCloudFrontOriginAccessIdentitiesOutput) []types.CloudFrontOriginAccessIdentitySummary {
 				return orZero(o.CloudFrontOriginAccessIdentityList).Items
@@ -47,8 +51,9 @@ var originAccessIdentity = define(spec{Name: "aws_cloudfront_origin_access_ident
 		return resource{Key: str(i.Id), Name: str(i.Comment)}
 	})
 
-var cloudFrontCachePolicy = define(spec{Name: "aws_cloudfront_cache_policy", Unique: true, Stack: "AWS::CloudFront::CachePolicy", Tested: overHTTP},
-	walkOnce("cloudfront:ListCachePolicies", func(s *scope) ([]types.CachePolicySummary, error) {
+var cloudFrontCachePolicy = define(spec{Name: "aws_cloudfront_cache_policy", Unique: true,
+	Stack: "AWS::CloudFront::CachePolicy", Tested: overHTTP},
+	walkOnce("cloudfront:ListCachePolicies", func(s *regionScan) ([]types.CachePolicySummary, error) {
 		return tokens(func(token *string) (*cloudfront.ListCachePoliciesOutput, error) {
 			return s.cloudFront().ListCachePolicies(s, &cloudfront.ListCachePoliciesInput{Type: types.CachePolicyTypeCustom, Marker: token})
 		}, func(o *cloudfront.ListCachePoliciesOutput) ([]types.CachePolicySummary, *string) {
@@ -60,10 +65,12 @@ var cloudFrontCachePolicy = define(spec{Name: "aws_cloudfront_cache_policy", Uni
 		return resource{Key: str(p.Id), Name: str(orZero(p.CachePolicyConfig).Name)}
 	})
 
-var originRequestPolicy = define(spec{Name: "aws_cloudfront_origin_request_policy", Unique: true, Stack: "AWS::CloudFront::OriginRequestPolicy", Tested: overHTTP},
-	walkOnce("cloudfront:ListOriginRequestPolicies", func(s *scope) ([]types.OriginRequestPolicySummary, error) {
+var originRequestPolicy = define(spec{Name: "aws_cloudfront_origin_request_policy", Unique: true,
+	Stack: "AWS::CloudFront::OriginRequestPolicy", Tested: overHTTP},
+	walkOnce("cloudfront:ListOriginRequestPolicies", func(s *regionScan) ([]types.OriginRequestPolicySummary, error) {
 		return tokens(func(token *string) (*cloudfront.ListOriginRequestPoliciesOutput, error) {
-			return s.cloudFront().ListOriginRequestPolicies(s, &cloudfront.ListOriginRequestPoliciesInput{Type: types.OriginRequestPolicyTypeCustom, Marker: token})
+			return s.cloudFront().ListOriginRequestPolicies(s,
+				&cloudfront.ListOriginRequestPoliciesInput{Type: types.OriginRequestPolicyTypeCustom, Marker: token})
 		}, func(o *cloudfront.ListOriginRequestPoliciesOutput) ([]types.OriginRequestPolicySummary, *string) {
 			return orZero(o.OriginRequestPolicyList).Items, orZero(o.OriginRequestPolicyList).NextMarker
 		})
@@ -73,10 +80,12 @@ var originRequestPolicy = define(spec{Name: "aws_cloudfront_origin_request_polic
 		return resource{Key: str(p.Id), Name: str(orZero(p.OriginRequestPolicyConfig).Name)}
 	})
 
-var responseHeadersPolicy = define(spec{Name: "aws_cloudfront_response_headers_policy", Unique: true, Stack: "AWS::CloudFront::ResponseHeadersPolicy", Tested: overHTTP},
-	walkOnce("cloudfront:ListResponseHeadersPolicies", func(s *scope) ([]types.ResponseHeadersPolicySummary, error) {
+var responseHeadersPolicy = define(spec{Name: "aws_cloudfront_response_headers_policy", Unique: true,
+	Stack: "AWS::CloudFront::ResponseHeadersPolicy", Tested: overHTTP},
+	walkOnce("cloudfront:ListResponseHeadersPolicies", func(s *regionScan) ([]types.ResponseHeadersPolicySummary, error) {
 		return tokens(func(token *string) (*cloudfront.ListResponseHeadersPoliciesOutput, error) {
-			return s.cloudFront().ListResponseHeadersPolicies(s, &cloudfront.ListResponseHeadersPoliciesInput{Type: types.ResponseHeadersPolicyTypeCustom, Marker: token})
+			return s.cloudFront().ListResponseHeadersPolicies(s,
+				&cloudfront.ListResponseHeadersPoliciesInput{Type: types.ResponseHeadersPolicyTypeCustom, Marker: token})
 		}, func(o *cloudfront.ListResponseHeadersPoliciesOutput) ([]types.ResponseHeadersPolicySummary, *string) {
 			return orZero(o.ResponseHeadersPolicyList).Items, orZero(o.ResponseHeadersPolicyList).NextMarker
 		})
@@ -88,7 +97,7 @@ var responseHeadersPolicy = define(spec{Name: "aws_cloudfront_response_headers_p
 
 // Every function has a development stage, and a published one would otherwise be listed twice.
 var cloudFrontFunction = define(spec{Name: "aws_cloudfront_function", Key: "{name}", Stack: "AWS::CloudFront::Function", Tested: overHTTP},
-	walkOnce("cloudfront:ListFunctions", func(s *scope) ([]types.FunctionSummary, error) {
+	walkOnce("cloudfront:ListFunctions", func(s *regionScan) ([]types.FunctionSummary, error) {
 		return tokens(func(token *string) (*cloudfront.ListFunctionsOutput, error) {
 			return s.cloudFront().ListFunctions(s, &cloudfront.ListFunctionsInput{Stage: types.FunctionStageDevelopment, Marker: token})
 		}, func(o *cloudfront.ListFunctionsOutput) ([]types.FunctionSummary, *string) {

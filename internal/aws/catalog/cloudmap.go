@@ -12,8 +12,9 @@ import (
 )
 
 // The client defaults to CBOR. AWS serves JSON too, and emulators only that.
-func (s *scope) cloudMap() *servicediscovery.Client {
-	return client(s, servicediscovery.NewFromConfig, func(o *servicediscovery.Options) { o.Protocol = awsjson.New11(schemas.Route53AutoNaming_v20170314) })
+func (s *regionScan) cloudMap() *servicediscovery.Client {
+	return client(s, servicediscovery.NewFromConfig,
+		func(o *servicediscovery.Options) { o.Protocol = awsjson.New11(schemas.Route53AutoNaming_v20170314) })
 }
 
 var cloudMapTypes = service{
@@ -24,7 +25,7 @@ var cloudMapTypes = service{
 		namespacesOf(types.NamespaceTypeHttp), describeNamespace),
 }
 
-var namespaces = walk("servicediscovery:ListNamespaces", func(s *scope) ([]types.NamespaceSummary, error) {
+var namespaces = walk("servicediscovery:ListNamespaces", func(s *regionScan) ([]types.NamespaceSummary, error) {
 	return pages(s, servicediscovery.NewListNamespacesPaginator(s.cloudMap(), nil),
 		func(o *servicediscovery.ListNamespacesOutput) []types.NamespaceSummary { return o.Namespaces })
 })
@@ -38,15 +39,17 @@ func namespaceZone(n types.NamespaceSummary) *string {
 }
 
 func describeNamespace(n types.NamespaceSummary) resource {
-	return resource{Key: str(n.Id), Name: str(n.Name), ARN: str(n.Arn), Account: str(n.ResourceOwner), Owns: []cloud.Ref{ref("aws_route53_zone", namespaceZone(n))}}
+	return resource{Key: str(n.Id), Name: str(n.Name), ARN: str(n.Arn), Account: str(n.ResourceOwner),
+		Owns: []cloud.Ref{ref("aws_route53_zone", namespaceZone(n))}}
 }
 
 type namespaceAndVPCs = child[types.NamespaceSummary, []zoneVPC]
 
 // Its import ID names its VPC, which only its hosted zone knows.
-var privateNamespace = part(spec{Name: "aws_service_discovery_private_dns_namespace", ID: "{id}:{vpc}", Stack: "AWS::ServiceDiscovery::PrivateDnsNamespace"},
+var privateNamespace = part(spec{Name: "aws_service_discovery_private_dns_namespace", ID: "{id}:{vpc}",
+	Stack: "AWS::ServiceDiscovery::PrivateDnsNamespace"},
 	detail(namespacesOf(types.NamespaceTypeDnsPrivate), "route53:GetHostedZone", func(n types.NamespaceSummary) string { return str(n.Id) },
-		func(s *scope, n types.NamespaceSummary) ([]namespaceAndVPCs, error) {
+		func(s *regionScan, n types.NamespaceSummary) ([]namespaceAndVPCs, error) {
 			if owner := str(n.ResourceOwner); namespaceZone(n) == nil || owner != "" && owner != s.session.Account {
 				return []namespaceAndVPCs{{n, nil}}, nil
 			}
@@ -64,11 +67,12 @@ var privateNamespace = part(spec{Name: "aws_service_discovery_private_dns_namesp
 	})
 
 var cloudMapService = define(spec{Name: "aws_service_discovery_service", Stack: "AWS::ServiceDiscovery::Service"},
-	walk("servicediscovery:ListServices", func(s *scope) ([]types.ServiceSummary, error) {
+	walk("servicediscovery:ListServices", func(s *regionScan) ([]types.ServiceSummary, error) {
 		return pages(s, servicediscovery.NewListServicesPaginator(s.cloudMap(), nil),
 			func(o *servicediscovery.ListServicesOutput) []types.ServiceSummary { return o.Services })
 	}),
 	func(v types.ServiceSummary) resource {
 		connect := strings.HasPrefix(str(v.Description), "Managed by arn:") && strings.Contains(str(v.Description), ":ecs:")
-		return resource{Key: str(v.Id), Name: str(v.Name), ARN: str(v.Arn), Account: str(v.CreatedByAccount), Owner: when(connect, "made by ECS Service Connect")}
+		return resource{Key: str(v.Id), Name: str(v.Name), ARN: str(v.Arn), Account: str(v.CreatedByAccount),
+			Owner: when(connect, "made by ECS Service Connect")}
 	})

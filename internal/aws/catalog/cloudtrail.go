@@ -5,16 +5,17 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudtrail/types"
 )
 
-func (s *scope) cloudTrail() *cloudtrail.Client { return client(s, cloudtrail.NewFromConfig) }
+func (s *regionScan) cloudTrail() *cloudtrail.Client { return client(s, cloudtrail.NewFromConfig) }
 
 var cloudTrailTypes = service{trail}
 
 var trail = define(spec{Name: "aws_cloudtrail", Key: "{name}", ID: "{arn}", Stack: "AWS::CloudTrail::Trail"},
-	walk("cloudtrail:DescribeTrails", func(s *scope) ([]types.Trail, error) {
+	walk("cloudtrail:DescribeTrails", func(s *regionScan) ([]types.Trail, error) {
 		// A shadow is the copy of a trail in another region, or of the organization's in a member.
 		o, err := s.cloudTrail().DescribeTrails(s, &cloudtrail.DescribeTrailsInput{IncludeShadowTrails: new(false)})
 		return field(o, err, func() []types.Trail { return o.TrailList })
 	}),
 	func(t types.Trail) resource {
-		return resource{Key: str(t.Name), ID: str(t.TrailARN), Name: str(t.Name), Account: accountInARN(t.TrailARN), Owner: controlTowerOwner(str(t.Name))}
+		return resource{Key: str(t.Name), ID: str(t.TrailARN), Name: str(t.Name), Account: accountInARN(t.TrailARN),
+			Owner: controlTowerOwner(str(t.Name))}
 	})

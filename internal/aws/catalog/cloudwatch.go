@@ -10,14 +10,16 @@ import (
 )
 
 // CloudWatch serves JSON as well as the SDK's CBOR, which emulators lack.
-func (s *scope) cloudWatch() *cloudwatch.Client {
-	return client(s, cloudwatch.NewFromConfig, func(o *cloudwatch.Options) { o.Protocol = awsjson.New10(schemas.GraniteServiceVersion20100801) })
+func (s *regionScan) cloudWatch() *cloudwatch.Client {
+	return client(s, cloudwatch.NewFromConfig,
+		func(o *cloudwatch.Options) { o.Protocol = awsjson.New10(schemas.GraniteServiceVersion20100801) })
 }
 
 var cloudWatchTypes = service{metricAlarm, compositeAlarm, cloudWatchDashboard, metricStream}
 
-var alarmPages = walk("cloudwatch:DescribeAlarms", func(s *scope) ([]*cloudwatch.DescribeAlarmsOutput, error) {
-	in := &cloudwatch.DescribeAlarmsInput{AlarmTypes: []types.AlarmType{types.AlarmTypeMetricAlarm, types.AlarmTypeCompositeAlarm}, MaxRecords: limit(100)}
+var alarmPages = walk("cloudwatch:DescribeAlarms", func(s *regionScan) ([]*cloudwatch.DescribeAlarmsOutput, error) {
+	in := &cloudwatch.DescribeAlarmsInput{AlarmTypes: []types.AlarmType{types.AlarmTypeMetricAlarm, types.AlarmTypeCompositeAlarm},
+		MaxRecords: limit(100)}
 	return pages(s, cloudwatch.NewDescribeAlarmsPaginator(s.cloudWatch(), in),
 		func(o *cloudwatch.DescribeAlarmsOutput) []*cloudwatch.DescribeAlarmsOutput {
 			return []*cloudwatch.DescribeAlarmsOutput{o}
@@ -34,19 +36,23 @@ var metricAlarm = define(spec{Name: "aws_cloudwatch_metric_alarm", Key: "{alarm_
 		return r
 	})
 
-var compositeAlarm = define(spec{Name: "aws_cloudwatch_composite_alarm", Key: "{alarm_name}", Stack: "AWS::CloudWatch::CompositeAlarm", Tested: overHTTP},
+var compositeAlarm = define(spec{Name: "aws_cloudwatch_composite_alarm", Key: "{alarm_name}",
+	Stack: "AWS::CloudWatch::CompositeAlarm", Tested: overHTTP},
 	expand(alarmPages, func(o *cloudwatch.DescribeAlarmsOutput) []types.CompositeAlarm { return o.CompositeAlarms }),
 	func(a types.CompositeAlarm) resource { return namedARN(a.AlarmName, a.AlarmArn) })
 
 // Dashboards belong to the account: every region lists the same ones.
-var cloudWatchDashboard = define(spec{Name: "aws_cloudwatch_dashboard", Key: "{dashboard_name}", Stack: "AWS::CloudWatch::Dashboard", Tested: overHTTP},
-	walkOnce("cloudwatch:ListDashboards", func(s *scope) ([]types.DashboardEntry, error) {
-		return pages(s, cloudwatch.NewListDashboardsPaginator(s.cloudWatch(), nil), func(o *cloudwatch.ListDashboardsOutput) []types.DashboardEntry { return o.DashboardEntries })
+var cloudWatchDashboard = define(spec{Name: "aws_cloudwatch_dashboard", Key: "{dashboard_name}",
+	Stack: "AWS::CloudWatch::Dashboard", Tested: overHTTP},
+	walkOnce("cloudwatch:ListDashboards", func(s *regionScan) ([]types.DashboardEntry, error) {
+		return pages(s, cloudwatch.NewListDashboardsPaginator(s.cloudWatch(), nil),
+			func(o *cloudwatch.ListDashboardsOutput) []types.DashboardEntry { return o.DashboardEntries })
 	}),
 	func(d types.DashboardEntry) resource { return namedARN(d.DashboardName, d.DashboardArn) })
 
-var metricStream = define(spec{Name: "aws_cloudwatch_metric_stream", Key: "{name}", Stack: "AWS::CloudWatch::MetricStream", Tested: overHTTP},
-	walk("cloudwatch:ListMetricStreams", func(s *scope) ([]types.MetricStreamEntry, error) {
+var metricStream = define(spec{Name: "aws_cloudwatch_metric_stream", Key: "{name}", Stack: "AWS::CloudWatch::MetricStream",
+	Tested: overHTTP},
+	walk("cloudwatch:ListMetricStreams", func(s *regionScan) ([]types.MetricStreamEntry, error) {
 		return pages(s, cloudwatch.NewListMetricStreamsPaginator(s.cloudWatch(), &cloudwatch.ListMetricStreamsInput{MaxResults: limit(500)}),
 			func(o *cloudwatch.ListMetricStreamsOutput) []types.MetricStreamEntry { return o.Entries })
 	}),

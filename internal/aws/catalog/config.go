@@ -7,27 +7,29 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/configservice/types"
 )
 
-func (s *scope) configService() *configservice.Client { return client(s, configservice.NewFromConfig) }
+func (s *regionScan) configService() *configservice.Client {
+	return client(s, configservice.NewFromConfig)
+}
 
 var configTypes = service{configRecorder, configChannel, configRule,
-	touches("aws_config_configuration_recorder_status", "aws_config_configuration_recorder", "{name,id}")}
+	settingOf("aws_config_configuration_recorder_status", "aws_config_configuration_recorder", "{name,id}")}
 
 var configRecorder = define(spec{Name: "aws_config_configuration_recorder", Key: "{name,id}", Stack: "AWS::Config::ConfigurationRecorder"},
-	walk("config:DescribeConfigurationRecorders", func(s *scope) ([]types.ConfigurationRecorder, error) {
+	walk("config:DescribeConfigurationRecorders", func(s *regionScan) ([]types.ConfigurationRecorder, error) {
 		o, err := s.configService().DescribeConfigurationRecorders(s, nil)
 		return field(o, err, func() []types.ConfigurationRecorder { return o.ConfigurationRecorders })
 	}),
 	func(r types.ConfigurationRecorder) resource { return configResource(r.Name, r.ServicePrincipal) })
 
 var configChannel = define(spec{Name: "aws_config_delivery_channel", Key: "{name,id}", Stack: "AWS::Config::DeliveryChannel"},
-	walk("config:DescribeDeliveryChannels", func(s *scope) ([]types.DeliveryChannel, error) {
+	walk("config:DescribeDeliveryChannels", func(s *regionScan) ([]types.DeliveryChannel, error) {
 		o, err := s.configService().DescribeDeliveryChannels(s, nil)
 		return field(o, err, func() []types.DeliveryChannel { return o.DeliveryChannels })
 	}),
 	func(c types.DeliveryChannel) resource { return configResource(c.Name, nil) })
 
 var configRule = define(spec{Name: "aws_config_config_rule", Key: "{name,id}", Stack: "AWS::Config::ConfigRule"},
-	walk("config:DescribeConfigRules", func(s *scope) ([]types.ConfigRule, error) {
+	walk("config:DescribeConfigRules", func(s *regionScan) ([]types.ConfigRule, error) {
 		return pages(s, configservice.NewDescribeConfigRulesPaginator(s.configService(), &configservice.DescribeConfigRulesInput{}),
 			func(o *configservice.DescribeConfigRulesOutput) []types.ConfigRule { return o.ConfigRules })
 	}),
@@ -40,5 +42,6 @@ var configRule = define(spec{Name: "aws_config_config_rule", Key: "{name,id}", S
 
 // configResource takes the service, such as Security Hub, that made the resource, if any did.
 func configResource(name, maker *string) resource {
-	return resource{Key: str(name), Name: str(name), Owner: cmp.Or(when(str(maker) != "", "made by "+str(maker)), controlTowerOwner(str(name)))}
+	return resource{Key: str(name), Name: str(name),
+		Owner: cmp.Or(when(str(maker) != "", "made by "+str(maker)), controlTowerOwner(str(name)))}
 }

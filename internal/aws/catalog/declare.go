@@ -25,7 +25,7 @@ const overHTTP = result.TestedHTTP
 type declaration struct {
 	cloud.Type
 	operations []awsclient.Operation
-	list       func(*scope) cloud.Listing
+	list       func(*regionScan) cloud.Listing
 }
 
 func (d *declaration) declared() *declaration { return d }
@@ -43,18 +43,19 @@ type kind[T any] struct {
 // form declares another way to write the listed types in t.As.
 func form(t spec) *declaration { return &declaration{Type: t} }
 
-// touches declares a setting that exists for as long as its resource does.
-func touches(name, target string, key cloud.Template, inline ...cloud.Inline) *declaration {
+// settingOf declares a setting that exists for as long as its resource does.
+func settingOf(name, target string, key cloud.Template, inline ...cloud.Inline) *declaration {
 	return form(spec{Name: name, As: []string{target}, Touches: true, Key: key, Inline: inline})
 }
 
-var errNoKey = &cloud.Fault{Reason: phrase.New("aws.no-identifier", "AWS listed a resource without its identifier"), Fix: "report this as a bug in takeover"}
+var errNoKey = &cloud.Fault{Reason: phrase.New("aws.no-identifier", "AWS listed a resource without its identifier"),
+	Fix: "report this as a bug in takeover"}
 
 // define declares a type whose resources are the items of a source.
 func define[T any](t spec, from *source[T], describe func(T) resource) *kind[T] {
 	t.Parent, t.Global = cmp.Or(t.Parent, from.parent), t.Global || from.global
 	k := &kind[T]{declaration{Type: t, operations: from.operations}, from, describe}
-	k.list = func(s *scope) cloud.Listing {
+	k.list = func(s *regionScan) cloud.Listing {
 		got := from.read(s)
 		listing := cloud.Listing{Type: t.Name, Region: s.region, Faults: slices.Clone(got.faults), Whole: got.whole}
 		for _, it := range got.items {
@@ -80,7 +81,7 @@ func part[P, T any](t spec, from *source[child[P, T]], describe func(P, T) resou
 	return define(t, from, func(c child[P, T]) resource { return describe(c.parent, c.item) })
 }
 
-// presence is how a parent's one-of-a-kind setting stands.
+// presence is the state of a setting that a parent has at most one of.
 type presence int
 
 const (
@@ -103,11 +104,12 @@ func presentIf(condition bool, otherwise presence) presence {
 
 // setting declares what a parent has at most one of, under the parent's own key
 // and import ID. Its source is made with eachHeld or within.
-func setting[P, T any](t spec, parent *kind[P], from *source[child[P, T]], stands func(T) presence) *kind[child[P, T]] {
+func setting[P, T any](t spec, parent *kind[P], from *source[child[P, T]], presenceOf func(T) presence) *kind[child[P, T]] {
 	t.ParentKey = cmp.Or(t.ParentKey, t.Key)
 	return part(t, from, func(p P, item T) resource {
-		owner, state := parent.describe(p), stands(item)
-		r := resource{Key: owner.Key, ID: owner.ID, Also: []string{owner.ARN}, Name: owner.Label(), Gone: state == absent, Implicit: state == unset}
+		owner, state := parent.describe(p), presenceOf(item)
+		r := resource{Key: owner.Key, ID: owner.ID, Also: []string{owner.ARN}, Name: owner.Label(),
+			Gone: state == absent, Implicit: state == unset}
 		if state == stock {
 			r.Default = "the setting that AWS starts with"
 		}
@@ -120,8 +122,8 @@ func always[T any](T) presence { return custom }
 
 // lookup declares a type that is data, or has no listing: it is never enumerated,
 // and exists is asked only about the instances that a state holds.
-func lookup(t spec, operation awsclient.Operation, exists func(*scope, value) (bool, error)) *declaration {
-	list := func(s *scope) cloud.Listing {
+func lookup(t spec, operation awsclient.Operation, exists func(*regionScan, value) (bool, error)) *declaration {
+	list := func(s *regionScan) cloud.Listing {
 		got := fanOut(s.wanted.instances(t.Name, s.region), func(w wantedInstance) (string, []item[resource], error) {
 			found, err := exists(s, w.attributes)
 			return w.key, []item[resource]{{value: resource{Key: w.key, ID: t.ImportID(w.attributes), Implicit: true, Gone: !found}}}, err

@@ -27,7 +27,7 @@ var volumeAttachment = part(spec{Name: "aws_volume_attachment", Key: "{device_na
 	})
 
 var ebsEncryption = define(spec{Name: "aws_ebs_encryption_by_default", Key: "default"},
-	walk("ec2:GetEbsEncryptionByDefault", func(s *scope) ([]*ec2.GetEbsEncryptionByDefaultOutput, error) {
+	walk("ec2:GetEbsEncryptionByDefault", func(s *regionScan) ([]*ec2.GetEbsEncryptionByDefaultOutput, error) {
 		return one(s.ec2().GetEbsEncryptionByDefault(s, nil))
 	}),
 	func(o *ec2.GetEbsEncryptionByDefaultOutput) resource {
@@ -35,15 +35,17 @@ var ebsEncryption = define(spec{Name: "aws_ebs_encryption_by_default", Key: "def
 	})
 
 var ebsSnapshot = define(spec{Name: "aws_ebs_snapshot", Unique: true, Needs: []string{"aws_ami"}},
-	walk("ec2:DescribeSnapshots", func(s *scope) ([]types.Snapshot, error) {
-		return pages(s, ec2.NewDescribeSnapshotsPaginator(s.ec2(), &ec2.DescribeSnapshotsInput{MaxResults: limit(1000), OwnerIds: []string{"self"}, Filters: ec2Filter("owner-id", s.session.Account)}),
+	walk("ec2:DescribeSnapshots", func(s *regionScan) ([]types.Snapshot, error) {
+		return pages(s, ec2.NewDescribeSnapshotsPaginator(s.ec2(), &ec2.DescribeSnapshotsInput{MaxResults: limit(1000),
+			OwnerIds: []string{"self"}, Filters: ec2Filter("owner-id", s.session.Account)}),
 			func(o *ec2.DescribeSnapshotsOutput) []types.Snapshot { return o.Snapshots })
 	}),
 	func(n types.Snapshot) resource { return resource{Key: str(n.SnapshotId), Tags: ec2Tags(n.Tags)} })
 
 var machineImage = define(spec{Name: "aws_ami", Unique: true, Tested: overHTTP},
-	walk("ec2:DescribeImages", func(s *scope) ([]types.Image, error) {
-		return pages(s, ec2.NewDescribeImagesPaginator(s.ec2(), &ec2.DescribeImagesInput{MaxResults: limit(1000), Owners: []string{"self"}, IncludeDeprecated: new(true), IncludeDisabled: new(true)}),
+	walk("ec2:DescribeImages", func(s *regionScan) ([]types.Image, error) {
+		return pages(s, ec2.NewDescribeImagesPaginator(s.ec2(), &ec2.DescribeImagesInput{MaxResults: limit(1000),
+			Owners: []string{"self"}, IncludeDeprecated: new(true), IncludeDisabled: new(true)}),
 			func(o *ec2.DescribeImagesOutput) []types.Image { return o.Images })
 	}),
 	func(i types.Image) resource {

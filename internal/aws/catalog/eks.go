@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) eks() *eks.Client { return client(s, eks.NewFromConfig) }
+func (s *regionScan) eks() *eks.Client { return client(s, eks.NewFromConfig) }
 
 var eksTypes = service{eksCluster, eksNodeGroup, eksFargateProfile, eksAddon, eksAccessEntry, eksIdentityProvider}
 
@@ -18,7 +18,8 @@ const eksNotFound = "ResourceNotFoundException"
 // eksPart is a resource named within its cluster. CloudFormation joins the two names in other ways.
 func eksPart(c *types.Cluster, name string) resource {
 	cluster := str(c.Name)
-	return resource{Key: cluster + ":" + name, Name: cluster + " " + lastSegment(name), Also: []string{cluster + "/" + name, cluster + "|" + name, name + "|" + cluster}}
+	return resource{Key: cluster + ":" + name, Name: cluster + " " + lastSegment(name),
+		Also: []string{cluster + "/" + name, cluster + "|" + name, name + "|" + cluster}}
 }
 
 // eksEntryFor is the access entry that EKS makes for the role of a cluster's nodes or pods.
@@ -27,21 +28,23 @@ func eksEntryFor(c *types.Cluster, role *string) cloud.Ref {
 }
 
 var eksCluster = define(spec{Name: "aws_eks_cluster", Key: "{name}", Stack: "AWS::EKS::Cluster"},
-	detail(walk("eks:ListClusters", func(s *scope) ([]string, error) {
+	detail(walk("eks:ListClusters", func(s *regionScan) ([]string, error) {
 		return pages(s, eks.NewListClustersPaginator(s.eks(), nil),
 			func(o *eks.ListClustersOutput) []string { return o.Clusters })
-	}), "eks:DescribeCluster", self, func(s *scope, name string) ([]*types.Cluster, error) {
+	}), "eks:DescribeCluster", self, func(s *regionScan, name string) ([]*types.Cluster, error) {
 		o, err := s.eks().DescribeCluster(s, &eks.DescribeClusterInput{Name: &name})
 		return field(o, unless(err, eksNotFound), func() []*types.Cluster { return []*types.Cluster{orZero(o.Cluster)} })
 	}),
 	func(c *types.Cluster) resource {
 		return resource{Key: str(c.Name), Name: str(c.Name), ARN: str(c.Arn), Tags: c.Tags, Gone: c.Status == types.ClusterStatusDeleting,
-			Owns: []cloud.Ref{ref("aws_security_group", orZero(c.ResourcesVpcConfig).ClusterSecurityGroupId), eksEntryFor(c, orZero(c.ComputeConfig).NodeRoleArn)}}
+			Owns: []cloud.Ref{ref("aws_security_group", orZero(c.ResourcesVpcConfig).ClusterSecurityGroupId),
+				eksEntryFor(c, orZero(c.ComputeConfig).NodeRoleArn)}}
 	})
 
 // The launch template that a node group names is the user's. The copy that EKS makes is known by its tags.
-var eksNodeGroup = part(spec{Name: "aws_eks_node_group", Key: "{cluster_name}:{node_group_name}", ParentKey: "{cluster_name}", Standalone: true, Stack: "AWS::EKS::Nodegroup"},
-	each(eksCluster, "eks:ListNodegroups", func(s *scope, c *types.Cluster) ([]*types.Nodegroup, error) {
+var eksNodeGroup = part(spec{Name: "aws_eks_node_group", Key: "{cluster_name}:{node_group_name}",
+	ParentKey: "{cluster_name}", Standalone: true, Stack: "AWS::EKS::Nodegroup"},
+	each(eksCluster, "eks:ListNodegroups", func(s *regionScan, c *types.Cluster) ([]*types.Nodegroup, error) {
 		names, err := pages(s, eks.NewListNodegroupsPaginator(s.eks(), &eks.ListNodegroupsInput{ClusterName: c.Name}),
 			func(o *eks.ListNodegroupsOutput) []string { return o.Nodegroups })
 		return inBatches(names, unless(err, eksNotFound), 1, func(name []string) ([]*types.Nodegroup, error) {
@@ -57,8 +60,9 @@ var eksNodeGroup = part(spec{Name: "aws_eks_node_group", Key: "{cluster_name}:{n
 		return r
 	})
 
-var eksFargateProfile = part(spec{Name: "aws_eks_fargate_profile", Key: "{cluster_name}:{fargate_profile_name}", ParentKey: "{cluster_name}", Standalone: true, Stack: "AWS::EKS::FargateProfile"},
-	each(eksCluster, "eks:ListFargateProfiles", func(s *scope, c *types.Cluster) ([]*types.FargateProfile, error) {
+var eksFargateProfile = part(spec{Name: "aws_eks_fargate_profile", Key: "{cluster_name}:{fargate_profile_name}",
+	ParentKey: "{cluster_name}", Standalone: true, Stack: "AWS::EKS::FargateProfile"},
+	each(eksCluster, "eks:ListFargateProfiles", func(s *regionScan, c *types.Cluster) ([]*types.FargateProfile, error) {
 		names, err := pages(s, eks.NewListFargateProfilesPaginator(s.eks(), &eks.ListFargateProfilesInput{ClusterName: c.Name}),
 			func(o *eks.ListFargateProfilesOutput) []string { return o.FargateProfileNames })
 		return inBatches(names, unless(err, eksNotFound), 1, func(name []string) ([]*types.FargateProfile, error) {
@@ -72,16 +76,18 @@ var eksFargateProfile = part(spec{Name: "aws_eks_fargate_profile", Key: "{cluste
 		return r
 	})
 
-var eksAddon = part(spec{Name: "aws_eks_addon", Key: "{cluster_name}:{addon_name}", ParentKey: "{cluster_name}", Standalone: true, Stack: "AWS::EKS::Addon", Tested: overHTTP},
-	each(eksCluster, "eks:ListAddons", func(s *scope, c *types.Cluster) ([]string, error) {
+var eksAddon = part(spec{Name: "aws_eks_addon", Key: "{cluster_name}:{addon_name}", ParentKey: "{cluster_name}",
+	Standalone: true, Stack: "AWS::EKS::Addon", Tested: overHTTP},
+	each(eksCluster, "eks:ListAddons", func(s *regionScan, c *types.Cluster) ([]string, error) {
 		names, err := pages(s, eks.NewListAddonsPaginator(s.eks(), &eks.ListAddonsInput{ClusterName: c.Name}),
 			func(o *eks.ListAddonsOutput) []string { return o.Addons })
 		return names, unless(err, eksNotFound)
 	}), eksPart)
 
-var eksAccessEntry = part(spec{Name: "aws_eks_access_entry", Key: "{cluster_name}:{principal_arn}", ParentKey: "{cluster_name}", Standalone: true,
+var eksAccessEntry = part(spec{Name: "aws_eks_access_entry", Key: "{cluster_name}:{principal_arn}",
+	ParentKey: "{cluster_name}", Standalone: true,
 	Stack: "AWS::EKS::AccessEntry", Needs: []string{"aws_eks_node_group", "aws_eks_fargate_profile"}, Tested: overHTTP},
-	each(eksCluster, "eks:ListAccessEntries", func(s *scope, c *types.Cluster) ([]string, error) {
+	each(eksCluster, "eks:ListAccessEntries", func(s *regionScan, c *types.Cluster) ([]string, error) {
 		// A cluster that has only the aws-auth ConfigMap refuses the call.
 		if c.AccessConfig == nil || c.AccessConfig.AuthenticationMode == types.AuthenticationModeConfigMap {
 			return nil, nil
@@ -96,9 +102,11 @@ var eksAccessEntry = part(spec{Name: "aws_eks_access_entry", Key: "{cluster_name
 		return r
 	})
 
-var eksIdentityProvider = part(spec{Name: "aws_eks_identity_provider_config", Key: "{cluster_name}:{oidc.identity_provider_config_name}", ParentKey: "{cluster_name}", Tested: overHTTP},
-	eachHeld(eksCluster, "eks:ListIdentityProviderConfigs", func(s *scope, c *types.Cluster) ([]types.IdentityProviderConfig, error) {
-		configs, err := pages(s, eks.NewListIdentityProviderConfigsPaginator(s.eks(), &eks.ListIdentityProviderConfigsInput{ClusterName: c.Name}),
+var eksIdentityProvider = part(spec{Name: "aws_eks_identity_provider_config",
+	Key: "{cluster_name}:{oidc.identity_provider_config_name}", ParentKey: "{cluster_name}", Tested: overHTTP},
+	eachHeld(eksCluster, "eks:ListIdentityProviderConfigs", func(s *regionScan, c *types.Cluster) ([]types.IdentityProviderConfig, error) {
+		configs, err := pages(s,
+			eks.NewListIdentityProviderConfigsPaginator(s.eks(), &eks.ListIdentityProviderConfigsInput{ClusterName: c.Name}),
 			func(o *eks.ListIdentityProviderConfigsOutput) []types.IdentityProviderConfig {
 				return o.IdentityProviderConfigs
 			})

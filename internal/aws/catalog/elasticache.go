@@ -9,23 +9,26 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) elastiCache() *elasticache.Client { return client(s, elasticache.NewFromConfig) }
+func (s *regionScan) elastiCache() *elasticache.Client { return client(s, elasticache.NewFromConfig) }
 
 var elastiCacheTypes = service{cacheCluster, cacheReplicationGroup, serverlessCache, cacheSubnetGroup, cacheParameterGroup, cacheUser}
 
-var cacheCluster = define(spec{Name: "aws_elasticache_cluster", Key: "{cluster_id|lower}", Rank: cloud.DataStore, Stack: "AWS::ElastiCache::CacheCluster"},
-	walk("elasticache:DescribeCacheClusters", func(s *scope) ([]types.CacheCluster, error) {
+var cacheCluster = define(spec{Name: "aws_elasticache_cluster", Key: "{cluster_id|lower}", Rank: cloud.DataStore,
+	Stack: "AWS::ElastiCache::CacheCluster"},
+	walk("elasticache:DescribeCacheClusters", func(s *regionScan) ([]types.CacheCluster, error) {
 		return pages(s, elasticache.NewDescribeCacheClustersPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeCacheClustersOutput) []types.CacheCluster { return o.CacheClusters })
 	}),
 	func(c types.CacheCluster) resource {
-		return resource{Key: str(c.CacheClusterId), Name: str(c.CacheClusterId), ARN: str(c.ARN), Gone: hasAnyPrefix(str(c.CacheClusterStatus), "deleting", "deleted"),
+		return resource{Key: str(c.CacheClusterId), Name: str(c.CacheClusterId), ARN: str(c.ARN),
+			Gone:  hasAnyPrefix(str(c.CacheClusterStatus), "deleting", "deleted"),
 			Owner: when(str(c.ReplicationGroupId) != "", "a member of replication group "+str(c.ReplicationGroupId))}
 	})
 
-var cacheReplicationGroup = define(spec{Name: "aws_elasticache_replication_group", Key: "{replication_group_id|lower}", Rank: cloud.DataStore,
+var cacheReplicationGroup = define(spec{Name: "aws_elasticache_replication_group", Key: "{replication_group_id|lower}",
+	Rank:  cloud.DataStore,
 	Stack: "AWS::ElastiCache::ReplicationGroup", Tested: overHTTP},
-	walk("elasticache:DescribeReplicationGroups", func(s *scope) ([]types.ReplicationGroup, error) {
+	walk("elasticache:DescribeReplicationGroups", func(s *regionScan) ([]types.ReplicationGroup, error) {
 		return pages(s, elasticache.NewDescribeReplicationGroupsPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeReplicationGroupsOutput) []types.ReplicationGroup {
 				return o.ReplicationGroups
@@ -35,15 +38,16 @@ var cacheReplicationGroup = define(spec{Name: "aws_elasticache_replication_group
 		return resource{Key: str(g.ReplicationGroupId), Name: str(g.ReplicationGroupId), ARN: str(g.ARN), Gone: str(g.Status) == "deleting"}
 	})
 
-var serverlessCache = define(spec{Name: "aws_elasticache_serverless_cache", Key: "{name|lower}", Rank: cloud.DataStore, Stack: "AWS::ElastiCache::ServerlessCache", Tested: overHTTP},
-	walk("elasticache:DescribeServerlessCaches", func(s *scope) ([]types.ServerlessCache, error) {
+var serverlessCache = define(spec{Name: "aws_elasticache_serverless_cache", Key: "{name|lower}",
+	Rank: cloud.DataStore, Stack: "AWS::ElastiCache::ServerlessCache", Tested: overHTTP},
+	walk("elasticache:DescribeServerlessCaches", func(s *regionScan) ([]types.ServerlessCache, error) {
 		return pages(s, elasticache.NewDescribeServerlessCachesPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeServerlessCachesOutput) []types.ServerlessCache { return o.ServerlessCaches })
 	}),
 	func(c types.ServerlessCache) resource { return named(str(c.ServerlessCacheName)) })
 
 var cacheSubnetGroup = define(spec{Name: "aws_elasticache_subnet_group", Key: "{name|lower}", Stack: "AWS::ElastiCache::SubnetGroup"},
-	walk("elasticache:DescribeCacheSubnetGroups", func(s *scope) ([]types.CacheSubnetGroup, error) {
+	walk("elasticache:DescribeCacheSubnetGroups", func(s *regionScan) ([]types.CacheSubnetGroup, error) {
 		return pages(s, elasticache.NewDescribeCacheSubnetGroupsPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeCacheSubnetGroupsOutput) []types.CacheSubnetGroup {
 				return o.CacheSubnetGroups
@@ -54,8 +58,9 @@ var cacheSubnetGroup = define(spec{Name: "aws_elasticache_subnet_group", Key: "{
 		return resource{Key: name, Name: name, ARN: str(g.ARN), Default: when(name == "default", "the subnet group that ElastiCache makes")}
 	})
 
-var cacheParameterGroup = define(spec{Name: "aws_elasticache_parameter_group", Key: "{name|lower}", Stack: "AWS::ElastiCache::ParameterGroup", Tested: overHTTP},
-	walk("elasticache:DescribeCacheParameterGroups", func(s *scope) ([]types.CacheParameterGroup, error) {
+var cacheParameterGroup = define(spec{Name: "aws_elasticache_parameter_group", Key: "{name|lower}",
+	Stack: "AWS::ElastiCache::ParameterGroup", Tested: overHTTP},
+	walk("elasticache:DescribeCacheParameterGroups", func(s *regionScan) ([]types.CacheParameterGroup, error) {
 		return pages(s, elasticache.NewDescribeCacheParameterGroupsPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeCacheParameterGroupsOutput) []types.CacheParameterGroup {
 				return o.CacheParameterGroups
@@ -63,15 +68,18 @@ var cacheParameterGroup = define(spec{Name: "aws_elasticache_parameter_group", K
 	}),
 	func(g types.CacheParameterGroup) resource {
 		name := str(g.CacheParameterGroupName)
-		return resource{Key: name, Name: name, ARN: str(g.ARN), Default: parameterGroupDefault(name), Owner: when(yes(g.IsGlobal), "made by a global datastore")}
+		return resource{Key: name, Name: name, ARN: str(g.ARN), Default: parameterGroupDefault(name),
+			Owner: when(yes(g.IsGlobal), "made by a global datastore")}
 	})
 
-var cacheUser = define(spec{Name: "aws_elasticache_user", Key: "{user_id}", Caseless: true, Stack: "AWS::ElastiCache::User", Tested: overHTTP},
-	walk("elasticache:DescribeUsers", func(s *scope) ([]types.User, error) {
+var cacheUser = define(spec{Name: "aws_elasticache_user", Key: "{user_id}", Caseless: true,
+	Stack: "AWS::ElastiCache::User", Tested: overHTTP},
+	walk("elasticache:DescribeUsers", func(s *regionScan) ([]types.User, error) {
 		return pages(s, elasticache.NewDescribeUsersPaginator(s.elastiCache(), nil),
 			func(o *elasticache.DescribeUsersOutput) []types.User { return o.Users })
 	}),
 	func(u types.User) resource {
 		id := str(u.UserId)
-		return resource{Key: id, Name: id, ARN: str(u.ARN), Default: when(id == "default" || strings.HasPrefix(id, "default."), "a user that ElastiCache makes")}
+		return resource{Key: id, Name: id, ARN: str(u.ARN),
+			Default: when(id == "default" || strings.HasPrefix(id, "default."), "a user that ElastiCache makes")}
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) eventBridge() *eventbridge.Client { return client(s, eventbridge.NewFromConfig) }
+func (s *regionScan) eventBridge() *eventbridge.Client { return client(s, eventbridge.NewFromConfig) }
 
 var eventBridgeTypes = service{eventBus, eventRule, eventTarget, eventArchive, eventConnection, eventAPIDestination}
 
@@ -24,7 +24,7 @@ func eventsOwner(managedBy *string) string {
 }
 
 var eventBus = define(spec{Name: "aws_cloudwatch_event_bus", Key: "{name}", Stack: "AWS::Events::EventBus"},
-	walk("events:ListEventBuses", func(s *scope) ([]types.EventBus, error) {
+	walk("events:ListEventBuses", func(s *regionScan) ([]types.EventBus, error) {
 		return tokens(func(token *string) (*eventbridge.ListEventBusesOutput, error) {
 			return s.eventBridge().ListEventBuses(s, &eventbridge.ListEventBusesInput{Limit: limit(eventsPage), NextToken: token})
 		}, func(o *eventbridge.ListEventBusesOutput) ([]types.EventBus, *string) {
@@ -32,7 +32,8 @@ var eventBus = define(spec{Name: "aws_cloudwatch_event_bus", Key: "{name}", Stac
 		})
 	}),
 	func(b types.EventBus) resource {
-		return resource{Key: str(b.Name), Name: str(b.Name), ARN: str(b.Arn), Owner: eventsOwner(b.ManagedBy), Default: when(str(b.Name) == "default", "the default event bus")}
+		return resource{Key: str(b.Name), Name: str(b.Name), ARN: str(b.Arn), Owner: eventsOwner(b.ManagedBy),
+			Default: when(str(b.Name) == "default", "the default event bus")}
 	})
 
 // eventBusIn reads a name or an ARN. A partner's bus has slashes in its name, and early providers knew only the default.
@@ -40,12 +41,13 @@ func eventBusIn(a value) string {
 	return cmp.Or(cloud.After(a.Get("event_bus_name").Text(), ":event-bus/"), "default")
 }
 
-var eventRule = part(spec{Name: "aws_cloudwatch_event_rule", ID: "{event_bus_name,=default}/{name}", Standalone: true, Stack: "AWS::Events::Rule",
+var eventRule = part(spec{Name: "aws_cloudwatch_event_rule", ID: "{event_bus_name,=default}/{name}",
+	Standalone: true, Stack: "AWS::Events::Rule",
 	Claims: func(a value) []cloud.Claim {
 		name := a.Get("name").Text()
 		return claimIf(name != "", "aws_cloudwatch_event_rule", eventBusIn(a)+"/"+name, eventBusIn(a))
 	}},
-	each(eventBus, "events:ListRules", func(s *scope, b types.EventBus) ([]types.Rule, error) {
+	each(eventBus, "events:ListRules", func(s *regionScan, b types.EventBus) ([]types.Rule, error) {
 		rules, err := tokens(func(token *string) (*eventbridge.ListRulesOutput, error) {
 			return s.eventBridge().ListRules(s, &eventbridge.ListRulesInput{EventBusName: b.Name, Limit: limit(eventsPage), NextToken: token})
 		}, func(o *eventbridge.ListRulesOutput) ([]types.Rule, *string) { return o.Rules, o.NextToken })
@@ -53,7 +55,8 @@ var eventRule = part(spec{Name: "aws_cloudwatch_event_rule", ID: "{event_bus_nam
 	}),
 	func(b types.EventBus, r types.Rule) resource {
 		bus, name := str(b.Name), str(r.Name)
-		return resource{Key: bus + "/" + name, Name: name, ARN: str(r.Arn), Also: []string{when(bus != "default", bus+"|") + name}, Owner: eventsOwner(r.ManagedBy)}
+		return resource{Key: bus + "/" + name, Name: name, ARN: str(r.Arn), Also: []string{when(bus != "default", bus+"|") + name},
+			Owner: eventsOwner(r.ManagedBy)}
 	})
 
 // A state may name by its ARN a bus of another account, whose rules are not listed here.
@@ -62,17 +65,19 @@ var eventTarget = define(spec{Name: "aws_cloudwatch_event_target", ID: "{event_b
 		rule, id := eventBusIn(a)+"/"+a.Get("rule").Text(), a.Get("target_id").Text()
 		return claimIf(id != "", "aws_cloudwatch_event_target", rule+"/"+id, rule)
 	}},
-	orUnlisted(withoutParents(eachHeld(eventRule, "events:ListTargetsByRule", func(s *scope, c child[types.EventBus, types.Rule]) ([]resource, error) {
-		return eventTargetsOf(s, str(c.parent.Name), str(c.item.Name))
-	})), "aws_cloudwatch_event_target", "events:ListTargetsByRule", func(s *scope, w wantedInstance) ([]resource, error) {
+	orUnlisted(withoutParents(eachHeld(eventRule, "events:ListTargetsByRule",
+		func(s *regionScan, c child[types.EventBus, types.Rule]) ([]resource, error) {
+			return eventTargetsOf(s, str(c.parent.Name), str(c.item.Name))
+		})), "aws_cloudwatch_event_target", "events:ListTargetsByRule", func(s *regionScan, w wantedInstance) ([]resource, error) {
 		targets, err := eventTargetsOf(s, cmp.Or(*w.text("event_bus_name"), "default"), *w.text("rule"))
 		return slices.DeleteFunc(targets, func(r resource) bool { return r.Key != w.key }), err
 	}), self)
 
-// eventTargetsOf leaves behind the targets' input and headers.
-func eventTargetsOf(s *scope, bus, rule string) ([]resource, error) {
+// eventTargetsOf drops the targets' input and headers.
+func eventTargetsOf(s *regionScan, bus, rule string) ([]resource, error) {
 	targets, err := tokens(func(token *string) (*eventbridge.ListTargetsByRuleOutput, error) {
-		return s.eventBridge().ListTargetsByRule(s, &eventbridge.ListTargetsByRuleInput{EventBusName: &bus, Rule: &rule, Limit: limit(eventsPage), NextToken: token})
+		return s.eventBridge().ListTargetsByRule(s,
+			&eventbridge.ListTargetsByRuleInput{EventBusName: &bus, Rule: &rule, Limit: limit(eventsPage), NextToken: token})
 	}, func(o *eventbridge.ListTargetsByRuleOutput) ([]types.Target, *string) { return o.Targets, o.NextToken })
 	return wrap(targets, func(t types.Target) resource {
 		return resource{Key: cloud.After(bus, ":event-bus/") + "/" + rule + "/" + str(t.Id), Name: rule + " " + str(t.Id)}
@@ -80,16 +85,17 @@ func eventTargetsOf(s *scope, bus, rule string) ([]resource, error) {
 }
 
 var eventArchive = define(spec{Name: "aws_cloudwatch_event_archive", Key: "{name}", Stack: "AWS::Events::Archive"},
-	walk("events:ListArchives", func(s *scope) ([]types.Archive, error) {
+	walk("events:ListArchives", func(s *regionScan) ([]types.Archive, error) {
 		return tokens(func(token *string) (*eventbridge.ListArchivesOutput, error) {
 			return s.eventBridge().ListArchives(s, &eventbridge.ListArchivesInput{Limit: limit(eventsPage), NextToken: token})
 		}, func(o *eventbridge.ListArchivesOutput) ([]types.Archive, *string) { return o.Archives, o.NextToken })
 	}),
 	func(a types.Archive) resource { return named(str(a.ArchiveName)) })
 
-var eventConnection = define(spec{Name: "aws_cloudwatch_event_connection", Key: "{name}", Stack: "AWS::Events::Connection", Tested: overHTTP,
+var eventConnection = define(spec{Name: "aws_cloudwatch_event_connection", Key: "{name}",
+	Stack: "AWS::Events::Connection", Tested: overHTTP,
 	NoImport: "its credentials cannot be read back: write it by hand, then import it"},
-	walk("events:ListConnections", func(s *scope) ([]types.Connection, error) {
+	walk("events:ListConnections", func(s *regionScan) ([]types.Connection, error) {
 		return tokens(func(token *string) (*eventbridge.ListConnectionsOutput, error) {
 			return s.eventBridge().ListConnections(s, &eventbridge.ListConnectionsInput{Limit: limit(eventsPage), NextToken: token})
 		}, func(o *eventbridge.ListConnectionsOutput) ([]types.Connection, *string) {
@@ -97,11 +103,13 @@ var eventConnection = define(spec{Name: "aws_cloudwatch_event_connection", Key: 
 		})
 	}),
 	func(c types.Connection) resource {
-		return resource{Key: str(c.Name), Name: str(c.Name), ARN: str(c.ConnectionArn), Gone: c.ConnectionState == types.ConnectionStateDeleting}
+		return resource{Key: str(c.Name), Name: str(c.Name), ARN: str(c.ConnectionArn),
+			Gone: c.ConnectionState == types.ConnectionStateDeleting}
 	})
 
-var eventAPIDestination = define(spec{Name: "aws_cloudwatch_event_api_destination", Key: "{name}", Stack: "AWS::Events::ApiDestination", Tested: overHTTP},
-	walk("events:ListApiDestinations", func(s *scope) ([]resource, error) {
+var eventAPIDestination = define(spec{Name: "aws_cloudwatch_event_api_destination", Key: "{name}",
+	Stack: "AWS::Events::ApiDestination", Tested: overHTTP},
+	walk("events:ListApiDestinations", func(s *regionScan) ([]resource, error) {
 		return tokens(func(token *string) (*eventbridge.ListApiDestinationsOutput, error) {
 			return s.eventBridge().ListApiDestinations(s, &eventbridge.ListApiDestinationsInput{Limit: limit(eventsPage), NextToken: token})
 		}, func(o *eventbridge.ListApiDestinationsOutput) ([]resource, *string) {

@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) iam() *iam.Client { return client(s, iam.NewFromConfig) }
+func (s *regionScan) iam() *iam.Client { return client(s, iam.NewFromConfig) }
 
 func iamTags(tags []types.Tag) map[string]string {
 	return tagMap(tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })
@@ -20,8 +20,9 @@ var iamTypes = slices.Concat(
 	service{iamRole, iamUser, iamGroup, iamPolicy, accessKey,
 		form(spec{Name: "aws_iam_service_linked_role", As: []string{"aws_iam_role"}, Key: "{arn,id|last}"}),
 		// A refresh copies everyone who has the policy into its state, so it owns only those that its code lists.
-		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, Touches: true, Inline: wrap(principalNouns, attachedPrincipals),
-			As: []string{"aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment"}}),
+		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, Touches: true,
+			Inline: wrap(principalNouns, attachedPrincipals),
+			As:     []string{"aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment"}}),
 	},
 	policiesOf("role", "Role", iamRole, func(r types.RoleDetail) ([]types.PolicyDetail, []types.AttachedPolicy) {
 		return r.RolePolicyList, r.AttachedManagedPolicies
@@ -36,15 +37,16 @@ var iamTypes = slices.Concat(
 
 // principals walks one kind of principal with its policies, which saves two calls for each.
 func principals[T any](entity types.EntityType, pick func(*iam.GetAccountAuthorizationDetailsOutput) []T) *source[T] {
-	return walkOnce("iam:GetAccountAuthorizationDetails", func(s *scope) ([]T, error) {
+	return walkOnce("iam:GetAccountAuthorizationDetails", func(s *regionScan) ([]T, error) {
 		in := &iam.GetAccountAuthorizationDetailsInput{Filter: []types.EntityType{entity}, MaxItems: limit(1000)}
 		return pages(s, iam.NewGetAccountAuthorizationDetailsPaginator(s.iam(), in), pick)
 	})
 }
 
-var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Caseless: true, Rank: cloud.Foundation, Stack: "AWS::IAM::Role", Inline: []cloud.Inline{
-	inline("inline_policy", "aws_iam_role_policy", "{name}:", "{name}"),
-	inline("managed_policy_arns", "aws_iam_role_policy_attachment", "{name}/", "")}},
+var iamRole = define(spec{Name: "aws_iam_role", Key: "{name}", Caseless: true, Rank: cloud.Foundation,
+	Stack: "AWS::IAM::Role", Inline: []cloud.Inline{
+		inline("inline_policy", "aws_iam_role_policy", "{name}:", "{name}"),
+		inline("managed_policy_arns", "aws_iam_role_policy_attachment", "{name}/", "")}},
 	principals(types.EntityTypeRole, func(o *iam.GetAccountAuthorizationDetailsOutput) []types.RoleDetail { return o.RoleDetailList }),
 	func(r types.RoleDetail) resource {
 		return resource{Key: str(r.RoleName), Name: str(r.RoleName), ARN: str(r.Arn), Tags: iamTags(r.Tags),
@@ -64,7 +66,7 @@ var iamGroup = define(spec{Name: "aws_iam_group", Key: "{name}", Caseless: true,
 	})
 
 var iamPolicy = define(spec{Name: "aws_iam_policy", Key: "{arn,id}", Stack: "AWS::IAM::ManagedPolicy"},
-	walkOnce("iam:ListPolicies", func(s *scope) ([]types.Policy, error) {
+	walkOnce("iam:ListPolicies", func(s *regionScan) ([]types.Policy, error) {
 		return pages(s, iam.NewListPoliciesPaginator(s.iam(), &iam.ListPoliciesInput{Scope: types.PolicyScopeTypeLocal, MaxItems: limit(1000)}),
 			func(o *iam.ListPoliciesOutput) []types.Policy { return o.Policies })
 	}),
@@ -90,8 +92,9 @@ func policiesOf[P any](noun, title string, principal *kind[P], policies func(P) 
 				owner, name := principal.describe(p), lastSegment(str(policy.PolicyArn))
 				return resource{Key: owner.Key + "/" + str(policy.PolicyArn), Name: owner.Key + " " + name, Default: stockPolicy(owner, name)}
 			}),
-		touches(prefix+"_policies_exclusive", prefix, exclusive, inline("policy_names", prefix+"_policy", exclusive+":", "")),
-		touches(prefix+"_policy_attachments_exclusive", prefix, exclusive, inline("policy_arns", prefix+"_policy_attachment", exclusive+"/", "")),
+		settingOf(prefix+"_policies_exclusive", prefix, exclusive, inline("policy_names", prefix+"_policy", exclusive+":", "")),
+		settingOf(prefix+"_policy_attachments_exclusive", prefix, exclusive,
+			inline("policy_arns", prefix+"_policy_attachment", exclusive+"/", "")),
 	}
 }
 
@@ -119,7 +122,7 @@ func policyAttachmentClaims(a value) (claims []cloud.Claim) {
 
 var accessKey = part(spec{Name: "aws_iam_access_key", ParentKey: "{user}", Standalone: true, Stack: "AWS::IAM::AccessKey",
 	NoImport: "its secret cannot be imported: replace the key with one that Terraform or a role provides"},
-	eachHeld(iamUser, "iam:ListAccessKeys", func(s *scope, u types.UserDetail) ([]types.AccessKeyMetadata, error) {
+	eachHeld(iamUser, "iam:ListAccessKeys", func(s *regionScan, u types.UserDetail) ([]types.AccessKeyMetadata, error) {
 		keys, err := pages(s, iam.NewListAccessKeysPaginator(s.iam(), &iam.ListAccessKeysInput{UserName: u.UserName}),
 			func(o *iam.ListAccessKeysOutput) []types.AccessKeyMetadata { return o.AccessKeyMetadata })
 		return keys, unless(err, "NoSuchEntity")

@@ -11,33 +11,36 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-var iamAccountTypes = service{iamMembership, iamLoginProfile, iamInstanceProfile, iamOIDCProvider, iamSAMLProvider, iamServerCertificate, iamAccountAlias, iamPasswordPolicy,
+var iamAccountTypes = service{iamMembership, iamLoginProfile, iamInstanceProfile, iamOIDCProvider,
+	iamSAMLProvider, iamServerCertificate, iamAccountAlias, iamPasswordPolicy,
 	// A refresh copies every member of the group into its state.
-	touches("aws_iam_group_membership", "aws_iam_group", "{group}", cloud.Inline{Attribute: "users", Of: "aws_iam_user_group_membership",
+	settingOf("aws_iam_group_membership", "aws_iam_group", "{group}", cloud.Inline{Attribute: "users", Of: "aws_iam_user_group_membership",
 		Keys: func(instance, user value) []string { return []string{user.Text() + "/" + instance.Get("group").Text()} }}),
 }
 
 var iamMembership = part(spec{Name: "aws_iam_user_group_membership", Caseless: true, Claims: func(a value) []cloud.Claim {
 	user := a.Get("user").Text()
-	return wrap(a.Get("groups").Texts(), func(group string) cloud.Claim { return claim("aws_iam_user_group_membership", user+"/"+group, user) })
+	return wrap(a.Get("groups").Texts(),
+		func(group string) cloud.Claim { return claim("aws_iam_user_group_membership", user+"/"+group, user) })
 }},
 	within(iamUser, func(u types.UserDetail) []string { return u.GroupList }),
 	func(u types.UserDetail, group string) resource {
 		return resource{Key: str(u.UserName) + "/" + group, Name: str(u.UserName) + " " + group}
 	})
 
-// A user who never signed in may have a password all the same, so no listing stands in for this call.
+// A user who never signed in may have a password all the same, so no listing can replace this call.
 var iamLoginProfile = setting(spec{Name: "aws_iam_user_login_profile", Key: "{user,id}", Caseless: true,
 	NoImport: "the next apply after an import would replace the user's password"}, iamUser,
-	eachHeld(iamUser, "iam:GetLoginProfile", func(s *scope, u types.UserDetail) ([]*iam.GetLoginProfileOutput, error) {
+	eachHeld(iamUser, "iam:GetLoginProfile", func(s *regionScan, u types.UserDetail) ([]*iam.GetLoginProfileOutput, error) {
 		o, err := s.iam().GetLoginProfile(s, &iam.GetLoginProfileInput{UserName: u.UserName})
 		return optional(o, err, "NoSuchEntity")
 	}), always)
 
 var eksInstanceProfileName = regexp.MustCompile(`^eks-.*[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
-var iamInstanceProfile = define(spec{Name: "aws_iam_instance_profile", Key: "{name,id}", Caseless: true, Stack: "AWS::IAM::InstanceProfile"},
-	walkOnce("iam:ListInstanceProfiles", func(s *scope) ([]types.InstanceProfile, error) {
+var iamInstanceProfile = define(spec{Name: "aws_iam_instance_profile", Key: "{name,id}", Caseless: true,
+	Stack: "AWS::IAM::InstanceProfile"},
+	walkOnce("iam:ListInstanceProfiles", func(s *regionScan) ([]types.InstanceProfile, error) {
 		return pages(s, iam.NewListInstanceProfilesPaginator(s.iam(), &iam.ListInstanceProfilesInput{MaxItems: limit(1000)}),
 			func(o *iam.ListInstanceProfilesOutput) []types.InstanceProfile { return o.InstanceProfiles })
 	}),
@@ -49,7 +52,7 @@ var iamInstanceProfile = define(spec{Name: "aws_iam_instance_profile", Key: "{na
 	})
 
 var iamOIDCProvider = define(spec{Name: "aws_iam_openid_connect_provider", Key: "{arn,id}", Stack: "AWS::IAM::OIDCProvider"},
-	walkOnce("iam:ListOpenIDConnectProviders", func(s *scope) ([]types.OpenIDConnectProviderListEntry, error) {
+	walkOnce("iam:ListOpenIDConnectProviders", func(s *regionScan) ([]types.OpenIDConnectProviderListEntry, error) {
 		o, err := s.iam().ListOpenIDConnectProviders(s, nil)
 		return field(o, err, func() []types.OpenIDConnectProviderListEntry { return o.OpenIDConnectProviderList })
 	}),
@@ -58,7 +61,7 @@ var iamOIDCProvider = define(spec{Name: "aws_iam_openid_connect_provider", Key: 
 	})
 
 var iamSAMLProvider = define(spec{Name: "aws_iam_saml_provider", Key: "{arn,id}", Stack: "AWS::IAM::SAMLProvider", Tested: overHTTP},
-	walkOnce("iam:ListSAMLProviders", func(s *scope) ([]types.SAMLProviderListEntry, error) {
+	walkOnce("iam:ListSAMLProviders", func(s *regionScan) ([]types.SAMLProviderListEntry, error) {
 		o, err := s.iam().ListSAMLProviders(s, nil)
 		return field(o, err, func() []types.SAMLProviderListEntry { return o.SAMLProviderList })
 	}),
@@ -68,20 +71,22 @@ var iamSAMLProvider = define(spec{Name: "aws_iam_saml_provider", Key: "{arn,id}"
 			Default: when(strings.HasPrefix(name, "AWSSSO_") && strings.HasSuffix(name, "_DO_NOT_DELETE"), cloud.IdentityCenter)}
 	})
 
-var iamServerCertificate = define(spec{Name: "aws_iam_server_certificate", Key: "{name}", Fallback: "{id}", Caseless: true, Stack: "AWS::IAM::ServerCertificate",
+var iamServerCertificate = define(spec{Name: "aws_iam_server_certificate", Key: "{name}", Fallback: "{id}",
+	Caseless: true, Stack: "AWS::IAM::ServerCertificate",
 	NoImport: "its private key cannot be read back: upload it anew with Terraform", Tested: overHTTP},
-	walkOnce("iam:ListServerCertificates", func(s *scope) ([]types.ServerCertificateMetadata, error) {
+	walkOnce("iam:ListServerCertificates", func(s *regionScan) ([]types.ServerCertificateMetadata, error) {
 		return pages(s, iam.NewListServerCertificatesPaginator(s.iam(), &iam.ListServerCertificatesInput{MaxItems: limit(1000)}),
 			func(o *iam.ListServerCertificatesOutput) []types.ServerCertificateMetadata {
 				return o.ServerCertificateMetadataList
 			})
 	}),
 	func(c types.ServerCertificateMetadata) resource {
-		return resource{Key: str(c.ServerCertificateName), Name: str(c.ServerCertificateName), ARN: str(c.Arn), Also: []string{str(c.ServerCertificateId)}}
+		return resource{Key: str(c.ServerCertificateName), Name: str(c.ServerCertificateName), ARN: str(c.Arn),
+			Also: []string{str(c.ServerCertificateId)}}
 	})
 
 var iamAccountAlias = define(spec{Name: "aws_iam_account_alias", Key: "{account_alias,id}", Unique: true},
-	walkOnce("iam:ListAccountAliases", func(s *scope) ([]string, error) {
+	walkOnce("iam:ListAccountAliases", func(s *regionScan) ([]string, error) {
 		return pages(s, iam.NewListAccountAliasesPaginator(s.iam(), &iam.ListAccountAliasesInput{}),
 			func(o *iam.ListAccountAliasesOutput) []string { return o.AccountAliases })
 	}), named)
@@ -89,7 +94,7 @@ var iamAccountAlias = define(spec{Name: "aws_iam_account_alias", Key: "{account_
 const iamPasswordPolicyID = "iam-account-password-policy"
 
 var iamPasswordPolicy = define(spec{Name: "aws_iam_account_password_policy", Key: iamPasswordPolicyID},
-	walkOnce("iam:GetAccountPasswordPolicy", func(s *scope) ([]*iam.GetAccountPasswordPolicyOutput, error) {
+	walkOnce("iam:GetAccountPasswordPolicy", func(s *regionScan) ([]*iam.GetAccountPasswordPolicyOutput, error) {
 		o, err := s.iam().GetAccountPasswordPolicy(s, nil)
 		return optional(o, err, "NoSuchEntity")
 	}),

@@ -12,23 +12,25 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-func (s *scope) lambda() *lambda.Client { return client(s, lambda.NewFromConfig) }
+func (s *regionScan) lambda() *lambda.Client { return client(s, lambda.NewFromConfig) }
 
-var lambdaTypes = service{lambdaFunction, lambdaAlias, lambdaPermission, lambdaURL, lambdaInvokeConfig, lambdaEventSource, lambdaLayerVersion,
-	form(spec{Name: "aws_lambda_invocation", As: []string{"aws_lambda_function"}, Touches: true, Tested: overHTTP, Claims: func(a value) []cloud.Claim {
-		// An ARN may be that of a function in another account, where this one's listing proves nothing.
-		name := a.Get("function_name").Text()
-		return claimIf(name != "" && !strings.Contains(name, ":function:"), "aws_lambda_function", lambdaTargetOf(name).name, "")
-	}}),
+var lambdaTypes = service{lambdaFunction, lambdaAlias, lambdaPermission, lambdaURL, lambdaInvokeConfig,
+	lambdaEventSource, lambdaLayerVersion,
+	form(spec{Name: "aws_lambda_invocation", As: []string{"aws_lambda_function"}, Touches: true, Tested: overHTTP,
+		Claims: func(a value) []cloud.Claim {
+			// An ARN may be that of a function in another account, where this one's listing proves nothing.
+			name := a.Get("function_name").Text()
+			return claimIf(name != "" && !strings.Contains(name, ":function:"), "aws_lambda_function", lambdaTargetOf(name).name, "")
+		}}),
 }
 
 const lambdaNotFound = "ResourceNotFoundException"
 
-// function leaves behind the environment that ListFunctions cannot be asked to omit.
+// function drops the environment that ListFunctions cannot be asked to omit.
 type function struct{ name, arn string }
 
 var lambdaFunction = define(spec{Name: "aws_lambda_function", Key: "{function_name|tail}", Stack: "AWS::Lambda::Function"},
-	walk("lambda:ListFunctions", func(s *scope) ([]function, error) {
+	walk("lambda:ListFunctions", func(s *regionScan) ([]function, error) {
 		return pages(s, lambda.NewListFunctionsPaginator(s.lambda(), nil), func(o *lambda.ListFunctionsOutput) []function {
 			return wrap(o.Functions, func(f types.FunctionConfiguration) function { return function{str(f.FunctionName), str(f.FunctionArn)} })
 		})
@@ -76,37 +78,41 @@ func lambdaSettingClaims(typeName, separator string) func(value) []cloud.Claim {
 }
 
 // lambdaTargets is each function followed by its aliases, which have policies of their own.
-var lambdaTargets = eachHeld(lambdaFunction, "lambda:ListAliases", func(s *scope, f function) ([]lambdaTarget, error) {
-	aliases, err := pages(s, lambda.NewListAliasesPaginator(s.lambda(), &lambda.ListAliasesInput{FunctionName: &f.name, MaxItems: limit(10000)}),
+var lambdaTargets = eachHeld(lambdaFunction, "lambda:ListAliases", func(s *regionScan, f function) ([]lambdaTarget, error) {
+	aliases, err := pages(s,
+		lambda.NewListAliasesPaginator(s.lambda(), &lambda.ListAliasesInput{FunctionName: &f.name, MaxItems: limit(10000)}),
 		func(o *lambda.ListAliasesOutput) []lambdaTarget {
 			return wrap(o.Aliases, func(a types.AliasConfiguration) lambdaTarget { return lambdaTarget{f.name, str(a.Name)} })
 		})
 	return append([]lambdaTarget{{name: f.name}}, aliases...), unless(err, lambdaNotFound)
 })
 
-var lambdaAlias = part(spec{Name: "aws_lambda_alias", Key: "{function_name|tail}/{name}", ParentKey: "{function_name|tail}", Stack: "AWS::Lambda::Alias"},
+var lambdaAlias = part(spec{Name: "aws_lambda_alias", Key: "{function_name|tail}/{name}",
+	ParentKey: "{function_name|tail}", Stack: "AWS::Lambda::Alias"},
 	lambdaTargets.where(func(c child[function, lambdaTarget]) bool { return c.item.qualifier != "" }),
 	func(f function, t lambdaTarget) resource {
 		return resource{Key: t.join("/"), Name: t.join(" "), ARN: f.arn + ":" + t.qualifier}
 	})
 
 // A version's policy is read only where a state holds a statement of it: a function can have thousands of versions.
-var lambdaPermission = define(spec{Name: "aws_lambda_permission", ID: "{function_name}/{statement_id}", Stack: "AWS::Lambda::Permission", Needs: []string{"aws_lambda_function_url"},
+var lambdaPermission = define(spec{Name: "aws_lambda_permission", ID: "{function_name}/{statement_id}",
+	Stack: "AWS::Lambda::Permission", Needs: []string{"aws_lambda_function_url"},
 	Claims: func(a value) []cloud.Claim {
 		t, statement := lambdaTargetIn(a), cloud.Template("{statement_id,id}").Spell(a)
 		return claimIf(t.name != "" && statement != "", "aws_lambda_permission", t.join(":")+"/"+statement, t.name)
 	}},
 	orUnlisted(detail(lambdaTargets, "lambda:GetPolicy", func(c child[function, lambdaTarget]) string { return c.item.name },
-		func(s *scope, c child[function, lambdaTarget]) ([]resource, error) {
+		func(s *regionScan, c child[function, lambdaTarget]) ([]resource, error) {
 			return lambdaStatements(s, c.item)
 		}),
-		"aws_lambda_permission", "lambda:GetPolicy", func(s *scope, w wantedInstance) ([]resource, error) {
+		"aws_lambda_permission", "lambda:GetPolicy", func(s *regionScan, w wantedInstance) ([]resource, error) {
 			return lambdaStatements(s, lambdaTargetIn(w.attributes))
 		}), self)
 
-var errLambdaPolicy = &cloud.Fault{Reason: phrase.New("aws.bad-function-policy", "a function's policy could not be decoded"), Fix: "report this as a bug in takeover"}
+var errLambdaPolicy = &cloud.Fault{Reason: phrase.New("aws.bad-function-policy", "a function's policy could not be decoded"),
+	Fix: "report this as a bug in takeover"}
 
-func lambdaStatements(s *scope, t lambdaTarget) (statements []resource, err error) {
+func lambdaStatements(s *regionScan, t lambdaTarget) (statements []resource, err error) {
 	o, err := s.lambda().GetPolicy(s, &lambda.GetPolicyInput{FunctionName: &t.name, Qualifier: t.parameter()})
 	if err != nil {
 		return nil, unless(err, lambdaNotFound)
@@ -118,18 +124,22 @@ func lambdaStatements(s *scope, t lambdaTarget) (statements []resource, err erro
 	for statement := range policy.Elements() {
 		// A statement on the function itself is not also one of its alias.
 		if id := statement.Get("Sid").Text(); t.qualifier == "" || !strings.HasSuffix(statement.Get("Resource").Text(), ":function:"+t.name) {
-			statements = append(statements, resource{Key: t.join(":") + "/" + id, Name: t.join(" ") + " " + id, Parent: t.name, Also: []string{id}})
+			statements = append(statements,
+				resource{Key: t.join(":") + "/" + id, Name: t.join(" ") + " " + id, Parent: t.name, Also: []string{id}})
 		}
 	}
 	return statements, nil
 }
 
-var lambdaURL = define(spec{Name: "aws_lambda_function_url", Claims: lambdaSettingClaims("aws_lambda_function_url", "/"), Stack: "AWS::Lambda::Url", Tested: overHTTP},
-	orUnlisted(withoutParents(eachHeld(lambdaFunction, "lambda:ListFunctionUrlConfigs", func(s *scope, f function) ([]resource, error) {
-		urls, err := pages(s, lambda.NewListFunctionUrlConfigsPaginator(s.lambda(), &lambda.ListFunctionUrlConfigsInput{FunctionName: &f.name, MaxItems: limit(50)}),
+var lambdaURL = define(spec{Name: "aws_lambda_function_url", Claims: lambdaSettingClaims("aws_lambda_function_url", "/"),
+	Stack: "AWS::Lambda::Url", Tested: overHTTP},
+	orUnlisted(withoutParents(eachHeld(lambdaFunction, "lambda:ListFunctionUrlConfigs", func(s *regionScan, f function) ([]resource, error) {
+		urls, err := pages(s, lambda.NewListFunctionUrlConfigsPaginator(s.lambda(),
+			&lambda.ListFunctionUrlConfigsInput{FunctionName: &f.name, MaxItems: limit(50)}),
 			func(o *lambda.ListFunctionUrlConfigsOutput) []types.FunctionUrlConfig { return o.FunctionUrlConfigs })
-		return wrap(urls, func(u types.FunctionUrlConfig) resource { return lambdaURLOf(u.FunctionArn, u.AuthType) }), unless(err, lambdaNotFound)
-	})), "aws_lambda_function_url", "lambda:GetFunctionUrlConfig", func(s *scope, w wantedInstance) ([]resource, error) {
+		return wrap(urls, func(u types.FunctionUrlConfig) resource { return lambdaURLOf(u.FunctionArn, u.AuthType) }),
+			unless(err, lambdaNotFound)
+	})), "aws_lambda_function_url", "lambda:GetFunctionUrlConfig", func(s *regionScan, w wantedInstance) ([]resource, error) {
 		t := lambdaTargetIn(w.attributes)
 		o, err := s.lambda().GetFunctionUrlConfig(s, &lambda.GetFunctionUrlConfigInput{FunctionName: &t.name, Qualifier: t.parameter()})
 		return field(o, unless(err, lambdaNotFound), func() []resource { return []resource{lambdaURLOf(o.FunctionArn, o.AuthType)} })
@@ -147,24 +157,29 @@ func lambdaURLOf(functionARN *string, auth types.FunctionUrlAuthType) resource {
 	return r
 }
 
-var lambdaInvokeConfig = define(spec{Name: "aws_lambda_function_event_invoke_config", Claims: lambdaSettingClaims("aws_lambda_function_event_invoke_config", ":"), Tested: overHTTP},
-	orUnlisted(withoutParents(eachHeld(lambdaFunction, "lambda:ListFunctionEventInvokeConfigs", func(s *scope, f function) ([]resource, error) {
-		in := &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: &f.name, MaxItems: limit(50)}
-		configs, err := pages(s, lambda.NewListFunctionEventInvokeConfigsPaginator(s.lambda(), in),
-			func(o *lambda.ListFunctionEventInvokeConfigsOutput) []types.FunctionEventInvokeConfig {
-				return o.FunctionEventInvokeConfigs
-			})
-		return wrap(configs, func(c types.FunctionEventInvokeConfig) resource {
-			return named(lambdaTarget{f.name, lambdaTargetOf(str(c.FunctionArn)).qualifier}.join(":"))
-		}), unless(err, lambdaNotFound)
-	})), "aws_lambda_function_event_invoke_config", "lambda:GetFunctionEventInvokeConfig", func(s *scope, w wantedInstance) ([]resource, error) {
-		t := lambdaTargetIn(w.attributes)
-		_, err := s.lambda().GetFunctionEventInvokeConfig(s, &lambda.GetFunctionEventInvokeConfigInput{FunctionName: &t.name, Qualifier: t.parameter()})
-		return w.ifFound(err, lambdaNotFound)
-	}), self)
+var lambdaInvokeConfig = define(spec{Name: "aws_lambda_function_event_invoke_config",
+	Claims: lambdaSettingClaims("aws_lambda_function_event_invoke_config", ":"), Tested: overHTTP},
+	orUnlisted(withoutParents(eachHeld(lambdaFunction, "lambda:ListFunctionEventInvokeConfigs",
+		func(s *regionScan, f function) ([]resource, error) {
+			in := &lambda.ListFunctionEventInvokeConfigsInput{FunctionName: &f.name, MaxItems: limit(50)}
+			configs, err := pages(s, lambda.NewListFunctionEventInvokeConfigsPaginator(s.lambda(), in),
+				func(o *lambda.ListFunctionEventInvokeConfigsOutput) []types.FunctionEventInvokeConfig {
+					return o.FunctionEventInvokeConfigs
+				})
+			return wrap(configs, func(c types.FunctionEventInvokeConfig) resource {
+				return named(lambdaTarget{f.name, lambdaTargetOf(str(c.FunctionArn)).qualifier}.join(":"))
+			}), unless(err, lambdaNotFound)
+		})), "aws_lambda_function_event_invoke_config", "lambda:GetFunctionEventInvokeConfig",
+		func(s *regionScan, w wantedInstance) ([]resource, error) {
+			t := lambdaTargetIn(w.attributes)
+			_, err := s.lambda().GetFunctionEventInvokeConfig(s,
+				&lambda.GetFunctionEventInvokeConfigInput{FunctionName: &t.name, Qualifier: t.parameter()})
+			return w.ifFound(err, lambdaNotFound)
+		}), self)
 
-var lambdaEventSource = define(spec{Name: "aws_lambda_event_source_mapping", Key: "{uuid,id}", Parent: "aws_lambda_function", Standalone: true, Stack: "AWS::Lambda::EventSourceMapping"},
-	walk("lambda:ListEventSourceMappings", func(s *scope) ([]types.EventSourceMappingConfiguration, error) {
+var lambdaEventSource = define(spec{Name: "aws_lambda_event_source_mapping", Key: "{uuid,id}",
+	Parent: "aws_lambda_function", Standalone: true, Stack: "AWS::Lambda::EventSourceMapping"},
+	walk("lambda:ListEventSourceMappings", func(s *regionScan) ([]types.EventSourceMappingConfiguration, error) {
 		return pages(s, lambda.NewListEventSourceMappingsPaginator(s.lambda(), &lambda.ListEventSourceMappingsInput{MaxItems: limit(100)}),
 			func(o *lambda.ListEventSourceMappingsOutput) []types.EventSourceMappingConfiguration {
 				return o.EventSourceMappings
@@ -176,14 +191,16 @@ var lambdaEventSource = define(spec{Name: "aws_lambda_event_source_mapping", Key
 	})
 
 var lambdaLayerVersion = define(spec{Name: "aws_lambda_layer_version", Key: "{id,arn}", Stack: "AWS::Lambda::LayerVersion"},
-	detail(walk("lambda:ListLayers", func(s *scope) ([]types.LayersListItem, error) {
+	detail(walk("lambda:ListLayers", func(s *regionScan) ([]types.LayersListItem, error) {
 		return pages(s, lambda.NewListLayersPaginator(s.lambda(), &lambda.ListLayersInput{MaxItems: limit(50)}),
 			func(o *lambda.ListLayersOutput) []types.LayersListItem { return o.Layers })
-	}), "lambda:ListLayerVersions", func(l types.LayersListItem) string { return str(l.LayerArn) }, func(s *scope, l types.LayersListItem) ([]resource, error) {
-		versions, err := pages(s, lambda.NewListLayerVersionsPaginator(s.lambda(), &lambda.ListLayerVersionsInput{LayerName: l.LayerName, MaxItems: limit(50)}),
-			func(o *lambda.ListLayerVersionsOutput) []types.LayerVersionsListItem { return o.LayerVersions })
-		return wrap(versions, func(v types.LayerVersionsListItem) resource {
-			return resource{Key: str(v.LayerVersionArn), ARN: str(v.LayerVersionArn), Name: str(l.LayerName),
-				Owner: when(v.Version < orZero(l.LatestMatchingVersion).Version, "an older version of its layer")}
-		}), unless(err, lambdaNotFound)
-	}), self)
+	}), "lambda:ListLayerVersions", func(l types.LayersListItem) string { return str(l.LayerArn) },
+		func(s *regionScan, l types.LayersListItem) ([]resource, error) {
+			versions, err := pages(s,
+				lambda.NewListLayerVersionsPaginator(s.lambda(), &lambda.ListLayerVersionsInput{LayerName: l.LayerName, MaxItems: limit(50)}),
+				func(o *lambda.ListLayerVersionsOutput) []types.LayerVersionsListItem { return o.LayerVersions })
+			return wrap(versions, func(v types.LayerVersionsListItem) resource {
+				return resource{Key: str(v.LayerVersionArn), ARN: str(v.LayerVersionArn), Name: str(l.LayerName),
+					Owner: when(v.Version < orZero(l.LatestMatchingVersion).Version, "an older version of its layer")}
+			}), unless(err, lambdaNotFound)
+		}), self)

@@ -11,7 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) logs() *logs.Client { return client(s, logs.NewFromConfig) }
+func (s *regionScan) logs() *logs.Client { return client(s, logs.NewFromConfig) }
 
 var logsTypes = service{logGroup, logStream, logMetricFilter, logSubscriptionFilter, logResourcePolicy, logQuery,
 	logDestination, logDestinationPolicy, logDelivery, logDeliverySource, logDeliveryDestination}
@@ -43,13 +43,16 @@ var edgeLogGroup = regexp.MustCompile(`^/aws/lambda/[a-z]+(-[a-z]+)+-\d+\.`)
 
 var logGroup = define(spec{Name: "aws_cloudwatch_log_group", Key: "{name}", Stack: "AWS::Logs::LogGroup",
 	Needs: wrap(logWriters, func(w logWriter) string { return w.typeName })},
-	walk("logs:DescribeLogGroups", func(s *scope) ([]types.LogGroup, error) {
-		return pages(s, logs.NewDescribeLogGroupsPaginator(s.logs(), nil), func(o *logs.DescribeLogGroupsOutput) []types.LogGroup { return o.LogGroups })
+	walk("logs:DescribeLogGroups", func(s *regionScan) ([]types.LogGroup, error) {
+		return pages(s, logs.NewDescribeLogGroupsPaginator(s.logs(), nil),
+			func(o *logs.DescribeLogGroupsOutput) []types.LogGroup { return o.LogGroups })
 	}),
 	func(g types.LogGroup) resource {
 		name := str(g.LogGroupName)
-		r := resource{Key: name, Name: name, ARN: strings.TrimSuffix(str(g.Arn), ":*"), Owner: when(edgeLogGroup.MatchString(name), "made by Lambda@Edge"),
-			Default: when(name == "RDSOSMetrics" || name == "/aws/apigateway/welcome" || name == "/aws/lambda-insights", "made by AWS for the whole region")}
+		r := resource{Key: name, Name: name, ARN: strings.TrimSuffix(str(g.Arn), ":*"),
+			Owner: when(edgeLogGroup.MatchString(name), "made by Lambda@Edge"),
+			Default: when(name == "RDSOSMetrics" || name == "/aws/apigateway/welcome" || name == "/aws/lambda-insights",
+				"made by AWS for the whole region")}
 		for _, w := range logWriters {
 			if match := w.pattern.FindStringSubmatch(name); match != nil {
 				r.MadeFor = cloud.Ref{Type: w.typeName, Key: match[1]}
@@ -58,38 +61,43 @@ var logGroup = define(spec{Name: "aws_cloudwatch_log_group", Key: "{name}", Stac
 		return r
 	})
 
-var logStream = lookup(spec{Name: "aws_cloudwatch_log_stream", Key: "{log_group_name}:{name}"}, "logs:DescribeLogStreams", func(s *scope, a value) (bool, error) {
-	name := a.Get("name").Text()
-	streams, err := tokens(func(token *string) (*logs.DescribeLogStreamsOutput, error) {
-		return s.logs().DescribeLogStreams(s, &logs.DescribeLogStreamsInput{LogGroupName: new(a.Get("log_group_name").Text()), LogStreamNamePrefix: &name, NextToken: token})
-	}, func(o *logs.DescribeLogStreamsOutput) ([]types.LogStream, *string) {
-		// Streams come in the order of their names, so the name itself is first or not there.
-		if len(o.LogStreams) > 0 {
-			return o.LogStreams, nil
-		}
-		return nil, o.NextToken
+var logStream = lookup(spec{Name: "aws_cloudwatch_log_stream", Key: "{log_group_name}:{name}"}, "logs:DescribeLogStreams",
+	func(s *regionScan, a value) (bool, error) {
+		name := a.Get("name").Text()
+		streams, err := tokens(func(token *string) (*logs.DescribeLogStreamsOutput, error) {
+			return s.logs().DescribeLogStreams(s,
+				&logs.DescribeLogStreamsInput{LogGroupName: new(a.Get("log_group_name").Text()), LogStreamNamePrefix: &name, NextToken: token})
+		}, func(o *logs.DescribeLogStreamsOutput) ([]types.LogStream, *string) {
+			// Streams come in the order of their names, so the name itself is first or not there.
+			if len(o.LogStreams) > 0 {
+				return o.LogStreams, nil
+			}
+			return nil, o.NextToken
+		})
+		return slices.ContainsFunc(streams, func(t types.LogStream) bool { return str(t.LogStreamName) == name }), unless(err, logsNotFound)
 	})
-	return slices.ContainsFunc(streams, func(t types.LogStream) bool { return str(t.LogStreamName) == name }), unless(err, logsNotFound)
-})
 
 var logMetricFilter = define(spec{Name: "aws_cloudwatch_log_metric_filter", Key: "{log_group_name}:{name}",
 	Parent: "aws_cloudwatch_log_group", Standalone: true, Stack: "AWS::Logs::MetricFilter"},
-	walk("logs:DescribeMetricFilters", func(s *scope) ([]types.MetricFilter, error) {
+	walk("logs:DescribeMetricFilters", func(s *regionScan) ([]types.MetricFilter, error) {
 		return pages(s, logs.NewDescribeMetricFiltersPaginator(s.logs(), &logs.DescribeMetricFiltersInput{Limit: limit(logsPage)}),
 			func(o *logs.DescribeMetricFiltersOutput) []types.MetricFilter { return o.MetricFilters })
 	}),
 	func(f types.MetricFilter) resource {
-		return resource{Key: str(f.LogGroupName) + ":" + str(f.FilterName), Name: str(f.FilterName), Parent: str(f.LogGroupName), Also: []string{str(f.FilterName)}}
+		return resource{Key: str(f.LogGroupName) + ":" + str(f.FilterName), Name: str(f.FilterName),
+			Parent: str(f.LogGroupName), Also: []string{str(f.FilterName)}}
 	})
 
-var logSubscriptionFilter = part(spec{Name: "aws_cloudwatch_log_subscription_filter", Key: "{log_group_name}|{name}", ParentKey: "{log_group_name}",
+var logSubscriptionFilter = part(spec{Name: "aws_cloudwatch_log_subscription_filter", Key: "{log_group_name}|{name}",
+	ParentKey:  "{log_group_name}",
 	Standalone: true, Stack: "AWS::Logs::SubscriptionFilter"},
-	eachHeld(logGroup, "logs:DescribeSubscriptionFilters", func(s *scope, g types.LogGroup) ([]types.SubscriptionFilter, error) {
+	eachHeld(logGroup, "logs:DescribeSubscriptionFilters", func(s *regionScan, g types.LogGroup) ([]types.SubscriptionFilter, error) {
 		// This class has no subscription filters, and refuses the call.
 		if g.LogGroupClass == types.LogGroupClassInfrequentAccess {
 			return nil, nil
 		}
-		filters, err := pages(s, logs.NewDescribeSubscriptionFiltersPaginator(s.logs(), &logs.DescribeSubscriptionFiltersInput{LogGroupName: g.LogGroupName}),
+		filters, err := pages(s,
+			logs.NewDescribeSubscriptionFiltersPaginator(s.logs(), &logs.DescribeSubscriptionFiltersInput{LogGroupName: g.LogGroupName}),
 			func(o *logs.DescribeSubscriptionFiltersOutput) []types.SubscriptionFilter {
 				return o.SubscriptionFilters
 			})
@@ -100,14 +108,16 @@ var logSubscriptionFilter = part(spec{Name: "aws_cloudwatch_log_subscription_fil
 	})
 
 // The listing has only the account's policies; one on a single log group is asked for by its ARN.
-var logResourcePolicy = define(spec{Name: "aws_cloudwatch_log_resource_policy", Key: "{resource_arn,policy_name}", Stack: "AWS::Logs::ResourcePolicy"},
-	orUnlisted(walk("logs:DescribeResourcePolicies", func(s *scope) ([]resource, error) {
+var logResourcePolicy = define(spec{Name: "aws_cloudwatch_log_resource_policy", Key: "{resource_arn,policy_name}",
+	Stack: "AWS::Logs::ResourcePolicy"},
+	orUnlisted(walk("logs:DescribeResourcePolicies", func(s *regionScan) ([]resource, error) {
 		policies, err := logPolicies(s, logs.DescribeResourcePoliciesInput{})
 		return wrap(policies, func(p types.ResourcePolicy) resource {
 			name := str(p.PolicyName)
-			return resource{Key: name, Name: name, Default: when(strings.HasPrefix(name, "AWSLogDeliveryWrite"), "kept by AWS for the services that deliver logs")}
+			return resource{Key: name, Name: name,
+				Default: when(strings.HasPrefix(name, "AWSLogDeliveryWrite"), "kept by AWS for the services that deliver logs")}
 		}), err
-	}), "aws_cloudwatch_log_resource_policy", "logs:DescribeResourcePolicies", func(s *scope, w wantedInstance) ([]resource, error) {
+	}), "aws_cloudwatch_log_resource_policy", "logs:DescribeResourcePolicies", func(s *regionScan, w wantedInstance) ([]resource, error) {
 		in := logs.DescribeResourcePoliciesInput{}
 		if regionOf(w.key) == s.region {
 			in.PolicyScope, in.ResourceArn = types.PolicyScopeResource, &w.key
@@ -117,7 +127,7 @@ var logResourcePolicy = define(spec{Name: "aws_cloudwatch_log_resource_policy", 
 		return []resource{{Key: w.key, Gone: !found}}, unless(err, logsNotFound)
 	}), self)
 
-func logPolicies(s *scope, in logs.DescribeResourcePoliciesInput) ([]types.ResourcePolicy, error) {
+func logPolicies(s *regionScan, in logs.DescribeResourcePoliciesInput) ([]types.ResourcePolicy, error) {
 	return tokens(func(token *string) (*logs.DescribeResourcePoliciesOutput, error) {
 		in.Limit, in.NextToken = limit(logsPage), token
 		return s.logs().DescribeResourcePolicies(s, &in)
@@ -126,30 +136,33 @@ func logPolicies(s *scope, in logs.DescribeResourcePoliciesInput) ([]types.Resou
 	})
 }
 
-var logQuery = define(spec{Name: "aws_cloudwatch_query_definition", Key: "{query_definition_id,id}", Stack: "AWS::Logs::QueryDefinition", Tested: overHTTP},
-	walk("logs:DescribeQueryDefinitions", func(s *scope) ([]resource, error) {
+var logQuery = define(spec{Name: "aws_cloudwatch_query_definition", Key: "{query_definition_id,id}",
+	Stack: "AWS::Logs::QueryDefinition", Tested: overHTTP},
+	walk("logs:DescribeQueryDefinitions", func(s *regionScan) ([]resource, error) {
 		queries, err := tokens(func(token *string) (*logs.DescribeQueryDefinitionsOutput, error) {
 			return s.logs().DescribeQueryDefinitions(s, &logs.DescribeQueryDefinitionsInput{MaxResults: limit(1000), NextToken: token})
 		}, func(o *logs.DescribeQueryDefinitionsOutput) ([]types.QueryDefinition, *string) {
 			return o.QueryDefinitions, o.NextToken
 		})
 		return wrap(queries, func(q types.QueryDefinition) resource {
-			return resource{Key: str(q.QueryDefinitionId), Name: str(q.Name), ID: regionalARN(s, "logs", "query-definition:"+str(q.QueryDefinitionId))}
+			return resource{Key: str(q.QueryDefinitionId), Name: str(q.Name),
+				ID: regionalARN(s, "logs", "query-definition:"+str(q.QueryDefinitionId))}
 		}), err
 	}), self)
 
 var logDestination = define(spec{Name: "aws_cloudwatch_log_destination", Key: "{name}", Stack: "AWS::Logs::Destination", Tested: overHTTP},
-	walk("logs:DescribeDestinations", func(s *scope) ([]types.Destination, error) {
+	walk("logs:DescribeDestinations", func(s *regionScan) ([]types.Destination, error) {
 		return pages(s, logs.NewDescribeDestinationsPaginator(s.logs(), &logs.DescribeDestinationsInput{Limit: limit(logsPage)}),
 			func(o *logs.DescribeDestinationsOutput) []types.Destination { return o.Destinations })
 	}),
 	func(d types.Destination) resource { return namedARN(d.DestinationName, d.Arn) })
 
-var logDestinationPolicy = setting(spec{Name: "aws_cloudwatch_log_destination_policy", Key: "{destination_name}", Tested: overHTTP}, logDestination,
+var logDestinationPolicy = setting(spec{Name: "aws_cloudwatch_log_destination_policy", Key: "{destination_name}", Tested: overHTTP},
+	logDestination,
 	within(logDestination, func(d types.Destination) []presence { return []presence{presentIf(str(d.AccessPolicy) != "", absent)} }), self)
 
 var logDelivery = define(spec{Name: "aws_cloudwatch_log_delivery", Stack: "AWS::Logs::Delivery", Tested: overHTTP},
-	walk("logs:DescribeDeliveries", func(s *scope) ([]types.Delivery, error) {
+	walk("logs:DescribeDeliveries", func(s *regionScan) ([]types.Delivery, error) {
 		return pages(s, logs.NewDescribeDeliveriesPaginator(s.logs(), &logs.DescribeDeliveriesInput{Limit: limit(logsPage)}),
 			func(o *logs.DescribeDeliveriesOutput) []types.Delivery { return o.Deliveries })
 	}),
@@ -157,8 +170,9 @@ var logDelivery = define(spec{Name: "aws_cloudwatch_log_delivery", Stack: "AWS::
 		return resource{Key: str(d.Id), Name: str(d.DeliverySourceName), ARN: str(d.Arn), Tags: d.Tags}
 	})
 
-var logDeliverySource = define(spec{Name: "aws_cloudwatch_log_delivery_source", Key: "{name}", Stack: "AWS::Logs::DeliverySource", Tested: overHTTP},
-	walk("logs:DescribeDeliverySources", func(s *scope) ([]types.DeliverySource, error) {
+var logDeliverySource = define(spec{Name: "aws_cloudwatch_log_delivery_source", Key: "{name}",
+	Stack: "AWS::Logs::DeliverySource", Tested: overHTTP},
+	walk("logs:DescribeDeliverySources", func(s *regionScan) ([]types.DeliverySource, error) {
 		return pages(s, logs.NewDescribeDeliverySourcesPaginator(s.logs(), &logs.DescribeDeliverySourcesInput{Limit: limit(logsPage)}),
 			func(o *logs.DescribeDeliverySourcesOutput) []types.DeliverySource { return o.DeliverySources })
 	}),
@@ -166,9 +180,11 @@ var logDeliverySource = define(spec{Name: "aws_cloudwatch_log_delivery_source", 
 		return resource{Key: str(d.Name), Name: str(d.Name), ARN: str(d.Arn), Tags: d.Tags}
 	})
 
-var logDeliveryDestination = define(spec{Name: "aws_cloudwatch_log_delivery_destination", Key: "{name}", Stack: "AWS::Logs::DeliveryDestination", Tested: overHTTP},
-	walk("logs:DescribeDeliveryDestinations", func(s *scope) ([]types.DeliveryDestination, error) {
-		return pages(s, logs.NewDescribeDeliveryDestinationsPaginator(s.logs(), &logs.DescribeDeliveryDestinationsInput{Limit: limit(logsPage)}),
+var logDeliveryDestination = define(spec{Name: "aws_cloudwatch_log_delivery_destination", Key: "{name}",
+	Stack: "AWS::Logs::DeliveryDestination", Tested: overHTTP},
+	walk("logs:DescribeDeliveryDestinations", func(s *regionScan) ([]types.DeliveryDestination, error) {
+		return pages(s, logs.NewDescribeDeliveryDestinationsPaginator(s.logs(),
+			&logs.DescribeDeliveryDestinationsInput{Limit: limit(logsPage)}),
 			func(o *logs.DescribeDeliveryDestinationsOutput) []types.DeliveryDestination {
 				return o.DeliveryDestinations
 			})

@@ -24,14 +24,17 @@ func inlineACLRules(attribute string) cloud.Inline {
 	}}
 }
 
-var networkACL = define(spec{Name: "aws_network_acl", Aliases: []string{"aws_default_network_acl"}, Unique: true, Stack: "AWS::EC2::NetworkAcl",
-	Inline: []cloud.Inline{inlineACLRules("ingress"), inlineACLRules("egress"), inline("subnet_ids", "aws_network_acl_association", "{id}/", "")}},
-	walk("ec2:DescribeNetworkAcls", func(s *scope) ([]types.NetworkAcl, error) {
+var networkACL = define(spec{Name: "aws_network_acl", Aliases: []string{"aws_default_network_acl"},
+	Unique: true, Stack: "AWS::EC2::NetworkAcl",
+	Inline: []cloud.Inline{inlineACLRules("ingress"), inlineACLRules("egress"),
+		inline("subnet_ids", "aws_network_acl_association", "{id}/", "")}},
+	walk("ec2:DescribeNetworkAcls", func(s *regionScan) ([]types.NetworkAcl, error) {
 		return pages(s, ec2.NewDescribeNetworkAclsPaginator(s.ec2(), &ec2.DescribeNetworkAclsInput{MaxResults: limit(1000)}),
 			func(o *ec2.DescribeNetworkAclsOutput) []types.NetworkAcl { return o.NetworkAcls })
 	}),
 	func(l types.NetworkAcl) resource {
-		return resource{Key: str(l.NetworkAclId), Tags: ec2Tags(l.Tags), Account: str(l.OwnerId), Default: when(yes(l.IsDefault), "its VPC's default network ACL")}
+		return resource{Key: str(l.NetworkAclId), Tags: ec2Tags(l.Tags), Account: str(l.OwnerId),
+			Default: when(yes(l.IsDefault), "its VPC's default network ACL")}
 	})
 
 // lastACLRule is the highest number that a user can give a rule.
@@ -53,10 +56,12 @@ var networkACLRule = part(spec{Name: "aws_network_acl_rule", ID: "{network_acl_i
 			Stock:   when(yes(l.IsDefault) && allowsAll, "the rule that AWS gives a default network ACL")}
 	})
 
-var networkACLAssociation = part(spec{Name: "aws_network_acl_association", Key: "{network_acl_id}/{subnet_id}", ID: "{id}", ParentKey: "{network_acl_id}",
+var networkACLAssociation = part(spec{Name: "aws_network_acl_association", Key: "{network_acl_id}/{subnet_id}",
+	ID: "{id}", ParentKey: "{network_acl_id}",
 	Stack: "AWS::EC2::SubnetNetworkAclAssociation"},
 	within(networkACL, func(l types.NetworkAcl) []types.NetworkAclAssociation { return l.Associations }),
 	func(l types.NetworkAcl, a types.NetworkAclAssociation) resource {
 		// A subnet that was given no ACL has the default one.
-		return resource{Key: str(l.NetworkAclId) + "/" + str(a.SubnetId), ID: str(a.NetworkAclAssociationId), Name: str(a.SubnetId), Implicit: yes(l.IsDefault)}
+		return resource{Key: str(l.NetworkAclId) + "/" + str(a.SubnetId), ID: str(a.NetworkAclAssociationId),
+			Name: str(a.SubnetId), Implicit: yes(l.IsDefault)}
 	})

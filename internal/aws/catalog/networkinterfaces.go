@@ -12,13 +12,15 @@ import (
 
 var networkInterfaceTypes = service{
 	networkInterface, elasticIPAssociation,
-	touchesOverHTTP("aws_network_interface_attachment", "aws_network_interface", "{attachment_id,id}"),
-	touchesOverHTTP("aws_network_interface_sg_attachment", "aws_network_interface", "{network_interface_id}_{security_group_id}"),
+	settingOfOverHTTP("aws_network_interface_attachment", "aws_network_interface", "{attachment_id,id}"),
+	settingOfOverHTTP("aws_network_interface_sg_attachment", "aws_network_interface", "{network_interface_id}_{security_group_id}"),
 }
 
-var networkInterface = define(spec{Name: "aws_network_interface", Unique: true, Stack: "AWS::EC2::NetworkInterface", Needs: []string{"aws_nat_gateway", "aws_efs_mount_target"}},
-	walk("ec2:DescribeNetworkInterfaces", func(s *scope) ([]types.NetworkInterface, error) {
-		return pages(s, ec2.NewDescribeNetworkInterfacesPaginator(s.ec2(), &ec2.DescribeNetworkInterfacesInput{MaxResults: limit(1000), IncludeManagedResources: new(true)}),
+var networkInterface = define(spec{Name: "aws_network_interface", Unique: true, Stack: "AWS::EC2::NetworkInterface",
+	Needs: []string{"aws_nat_gateway", "aws_efs_mount_target"}},
+	walk("ec2:DescribeNetworkInterfaces", func(s *regionScan) ([]types.NetworkInterface, error) {
+		return pages(s, ec2.NewDescribeNetworkInterfacesPaginator(s.ec2(),
+			&ec2.DescribeNetworkInterfacesInput{MaxResults: limit(1000), IncludeManagedResources: new(true)}),
 			func(o *ec2.DescribeNetworkInterfacesOutput) []types.NetworkInterface { return o.NetworkInterfaces })
 	}),
 	func(n types.NetworkInterface) resource {

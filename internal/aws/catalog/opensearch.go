@@ -10,21 +10,25 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) openSearch() *opensearch.Client { return client(s, opensearch.NewFromConfig) }
+func (s *regionScan) openSearch() *opensearch.Client { return client(s, opensearch.NewFromConfig) }
 
 var openSearchTypes = service{
 	searchDomain, searchDomainPolicy, searchDomainSAML, searchEndpointAccess, searchOutboundConnection,
-	form(spec{Name: "aws_elasticsearch_domain", As: []string{"aws_opensearch_domain"}, Key: "{domain_name}", ID: "{domain_name}", Rank: cloud.DataStore,
+	form(spec{Name: "aws_elasticsearch_domain", As: []string{"aws_opensearch_domain"}, Key: "{domain_name}",
+		ID: "{domain_name}", Rank: cloud.DataStore,
 		Inline: searchInlinePolicy, Tested: overHTTP}),
-	form(spec{Name: "aws_elasticsearch_domain_policy", As: []string{"aws_opensearch_domain_policy"}, Key: "{domain_name}", ParentKey: "{domain_name}", Tested: overHTTP}),
-	form(spec{Name: "aws_elasticsearch_domain_saml_options", As: []string{"aws_opensearch_domain_saml_options"}, Key: "{domain_name}", ParentKey: "{domain_name}", Tested: overHTTP}),
+	form(spec{Name: "aws_elasticsearch_domain_policy", As: []string{"aws_opensearch_domain_policy"},
+		Key: "{domain_name}", ParentKey: "{domain_name}", Tested: overHTTP}),
+	form(spec{Name: "aws_elasticsearch_domain_saml_options", As: []string{"aws_opensearch_domain_saml_options"},
+		Key: "{domain_name}", ParentKey: "{domain_name}", Tested: overHTTP}),
 }
 
 var searchInlinePolicy = []cloud.Inline{inlineSetting("access_policies", "aws_opensearch_domain_policy", "{domain_name}")}
 
-var searchDomain = define(spec{Name: "aws_opensearch_domain", Key: "{domain_name}", Rank: cloud.DataStore, Stack: "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain",
+var searchDomain = define(spec{Name: "aws_opensearch_domain", Key: "{domain_name}", Rank: cloud.DataStore,
+	Stack:  "AWS::OpenSearchService::Domain AWS::Elasticsearch::Domain",
 	Inline: searchInlinePolicy, Tested: overHTTP},
-	walk("es:ListDomainNames", func(s *scope) ([]types.DomainStatus, error) {
+	walk("es:ListDomainNames", func(s *regionScan) ([]types.DomainStatus, error) {
 		listed, err := s.openSearch().ListDomainNames(s, nil)
 		names := wrap(orZero(listed).DomainNames, func(d types.DomainInfo) string { return str(d.DomainName) })
 		return inBatches(names, err, 5, func(batch []string) ([]types.DomainStatus, error) {
@@ -38,18 +42,22 @@ var searchDomain = define(spec{Name: "aws_opensearch_domain", Key: "{domain_name
 
 var searchDomainItself = within(searchDomain, func(d types.DomainStatus) []types.DomainStatus { return []types.DomainStatus{d} })
 
-var searchDomainPolicy = part(spec{Name: "aws_opensearch_domain_policy", Key: "{domain_name}", ParentKey: "{domain_name}", ID: "esd-policy-{domain_name}", Tested: overHTTP},
+var searchDomainPolicy = part(spec{Name: "aws_opensearch_domain_policy", Key: "{domain_name}",
+	ParentKey: "{domain_name}", ID: "esd-policy-{domain_name}", Tested: overHTTP},
 	searchDomainItself, func(d, _ types.DomainStatus) resource {
-		return resource{Key: str(d.DomainName), ID: "esd-policy-" + str(d.DomainName), Name: str(d.DomainName), Implicit: str(d.AccessPolicies) == ""}
+		return resource{Key: str(d.DomainName), ID: "esd-policy-" + str(d.DomainName), Name: str(d.DomainName),
+			Implicit: str(d.AccessPolicies) == ""}
 	})
 
-var searchDomainSAML = setting(spec{Name: "aws_opensearch_domain_saml_options", Key: "{domain_name}", Tested: overHTTP}, searchDomain, searchDomainItself,
+var searchDomainSAML = setting(spec{Name: "aws_opensearch_domain_saml_options", Key: "{domain_name}", Tested: overHTTP},
+	searchDomain, searchDomainItself,
 	func(d types.DomainStatus) presence {
 		return presentIf(yes(orZero(orZero(d.AdvancedSecurityOptions).SAMLOptions).Enabled), unset)
 	})
 
-var searchEndpointAccess = part(spec{Name: "aws_opensearch_authorize_vpc_endpoint_access", Key: "{domain_name},{account}", ParentKey: "{domain_name}", Tested: overHTTP},
-	eachHeld(searchDomain, "es:ListVpcEndpointAccess", func(s *scope, d types.DomainStatus) ([]types.AuthorizedPrincipal, error) {
+var searchEndpointAccess = part(spec{Name: "aws_opensearch_authorize_vpc_endpoint_access",
+	Key: "{domain_name},{account}", ParentKey: "{domain_name}", Tested: overHTTP},
+	eachHeld(searchDomain, "es:ListVpcEndpointAccess", func(s *regionScan, d types.DomainStatus) ([]types.AuthorizedPrincipal, error) {
 		if d.VPCOptions == nil {
 			return nil, nil
 		}
@@ -66,10 +74,12 @@ var searchEndpointAccess = part(spec{Name: "aws_opensearch_authorize_vpc_endpoin
 	})
 
 var searchOutboundConnection = define(spec{Name: "aws_opensearch_outbound_connection", Unique: true, Tested: overHTTP},
-	walk("es:DescribeOutboundConnections", func(s *scope) ([]types.OutboundConnection, error) {
-		return pages(s, opensearch.NewDescribeOutboundConnectionsPaginator(s.openSearch(), &opensearch.DescribeOutboundConnectionsInput{MaxResults: 100}),
+	walk("es:DescribeOutboundConnections", func(s *regionScan) ([]types.OutboundConnection, error) {
+		return pages(s, opensearch.NewDescribeOutboundConnectionsPaginator(s.openSearch(),
+			&opensearch.DescribeOutboundConnectionsInput{MaxResults: 100}),
 			func(o *opensearch.DescribeOutboundConnectionsOutput) []types.OutboundConnection { return o.Connections })
 	}),
 	func(c types.OutboundConnection) resource {
-		return resource{Key: str(c.ConnectionId), Name: str(c.ConnectionAlias), Gone: orZero(c.ConnectionStatus).StatusCode == types.OutboundConnectionStatusCodeDeleted}
+		return resource{Key: str(c.ConnectionId), Name: str(c.ConnectionAlias),
+			Gone: orZero(c.ConnectionStatus).StatusCode == types.OutboundConnectionStatusCodeDeleted}
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) organizations() *organizations.Client {
+func (s *regionScan) organizations() *organizations.Client {
 	return client(s, organizations.NewFromConfig, func(o *organizations.Options) { o.Region = s.session.GlobalRegion() })
 }
 
@@ -26,7 +26,7 @@ type ownOrganization struct {
 	member bool
 }
 
-var ownOrganizations = walkOnce(describeOrganization, func(s *scope) ([]ownOrganization, error) {
+var ownOrganizations = walkOnce(describeOrganization, func(s *regionScan) ([]ownOrganization, error) {
 	o, err := s.organizations().DescribeOrganization(s, nil)
 	if err != nil || o.Organization == nil {
 		return nil, unless(err, "AWSOrganizationsNotInUseException")
@@ -35,21 +35,21 @@ var ownOrganizations = walkOnce(describeOrganization, func(s *scope) ([]ownOrgan
 })
 
 // isMember reports whether the account is known to be in an organization that it does not manage.
-func (s *scope) isMember() bool {
+func (s *regionScan) isMember() bool {
 	got := ownOrganizations.read(s)
 	// An organization's policies do not bind its management account.
 	return len(got.items) > 0 && got.items[0].value.member || len(got.faults) > 0 && got.faults[0].Fault.Class == cloud.Blocked
 }
 
 // holdsAny reports whether a state holds one of the listed types here.
-func (s *scope) holdsAny(names ...string) bool {
+func (s *regionScan) holdsAny(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return len(s.wanted.instances(name, s.region)) > 0 })
 }
 
 // inOrganization lists what belongs to the management account. A member has none of it, and
 // asks only about what a state holds, which it may read if it is a delegated administrator.
-func inOrganization[T any](name string, operation awsclient.Operation, list func(*scope, ownOrganization) ([]T, error)) *source[T] {
-	return walkOnce(operation, func(s *scope) ([]T, error) {
+func inOrganization[T any](name string, operation awsclient.Operation, list func(*regionScan, ownOrganization) ([]T, error)) *source[T] {
+	return walkOnce(operation, func(s *regionScan) ([]T, error) {
 		switch got := ownOrganizations.read(s); {
 		case s.isMember() && !s.holdsAny(name):
 			return nil, nil
@@ -70,31 +70,35 @@ func accountInARN(text *string) string {
 }
 
 var organization = define(spec{Name: "aws_organizations_organization", Unique: true, Tested: overHTTP},
-	inOrganization("aws_organizations_organization", describeOrganization, func(_ *scope, o ownOrganization) ([]ownOrganization, error) {
+	inOrganization("aws_organizations_organization", describeOrganization, func(_ *regionScan, o ownOrganization) ([]ownOrganization, error) {
 		return []ownOrganization{o}, nil
 	}),
 	func(o ownOrganization) resource {
 		return resource{Key: str(o.Id), ARN: str(o.Arn), Name: "organization"}
 	})
 
-var organizationAccount = define(spec{Name: "aws_organizations_account", Unique: true, Stack: "AWS::Organizations::Account", Tested: overHTTP},
-	inOrganization("aws_organizations_account", "organizations:ListAccounts", func(s *scope, _ ownOrganization) ([]types.Account, error) {
-		return pages(s, organizations.NewListAccountsPaginator(s.organizations(), &organizations.ListAccountsInput{MaxResults: limit(20)}),
-			func(o *organizations.ListAccountsOutput) []types.Account { return o.Accounts })
-	}),
+var organizationAccount = define(spec{Name: "aws_organizations_account", Unique: true,
+	Stack: "AWS::Organizations::Account", Tested: overHTTP},
+	inOrganization("aws_organizations_account", "organizations:ListAccounts",
+		func(s *regionScan, _ ownOrganization) ([]types.Account, error) {
+			return pages(s, organizations.NewListAccountsPaginator(s.organizations(), &organizations.ListAccountsInput{MaxResults: limit(20)}),
+				func(o *organizations.ListAccountsOutput) []types.Account { return o.Accounts })
+		}),
 	func(a types.Account) resource {
 		return resource{Key: str(a.Id), Name: str(a.Name), ARN: str(a.Arn), Account: accountInARN(a.Arn),
 			Default: when(str(a.Id) == accountInARN(a.Arn), "the management account"),
 			Gone:    a.State == types.AccountStateClosed || a.State == types.AccountStatePendingClosure}
 	})
 
-var organizationalUnit = define(spec{Name: "aws_organizations_organizational_unit", Unique: true, Stack: "AWS::Organizations::OrganizationalUnit", Tested: overHTTP},
-	inOrganization("aws_organizations_organizational_unit", "organizations:ListOrganizationalUnitsForParent", listOrganizationalUnits).calling("organizations:ListRoots"),
+var organizationalUnit = define(spec{Name: "aws_organizations_organizational_unit", Unique: true,
+	Stack: "AWS::Organizations::OrganizationalUnit", Tested: overHTTP},
+	inOrganization("aws_organizations_organizational_unit", "organizations:ListOrganizationalUnitsForParent",
+		listOrganizationalUnits).calling("organizations:ListRoots"),
 	func(u types.OrganizationalUnit) resource {
 		return resource{Key: str(u.Id), Name: str(u.Name), ARN: str(u.Arn), Account: accountInARN(u.Arn)}
 	})
 
-func listOrganizationalUnits(s *scope, _ ownOrganization) (all []types.OrganizationalUnit, err error) {
+func listOrganizationalUnits(s *regionScan, _ ownOrganization) (all []types.OrganizationalUnit, err error) {
 	parents, err := pages(s, organizations.NewListRootsPaginator(s.organizations(), &organizations.ListRootsInput{}),
 		func(o *organizations.ListRootsOutput) []*string {
 			return wrap(o.Roots, func(r types.Root) *string { return r.Id })
@@ -112,17 +116,20 @@ func listOrganizationalUnits(s *scope, _ ownOrganization) (all []types.Organizat
 }
 
 var organizationPolicy = define(spec{Name: "aws_organizations_policy", Stack: "AWS::Organizations::Policy", Tested: overHTTP},
-	inOrganization("aws_organizations_policy", "organizations:ListPolicies", func(s *scope, _ ownOrganization) (all []types.PolicySummary, err error) {
-		// A policy outlives its type's being enabled, so every type is asked for. Not every partition knows them all.
-		for _, filter := range types.PolicyType("").Values() {
-			some, err := pages(s, organizations.NewListPoliciesPaginator(s.organizations(), &organizations.ListPoliciesInput{Filter: filter, MaxResults: limit(20)}),
-				func(o *organizations.ListPoliciesOutput) []types.PolicySummary { return o.Policies })
-			if all = append(all, some...); unless(err, "InvalidInputException", "UnsupportedAPIEndpointException") != nil {
-				return all, err
+	inOrganization("aws_organizations_policy", "organizations:ListPolicies",
+		func(s *regionScan, _ ownOrganization) (all []types.PolicySummary, err error) {
+			// A policy can remain after its type is disabled, so every type is asked for. Not every partition knows them all.
+			for _, filter := range types.PolicyType("").Values() {
+				some, err := pages(s, organizations.NewListPoliciesPaginator(s.organizations(),
+					&organizations.ListPoliciesInput{Filter: filter, MaxResults: limit(20)}),
+					func(o *organizations.ListPoliciesOutput) []types.PolicySummary { return o.Policies })
+				all = append(all, some...)
+				if unless(err, "InvalidInputException", "UnsupportedAPIEndpointException") != nil {
+					return all, err
+				}
 			}
-		}
-		return all, nil
-	}),
+			return all, nil
+		}),
 	func(p types.PolicySummary) resource {
 		if p.AwsManaged {
 			return resource{Key: str(p.Id), Name: str(p.Name), Default: "an AWS managed policy"}

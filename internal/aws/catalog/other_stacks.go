@@ -21,7 +21,7 @@ func (s *scan) otherStacks(ctx context.Context, listings *cloud.Listings, select
 	regions = slices.DeleteFunc(regions, func(region string) bool { return slices.Contains(listings.Regions, region) })
 	slices.Sort(regions)
 	return parallel.Map(regions, len(regions), func(region string) cloud.Listing {
-		return stackMembers.list(&scope{Context: ctx, scan: s, region: region})
+		return stackMembers.list(&regionScan{Context: ctx, scan: s, region: region})
 	})
 }
 

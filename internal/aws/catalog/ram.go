@@ -10,22 +10,24 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) ram() *ram.Client { return client(s, ram.NewFromConfig) }
+func (s *regionScan) ram() *ram.Client { return client(s, ram.NewFromConfig) }
 
 const ramShareKey = "{resource_share_arn}"
 
 var ramTypes = service{ramShare,
 	ramAssociation("aws_ram_principal_association", "{principal}", types.ResourceShareAssociationTypePrincipal),
 	ramAssociation("aws_ram_resource_association", "{resource_arn}", types.ResourceShareAssociationTypeResource),
-	form(spec{Name: "aws_ram_resource_share_associations_exclusive", As: []string{"aws_ram_resource_share"}, Touches: true, Key: ramShareKey, Tested: overHTTP,
+	form(spec{Name: "aws_ram_resource_share_associations_exclusive", As: []string{"aws_ram_resource_share"},
+		Touches: true, Key: ramShareKey, Tested: overHTTP,
 		Inline: []cloud.Inline{
 			inline("principals", "aws_ram_principal_association", ramShareKey+",", ""),
 			inline("resource_arns", "aws_ram_resource_association", ramShareKey+",", "")}}),
 }
 
 var ramShare = define(spec{Name: "aws_ram_resource_share", Key: "{arn,id}", Stack: "AWS::RAM::ResourceShare", Tested: overHTTP},
-	walk("ram:GetResourceShares", func(s *scope) ([]types.ResourceShare, error) {
-		return pages(s, ram.NewGetResourceSharesPaginator(s.ram(), &ram.GetResourceSharesInput{ResourceOwner: types.ResourceOwnerSelf, MaxResults: limit(500)}),
+	walk("ram:GetResourceShares", func(s *regionScan) ([]types.ResourceShare, error) {
+		return pages(s, ram.NewGetResourceSharesPaginator(s.ram(),
+			&ram.GetResourceSharesInput{ResourceOwner: types.ResourceOwnerSelf, MaxResults: limit(500)}),
 			func(o *ram.GetResourceSharesOutput) []types.ResourceShare { return o.ResourceShares })
 	}),
 	func(r types.ResourceShare) resource {
@@ -37,13 +39,15 @@ var ramShare = define(spec{Name: "aws_ram_resource_share", Key: "{arn,id}", Stac
 	})
 
 func ramAssociation(name string, entity cloud.Template, of types.ResourceShareAssociationType) *kind[types.ResourceShareAssociation] {
-	return define(spec{Name: name, Key: ramShareKey + "," + entity, Parent: "aws_ram_resource_share", ParentKey: ramShareKey, Tested: overHTTP},
-		walk("ram:GetResourceShareAssociations", func(s *scope) ([]types.ResourceShareAssociation, error) {
+	return define(spec{Name: name, Key: ramShareKey + "," + entity, Parent: "aws_ram_resource_share",
+		ParentKey: ramShareKey, Tested: overHTTP},
+		walk("ram:GetResourceShareAssociations", func(s *regionScan) ([]types.ResourceShareAssociation, error) {
 			// Most regions have no share, and then nothing to ask about.
 			if shares := ramShare.source.read(s); len(shares.items)+len(shares.faults) == 0 {
 				return nil, nil
 			}
-			return pages(s, ram.NewGetResourceShareAssociationsPaginator(s.ram(), &ram.GetResourceShareAssociationsInput{AssociationType: of, MaxResults: limit(500)}),
+			return pages(s, ram.NewGetResourceShareAssociationsPaginator(s.ram(),
+				&ram.GetResourceShareAssociationsInput{AssociationType: of, MaxResults: limit(500)}),
 				func(o *ram.GetResourceShareAssociationsOutput) []types.ResourceShareAssociation {
 					return o.ResourceShareAssociations
 				})
@@ -51,6 +55,7 @@ func ramAssociation(name string, entity cloud.Template, of types.ResourceShareAs
 		func(a types.ResourceShareAssociation) resource {
 			return resource{Key: str(a.ResourceShareArn) + "," + str(a.AssociatedEntity), Parent: str(a.ResourceShareArn),
 				Name: str(a.ResourceShareName) + " " + lastSegment(str(a.AssociatedEntity)),
-				Gone: a.Status == types.ResourceShareAssociationStatusDisassociated || a.Status == types.ResourceShareAssociationStatusDisassociating}
+				Gone: a.Status == types.ResourceShareAssociationStatusDisassociated ||
+					a.Status == types.ResourceShareAssociationStatusDisassociating}
 		})
 }

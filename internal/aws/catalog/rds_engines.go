@@ -17,11 +17,14 @@ var rdsEngineTypes = service{
 	dbCluster(spec{Name: "aws_docdb_cluster", Stack: "AWS::DocDB::DBCluster", Tested: overHTTP}),
 	dbCluster(spec{Name: "aws_neptune_cluster", Stack: "AWS::Neptune::DBCluster", Tested: overHTTP}),
 	dbClusterInstance(spec{Name: "aws_rds_cluster_instance", Parent: "aws_rds_cluster", Stack: "AWS::RDS::DBInstance"}),
-	dbClusterInstance(spec{Name: "aws_docdb_cluster_instance", Parent: "aws_docdb_cluster", Stack: "AWS::DocDB::DBInstance", Tested: overHTTP}),
-	dbClusterInstance(spec{Name: "aws_neptune_cluster_instance", Parent: "aws_neptune_cluster", Stack: "AWS::Neptune::DBInstance", Tested: overHTTP}),
+	dbClusterInstance(spec{Name: "aws_docdb_cluster_instance", Parent: "aws_docdb_cluster",
+		Stack: "AWS::DocDB::DBInstance", Tested: overHTTP}),
+	dbClusterInstance(spec{Name: "aws_neptune_cluster_instance", Parent: "aws_neptune_cluster",
+		Stack: "AWS::Neptune::DBInstance", Tested: overHTTP}),
 	dbClusterParameterGroup(spec{Name: "aws_rds_cluster_parameter_group", Stack: "AWS::RDS::DBClusterParameterGroup"}),
 	dbClusterParameterGroup(spec{Name: "aws_docdb_cluster_parameter_group", Stack: "AWS::DocDB::DBClusterParameterGroup", Tested: overHTTP}),
-	dbClusterParameterGroup(spec{Name: "aws_neptune_cluster_parameter_group", Stack: "AWS::Neptune::DBClusterParameterGroup", Tested: overHTTP}),
+	dbClusterParameterGroup(spec{Name: "aws_neptune_cluster_parameter_group", Stack: "AWS::Neptune::DBClusterParameterGroup",
+		Tested: overHTTP}),
 	dbParameterGroup(spec{Name: "aws_db_parameter_group", Stack: "AWS::RDS::DBParameterGroup"}),
 	dbParameterGroup(spec{Name: "aws_neptune_parameter_group", Stack: "AWS::Neptune::DBParameterGroup", Tested: overHTTP}),
 }
@@ -45,7 +48,7 @@ func (e engineTypes) keyed(t spec, key cloud.Template) spec {
 	return t
 }
 
-var dbClusters = walk("rds:DescribeDBClusters", func(s *scope) ([]types.DBCluster, error) {
+var dbClusters = walk("rds:DescribeDBClusters", func(s *regionScan) ([]types.DBCluster, error) {
 	return pages(s, rds.NewDescribeDBClustersPaginator(s.rds(), nil),
 		func(o *rds.DescribeDBClustersOutput) []types.DBCluster { return o.DBClusters })
 })
@@ -85,7 +88,7 @@ func parameterGroupDefault(name string) string {
 	return when(strings.HasPrefix(name, "default."), "the engine's default parameter group")
 }
 
-var dbClusterParameterGroups = walk("rds:DescribeDBClusterParameterGroups", func(s *scope) ([]types.DBClusterParameterGroup, error) {
+var dbClusterParameterGroups = walk("rds:DescribeDBClusterParameterGroups", func(s *regionScan) ([]types.DBClusterParameterGroup, error) {
 	return pages(s, rds.NewDescribeDBClusterParameterGroupsPaginator(s.rds(), nil),
 		func(o *rds.DescribeDBClusterParameterGroupsOutput) []types.DBClusterParameterGroup {
 			return o.DBClusterParameterGroups
@@ -95,14 +98,16 @@ var dbClusterParameterGroups = walk("rds:DescribeDBClusterParameterGroups", func
 func dbClusterParameterGroup(t spec) *kind[types.DBClusterParameterGroup] {
 	engines := engineTypes{"aws_rds_cluster_parameter_group", "aws_docdb_cluster_parameter_group", "aws_neptune_cluster_parameter_group"}
 	return define(engines.keyed(t, "{name|lower}"),
-		dbClusterParameterGroups.where(func(g types.DBClusterParameterGroup) bool { return engines.of(str(g.DBParameterGroupFamily)) == t.Name }),
+		dbClusterParameterGroups.where(func(g types.DBClusterParameterGroup) bool {
+			return engines.of(str(g.DBParameterGroupFamily)) == t.Name
+		}),
 		func(g types.DBClusterParameterGroup) resource {
 			name := str(g.DBClusterParameterGroupName)
 			return resource{Key: name, Name: name, ARN: str(g.DBClusterParameterGroupArn), Default: parameterGroupDefault(name)}
 		})
 }
 
-var dbParameterGroups = walk("rds:DescribeDBParameterGroups", func(s *scope) ([]types.DBParameterGroup, error) {
+var dbParameterGroups = walk("rds:DescribeDBParameterGroups", func(s *regionScan) ([]types.DBParameterGroup, error) {
 	return pages(s, rds.NewDescribeDBParameterGroupsPaginator(s.rds(), nil),
 		func(o *rds.DescribeDBParameterGroupsOutput) []types.DBParameterGroup { return o.DBParameterGroups })
 })

@@ -11,7 +11,9 @@ import (
 	"github.com/takeover/takeover/internal/aws/awsclient"
 )
 
-func (s *scope) resolver() *route53resolver.Client { return client(s, route53resolver.NewFromConfig) }
+func (s *regionScan) resolver() *route53resolver.Client {
+	return client(s, route53resolver.NewFromConfig)
+}
 
 var resolverTypes = service{
 	resolverEndpoint, resolverRule, resolverRuleAssociation, resolverQueryLog, resolverQueryLogAssociation,
@@ -24,10 +26,11 @@ func resolverAutodefined(id *string) string {
 
 // associations lists only if a state holds one, or there is something but built-ins to associate.
 // Every call counts at Resolver's five a second.
-func associations[P, T any](of *kind[P], name string, operation awsclient.Operation, list func(*scope) ([]T, error)) *source[T] {
-	return walk(operation, func(s *scope) ([]T, error) {
+func associations[P, T any](of *kind[P], name string, operation awsclient.Operation, list func(*regionScan) ([]T, error)) *source[T] {
+	return walk(operation, func(s *regionScan) ([]T, error) {
 		got := of.source.read(s)
-		if len(s.wanted.instances(name, s.region)) > 0 || slices.ContainsFunc(got.items, func(it item[P]) bool { return of.resource(it).Default == "" }) {
+		if len(s.wanted.instances(name, s.region)) > 0 || slices.ContainsFunc(got.items,
+			func(it item[P]) bool { return of.resource(it).Default == "" }) {
 			return list(s)
 		}
 		if len(got.faults) > 0 {
@@ -37,8 +40,9 @@ func associations[P, T any](of *kind[P], name string, operation awsclient.Operat
 	}).calling(of.operations...)
 }
 
-var resolverEndpoint = define(spec{Name: "aws_route53_resolver_endpoint", Unique: true, Stack: "AWS::Route53Resolver::ResolverEndpoint", Tested: overHTTP},
-	walk("route53resolver:ListResolverEndpoints", func(s *scope) ([]types.ResolverEndpoint, error) {
+var resolverEndpoint = define(spec{Name: "aws_route53_resolver_endpoint", Unique: true,
+	Stack: "AWS::Route53Resolver::ResolverEndpoint", Tested: overHTTP},
+	walk("route53resolver:ListResolverEndpoints", func(s *regionScan) ([]types.ResolverEndpoint, error) {
 		return pages(s, route53resolver.NewListResolverEndpointsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverEndpointsOutput) []types.ResolverEndpoint {
 				return o.ResolverEndpoints
@@ -49,29 +53,33 @@ var resolverEndpoint = define(spec{Name: "aws_route53_resolver_endpoint", Unique
 	})
 
 var resolverRule = define(spec{Name: "aws_route53_resolver_rule", Stack: "AWS::Route53Resolver::ResolverRule", Tested: overHTTP},
-	walk("route53resolver:ListResolverRules", func(s *scope) ([]types.ResolverRule, error) {
+	walk("route53resolver:ListResolverRules", func(s *regionScan) ([]types.ResolverRule, error) {
 		return pages(s, route53resolver.NewListResolverRulesPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverRulesOutput) []types.ResolverRule { return o.ResolverRules })
 	}),
 	func(r types.ResolverRule) resource {
 		builtIn := resolverAutodefined(r.Id)
 		// The owner of a built-in rule is the service's name, not an account.
-		return resource{Key: str(r.Id), Name: cmp.Or(str(r.Name), dnsName(str(r.DomainName))), ARN: str(r.Arn), Default: builtIn, Account: when(builtIn == "", str(r.OwnerId))}
+		return resource{Key: str(r.Id), Name: cmp.Or(str(r.Name), dnsName(str(r.DomainName))), ARN: str(r.Arn),
+			Default: builtIn, Account: when(builtIn == "", str(r.OwnerId))}
 	})
 
-var resolverRuleAssociation = define(spec{Name: "aws_route53_resolver_rule_association", Unique: true, Stack: "AWS::Route53Resolver::ResolverRuleAssociation", Tested: overHTTP},
-	associations(resolverRule, "aws_route53_resolver_rule_association", "route53resolver:ListResolverRuleAssociations", func(s *scope) ([]types.ResolverRuleAssociation, error) {
-		return pages(s, route53resolver.NewListResolverRuleAssociationsPaginator(s.resolver(), nil),
-			func(o *route53resolver.ListResolverRuleAssociationsOutput) []types.ResolverRuleAssociation {
-				return o.ResolverRuleAssociations
-			})
-	}),
+var resolverRuleAssociation = define(spec{Name: "aws_route53_resolver_rule_association", Unique: true,
+	Stack: "AWS::Route53Resolver::ResolverRuleAssociation", Tested: overHTTP},
+	associations(resolverRule, "aws_route53_resolver_rule_association", "route53resolver:ListResolverRuleAssociations",
+		func(s *regionScan) ([]types.ResolverRuleAssociation, error) {
+			return pages(s, route53resolver.NewListResolverRuleAssociationsPaginator(s.resolver(), nil),
+				func(o *route53resolver.ListResolverRuleAssociationsOutput) []types.ResolverRuleAssociation {
+					return o.ResolverRuleAssociations
+				})
+		}),
 	func(a types.ResolverRuleAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.Name), Default: resolverAutodefined(a.ResolverRuleId)}
 	})
 
-var resolverQueryLog = define(spec{Name: "aws_route53_resolver_query_log_config", Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfig", Tested: overHTTP},
-	walk("route53resolver:ListResolverQueryLogConfigs", func(s *scope) ([]types.ResolverQueryLogConfig, error) {
+var resolverQueryLog = define(spec{Name: "aws_route53_resolver_query_log_config",
+	Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfig", Tested: overHTTP},
+	walk("route53resolver:ListResolverQueryLogConfigs", func(s *regionScan) ([]types.ResolverQueryLogConfig, error) {
 		return pages(s, route53resolver.NewListResolverQueryLogConfigsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListResolverQueryLogConfigsOutput) []types.ResolverQueryLogConfig {
 				return o.ResolverQueryLogConfigs
@@ -83,29 +91,33 @@ var resolverQueryLog = define(spec{Name: "aws_route53_resolver_query_log_config"
 
 var resolverQueryLogAssociation = define(spec{Name: "aws_route53_resolver_query_log_config_association",
 	Unique: true, Stack: "AWS::Route53Resolver::ResolverQueryLoggingConfigAssociation", Tested: overHTTP},
-	associations(resolverQueryLog, "aws_route53_resolver_query_log_config_association", "route53resolver:ListResolverQueryLogConfigAssociations", func(s *scope) ([]types.ResolverQueryLogConfigAssociation, error) {
-		return pages(s, route53resolver.NewListResolverQueryLogConfigAssociationsPaginator(s.resolver(), nil),
-			func(o *route53resolver.ListResolverQueryLogConfigAssociationsOutput) []types.ResolverQueryLogConfigAssociation {
-				return o.ResolverQueryLogConfigAssociations
-			})
-	}),
+	associations(resolverQueryLog, "aws_route53_resolver_query_log_config_association",
+		"route53resolver:ListResolverQueryLogConfigAssociations", func(s *regionScan) ([]types.ResolverQueryLogConfigAssociation, error) {
+			return pages(s, route53resolver.NewListResolverQueryLogConfigAssociationsPaginator(s.resolver(), nil),
+				func(o *route53resolver.ListResolverQueryLogConfigAssociationsOutput) []types.ResolverQueryLogConfigAssociation {
+					return o.ResolverQueryLogConfigAssociations
+				})
+		}),
 	func(a types.ResolverQueryLogConfigAssociation) resource {
 		return resource{Key: str(a.Id), Name: str(a.ResourceId)}
 	})
 
-var dnsFirewallDomainList = define(spec{Name: "aws_route53_resolver_firewall_domain_list", Unique: true, Stack: "AWS::Route53Resolver::FirewallDomainList", Tested: overHTTP},
-	walk("route53resolver:ListFirewallDomainLists", func(s *scope) ([]types.FirewallDomainListMetadata, error) {
+var dnsFirewallDomainList = define(spec{Name: "aws_route53_resolver_firewall_domain_list", Unique: true,
+	Stack: "AWS::Route53Resolver::FirewallDomainList", Tested: overHTTP},
+	walk("route53resolver:ListFirewallDomainLists", func(s *regionScan) ([]types.FirewallDomainListMetadata, error) {
 		return pages(s, route53resolver.NewListFirewallDomainListsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListFirewallDomainListsOutput) []types.FirewallDomainListMetadata {
 				return o.FirewallDomainLists
 			})
 	}),
 	func(l types.FirewallDomainListMetadata) resource {
-		return resource{Key: str(l.Id), Name: str(l.Name), ARN: str(l.Arn), Default: when(str(l.ManagedOwnerName) != "", "a list that AWS manages")}
+		return resource{Key: str(l.Id), Name: str(l.Name), ARN: str(l.Arn),
+			Default: when(str(l.ManagedOwnerName) != "", "a list that AWS manages")}
 	})
 
-var dnsFirewallGroup = define(spec{Name: "aws_route53_resolver_firewall_rule_group", Stack: "AWS::Route53Resolver::FirewallRuleGroup", Tested: overHTTP},
-	walk("route53resolver:ListFirewallRuleGroups", func(s *scope) ([]types.FirewallRuleGroupMetadata, error) {
+var dnsFirewallGroup = define(spec{Name: "aws_route53_resolver_firewall_rule_group",
+	Stack: "AWS::Route53Resolver::FirewallRuleGroup", Tested: overHTTP},
+	walk("route53resolver:ListFirewallRuleGroups", func(s *regionScan) ([]types.FirewallRuleGroupMetadata, error) {
 		return pages(s, route53resolver.NewListFirewallRuleGroupsPaginator(s.resolver(), nil),
 			func(o *route53resolver.ListFirewallRuleGroupsOutput) []types.FirewallRuleGroupMetadata {
 				return o.FirewallRuleGroups
@@ -117,27 +129,32 @@ var dnsFirewallGroup = define(spec{Name: "aws_route53_resolver_firewall_rule_gro
 
 var dnsFirewallGroupAssociation = define(spec{Name: "aws_route53_resolver_firewall_rule_group_association",
 	Unique: true, Stack: "AWS::Route53Resolver::FirewallRuleGroupAssociation", Tested: overHTTP},
-	associations(dnsFirewallGroup, "aws_route53_resolver_firewall_rule_group_association", "route53resolver:ListFirewallRuleGroupAssociations", func(s *scope) ([]types.FirewallRuleGroupAssociation, error) {
-		return pages(s, route53resolver.NewListFirewallRuleGroupAssociationsPaginator(s.resolver(), nil),
-			func(o *route53resolver.ListFirewallRuleGroupAssociationsOutput) []types.FirewallRuleGroupAssociation {
-				return o.FirewallRuleGroupAssociations
-			})
-	}),
+	associations(dnsFirewallGroup, "aws_route53_resolver_firewall_rule_group_association",
+		"route53resolver:ListFirewallRuleGroupAssociations", func(s *regionScan) ([]types.FirewallRuleGroupAssociation, error) {
+			return pages(s, route53resolver.NewListFirewallRuleGroupAssociationsPaginator(s.resolver(), nil),
+				func(o *route53resolver.ListFirewallRuleGroupAssociationsOutput) []types.FirewallRuleGroupAssociation {
+					return o.FirewallRuleGroupAssociations
+				})
+		}),
 	func(a types.FirewallRuleGroupAssociation) resource {
-		return resource{Key: str(a.Id), Name: str(a.Name), ARN: str(a.Arn), Owner: when(str(a.ManagedOwnerName) != "", "made by "+str(a.ManagedOwnerName))}
+		return resource{Key: str(a.Id), Name: str(a.Name), ARN: str(a.Arn),
+			Owner: when(str(a.ManagedOwnerName) != "", "made by "+str(a.ManagedOwnerName))}
 	})
 
 // A group can have a rule for each query type on one list, and those share an import ID.
-var dnsFirewallRule = part(spec{Name: "aws_route53_resolver_firewall_rule", ParentKey: "{firewall_rule_group_id}", ID: "{id}", Tested: overHTTP,
+var dnsFirewallRule = part(spec{Name: "aws_route53_resolver_firewall_rule", ParentKey: "{firewall_rule_group_id}",
+	ID: "{id}", Tested: overHTTP,
 	Key: "{firewall_rule_group_id}:{firewall_domain_list_id,firewall_threat_protection_id,name}:{q_type,=}", Fallback: "{id}"},
-	each(dnsFirewallGroup, "route53resolver:ListFirewallRules", func(s *scope, g types.FirewallRuleGroupMetadata) ([]types.FirewallRule, error) {
-		if g.ShareStatus == types.ShareStatusSharedWithMe {
-			return nil, nil
-		}
-		rules, err := pages(s, route53resolver.NewListFirewallRulesPaginator(s.resolver(), &route53resolver.ListFirewallRulesInput{FirewallRuleGroupId: g.Id}),
-			func(o *route53resolver.ListFirewallRulesOutput) []types.FirewallRule { return o.FirewallRules })
-		return rules, unless(err, "ResourceNotFoundException")
-	}),
+	each(dnsFirewallGroup, "route53resolver:ListFirewallRules",
+		func(s *regionScan, g types.FirewallRuleGroupMetadata) ([]types.FirewallRule, error) {
+			if g.ShareStatus == types.ShareStatusSharedWithMe {
+				return nil, nil
+			}
+			rules, err := pages(s,
+				route53resolver.NewListFirewallRulesPaginator(s.resolver(), &route53resolver.ListFirewallRulesInput{FirewallRuleGroupId: g.Id}),
+				func(o *route53resolver.ListFirewallRulesOutput) []types.FirewallRule { return o.FirewallRules })
+			return rules, unless(err, "ResourceNotFoundException")
+		}),
 	func(g types.FirewallRuleGroupMetadata, r types.FirewallRule) resource {
 		id := str(g.Id) + ":" + cmp.Or(str(r.FirewallDomainListId), str(r.FirewallThreatProtectionId), str(r.Name))
 		return resource{Key: id + ":" + str(r.Qtype), ID: id, Name: str(r.Name)}

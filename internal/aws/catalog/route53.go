@@ -11,25 +11,29 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) route53() *route53.Client { return client(s, route53.NewFromConfig) }
+func (s *regionScan) route53() *route53.Client { return client(s, route53.NewFromConfig) }
 
 var route53Types = service{hostedZone, dnsRecord, exclusiveRecords, zoneAssociation, zoneSigning, keySigningKey, dnsHealthCheck}
 
 var hostedZone = define(spec{Name: "aws_route53_zone", Key: "{zone_id,id|last}", Unique: true, Stack: "AWS::Route53::HostedZone",
 	Inline: []cloud.Inline{inline("vpc", "aws_route53_zone_association", "{zone_id,id|last}:", "{vpc_id}")}},
-	walkOnce("route53:ListHostedZones", func(s *scope) ([]types.HostedZone, error) {
-		return pages(s, route53.NewListHostedZonesPaginator(s.route53(), nil), func(o *route53.ListHostedZonesOutput) []types.HostedZone { return o.HostedZones })
+	walkOnce("route53:ListHostedZones", func(s *regionScan) ([]types.HostedZone, error) {
+		return pages(s, route53.NewListHostedZonesPaginator(s.route53(), nil),
+			func(o *route53.ListHostedZonesOutput) []types.HostedZone { return o.HostedZones })
 	}),
 	func(z types.HostedZone) resource {
-		return resource{Key: lastSegment(str(z.Id)), Name: dnsName(str(z.Name)), Owner: when(z.LinkedService != nil, "made by "+str(orZero(z.LinkedService).ServicePrincipal))}
+		return resource{Key: lastSegment(str(z.Id)), Name: dnsName(str(z.Name)),
+			Owner: when(z.LinkedService != nil, "made by "+str(orZero(z.LinkedService).ServicePrincipal))}
 	})
 
 var dnsRecord = part(spec{Name: "aws_route53_record", Stack: "AWS::Route53::RecordSet", Claims: func(a value) []cloud.Claim {
 	zone, name := lastSegment(a.Get("zone_id").Text()), cloud.Template("{fqdn,name}").Spell(a)
-	return claimIf(zone != "" && a.Get("type").Text() != "", "aws_route53_record", recordKey(zone, dnsName(name), a.Get("type").Text(), a.Get("set_identifier").Text()), zone)
+	return claimIf(zone != "" && a.Get("type").Text() != "", "aws_route53_record",
+		recordKey(zone, dnsName(name), a.Get("type").Text(), a.Get("set_identifier").Text()), zone)
 }},
-	each(hostedZone, "route53:ListResourceRecordSets", func(s *scope, z types.HostedZone) ([]types.ResourceRecordSet, error) {
-		records, err := pages(s, route53.NewListResourceRecordSetsPaginator(s.route53(), &route53.ListResourceRecordSetsInput{HostedZoneId: z.Id}),
+	each(hostedZone, "route53:ListResourceRecordSets", func(s *regionScan, z types.HostedZone) ([]types.ResourceRecordSet, error) {
+		records, err := pages(s,
+			route53.NewListResourceRecordSetsPaginator(s.route53(), &route53.ListResourceRecordSetsInput{HostedZoneId: z.Id}),
 			func(o *route53.ListResourceRecordSetsOutput) []types.ResourceRecordSet { return o.ResourceRecordSets })
 		return records, unless(err, "NoSuchHostedZone")
 	}),
@@ -43,13 +47,15 @@ var dnsRecord = part(spec{Name: "aws_route53_record", Stack: "AWS::Route53::Reco
 			Owner:   when(r.TrafficPolicyInstanceId != nil, "made by a traffic policy")}
 	})
 
-var exclusiveRecords = form(spec{Name: "aws_route53_records_exclusive", As: []string{"aws_route53_zone"}, Touches: true, Key: "{zone_id|last}", ID: "{zone_id}", Tested: overHTTP,
+var exclusiveRecords = form(spec{Name: "aws_route53_records_exclusive", As: []string{"aws_route53_zone"},
+	Touches: true, Key: "{zone_id|last}", ID: "{zone_id}", Tested: overHTTP,
 	Inline: []cloud.Inline{{Attribute: "resource_record_set", Of: "aws_route53_record", Keys: func(a, r value) []string {
-		return []string{recordKey(lastSegment(a.Get("zone_id").Text()), dnsName(r.Get("name").Text()), r.Get("type").Text(), r.Get("set_identifier").Text())}
+		return []string{recordKey(lastSegment(a.Get("zone_id").Text()), dnsName(r.Get("name").Text()),
+			r.Get("type").Text(), r.Get("set_identifier").Text())}
 	}}}})
 
 var dnsHealthCheck = define(spec{Name: "aws_route53_health_check", Unique: true, Stack: "AWS::Route53::HealthCheck"},
-	walkOnce("route53:ListHealthChecks", func(s *scope) ([]types.HealthCheck, error) {
+	walkOnce("route53:ListHealthChecks", func(s *regionScan) ([]types.HealthCheck, error) {
 		return pages(s, route53.NewListHealthChecksPaginator(s.route53(), &route53.ListHealthChecksInput{MaxItems: limit(1000)}),
 			func(o *route53.ListHealthChecksOutput) []types.HealthCheck { return o.HealthChecks })
 	}),

@@ -21,37 +21,42 @@ type zoneAndVPC = child[types.HostedZone, zoneVPC]
 func zoneAssociationKey(a zoneAndVPC) string { return lastSegment(str(a.parent.Id)) + ":" + a.item.id }
 
 // An association with another account's zone is made by the VPC's account, and can be read there only from the VPC's side.
-var zoneAssociation = define(spec{Name: "aws_route53_zone_association", Key: "{zone_id|last}:{vpc_id}", ParentKey: "{zone_id|last}", Tested: overHTTP},
-	eachHeld(hostedZone, "route53:GetHostedZone", func(s *scope, z types.HostedZone) ([]zoneVPC, error) {
+var zoneAssociation = define(spec{Name: "aws_route53_zone_association", Key: "{zone_id|last}:{vpc_id}",
+	ParentKey: "{zone_id|last}", Tested: overHTTP},
+	eachHeld(hostedZone, "route53:GetHostedZone", func(s *regionScan, z types.HostedZone) ([]zoneVPC, error) {
 		if !isPrivateZone(z) {
 			return nil, nil
 		}
 		return zoneVPCs(s, z.Id)
-	}).orHeld("aws_route53_zone_association", "route53:ListHostedZonesByVPC", zoneAssociationKey, func(s *scope, a value) ([]zoneAndVPC, error) {
-		vpc := zoneVPC{id: a.Get("vpc_id").Text(), region: a.Get("vpc_region").Text()}
-		zones, err := tokens(func(token *string) (*route53.ListHostedZonesByVPCOutput, error) {
-			return s.route53().ListHostedZonesByVPC(s, &route53.ListHostedZonesByVPCInput{VPCId: &vpc.id, VPCRegion: types.VPCRegion(vpc.region), NextToken: token})
-		}, func(o *route53.ListHostedZonesByVPCOutput) ([]types.HostedZoneSummary, *string) {
-			return o.HostedZoneSummaries, o.NextToken
-		})
-		zones = slices.DeleteFunc(zones, func(z types.HostedZoneSummary) bool {
-			return lastSegment(str(z.HostedZoneId)) != lastSegment(a.Get("zone_id").Text())
-		})
-		return wrap(zones, func(z types.HostedZoneSummary) zoneAndVPC {
-			return zoneAndVPC{types.HostedZone{Id: z.HostedZoneId, Name: z.Name}, vpc}
-		}), err
-	}),
+	}).orHeld("aws_route53_zone_association", "route53:ListHostedZonesByVPC", zoneAssociationKey,
+		func(s *regionScan, a value) ([]zoneAndVPC, error) {
+			vpc := zoneVPC{id: a.Get("vpc_id").Text(), region: a.Get("vpc_region").Text()}
+			zones, err := tokens(func(token *string) (*route53.ListHostedZonesByVPCOutput, error) {
+				return s.route53().ListHostedZonesByVPC(s,
+					&route53.ListHostedZonesByVPCInput{VPCId: &vpc.id, VPCRegion: types.VPCRegion(vpc.region), NextToken: token})
+			}, func(o *route53.ListHostedZonesByVPCOutput) ([]types.HostedZoneSummary, *string) {
+				return o.HostedZoneSummaries, o.NextToken
+			})
+			zones = slices.DeleteFunc(zones, func(z types.HostedZoneSummary) bool {
+				return lastSegment(str(z.HostedZoneId)) != lastSegment(a.Get("zone_id").Text())
+			})
+			return wrap(zones, func(z types.HostedZoneSummary) zoneAndVPC {
+				return zoneAndVPC{types.HostedZone{Id: z.HostedZoneId, Name: z.Name}, vpc}
+			}), err
+		}),
 	func(a zoneAndVPC) resource {
-		return resource{Key: zoneAssociationKey(a), ID: zoneAssociationKey(a) + when(a.item.region != "", ":"+a.item.region), Name: dnsName(str(a.parent.Name)) + " " + a.item.id,
+		return resource{Key: zoneAssociationKey(a), ID: zoneAssociationKey(a) + when(a.item.region != "", ":"+a.item.region),
+			Name:  dnsName(str(a.parent.Name)) + " " + a.item.id,
 			Stock: when(a.item.only, "the one VPC that a private zone must have")}
 	})
 
-func zoneVPCs(s *scope, zone *string) ([]zoneVPC, error) {
+func zoneVPCs(s *regionScan, zone *string) ([]zoneVPC, error) {
 	o, err := s.route53().GetHostedZone(s, &route53.GetHostedZoneInput{Id: zone})
-	return wrap(orZero(o).VPCs, func(v types.VPC) zoneVPC { return zoneVPC{str(v.VPCId), string(v.VPCRegion), len(o.VPCs) == 1} }), unless(err, "NoSuchHostedZone")
+	return wrap(orZero(o).VPCs, func(v types.VPC) zoneVPC { return zoneVPC{str(v.VPCId), string(v.VPCRegion), len(o.VPCs) == 1} }),
+		unless(err, "NoSuchHostedZone")
 }
 
-var zoneDNSSEC = eachHeld(hostedZone, "route53:GetDNSSEC", func(s *scope, z types.HostedZone) ([]*route53.GetDNSSECOutput, error) {
+var zoneDNSSEC = eachHeld(hostedZone, "route53:GetDNSSEC", func(s *regionScan, z types.HostedZone) ([]*route53.GetDNSSECOutput, error) {
 	if isPrivateZone(z) {
 		return nil, nil
 	}
@@ -59,7 +64,8 @@ var zoneDNSSEC = eachHeld(hostedZone, "route53:GetDNSSEC", func(s *scope, z type
 	return optional(o, err, "NoSuchHostedZone")
 })
 
-var zoneSigning = setting(spec{Name: "aws_route53_hosted_zone_dnssec", Key: "{hosted_zone_id|last}", Stack: "AWS::Route53::DNSSEC", Tested: overHTTP}, hostedZone, zoneDNSSEC,
+var zoneSigning = setting(spec{Name: "aws_route53_hosted_zone_dnssec", Key: "{hosted_zone_id|last}",
+	Stack: "AWS::Route53::DNSSEC", Tested: overHTTP}, hostedZone, zoneDNSSEC,
 	func(o *route53.GetDNSSECOutput) presence {
 		status := str(orZero(o.Status).ServeSignature)
 		return presentIf(status != "" && status != "NOT_SIGNING", unset)
@@ -67,7 +73,8 @@ var zoneSigning = setting(spec{Name: "aws_route53_hosted_zone_dnssec", Key: "{ho
 
 type zoneKey = child[types.HostedZone, types.KeySigningKey]
 
-var keySigningKey = part(spec{Name: "aws_route53_key_signing_key", Key: "{hosted_zone_id|last},{name}", ParentKey: "{hosted_zone_id|last}", Stack: "AWS::Route53::KeySigningKey", Tested: overHTTP},
+var keySigningKey = part(spec{Name: "aws_route53_key_signing_key", Key: "{hosted_zone_id|last},{name}",
+	ParentKey: "{hosted_zone_id|last}", Stack: "AWS::Route53::KeySigningKey", Tested: overHTTP},
 	expand(zoneDNSSEC, func(c child[types.HostedZone, *route53.GetDNSSECOutput]) []zoneKey {
 		return wrap(c.item.KeySigningKeys, func(k types.KeySigningKey) zoneKey { return zoneKey{c.parent, k} })
 	}),

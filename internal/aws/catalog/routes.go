@@ -15,8 +15,9 @@ var routeTypes = service{
 	routeTable, route, routeTableAssociation,
 	form(spec{Name: "aws_default_route_table", As: []string{"aws_route_table"}, ID: "{vpc_id}", Inline: inlineRoutes}),
 	// The table that it displaces is no longer marked as the main one, and cannot be deleted while Terraform means to restore it.
-	touchesOverHTTP("aws_main_route_table_association", "aws_route_table", "main {route_table_id}", regardless(inline("original_route_table_id", "aws_route_table", "", ""))),
-	touchesOverHTTP("aws_vpn_gateway_route_propagation", "aws_route_table", "{vpn_gateway_id}_{route_table_id}"),
+	settingOfOverHTTP("aws_main_route_table_association", "aws_route_table", "main {route_table_id}",
+		regardless(inline("original_route_table_id", "aws_route_table", "", ""))),
+	settingOfOverHTTP("aws_vpn_gateway_route_propagation", "aws_route_table", "{vpn_gateway_id}_{route_table_id}"),
 }
 
 var inlineRoutes = []cloud.Inline{{Attribute: "route", Of: "aws_route", Keys: func(table, r value) []string {
@@ -30,7 +31,7 @@ func isMain(t types.RouteTable) bool {
 }
 
 var routeTable = define(spec{Name: "aws_route_table", Unique: true, Stack: "AWS::EC2::RouteTable", Inline: inlineRoutes},
-	walk("ec2:DescribeRouteTables", func(s *scope) ([]types.RouteTable, error) {
+	walk("ec2:DescribeRouteTables", func(s *regionScan) ([]types.RouteTable, error) {
 		return pages(s, ec2.NewDescribeRouteTablesPaginator(s.ec2(), &ec2.DescribeRouteTablesInput{MaxResults: limit(100)}),
 			func(o *ec2.DescribeRouteTablesOutput) []types.RouteTable { return o.RouteTables })
 	}),
@@ -44,7 +45,8 @@ var routeTable = define(spec{Name: "aws_route_table", Unique: true, Stack: "AWS:
 var route = part(spec{Name: "aws_route", Stack: "AWS::EC2::Route", Needs: []string{"aws_vpc"},
 	ID: "{route_table_id}_{destination_cidr_block,destination_ipv6_cidr_block,destination_prefix_list_id}",
 	Claims: func(a value) []cloud.Claim {
-		table, destination := a.Get("route_table_id").Text(), cloud.Template("{destination_cidr_block,destination_ipv6_cidr_block,destination_prefix_list_id}").Spell(a)
+		table, destination := a.Get("route_table_id").Text(),
+			cloud.Template("{destination_cidr_block,destination_ipv6_cidr_block,destination_prefix_list_id}").Spell(a)
 		return claimIf(table != "" && destination != "", "aws_route", routeKey(table, destination), table)
 	}},
 	within(routeTable, func(t types.RouteTable) []types.Route {
@@ -55,7 +57,8 @@ var route = part(spec{Name: "aws_route", Stack: "AWS::EC2::Route", Needs: []stri
 	}),
 	func(t types.RouteTable, r types.Route) resource {
 		destination := cmp.Or(str(r.DestinationCidrBlock), str(r.DestinationIpv6CidrBlock), str(r.DestinationPrefixListId))
-		out := resource{Key: routeKey(str(t.RouteTableId), destination), Also: []string{str(t.RouteTableId) + "|" + destination}, Name: "route to " + destination}
+		out := resource{Key: routeKey(str(t.RouteTableId), destination), Also: []string{str(t.RouteTableId) + "|" + destination},
+			Name: "route to " + destination}
 		switch gateway := str(r.GatewayId); {
 		case gateway == "local" || r.Origin == types.RouteOriginCreateRouteTable:
 			out.Default = "the VPC's local route"
@@ -71,7 +74,8 @@ var route = part(spec{Name: "aws_route", Stack: "AWS::EC2::Route", Needs: []stri
 		return out
 	})
 
-var routeTableAssociation = part(spec{Name: "aws_route_table_association", ID: "{subnet_id,gateway_id}/{route_table_id}", Stack: "AWS::EC2::SubnetRouteTableAssociation"},
+var routeTableAssociation = part(spec{Name: "aws_route_table_association", ID: "{subnet_id,gateway_id}/{route_table_id}",
+	Stack: "AWS::EC2::SubnetRouteTableAssociation"},
 	within(routeTable, func(t types.RouteTable) []types.RouteTableAssociation { return t.Associations }).
 		where(func(c child[types.RouteTable, types.RouteTableAssociation]) bool { return !yes(c.item.Main) }),
 	func(t types.RouteTable, a types.RouteTableAssociation) resource {

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) s3() *s3.Client {
+func (s *regionScan) s3() *s3.Client {
 	return client(s, s3.NewFromConfig, func(o *s3.Options) { o.UsePathStyle = s.session.CustomEndpoint(s, s3.ServiceID) })
 }
 
@@ -21,8 +21,9 @@ type bucket struct{ name, region string }
 // inRegion sends a call to the bucket's region, since any other answers with a redirect.
 func (b bucket) inRegion(o *s3.Options) { o.Region = cmp.Or(b.region, o.Region) }
 
-var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: true, Rank: cloud.DataStore, Stack: "AWS::S3::Bucket", Inline: bucketInline},
-	detail(walkOnce("s3:ListBuckets", func(s *scope) ([]types.Bucket, error) {
+var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: true, Rank: cloud.DataStore,
+	Stack: "AWS::S3::Bucket", Inline: bucketInline},
+	detail(walkOnce("s3:ListBuckets", func(s *regionScan) ([]types.Bucket, error) {
 		// With a page size, S3 names each bucket's region, and accepts the call whatever the account's quota.
 		return pages(s, s3.NewListBucketsPaginator(s.s3(), &s3.ListBucketsInput{MaxBuckets: limit(10000)}),
 			func(o *s3.ListBucketsOutput) []types.Bucket { return o.Buckets })
@@ -30,7 +31,7 @@ var s3Bucket = define(spec{Name: "aws_s3_bucket", Key: "{bucket,id}", Unique: tr
 	func(b bucket) resource { return resource{Key: b.name, Name: b.name, Region: b.region} })
 
 // locateBucket asks only where the listing named no region, which is optional in its reply.
-func locateBucket(s *scope, b types.Bucket) ([]bucket, error) {
+func locateBucket(s *regionScan, b types.Bucket) ([]bucket, error) {
 	if b.BucketRegion != nil {
 		return []bucket{{str(b.Name), str(b.BucketRegion)}}, nil
 	}

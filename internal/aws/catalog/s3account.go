@@ -5,7 +5,7 @@ import (
 )
 
 var s3AccountBlock = define(spec{Name: "aws_s3_account_public_access_block", Key: "{account_id,id}", Unique: true},
-	walkOnce("s3control:GetPublicAccessBlock", func(s *scope) ([]string, error) {
+	walkOnce("s3control:GetPublicAccessBlock", func(s *regionScan) ([]string, error) {
 		// The setting is the account's, so any region answers. The user's own is the likeliest to be allowed.
 		api := s3control.NewFromConfig(s.session.Config(s.session.HomeRegion()))
 		o, err := api.GetPublicAccessBlock(s, &s3control.GetPublicAccessBlockInput{AccountId: &s.session.Account})

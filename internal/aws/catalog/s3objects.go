@@ -14,13 +14,15 @@ import (
 const s3ObjectKey = "{bucket}/{key}"
 
 var s3ObjectTypes = service{
-	lookup(spec{Name: "aws_s3_object", Key: s3ObjectKey, Global: true, ForeignARN: true, Needs: []string{"aws_s3_bucket"}}, "s3:HeadObject", s3ObjectExists),
-	form(spec{Name: "aws_s3_bucket_object", As: []string{"aws_s3_object"}, Key: s3ObjectKey, ID: s3ObjectKey, ForeignARN: true, Tested: overHTTP}),
+	lookup(spec{Name: "aws_s3_object", Key: s3ObjectKey, Global: true, ForeignARN: true, Needs: []string{"aws_s3_bucket"}},
+		"s3:HeadObject", s3ObjectExists),
+	form(spec{Name: "aws_s3_bucket_object", As: []string{"aws_s3_object"}, Key: s3ObjectKey, ID: s3ObjectKey,
+		ForeignARN: true, Tested: overHTTP}),
 }
 
 var repeatedSlashes = regexp.MustCompile(`//+`)
 
-func s3ObjectExists(s *scope, a value) (bool, error) {
+func s3ObjectExists(s *regionScan, a value) (bool, error) {
 	// Another account's bucket is not listed. If it is not in this region either, S3 says so with an error.
 	b := bucket{a.Get("bucket").Text(), cmp.Or(a.Get("region").Text(), s.session.HomeRegion())}
 	for _, listed := range s3Bucket.source.read(s).items {
@@ -32,7 +34,8 @@ func s3ObjectExists(s *scope, a value) (bool, error) {
 	given := a.Get("key").Text()
 	tidied := repeatedSlashes.ReplaceAllString(strings.TrimLeft(strings.TrimPrefix(given, "./"), "/"), "/")
 	for _, key := range slices.Compact([]string{cmp.Or(tidied, given), given}) {
-		if _, err := s.s3().HeadObject(s, &s3.HeadObjectInput{Bucket: &b.name, Key: &key}, b.inRegion); !awsclient.HasCode(err, "NotFound", "NoSuchKey", "NoSuchBucket") {
+		if _, err := s.s3().HeadObject(s, &s3.HeadObjectInput{Bucket: &b.name, Key: &key}, b.inRegion); !awsclient.HasCode(err,
+			"NotFound", "NoSuchKey", "NoSuchBucket") {
 			return err == nil, err
 		}
 	}

@@ -13,84 +13,86 @@ import (
 
 var s3SettingTypes = service{s3Inventory,
 	bucketSetting(spec{Name: "aws_s3_bucket_policy", Stack: "AWS::S3::BucketPolicy"}, "s3:GetBucketPolicy",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			_, err := s.s3().GetBucketPolicy(s, &s3.GetBucketPolicyInput{Bucket: &b.name}, b.inRegion)
 			return custom, err
 		}, "NoSuchBucketPolicy"),
 	bucketSetting(spec{Name: "aws_s3_bucket_versioning"}, "s3:GetBucketVersioning",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketVersioning(s, &s3.GetBucketVersioningInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(orZero(o).Status != "", unset), err
 		}),
 	bucketSetting(spec{Name: "aws_s3_bucket_server_side_encryption_configuration"}, "s3:GetBucketEncryption",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketEncryption(s, &s3.GetBucketEncryptionInput{Bucket: &b.name}, b.inRegion)
-			return presentIf(slices.ContainsFunc(orZero(orZero(o).ServerSideEncryptionConfiguration).Rules, func(r types.ServerSideEncryptionRule) bool {
-				return r.ApplyServerSideEncryptionByDefault != nil && r.ApplyServerSideEncryptionByDefault.SSEAlgorithm != types.ServerSideEncryptionAes256
-			}), stock), err
+			return presentIf(slices.ContainsFunc(orZero(orZero(o).ServerSideEncryptionConfiguration).Rules,
+				func(r types.ServerSideEncryptionRule) bool {
+					return r.ApplyServerSideEncryptionByDefault != nil &&
+						r.ApplyServerSideEncryptionByDefault.SSEAlgorithm != types.ServerSideEncryptionAes256
+				}), stock), err
 		}, "ServerSideEncryptionConfigurationNotFoundError"),
 	bucketSetting(spec{Name: "aws_s3_bucket_public_access_block"}, "s3:GetPublicAccessBlock",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetPublicAccessBlock(s, &s3.GetPublicAccessBlockInput{Bucket: &b.name}, b.inRegion)
 			c := orZero(orZero(o).PublicAccessBlockConfiguration)
 			blocksAll := yes(c.BlockPublicAcls) && yes(c.BlockPublicPolicy) && yes(c.IgnorePublicAcls) && yes(c.RestrictPublicBuckets)
 			return presentIf(!blocksAll, stock), err
 		}, "NoSuchPublicAccessBlockConfiguration"),
 	bucketSetting(spec{Name: "aws_s3_bucket_ownership_controls"}, "s3:GetBucketOwnershipControls",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketOwnershipControls(s, &s3.GetBucketOwnershipControlsInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(slices.ContainsFunc(orZero(orZero(o).OwnershipControls).Rules, func(r types.OwnershipControlsRule) bool {
 				return r.ObjectOwnership != types.ObjectOwnershipBucketOwnerEnforced
 			}), stock), err
 		}, "OwnershipControlsNotFoundError"),
 	bucketSetting(spec{Name: "aws_s3_bucket_acl"}, "s3:GetBucketAcl",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketAcl(s, &s3.GetBucketAclInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(slices.ContainsFunc(orZero(o).Grants, func(g types.Grant) bool {
 				return str(orZero(g.Grantee).ID) != str(orZero(o.Owner).ID)
 			}), unset), err
 		}),
 	bucketSetting(spec{Name: "aws_s3_bucket_lifecycle_configuration"}, "s3:GetBucketLifecycleConfiguration",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			_, err := s.s3().GetBucketLifecycleConfiguration(s, &s3.GetBucketLifecycleConfigurationInput{Bucket: &b.name}, b.inRegion)
 			return custom, err
 		}, "NoSuchLifecycleConfiguration"),
 	bucketSetting(spec{Name: "aws_s3_bucket_logging"}, "s3:GetBucketLogging",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketLogging(s, &s3.GetBucketLoggingInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(orZero(o).LoggingEnabled != nil, absent), err
 		}),
 	bucketSetting(spec{Name: "aws_s3_bucket_notification"}, "s3:GetBucketNotificationConfiguration",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketNotificationConfiguration(s, &s3.GetBucketNotificationConfigurationInput{Bucket: &b.name}, b.inRegion)
 			o = orZero(o)
 			targets := len(o.LambdaFunctionConfigurations) + len(o.QueueConfigurations) + len(o.TopicConfigurations)
 			return presentIf(targets > 0 || o.EventBridgeConfiguration != nil, unset), err
 		}),
 	bucketSetting(spec{Name: "aws_s3_bucket_cors_configuration"}, "s3:GetBucketCors",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			_, err := s.s3().GetBucketCors(s, &s3.GetBucketCorsInput{Bucket: &b.name}, b.inRegion)
 			return custom, err
 		}, "NoSuchCORSConfiguration"),
 	bucketSetting(spec{Name: "aws_s3_bucket_website_configuration"}, "s3:GetBucketWebsite",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			_, err := s.s3().GetBucketWebsite(s, &s3.GetBucketWebsiteInput{Bucket: &b.name}, b.inRegion)
 			return custom, err
 		}, "NoSuchWebsiteConfiguration"),
 	bucketSetting(spec{Name: "aws_s3_bucket_replication_configuration"}, "s3:GetBucketReplication",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			_, err := s.s3().GetBucketReplication(s, &s3.GetBucketReplicationInput{Bucket: &b.name}, b.inRegion)
 			return custom, err
 		}, "ReplicationConfigurationNotFoundError"),
 	// The two codes are how S3 answers in a region that has no acceleration.
 	bucketSetting(spec{Name: "aws_s3_bucket_accelerate_configuration"}, "s3:GetBucketAccelerateConfiguration",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetBucketAccelerateConfiguration(s, &s3.GetBucketAccelerateConfigurationInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(orZero(o).Status == types.BucketAccelerateStatusEnabled, unset), err
 		}, "MethodNotAllowed", "UnsupportedArgument"),
 	// A lock without a rule is the bucket's own object_lock_enabled.
 	bucketSetting(spec{Name: "aws_s3_bucket_object_lock_configuration", Tested: overHTTP}, "s3:GetObjectLockConfiguration",
-		func(s *scope, b bucket) (presence, error) {
+		func(s *regionScan, b bucket) (presence, error) {
 			o, err := s.s3().GetObjectLockConfiguration(s, &s3.GetObjectLockConfigurationInput{Bucket: &b.name}, b.inRegion)
 			return presentIf(orZero(orZero(o).ObjectLockConfiguration).Rule != nil, unset), err
 		}, "ObjectLockConfigurationNotFoundError"),
@@ -107,7 +109,8 @@ var bucketInline = wrap([][2]string{
 })
 
 // bucketSetting declares a setting that costs a call a bucket. The codes mean that it is not configured.
-func bucketSetting(t spec, operation awsclient.Operation, read func(*scope, bucket) (presence, error), codes ...string) *kind[child[bucket, presence]] {
+func bucketSetting(t spec, operation awsclient.Operation, read func(*regionScan, bucket) (presence, error),
+	codes ...string) *kind[child[bucket, presence]] {
 	t.Key, t.Unique = "{bucket}", true
 	t.Claims = func(a value) []cloud.Claim {
 		name := a.Get("bucket").Text()
@@ -115,19 +118,20 @@ func bucketSetting(t spec, operation awsclient.Operation, read func(*scope, buck
 		return claimIf(name != "" && !strings.HasSuffix(name, "--x-s3"), t.Name, name, name)
 	}
 	codes = append(codes, "NoSuchBucket")
-	return setting(t, s3Bucket, eachHeld(s3Bucket, operation, func(s *scope, b bucket) ([]presence, error) {
-		stands, err := read(s, b)
+	return setting(t, s3Bucket, eachHeld(s3Bucket, operation, func(s *regionScan, b bucket) ([]presence, error) {
+		state, err := read(s, b)
 		if err != nil {
 			return nil, unless(err, codes...)
 		}
-		return []presence{stands}, nil
+		return []presence{state}, nil
 	}), self)
 }
 
 var s3Inventory = part(spec{Name: "aws_s3_bucket_inventory", Key: "{bucket}:{name}", ParentKey: "{bucket}", Unique: true, Tested: overHTTP},
-	eachHeld(s3Bucket, "s3:ListBucketInventoryConfigurations", func(s *scope, b bucket) ([]types.InventoryConfiguration, error) {
+	eachHeld(s3Bucket, "s3:ListBucketInventoryConfigurations", func(s *regionScan, b bucket) ([]types.InventoryConfiguration, error) {
 		all, err := tokens(func(token *string) (*s3.ListBucketInventoryConfigurationsOutput, error) {
-			return s.s3().ListBucketInventoryConfigurations(s, &s3.ListBucketInventoryConfigurationsInput{Bucket: &b.name, ContinuationToken: token}, b.inRegion)
+			return s.s3().ListBucketInventoryConfigurations(s,
+				&s3.ListBucketInventoryConfigurationsInput{Bucket: &b.name, ContinuationToken: token}, b.inRegion)
 		}, func(o *s3.ListBucketInventoryConfigurationsOutput) ([]types.InventoryConfiguration, *string) {
 			return o.InventoryConfigurationList, o.NextContinuationToken
 		})

@@ -44,13 +44,13 @@ func Scan(ctx context.Context, session *awsclient.Session, options Options) (*cl
 
 	type job struct {
 		*declaration
-		in *scope
+		in *regionScan
 	}
 	var jobs []job
 	shared := &scan{session, listings.Regions, options.Deep, newWanted(options.StateResources, session.Account)}
 	selected := listers(options.Selection)
 	for _, region := range append([]string{""}, listings.Regions...) {
-		in := &scope{Context: ctx, scan: shared, region: region}
+		in := &regionScan{Context: ctx, scan: shared, region: region}
 		for _, d := range selected {
 			if d.Global == (region == "") {
 				jobs = append(jobs, job{d, in})
@@ -97,5 +97,6 @@ func enabledRegions(ctx context.Context, session *awsclient.Session, stateResour
 		}
 	}
 	reason := phrase.New("inventory.regions-assumed", "%s, so only the profile's and the states' regions were listed", fault.Reason)
-	return regions, []result.Gap{phrase.Gap(phrase.New("enabled-regions", "the list of enabled regions"), reason, fault.Fix+", or pass --region")}
+	return regions, []result.Gap{phrase.Gap(phrase.New("enabled-regions", "the list of enabled regions"),
+		reason, fault.Fix+", or pass --region")}
 }

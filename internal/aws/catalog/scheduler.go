@@ -5,12 +5,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/scheduler/types"
 )
 
-func (s *scope) scheduler() *scheduler.Client { return client(s, scheduler.NewFromConfig) }
+func (s *regionScan) scheduler() *scheduler.Client { return client(s, scheduler.NewFromConfig) }
 
 var schedulerTypes = service{schedulerGroup, schedulerSchedule}
 
 var schedulerGroup = define(spec{Name: "aws_scheduler_schedule_group", Key: "{name}", Stack: "AWS::Scheduler::ScheduleGroup"},
-	walk("scheduler:ListScheduleGroups", func(s *scope) ([]types.ScheduleGroupSummary, error) {
+	walk("scheduler:ListScheduleGroups", func(s *regionScan) ([]types.ScheduleGroupSummary, error) {
 		return pages(s, scheduler.NewListScheduleGroupsPaginator(s.scheduler(), &scheduler.ListScheduleGroupsInput{MaxResults: limit(100)}),
 			func(o *scheduler.ListScheduleGroupsOutput) []types.ScheduleGroupSummary { return o.ScheduleGroups })
 	}),
@@ -21,10 +21,11 @@ var schedulerGroup = define(spec{Name: "aws_scheduler_schedule_group", Key: "{na
 
 var schedulerSchedule = define(spec{Name: "aws_scheduler_schedule", Key: "{group_name,=default}/{name}",
 	Parent: "aws_scheduler_schedule_group", Standalone: true, Stack: "AWS::Scheduler::Schedule"},
-	walk("scheduler:ListSchedules", func(s *scope) ([]types.ScheduleSummary, error) {
+	walk("scheduler:ListSchedules", func(s *regionScan) ([]types.ScheduleSummary, error) {
 		return pages(s, scheduler.NewListSchedulesPaginator(s.scheduler(), &scheduler.ListSchedulesInput{MaxResults: limit(100)}),
 			func(o *scheduler.ListSchedulesOutput) []types.ScheduleSummary { return o.Schedules })
 	}),
 	func(c types.ScheduleSummary) resource {
-		return resource{Key: str(c.GroupName) + "/" + str(c.Name), Name: str(c.Name), ARN: str(c.Arn), Parent: str(c.GroupName), Also: []string{str(c.Name)}}
+		return resource{Key: str(c.GroupName) + "/" + str(c.Name), Name: str(c.Name), ARN: str(c.Arn),
+			Parent: str(c.GroupName), Also: []string{str(c.Name)}}
 	})

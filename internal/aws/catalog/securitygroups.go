@@ -30,18 +30,22 @@ var securityGroupTypes = service{
 	}}),
 }
 
-var securityGroups = walk("ec2:DescribeSecurityGroups", func(s *scope) ([]types.SecurityGroup, error) {
+var securityGroups = walk("ec2:DescribeSecurityGroups", func(s *regionScan) ([]types.SecurityGroup, error) {
 	return pages(s, ec2.NewDescribeSecurityGroupsPaginator(s.ec2(), &ec2.DescribeSecurityGroupsInput{MaxResults: limit(1000)}),
 		func(o *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return o.SecurityGroups })
 })
 
-var securityGroup = define(spec{Name: "aws_security_group", Aliases: []string{"aws_default_security_group"}, Unique: true, Rank: cloud.Foundation,
-	Stack: "AWS::EC2::SecurityGroup", Inline: []cloud.Inline{{Attribute: "ingress", Of: ingressRule, Keys: inlineRuleKeys}, {Attribute: "egress", Of: egressRule, Keys: inlineRuleKeys}}},
+var securityGroup = define(spec{Name: "aws_security_group", Aliases: []string{"aws_default_security_group"},
+	Unique: true, Rank: cloud.Foundation,
+	Stack: "AWS::EC2::SecurityGroup", Inline: []cloud.Inline{{Attribute: "ingress", Of: ingressRule, Keys: inlineRuleKeys},
+		{Attribute: "egress", Of: egressRule, Keys: inlineRuleKeys}}},
 	securityGroups,
 	func(g types.SecurityGroup) resource {
 		// A stack knows a group in the default VPC by its name.
-		return resource{Key: str(g.GroupId), Name: str(g.GroupName), ARN: str(g.SecurityGroupArn), Tags: ec2Tags(g.Tags), Account: str(g.OwnerId),
-			Also: []string{str(g.GroupName)}, Owner: byGuardDuty(ec2Tags(g.Tags)), Default: when(str(g.GroupName) == "default", "its VPC's default security group")}
+		return resource{Key: str(g.GroupId), Name: str(g.GroupName), ARN: str(g.SecurityGroupArn),
+			Tags: ec2Tags(g.Tags), Account: str(g.OwnerId),
+			Also: []string{str(g.GroupName)}, Owner: byGuardDuty(ec2Tags(g.Tags)),
+			Default: when(str(g.GroupName) == "default", "its VPC's default security group")}
 	})
 
 // groupRule is a rule with the names of its group and of the group that it refers to, where those are known.
@@ -50,7 +54,7 @@ type groupRule struct {
 	group, peer string
 }
 
-var securityGroupRules = walk("ec2:DescribeSecurityGroupRules", func(s *scope) ([]groupRule, error) {
+var securityGroupRules = walk("ec2:DescribeSecurityGroupRules", func(s *regionScan) ([]groupRule, error) {
 	rules, err := pages(s, ec2.NewDescribeSecurityGroupRulesPaginator(s.ec2(), &ec2.DescribeSecurityGroupRulesInput{MaxResults: limit(1000)}),
 		func(o *ec2.DescribeSecurityGroupRulesOutput) []types.SecurityGroupRule { return o.SecurityGroupRules })
 	names := map[string]string{}
@@ -72,7 +76,8 @@ func rulePeer(r types.SecurityGroupRule) string {
 func describeRule(r groupRule) resource {
 	group, peer := str(r.GroupId), rulePeer(r.SecurityGroupRule)
 	traffic := ruleTraffic(str(r.IpProtocol), fmt.Sprint(aws.ToInt32(r.FromPort)), fmt.Sprint(aws.ToInt32(r.ToPort)))
-	out := resource{Key: str(r.SecurityGroupRuleId), Also: []string{ruleKey(group, traffic, peer)}, Parent: group, ARN: str(r.SecurityGroupRuleArn), Tags: ec2Tags(r.Tags),
+	out := resource{Key: str(r.SecurityGroupRuleId), Also: []string{ruleKey(group, traffic, peer)}, Parent: group,
+		ARN: str(r.SecurityGroupRuleArn), Tags: ec2Tags(r.Tags),
 		Name: cmp.Or(r.group, group) + " " + traffic + cmp.Or(when(yes(r.IsEgress), " to "), " from ") + cmp.Or(r.peer, peer)}
 	if r.peer != "" {
 		// Old providers store a group of the default VPC by its name.
@@ -112,11 +117,13 @@ func ruleKey(group, traffic, peer string) string {
 	return group + " " + traffic + " " + canonicalCIDR(peer)
 }
 
-var protocolNames = map[string]string{"-1": "all", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6", "50": "esp", "51": "ah", "47": "gre", "132": "sctp", "112": "vrrp"}
+var protocolNames = map[string]string{"-1": "all", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6",
+	"50": "esp", "51": "ah", "47": "gre", "132": "sctp", "112": "vrrp"}
 
 // ruleTraffic spells a protocol and its ports one way. AWS ignores ports for all but four protocols.
 func ruleTraffic(protocol, from, to string) string {
-	switch protocol = cmp.Or(protocolNames[protocol], strings.ToLower(protocol)); {
+	protocol = cmp.Or(protocolNames[protocol], strings.ToLower(protocol))
+	switch {
 	case protocol != "tcp" && protocol != "udp" && protocol != "icmp" && protocol != "icmpv6":
 		return protocol
 	case from == to:

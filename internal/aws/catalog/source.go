@@ -17,11 +17,11 @@ type source[T any] struct {
 	// parent is the type that the items are parts of.
 	parent string
 	global bool
-	fetch  func(*scope) harvest[T]
+	fetch  func(*regionScan) sourceResult[T]
 }
 
-// harvest is what a source read. A partial result is kept, and so are its faults.
-type harvest[T any] struct {
+// sourceResult is what a source read. A partial result is kept, and so are its faults.
+type sourceResult[T any] struct {
 	items  []item[T]
 	faults []cloud.Blind
 	// whole holds the keys below which everything was read.
@@ -40,9 +40,9 @@ type child[P, T any] struct {
 	item   T
 }
 
-func (src *source[T]) read(s *scope) harvest[T] {
-	once, _ := s.memo.LoadOrStore(src, sync.OnceValue(func() harvest[T] { return src.fetch(s) }))
-	return once.(func() harvest[T])()
+func (src *source[T]) read(s *regionScan) sourceResult[T] {
+	once, _ := s.memo.LoadOrStore(src, sync.OnceValue(func() sourceResult[T] { return src.fetch(s) }))
+	return once.(func() sourceResult[T])()
 }
 
 // calling declares further operations that the source's function makes.
@@ -52,8 +52,8 @@ func (src *source[T]) calling(operations ...awsclient.Operation) *source[T] {
 }
 
 // walk is a source that lists a region.
-func walk[T any](operation awsclient.Operation, list func(*scope) ([]T, error)) *source[T] {
-	return &source[T]{operations: []awsclient.Operation{operation}, fetch: func(s *scope) (got harvest[T]) {
+func walk[T any](operation awsclient.Operation, list func(*regionScan) ([]T, error)) *source[T] {
+	return &source[T]{operations: []awsclient.Operation{operation}, fetch: func(s *regionScan) (got sourceResult[T]) {
 		values, err := list(s)
 		for _, v := range values {
 			got.items = append(got.items, item[T]{value: v})
@@ -66,7 +66,7 @@ func walk[T any](operation awsclient.Operation, list func(*scope) ([]T, error)) 
 }
 
 // walkOnce is a source that lists the whole account.
-func walkOnce[T any](operation awsclient.Operation, list func(*scope) ([]T, error)) *source[T] {
+func walkOnce[T any](operation awsclient.Operation, list func(*regionScan) ([]T, error)) *source[T] {
 	src := walk(operation, list)
 	src.global = true
 	return src
@@ -74,9 +74,9 @@ func walkOnce[T any](operation awsclient.Operation, list func(*scope) ([]T, erro
 
 // expand turns each item into any number of others, with no call.
 func expand[T, U any](from *source[T], into func(T) []U) *source[U] {
-	return &source[U]{from.operations, from.parent, from.global, func(s *scope) harvest[U] {
+	return &source[U]{from.operations, from.parent, from.global, func(s *regionScan) sourceResult[U] {
 		up := from.read(s)
-		got := harvest[U]{faults: up.faults, whole: up.whole}
+		got := sourceResult[U]{faults: up.faults, whole: up.whole}
 		for _, it := range up.items {
 			for _, v := range into(it.value) {
 				got.items = append(got.items, item[U]{v, it.parent, it.region})
@@ -97,9 +97,10 @@ func (src *source[T]) where(keep func(T) bool) *source[T] {
 }
 
 // detail replaces each item by what a call about it returns, for an API that
-// lists too little. key must be the resource's key, which a failure then blinds alone.
-func detail[T, U any](from *source[T], operation awsclient.Operation, key func(T) string, get func(*scope, T) ([]U, error)) *source[U] {
-	return &source[U]{append(slices.Clone(from.operations), operation), from.parent, from.global, func(s *scope) harvest[U] {
+// lists too little. key must be the resource's key, so that a failure affects only that resource.
+func detail[T, U any](from *source[T], operation awsclient.Operation, key func(T) string,
+	get func(*regionScan, T) ([]U, error)) *source[U] {
+	return &source[U]{append(slices.Clone(from.operations), operation), from.parent, from.global, func(s *regionScan) sourceResult[U] {
 		up := from.read(s)
 		got := fanOut(up.items, func(it item[T]) (string, []item[U], error) {
 			values, err := get(s, it.value)
@@ -115,53 +116,55 @@ func detail[T, U any](from *source[T], operation awsclient.Operation, key func(T
 
 // within is the parts that come in their parent's own listing.
 func within[P, T any](parent *kind[P], parts func(P) []T) *source[child[P, T]] {
-	return children(parent, nil, false, func(_ *scope, p P) ([]T, error) { return parts(p), nil })
+	return children(parent, nil, false, func(_ *regionScan, p P) ([]T, error) { return parts(p), nil })
 }
 
 // each lists the children of every parent, with a call for each.
-func each[P, T any](parent *kind[P], operation awsclient.Operation, list func(*scope, P) ([]T, error)) *source[child[P, T]] {
+func each[P, T any](parent *kind[P], operation awsclient.Operation, list func(*regionScan, P) ([]T, error)) *source[child[P, T]] {
 	return children(parent, []awsclient.Operation{operation}, false, list)
 }
 
 // eachHeld is each for settings: unless the scan is deep, it asks only about
 // the parents that a state holds, or holds a part of.
-func eachHeld[P, T any](parent *kind[P], operation awsclient.Operation, list func(*scope, P) ([]T, error)) *source[child[P, T]] {
+func eachHeld[P, T any](parent *kind[P], operation awsclient.Operation, list func(*regionScan, P) ([]T, error)) *source[child[P, T]] {
 	return children(parent, []awsclient.Operation{operation}, true, list)
 }
 
-func children[P, T any](parent *kind[P], operations []awsclient.Operation, heldOnly bool, list func(*scope, P) ([]T, error)) *source[child[P, T]] {
+func children[P, T any](parent *kind[P], operations []awsclient.Operation, heldOnly bool,
+	list func(*regionScan, P) ([]T, error)) *source[child[P, T]] {
 	type described struct {
 		value P
 		resource
 	}
-	return &source[child[P, T]]{slices.Concat(parent.operations, operations), parent.Name, parent.Global, func(s *scope) harvest[child[P, T]] {
-		up := parent.source.read(s)
-		var parents []described
-		for _, it := range up.items {
-			if r := parent.resource(it); !r.Gone && r.Key != "" && (!heldOnly || s.wants(parent.Name, &r)) {
-				parents = append(parents, described{it.value, r})
+	return &source[child[P, T]]{slices.Concat(parent.operations, operations), parent.Name, parent.Global,
+		func(s *regionScan) sourceResult[child[P, T]] {
+			up := parent.source.read(s)
+			var parents []described
+			for _, it := range up.items {
+				if r := parent.resource(it); !r.Gone && r.Key != "" && (!heldOnly || s.wants(parent.Name, &r)) {
+					parents = append(parents, described{it.value, r})
+				}
 			}
-		}
-		got := fanOut(parents, func(p described) (string, []item[child[P, T]], error) {
-			values, err := list(s, p.value)
-			return p.Key, wrap(values, func(v T) item[child[P, T]] { return item[child[P, T]]{child[P, T]{p.value, v}, p.Key, p.Region} }), err
-		})
-		got.faults = append(got.faults, up.faults...)
-		return got
-	}}
+			got := fanOut(parents, func(p described) (string, []item[child[P, T]], error) {
+				values, err := list(s, p.value)
+				return p.Key, wrap(values, func(v T) item[child[P, T]] { return item[child[P, T]]{child[P, T]{p.value, v}, p.Key, p.Region} }), err
+			})
+			got.faults = append(got.faults, up.faults...)
+			return got
+		}}
 }
 
 // fanOutWidth only bounds goroutines: the session paces the calls.
 const fanOutWidth = 64
 
 // fanOut reads below many keys side by side, and records which of them failed.
-func fanOut[In, T any](inputs []In, read func(In) (key string, items []item[T], err error)) harvest[T] {
+func fanOut[In, T any](inputs []In, read func(In) (key string, items []item[T], err error)) sourceResult[T] {
 	type outcome struct {
 		key   string
 		items []item[T]
 		err   error
 	}
-	got := harvest[T]{whole: map[string]bool{}}
+	got := sourceResult[T]{whole: map[string]bool{}}
 	for _, o := range parallel.Map(inputs, fanOutWidth, func(in In) (o outcome) {
 		o.key, o.items, o.err = read(in)
 		return o
@@ -172,14 +175,14 @@ func fanOut[In, T any](inputs []In, read func(In) (key string, items []item[T], 
 		}
 		got.whole[o.key] = o.key != ""
 	}
-	for _, blind := range got.faults {
-		delete(got.whole, blind.Key)
+	for _, fault := range got.faults {
+		delete(got.whole, fault.Key)
 	}
 	return got
 }
 
 // pages follows one of the SDK's paginators to its end.
-func pages[Page, Options, T any](s *scope, paginator interface {
+func pages[Page, Options, T any](s *regionScan, paginator interface {
 	HasMorePages() bool
 	NextPage(context.Context, ...func(*Options)) (*Page, error)
 }, pick func(*Page) []T) ([]T, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-func (s *scope) sqs() *sqs.Client { return client(s, sqs.NewFromConfig) }
+func (s *regionScan) sqs() *sqs.Client { return client(s, sqs.NewFromConfig) }
 
 var sqsTypes = service{sqsQueue,
 	queueSetting(spec{Name: "aws_sqs_queue_policy"}, types.QueueAttributeNamePolicy),
@@ -25,9 +25,10 @@ var sqsQueue = define(spec{Name: "aws_sqs_queue", Key: "{id,url|last}", ID: "{id
 	inlineSetting("policy", "aws_sqs_queue_policy", "{id,url|last}"),
 	inlineSetting("redrive_policy", "aws_sqs_queue_redrive_policy", "{id,url|last}"),
 	inlineSetting("redrive_allow_policy", "aws_sqs_queue_redrive_allow_policy", "{id,url|last}")}},
-	walk("sqs:ListQueues", func(s *scope) ([]queue, error) {
+	walk("sqs:ListQueues", func(s *regionScan) ([]queue, error) {
 		// Without a page size, SQS stops at 1,000 queues and gives no token.
-		urls, err := pages(s, sqs.NewListQueuesPaginator(s.sqs(), &sqs.ListQueuesInput{MaxResults: limit(1000)}), func(o *sqs.ListQueuesOutput) []string { return o.QueueUrls })
+		urls, err := pages(s, sqs.NewListQueuesPaginator(s.sqs(), &sqs.ListQueuesInput{MaxResults: limit(1000)}),
+			func(o *sqs.ListQueuesOutput) []string { return o.QueueUrls })
 		domain := cmp.Or(map[string]string{"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu"}[s.session.Partition], "amazonaws.com")
 		return wrap(urls, func(url string) queue {
 			return queue{lastSegment(url), url, fmt.Sprintf("https://sqs.%s.%s/%s/%s", s.region, domain, s.session.Account, lastSegment(url)),
@@ -38,8 +39,9 @@ var sqsQueue = define(spec{Name: "aws_sqs_queue", Key: "{id,url|last}", ID: "{id
 		return resource{Key: q.name, Name: q.name, ID: q.importURL, ARN: q.arn, Also: []string{q.url}}
 	})
 
-var queueAttributes = eachHeld(sqsQueue, "sqs:GetQueueAttributes", func(s *scope, q queue) ([]*sqs.GetQueueAttributesOutput, error) {
-	o, err := s.sqs().GetQueueAttributes(s, &sqs.GetQueueAttributesInput{QueueUrl: &q.url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}})
+var queueAttributes = eachHeld(sqsQueue, "sqs:GetQueueAttributes", func(s *regionScan, q queue) ([]*sqs.GetQueueAttributesOutput, error) {
+	o, err := s.sqs().GetQueueAttributes(s,
+		&sqs.GetQueueAttributesInput{QueueUrl: &q.url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}})
 	return optional(o, err, "QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue")
 })
 

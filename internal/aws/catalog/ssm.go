@@ -8,12 +8,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 )
 
-func (s *scope) ssm() *ssm.Client { return client(s, ssm.NewFromConfig) }
+func (s *regionScan) ssm() *ssm.Client { return client(s, ssm.NewFromConfig) }
 
 var ssmTypes = service{parameter, ssmDocument, ssmWindow, ssmAssociation}
 
 var parameter = define(spec{Name: "aws_ssm_parameter", Key: "{name}", Stack: "AWS::SSM::Parameter"},
-	walk("ssm:DescribeParameters", func(s *scope) ([]types.ParameterMetadata, error) {
+	walk("ssm:DescribeParameters", func(s *regionScan) ([]types.ParameterMetadata, error) {
 		return pages(s, ssm.NewDescribeParametersPaginator(s.ssm(), &ssm.DescribeParametersInput{MaxResults: limit(50)}),
 			func(o *ssm.DescribeParametersOutput) []types.ParameterMetadata { return o.Parameters })
 	}),
@@ -24,16 +24,19 @@ var parameter = define(spec{Name: "aws_ssm_parameter", Key: "{name}", Stack: "AW
 	})
 
 var ssmDocument = define(spec{Name: "aws_ssm_document", Key: "{name}", Stack: "AWS::SSM::Document"},
-	walk("ssm:ListDocuments", func(s *scope) ([]types.DocumentIdentifier, error) {
-		in := &ssm.ListDocumentsInput{MaxResults: limit(50), Filters: []types.DocumentKeyValuesFilter{{Key: new("Owner"), Values: []string{"Self"}}}}
-		return pages(s, ssm.NewListDocumentsPaginator(s.ssm(), in), func(o *ssm.ListDocumentsOutput) []types.DocumentIdentifier { return o.DocumentIdentifiers })
+	walk("ssm:ListDocuments", func(s *regionScan) ([]types.DocumentIdentifier, error) {
+		in := &ssm.ListDocumentsInput{MaxResults: limit(50),
+			Filters: []types.DocumentKeyValuesFilter{{Key: new("Owner"), Values: []string{"Self"}}}}
+		return pages(s, ssm.NewListDocumentsPaginator(s.ssm(), in),
+			func(o *ssm.ListDocumentsOutput) []types.DocumentIdentifier { return o.DocumentIdentifiers })
 	}),
 	func(d types.DocumentIdentifier) resource {
-		return resource{Key: str(d.Name), Name: str(d.Name), Tags: tagMap(d.Tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
+		return resource{Key: str(d.Name), Name: str(d.Name), Tags: tagMap(d.Tags,
+			func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
 	})
 
 var ssmWindow = define(spec{Name: "aws_ssm_maintenance_window", Stack: "AWS::SSM::MaintenanceWindow"},
-	walk("ssm:DescribeMaintenanceWindows", func(s *scope) ([]types.MaintenanceWindowIdentity, error) {
+	walk("ssm:DescribeMaintenanceWindows", func(s *regionScan) ([]types.MaintenanceWindowIdentity, error) {
 		return pages(s, ssm.NewDescribeMaintenanceWindowsPaginator(s.ssm(), &ssm.DescribeMaintenanceWindowsInput{MaxResults: limit(100)}),
 			func(o *ssm.DescribeMaintenanceWindowsOutput) []types.MaintenanceWindowIdentity {
 				return o.WindowIdentities
@@ -44,7 +47,7 @@ var ssmWindow = define(spec{Name: "aws_ssm_maintenance_window", Stack: "AWS::SSM
 	})
 
 var ssmAssociation = define(spec{Name: "aws_ssm_association", Key: "{association_id,id}", Stack: "AWS::SSM::Association", Tested: overHTTP},
-	walk("ssm:ListAssociations", func(s *scope) ([]types.Association, error) {
+	walk("ssm:ListAssociations", func(s *regionScan) ([]types.Association, error) {
 		return pages(s, ssm.NewListAssociationsPaginator(s.ssm(), &ssm.ListAssociationsInput{MaxResults: limit(50)}),
 			func(o *ssm.ListAssociationsOutput) []types.Association { return o.Associations })
 	}),

@@ -5,12 +5,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 )
 
-func (s *scope) stepFunctions() *sfn.Client { return client(s, sfn.NewFromConfig) }
+func (s *regionScan) stepFunctions() *sfn.Client { return client(s, sfn.NewFromConfig) }
 
 var stepFunctionsTypes = service{stateMachine}
 
 var stateMachine = define(spec{Name: "aws_sfn_state_machine", Key: "{arn,id}", Stack: "AWS::StepFunctions::StateMachine", Tested: overHTTP},
-	walk("states:ListStateMachines", func(s *scope) ([]types.StateMachineListItem, error) {
+	walk("states:ListStateMachines", func(s *regionScan) ([]types.StateMachineListItem, error) {
 		return pages(s, sfn.NewListStateMachinesPaginator(s.stepFunctions(), &sfn.ListStateMachinesInput{MaxResults: 1000}),
 			func(o *sfn.ListStateMachinesOutput) []types.StateMachineListItem { return o.StateMachines })
 	}),

@@ -14,23 +14,24 @@ import (
 )
 
 // The API serves JSON as well as the SDK's default, CBOR, which not every endpoint speaks.
-func (s *scope) tagging() *tagging.Client {
-	return client(s, tagging.NewFromConfig, func(o *tagging.Options) { o.Protocol = awsjson.New11(schemas.ResourceGroupsTaggingAPI_20170126) })
+func (s *regionScan) tagging() *tagging.Client {
+	return client(s, tagging.NewFromConfig,
+		func(o *tagging.Options) { o.Protocol = awsjson.New11(schemas.ResourceGroupsTaggingAPI_20170126) })
 }
 
 var taggingTypes = service{
 	define(spec{Name: cloud.Tagged, Helper: true, Needs: []string{cloud.StackMembers}},
-		walk("tag:GetResources", func(s *scope) ([]types.ResourceTagMapping, error) {
+		walk("tag:GetResources", func(s *regionScan) ([]types.ResourceTagMapping, error) {
 			return pages(s, tagging.NewGetResourcesPaginator(s.tagging(), &tagging.GetResourcesInput{ResourcesPerPage: limit(100)}),
 				func(o *tagging.GetResourcesOutput) []types.ResourceTagMapping { return o.ResourceTagMappingList })
-		}).where(func(m types.ResourceTagMapping) bool { return isLongTail(str(m.ResourceARN)) }),
+		}).where(func(m types.ResourceTagMapping) bool { return isUnlistedKind(str(m.ResourceARN)) }),
 		func(m types.ResourceTagMapping) resource {
 			return resource{Key: str(m.ResourceARN), Tags: tagMap(m.Tags, func(t types.Tag) (*string, *string) { return t.Key, t.Value })}
 		}),
 }
 
-// isLongTail reports whether an ARN is of a kind that nothing else in the catalogue speaks for.
-func isLongTail(text string) bool {
+// isUnlistedKind reports whether an ARN is of a kind that has no lister and is not transient.
+func isUnlistedKind(text string) bool {
 	parsed, err := arn.Parse(text)
 	if err != nil {
 		return false

@@ -16,12 +16,13 @@ import (
 )
 
 var targetGroup = define(spec{Name: "aws_lb_target_group", Stack: "AWS::ElasticLoadBalancingV2::TargetGroup"},
-	walk("elasticloadbalancing:DescribeTargetGroups", func(s *scope) ([]types.TargetGroup, error) {
+	walk("elasticloadbalancing:DescribeTargetGroups", func(s *regionScan) ([]types.TargetGroup, error) {
 		return pages(s, elb.NewDescribeTargetGroupsPaginator(s.elb(), &elb.DescribeTargetGroupsInput{PageSize: limit(400)}),
 			func(o *elb.DescribeTargetGroupsOutput) []types.TargetGroup { return o.TargetGroups })
 	}),
 	func(g types.TargetGroup) resource {
-		return resource{Key: str(g.TargetGroupArn), ARN: str(g.TargetGroupArn), Name: str(g.TargetGroupName), Owner: byKubernetes(g.TargetGroupName)}
+		return resource{Key: str(g.TargetGroupArn), ARN: str(g.TargetGroupArn), Name: str(g.TargetGroupName),
+			Owner: byKubernetes(g.TargetGroupName)}
 	})
 
 // registeredTarget is a target, with what registered it if that was not a person.
@@ -35,12 +36,13 @@ func lbTargetKey(group, target, port string) string {
 	return group + "," + target + when(port != "" && port != "0", ","+port)
 }
 
-var lbTarget = part(spec{Name: "aws_lb_target_group_attachment", Needs: []string{"aws_autoscaling_group", "aws_ecs_service", "aws_network_interface"},
+var lbTarget = part(spec{Name: "aws_lb_target_group_attachment",
+	Needs: []string{"aws_autoscaling_group", "aws_ecs_service", "aws_network_interface"},
 	Claims: func(a value) []cloud.Claim {
 		group, target := a.Get("target_group_arn").Text(), a.Get("target_id").Text()
 		return claimIf(group != "" && target != "", "aws_lb_target_group_attachment", lbTargetKey(group, target, a.Get("port").Text()), group)
 	}},
-	eachHeld(targetGroup, "elasticloadbalancing:DescribeTargetHealth", func(s *scope, g types.TargetGroup) ([]registeredTarget, error) {
+	eachHeld(targetGroup, "elasticloadbalancing:DescribeTargetHealth", func(s *regionScan, g types.TargetGroup) ([]registeredTarget, error) {
 		o, err := s.elb().DescribeTargetHealth(s, &elb.DescribeTargetHealthInput{TargetGroupArn: g.TargetGroupArn})
 		targets, err := field(o, err, func() []types.TargetHealthDescription { return o.TargetHealthDescriptions })
 		return wrap(targets, func(t types.TargetHealthDescription) registeredTarget {
@@ -50,7 +52,8 @@ var lbTarget = part(spec{Name: "aws_lb_target_group_attachment", Needs: []string
 	func(g types.TargetGroup, t registeredTarget) resource {
 		group, id, port := str(g.TargetGroupArn), str(orZero(t.Target).Id), aws.ToInt32(orZero(t.Target).Port)
 		// An attachment that names no port has its group's.
-		return resource{Key: lbTargetKey(group, id, fmt.Sprint(port)), Also: []string{when(port == aws.ToInt32(g.Port), lbTargetKey(group, id, ""))},
+		return resource{Key: lbTargetKey(group, id, fmt.Sprint(port)),
+			Also: []string{when(port == aws.ToInt32(g.Port), lbTargetKey(group, id, ""))},
 			Name: str(g.TargetGroupName) + " " + cloud.After(id, ":function:"), Owner: t.registrar,
 			Gone: orZero(t.TargetHealth).Reason == types.TargetHealthReasonEnumDeregistrationInProgress}
 	})
@@ -84,7 +87,7 @@ func (r registrars) of(g types.TargetGroup, target string) string {
 }
 
 // targetRegistrars has one item. It makes no call of its own, and the listings that it reads report their own faults.
-var targetRegistrars = &source[registrars]{fetch: func(s *scope) harvest[registrars] {
+var targetRegistrars = &source[registrars]{fetch: func(s *regionScan) sourceResult[registrars] {
 	r := registrars{}
 	for _, g := range autoScalingGroup.source.read(s).items {
 		for _, group := range trafficSources(g.value) {
@@ -99,7 +102,7 @@ var targetRegistrars = &source[registrars]{fetch: func(s *scope) harvest[registr
 	for _, n := range networkInterface.source.read(s).items {
 		r.addPods(n.value)
 	}
-	return harvest[registrars]{items: []item[registrars]{{value: r}}}
+	return sourceResult[registrars]{items: []item[registrars]{{value: r}}}
 }}
 
 func (r registrars) addService(v ecstypes.Service) {
@@ -119,7 +122,8 @@ func (r registrars) addService(v ecstypes.Service) {
 // addPods records a cluster's nodes and pods, since AWS does not say which target groups a controller fills.
 func (r registrars) addPods(n ec2types.NetworkInterface) {
 	tags := ec2Tags(n.TagSet)
-	if tags["node.k8s.amazonaws.com/instance_id"] == "" && tags["eks:eni:owner"] == "" && !hasAnyPrefix(str(n.Description), "aws-K8S-", "aws-k8s-") {
+	if tags["node.k8s.amazonaws.com/instance_id"] == "" && tags["eks:eni:owner"] == "" &&
+		!hasAnyPrefix(str(n.Description), "aws-K8S-", "aws-k8s-") {
 		return
 	}
 	for _, target := range slices.Concat([]*string{orZero(n.Attachment).InstanceId},

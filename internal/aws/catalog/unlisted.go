@@ -8,13 +8,15 @@ import (
 
 // orUnlisted is for a listing that can lack a live resource: ask is called for
 // each instance of the type that a state holds and the listing did not show.
-func orUnlisted(from *source[resource], typeName string, operation awsclient.Operation, ask func(*scope, wantedInstance) ([]resource, error)) *source[resource] {
-	return &source[resource]{operations: append(slices.Clone(from.operations), operation), parent: from.parent, global: from.global, fetch: func(s *scope) harvest[resource] {
-		up := from.read(s)
-		got := askUnlisted(s, up, typeName, func(r resource) string { return r.Key }, ask)
-		got.items, got.faults = slices.Concat(up.items, got.items), slices.Concat(up.faults, got.faults)
-		return got
-	}}
+func orUnlisted(from *source[resource], typeName string, operation awsclient.Operation,
+	ask func(*regionScan, wantedInstance) ([]resource, error)) *source[resource] {
+	return &source[resource]{operations: append(slices.Clone(from.operations), operation), parent: from.parent,
+		global: from.global, fetch: func(s *regionScan) sourceResult[resource] {
+			up := from.read(s)
+			got := askUnlisted(s, up, typeName, func(r resource) string { return r.Key }, ask)
+			got.items, got.faults = slices.Concat(up.items, got.items), slices.Concat(up.faults, got.faults)
+			return got
+		}}
 }
 
 // ifFound is the resource that a call about it showed to exist. The codes mean that it does not.

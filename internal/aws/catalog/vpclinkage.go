@@ -14,18 +14,18 @@ import (
 // vpcLinkageTypes are what joins a VPC to services and to other networks.
 var vpcLinkageTypes = service{
 	vpcEndpoint, vpcEndpointRouteTable, vpcEndpointService, vpcPeering, vpnGateway, customerGateway,
-	touchesOverHTTP("aws_vpc_endpoint_policy", "aws_vpc_endpoint", "{vpc_endpoint_id}"),
-	touchesOverHTTP("aws_vpc_endpoint_subnet_association", "aws_vpc_endpoint", "{vpc_endpoint_id}/{subnet_id}"),
-	touchesOverHTTP("aws_vpc_endpoint_security_group_association", "aws_vpc_endpoint", "{vpc_endpoint_id}/{security_group_id}"),
-	// An accepter is no second owner of its connection.
-	touchesOverHTTP("aws_vpc_peering_connection_accepter", "aws_vpc_peering_connection", "{vpc_peering_connection_id,id}"),
-	touchesOverHTTP("aws_vpc_peering_connection_options", "aws_vpc_peering_connection", "{vpc_peering_connection_id,id}"),
-	touchesOverHTTP("aws_vpn_gateway_attachment", "aws_vpn_gateway", "{vpn_gateway_id}:{vpc_id}"),
+	settingOfOverHTTP("aws_vpc_endpoint_policy", "aws_vpc_endpoint", "{vpc_endpoint_id}"),
+	settingOfOverHTTP("aws_vpc_endpoint_subnet_association", "aws_vpc_endpoint", "{vpc_endpoint_id}/{subnet_id}"),
+	settingOfOverHTTP("aws_vpc_endpoint_security_group_association", "aws_vpc_endpoint", "{vpc_endpoint_id}/{security_group_id}"),
+	// An accepter does not own its connection.
+	settingOfOverHTTP("aws_vpc_peering_connection_accepter", "aws_vpc_peering_connection", "{vpc_peering_connection_id,id}"),
+	settingOfOverHTTP("aws_vpc_peering_connection_options", "aws_vpc_peering_connection", "{vpc_peering_connection_id,id}"),
+	settingOfOverHTTP("aws_vpn_gateway_attachment", "aws_vpn_gateway", "{vpn_gateway_id}:{vpc_id}"),
 }
 
 var vpcEndpoint = define(spec{Name: "aws_vpc_endpoint", Unique: true, Stack: "AWS::EC2::VPCEndpoint",
 	Inline: []cloud.Inline{inline("route_table_ids", "aws_vpc_endpoint_route_table_association", "{id}/", "")}},
-	walk("ec2:DescribeVpcEndpoints", func(s *scope) ([]types.VpcEndpoint, error) {
+	walk("ec2:DescribeVpcEndpoints", func(s *regionScan) ([]types.VpcEndpoint, error) {
 		return pages(s, ec2.NewDescribeVpcEndpointsPaginator(s.ec2(), &ec2.DescribeVpcEndpointsInput{MaxResults: limit(1000)}),
 			func(o *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return o.VpcEndpoints })
 	}),
@@ -33,7 +33,8 @@ var vpcEndpoint = define(spec{Name: "aws_vpc_endpoint", Unique: true, Stack: "AW
 		id, tags := str(e.VpcEndpointId), ec2Tags(e.Tags)
 		members := slices.Concat(e.SubnetIds, wrap(e.Groups, func(g types.SecurityGroupIdentifier) string { return str(g.GroupId) }))
 		return resource{Key: id, Name: cmp.Or(tags["Name"], str(e.ServiceName)), Tags: tags, Account: str(e.OwnerId),
-			Also: wrap(members, func(member string) string { return id + "/" + member }), Gone: strings.EqualFold(string(e.State), "deleted") || strings.EqualFold(string(e.State), "deleting"),
+			Also:  wrap(members, func(member string) string { return id + "/" + member }),
+			Gone:  strings.EqualFold(string(e.State), "deleted") || strings.EqualFold(string(e.State), "deleting"),
 			Owner: cmp.Or(byGuardDuty(tags), when(yes(e.RequesterManaged), "made by an AWS service"))}
 	})
 
@@ -42,15 +43,18 @@ func byGuardDuty(tags map[string]string) string {
 	return when(tags["GuardDutyManaged"] == "true", "made by GuardDuty")
 }
 
-var vpcEndpointRouteTable = part(spec{Name: "aws_vpc_endpoint_route_table_association", Key: "{vpc_endpoint_id}/{route_table_id}", ParentKey: "{vpc_endpoint_id}"},
+var vpcEndpointRouteTable = part(spec{Name: "aws_vpc_endpoint_route_table_association",
+	Key: "{vpc_endpoint_id}/{route_table_id}", ParentKey: "{vpc_endpoint_id}"},
 	within(vpcEndpoint, func(e types.VpcEndpoint) []string { return e.RouteTableIds }),
 	func(e types.VpcEndpoint, table string) resource {
 		return resource{Key: str(e.VpcEndpointId) + "/" + table}
 	})
 
-var vpcEndpointService = define(spec{Name: "aws_vpc_endpoint_service", Unique: true, Stack: "AWS::EC2::VPCEndpointService", Tested: overHTTP},
-	walk("ec2:DescribeVpcEndpointServiceConfigurations", func(s *scope) ([]types.ServiceConfiguration, error) {
-		return pages(s, ec2.NewDescribeVpcEndpointServiceConfigurationsPaginator(s.ec2(), &ec2.DescribeVpcEndpointServiceConfigurationsInput{MaxResults: limit(1000)}),
+var vpcEndpointService = define(spec{Name: "aws_vpc_endpoint_service", Unique: true, Stack: "AWS::EC2::VPCEndpointService",
+	Tested: overHTTP},
+	walk("ec2:DescribeVpcEndpointServiceConfigurations", func(s *regionScan) ([]types.ServiceConfiguration, error) {
+		return pages(s, ec2.NewDescribeVpcEndpointServiceConfigurationsPaginator(s.ec2(),
+			&ec2.DescribeVpcEndpointServiceConfigurationsInput{MaxResults: limit(1000)}),
 			func(o *ec2.DescribeVpcEndpointServiceConfigurationsOutput) []types.ServiceConfiguration {
 				return o.ServiceConfigurations
 			})
@@ -60,13 +64,14 @@ var vpcEndpointService = define(spec{Name: "aws_vpc_endpoint_service", Unique: t
 	})
 
 // requestedElsewhere marks the far end of a peering, which both regions list under one ID.
-func requestedElsewhere(s *scope, requester *string) string {
+func requestedElsewhere(s *regionScan, requester *string) string {
 	return when(str(requester) != "" && str(requester) != s.region, "the accepting end of a peering requested in "+str(requester))
 }
 
 var vpcPeering = define(spec{Name: "aws_vpc_peering_connection", Stack: "AWS::EC2::VPCPeeringConnection"},
-	walk("ec2:DescribeVpcPeeringConnections", func(s *scope) ([]resource, error) {
-		all, err := pages(s, ec2.NewDescribeVpcPeeringConnectionsPaginator(s.ec2(), &ec2.DescribeVpcPeeringConnectionsInput{MaxResults: limit(1000)}),
+	walk("ec2:DescribeVpcPeeringConnections", func(s *regionScan) ([]resource, error) {
+		all, err := pages(s,
+			ec2.NewDescribeVpcPeeringConnectionsPaginator(s.ec2(), &ec2.DescribeVpcPeeringConnectionsInput{MaxResults: limit(1000)}),
 			func(o *ec2.DescribeVpcPeeringConnectionsOutput) []types.VpcPeeringConnection {
 				return o.VpcPeeringConnections
 			})
@@ -78,7 +83,7 @@ var vpcPeering = define(spec{Name: "aws_vpc_peering_connection", Stack: "AWS::EC
 	}), self)
 
 var vpnGateway = define(spec{Name: "aws_vpn_gateway", Unique: true, Stack: "AWS::EC2::VPNGateway"},
-	walk("ec2:DescribeVpnGateways", func(s *scope) ([]types.VpnGateway, error) {
+	walk("ec2:DescribeVpnGateways", func(s *regionScan) ([]types.VpnGateway, error) {
 		o, err := s.ec2().DescribeVpnGateways(s, nil)
 		return field(o, err, func() []types.VpnGateway { return o.VpnGateways })
 	}),
@@ -91,7 +96,7 @@ var vpnGateway = define(spec{Name: "aws_vpn_gateway", Unique: true, Stack: "AWS:
 	})
 
 var customerGateway = define(spec{Name: "aws_customer_gateway", Unique: true, Stack: "AWS::EC2::CustomerGateway"},
-	walk("ec2:DescribeCustomerGateways", func(s *scope) ([]types.CustomerGateway, error) {
+	walk("ec2:DescribeCustomerGateways", func(s *regionScan) ([]types.CustomerGateway, error) {
 		o, err := s.ec2().DescribeCustomerGateways(s, nil)
 		return field(o, err, func() []types.CustomerGateway { return o.CustomerGateways })
 	}),

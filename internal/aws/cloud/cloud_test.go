@@ -58,10 +58,12 @@ func TestInstancesTakeTheirPlaceFromTheirProvider(t *testing.T) {
 		instance("c", `{"region": "eu-west-1"}`), instance("c", `{"region": "eu-west-2"}`), instance("c", `{}`),
 	}}
 	var got []string
-	for _, h := range Index(&Type{Name: "aws_x"}).StateResources([]tfstate.Stored{{Row: result.State{Status: result.StateRead}, State: state}, {Row: result.State{Status: result.StateStale}, State: state}}) {
+	for _, h := range Index(&Type{Name: "aws_x"}).StateResources([]tfstate.Stored{{Row: result.State{Status: result.StateRead},
+		State: state}, {Row: result.State{Status: result.StateStale}, State: state}}) {
 		got = append(got, h.Account+"/"+h.Region)
 	}
-	if want := []string{"111122223333/cn-north-1", "111122223333/cn-north-1", "/us-west-2", "/eu-west-1", "/eu-west-2", "/"}; !slices.Equal(got, want) {
+	if want := []string{"111122223333/cn-north-1", "111122223333/cn-north-1", "/us-west-2", "/eu-west-1",
+		"/eu-west-2", "/"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -43,7 +43,7 @@ type Fault struct {
 	// Cause is Reason without the name of the call, if Reason has one.
 	Cause phrase.Phrase
 	Fix   string
-	// Garbled means that the endpoint reported success with a reply that cannot be true, so its others are in doubt.
+	// Garbled means that the endpoint reported success with a reply that cannot be true, so its other replies may be wrong too.
 	Garbled bool
 }
 
@@ -54,7 +54,7 @@ func CallFailed(calls string, cause phrase.Phrase) phrase.Phrase {
 	return phrase.New("aws.failed", "%s failed: %s", calls, cause)
 }
 
-// Gap reports the fault as a blind spot.
+// Gap reports the fault as something that was not read.
 func (f *Fault) Gap(scope phrase.Phrase) result.Gap {
 	return phrase.Gap(scope, f.Reason, f.Fix)
 }

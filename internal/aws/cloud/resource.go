@@ -9,7 +9,7 @@ type Ref struct{ Type, Key string }
 type Resource struct {
 	// Key is the natural key, spelled as the type's Key template spells it from state.
 	Key string
-	// Also holds other keys that it answers to. Several resources may share one.
+	// Also holds other keys that also identify it. Several resources may share one.
 	Also []string
 	// ID is the import ID, where that is not Key.
 	ID string
@@ -29,7 +29,7 @@ type Resource struct {
 	Implicit bool
 	// Default says why this is AWS's own.
 	Default string
-	// DefaultWith is a resource whose being AWS's own makes this so too.
+	// DefaultWith is another resource: if that is AWS's own, so is this.
 	DefaultWith Ref
 	// Stock says that AWS made this with its parent, where Terraform would have
 	// removed it. It is a default unless that parent is managed.
@@ -105,8 +105,8 @@ type Listings struct {
 // Garbled reports whether any listing got a reply that cannot be true.
 func (l *Listings) Garbled() bool {
 	for i := range l.All {
-		for _, blind := range l.All[i].Faults {
-			if blind.Fault.Garbled {
+		for _, unread := range l.All[i].Faults {
+			if unread.Fault.Garbled {
 				return true
 			}
 		}

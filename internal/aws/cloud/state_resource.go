@@ -50,9 +50,9 @@ func (types Types) appendStateResources(stateResources []StateResource, stored *
 			h.Claims = h.Type.ClaimsOf(instance.Attributes)
 		}
 		if strings.HasPrefix(instance.Type, "aws") {
-			h.Account, h.Region = place(instance, h.Type)
+			h.Account, h.Region = accountAndRegion(instance, h.Type)
 		}
-		// An unknown type's ARN or region may be another resource's, so it has no say.
+		// An unknown type's ARN or region may be another resource's, so it is not counted.
 		if h.Type != nil {
 			accounts.add(instance.Provider, h.Account)
 			if !h.Type.Global {

@@ -37,10 +37,12 @@ func (t Template) Spell(attributes tfstate.Value) string {
 func spellField(field string, attributes tfstate.Value) (text string, ok bool) {
 	paths, filters, _ := strings.Cut(field, "|")
 	for path := range strings.SplitSeq(paths, ",") {
-		if text, ok = strings.CutPrefix(path, "="); !ok {
+		text, ok = strings.CutPrefix(path, "=")
+		if !ok {
 			text = attributes.At(path).Text()
+			ok = text != ""
 		}
-		if ok = ok || text != ""; ok {
+		if ok {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ type Rank int
 const (
 	Ordinary Rank = iota
 	DataStore
-	// Foundation is security groups, IAM roles and VPCs, on which all else stands.
+	// Foundation is security groups, IAM roles and VPCs, on which other resources depend.
 	Foundation
 )
 
@@ -57,7 +57,7 @@ type Type struct {
 	ForeignARN bool
 	// Global is listed once an account, not once a region.
 	Global bool
-	// Unique keys are never the same in two accounts, so finding one places a state.
+	// Unique keys are never the same in two accounts, so finding one shows which account a state is for.
 	Unique bool
 	Rank   Rank
 	// Stack is CloudFormation's name for the type, or its names with spaces between.

@@ -14,8 +14,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// place is a listing within an account. The region is empty for a global type.
-type place struct{ kind, region string }
+// listingKey names a listing within an account. The region is empty for a global type.
+type listingKey struct{ kind, region string }
 
 // collector sorts an index's items into accounts as its pages arrive.
 type collector struct {
@@ -23,7 +23,7 @@ type collector struct {
 	source Source
 	// held holds the instances that stand for one resource, by its ARN.
 	held     map[string][]*cloud.StateResource
-	accounts map[string]map[place][]cloud.Resource
+	accounts map[string]map[listingKey][]cloud.Resource
 	regions  map[string]bool
 	// unmapped and unrecorded count items by the index's name for their type.
 	unmapped, unrecorded map[string]int
@@ -33,7 +33,7 @@ type collector struct {
 
 func newCollector(source Source, options Options) *collector {
 	c := &collector{
-		Options: options, source: source, held: map[string][]*cloud.StateResource{}, accounts: map[string]map[place][]cloud.Resource{},
+		Options: options, source: source, held: map[string][]*cloud.StateResource{}, accounts: map[string]map[listingKey][]cloud.Resource{},
 		regions: map[string]bool{}, unmapped: map[string]int{}, unrecorded: map[string]int{},
 	}
 	for i := range options.StateResources {
@@ -74,9 +74,9 @@ func (c *collector) add(it *item) {
 		c.regions[it.region] = true
 	}
 	if c.accounts[it.account] == nil {
-		c.accounts[it.account] = map[place][]cloud.Resource{}
+		c.accounts[it.account] = map[listingKey][]cloud.Resource{}
 	}
-	r, at := describe(it, parsed, ref), place{ref.Type, when(regional, it.region)}
+	r, at := describe(it, parsed, ref), listingKey{ref.Type, when(regional, it.region)}
 	c.accounts[it.account][at] = append(c.accounts[it.account][at], r)
 }
 
@@ -86,7 +86,7 @@ func (c *collector) finish(home string) ([]*cloud.Listings, []result.Gap) {
 		regions = slices.Sorted(maps.Keys(c.regions))
 	}
 	if c.accounts[home] == nil {
-		c.accounts[home] = map[place][]cloud.Resource{}
+		c.accounts[home] = map[listingKey][]cloud.Resource{}
 	}
 	var accounts []*cloud.Listings
 	for _, account := range slices.Sorted(maps.Keys(c.accounts)) {
@@ -100,25 +100,29 @@ func (c *collector) finish(home string) ([]*cloud.Listings, []result.Gap) {
 		})
 		accounts = append(accounts, listings)
 	}
-	c.addBlindSpots()
+	c.addCoverageGaps()
 	slices.SortStableFunc(c.gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
 	return accounts, c.gaps
 }
 
-func (c *collector) addBlindSpots() {
+func (c *collector) addCoverageGaps() {
 	const fix = "run without --listing"
-	c.gap(phrase.Gap(phrase.New("index-coverage", "what %s lacks", c.source.name()), phrase.New("index.lags", "an index lags, and holds only the accounts, regions and types that it records: it may show what is gone, and proves nothing missing"), fix))
+	c.gap(phrase.Gap(phrase.New("index-coverage", "what %s lacks", c.source.name()), phrase.New("index.lags",
+		"an index lags, and holds only the accounts, regions and types that it records: it may show what is gone, and proves nothing missing"), fix))
 	left := func(counts map[string]int, scope, reason phrase.Phrase) {
 		total := 0
 		for _, count := range counts {
 			total += count
 		}
 		if total > 0 {
-			c.gap(phrase.Gap(scope, phrase.New("index.left-out", "%s: %s of %s", reason, phrase.Count("items", total, "item"), phrase.List(slices.Sorted(maps.Keys(counts)), 6)), fix))
+			c.gap(phrase.Gap(scope, phrase.New("index.left-out", "%s: %s of %s", reason, phrase.Count("items", total, "item"),
+				phrase.List(slices.Sorted(maps.Keys(counts)), 6)), fix))
 		}
 	}
 	if c.Selection.Open() {
-		left(c.unmapped, phrase.New("unmapped-types", "types that are not read from an index"), phrase.New("index.unmapped", "their type or import ID cannot be told from %s", c.source.name()))
+		left(c.unmapped, phrase.New("unmapped-types", "types that are not read from an index"),
+			phrase.New("index.unmapped", "their type or import ID cannot be told from %s", c.source.name()))
 	}
-	left(c.unrecorded, phrase.New("unrecorded-types", "types that Config does not record"), phrase.New("index.unrecorded", "it no longer follows them, so they are left out"))
+	left(c.unrecorded, phrase.New("unrecorded-types", "types that Config does not record"),
+		phrase.New("index.unrecorded", "it no longer follows them, so they are left out"))
 }

@@ -32,7 +32,8 @@ func (c *collector) readConfig(ctx context.Context, session *awsclient.Session) 
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "NoSuchConfigurationAggregatorException") {
-			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-aggregator", "account %s has none of that name in %s", session.Account, session.HomeRegion()), "sign in to the aggregator's account, and set AWS_REGION to its region"))
+			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-aggregator", "account %s has none of that name in %s",
+				session.Account, session.HomeRegion()), "sign in to the aggregator's account, and set AWS_REGION to its region"))
 			return
 		}
 		if err != nil {

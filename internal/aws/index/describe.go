@@ -62,7 +62,8 @@ func describe(it *item, parsed arn.ARN, ref cloud.Ref) cloud.Resource {
 			r.DefaultWith = cloud.Ref{Type: "aws_vpc", Key: attachment.Get("vpcId").Text()}
 		}
 	case "aws_network_interface":
-		if r.Owner = madeWith(f.Get("attachment")); isTrue(f.Get("requesterManaged")) {
+		r.Owner = madeWith(f.Get("attachment"))
+		if isTrue(f.Get("requesterManaged")) {
 			r.Owner = "made by an AWS service"
 		}
 	case "aws_ebs_volume":

@@ -34,7 +34,8 @@ func (c *collector) readExplorer(ctx context.Context, session *awsclient.Session
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if awsclient.HasCode(err, "UnauthorizedException") {
-			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-view", "the view in %s does not exist, or may not be used", region), "name one with --listing explorer:VIEW_ARN, and allow resource-explorer-2:Search on it"))
+			c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-view", "the view in %s does not exist, or may not be used", region),
+				"name one with --listing explorer:VIEW_ARN, and allow resource-explorer-2:Search on it"))
 			return
 		}
 		if err != nil {
@@ -65,23 +66,29 @@ func (c *collector) explorerRegion(ctx context.Context, session *awsclient.Sessi
 			return region, false
 		}
 		for _, index := range page.Indexes {
-			if indexed = append(indexed, aws.ToString(index.Region)); index.Type == types.IndexTypeAggregator {
+			indexed = append(indexed, aws.ToString(index.Region))
+			if index.Type == types.IndexTypeAggregator {
 				aggregator = aws.ToString(index.Region)
 			}
 		}
 	}
 	region = cmp.Or(view.Region, aggregator, region)
 	if !slices.Contains(indexed, region) {
-		c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-index", "it has no index in %s, and a search could create one", region), "turn on Resource Explorer there, name a view in a region that has an index, or run without --listing"))
+		c.gap(phrase.Gap(c.source.name(), phrase.New("index.no-index", "it has no index in %s, and a search could create one", region),
+			"turn on Resource Explorer there, name a view in a region that has an index, or run without --listing"))
 		return region, false
 	}
 	if region != aggregator {
-		c.gap(phrase.Gap(phrase.New("other-regions", "regions other than %s", region), phrase.New("index.local-only", "Resource Explorer has no aggregator index in %s, so it sees that region alone", region), "make one index the aggregator, and use a view in its region"))
+		c.gap(phrase.Gap(phrase.New("other-regions", "regions other than %s", region), phrase.New("index.local-only",
+			"Resource Explorer has no aggregator index in %s, so it sees that region alone", region),
+			"make one index the aggregator, and use a view in its region"))
 		return region, true
 	}
 	if len(c.Regions) == 0 || slices.ContainsFunc(c.Regions, func(wanted string) bool { return !slices.Contains(indexed, wanted) }) {
 		slices.Sort(indexed)
-		c.gap(phrase.Gap(phrase.New("unindexed-regions", "regions without an index"), phrase.New("index.some-regions", "this account has Resource Explorer indexes only in %s", strings.Join(indexed, ", ")), "add one to each other region in use, or name the regions with --region"))
+		c.gap(phrase.Gap(phrase.New("unindexed-regions", "regions without an index"), phrase.New("index.some-regions",
+			"this account has Resource Explorer indexes only in %s", strings.Join(indexed, ", ")),
+			"add one to each other region in use, or name the regions with --region"))
 	}
 	return region, true
 }
@@ -95,10 +102,12 @@ func (c *collector) readView(ctx context.Context, client *explorer.Client, name 
 	}
 	view := cmp.Or(reply.View, &types.View{})
 	if view.Filters != nil && aws.ToString(view.Filters.FilterString) != "" {
-		c.gap(phrase.Gap(scope, phrase.New("index.filtered", "it shows only what matches its filter, %s", *view.Filters.FilterString), "name a view that has no filter with --listing explorer:VIEW_ARN"))
+		c.gap(phrase.Gap(scope, phrase.New("index.filtered", "it shows only what matches its filter, %s", *view.Filters.FilterString),
+			"name a view that has no filter with --listing explorer:VIEW_ARN"))
 	}
 	if !slices.ContainsFunc(view.IncludedProperties, func(p types.IncludedProperty) bool { return aws.ToString(p.Name) == "tags" }) {
-		c.gap(phrase.Gap(scope, phrase.New("index.no-tags", "it leaves out tags, so what stacks and Auto Scaling made looks unmanaged"), "include tags in the view"))
+		c.gap(phrase.Gap(scope, phrase.New("index.no-tags", "it leaves out tags, so what stacks and Auto Scaling made looks unmanaged"),
+			"include tags in the view"))
 	}
 }
 

@@ -33,7 +33,8 @@ func Parse(text string) (Source, error) {
 	switch {
 	case kind == "config" && aggregatorName.MatchString(name):
 		return Source{Aggregator: name}, nil
-	case kind == "explorer" && (!named || view.Service == "resource-explorer-2" && cloud.IsRegion(view.Region) && strings.HasPrefix(view.Resource, "view/")):
+	case kind == "explorer" &&
+		(!named || view.Service == "resource-explorer-2" && cloud.IsRegion(view.Region) && strings.HasPrefix(view.Resource, "view/")):
 		return Source{View: name}, nil
 	}
 	return Source{}, errors.New("it names no index: write config:AGGREGATOR_NAME, explorer or explorer:VIEW_ARN")
@@ -77,7 +78,7 @@ type Options struct {
 	Progress func(items int)
 }
 
-// Read returns one estate for each account that the index holds, and for the
+// Read returns the listings of each account that the index holds, and for the
 // session's in any case, in the order of their IDs. What fails is a gap.
 func Read(ctx context.Context, session *awsclient.Session, source Source, options Options) ([]*cloud.Listings, []result.Gap) {
 	c := newCollector(source, options)

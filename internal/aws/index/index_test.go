@@ -24,7 +24,8 @@ const (
 )
 
 // read returns a line for each resource, and the gaps as text.
-func read(t *testing.T, source Source, options Options, reply func(operation, region string, body tfstate.Value) (int, string)) (lines []string, gaps string) {
+func read(t *testing.T, source Source, options Options,
+	reply func(operation, region string, body tfstate.Value) (int, string)) (lines []string, gaps string) {
 	t.Helper()
 	session := awstest.Session(t, source.Operations(), func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -38,7 +39,8 @@ func read(t *testing.T, source Source, options Options, reply func(operation, re
 		for _, listing := range listings.All {
 			for _, r := range listing.Resources {
 				if !r.Gone {
-					lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(listings.Account, listing.Region, listing.Type, r.ImportID(), r.Default, r.Owner, r.Tags["team"])), " "))
+					lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(listings.Account, listing.Region,
+						listing.Type, r.ImportID(), r.Default, r.Owner, r.Tags["team"])), " "))
 				}
 			}
 		}
@@ -65,7 +67,8 @@ func expect(t *testing.T, lines, want []string, gaps string, wantGaps ...string)
 }
 
 func configRow(kind, service, resource, rest string) string {
-	return fmt.Sprintf(`{"accountId":%q,"awsRegion":"eu-west-1","resourceType":"AWS::%s","arn":"arn:aws:%s:eu-west-1:%[1]s:%[4]s"%s}`, other, kind, service, resource, rest)
+	return fmt.Sprintf(`{"accountId":%q,"awsRegion":"eu-west-1","resourceType":"AWS::%s","arn":"arn:aws:%s:eu-west-1:%[1]s:%[4]s"%s}`,
+		other, kind, service, resource, rest)
 }
 
 func configReply(next string, rows ...string) string {
@@ -120,7 +123,8 @@ func TestExplorer(t *testing.T) {
 	}
 	const held = "arn:aws:rds:us-west-2:444455556666:db:held"
 	stateResource := cloud.StateResource{Type: catalog.Types()["aws_db_instance"], State: &result.State{},
-		Instance: &tfstate.Instance{Attributes: tfstate.ValueOf(`{"arn":"` + held + `"}`)}, Claims: []cloud.Claim{{Ref: cloud.Ref{Type: "aws_db_instance", Key: "held"}}}}
+		Instance: &tfstate.Instance{Attributes: tfstate.ValueOf(`{"arn":"` + held + `"}`)},
+		Claims:   []cloud.Claim{{Ref: cloud.Ref{Type: "aws_db_instance", Key: "held"}}}}
 	options := Options{Regions: []string{"us-west-2"}, StateResources: []cloud.StateResource{stateResource}}
 	lines, gaps := read(t, Source{}, options, func(operation, region string, body tfstate.Value) (int, string) {
 		switch {
@@ -211,7 +215,8 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s: %#v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "config", "config:", "config:a b", "explorer:", "explorer:all", "explorer:arn:aws:s3:::view/x", "tags"} {
+	for _, text := range []string{"", "config", "config:", "config:a b", "explorer:", "explorer:all",
+		"explorer:arn:aws:s3:::view/x", "tags"} {
 		if _, err := Parse(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}

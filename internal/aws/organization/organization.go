@@ -37,8 +37,9 @@ func Accounts(ctx context.Context, session *awsclient.Session) (ids []string, fa
 	}
 	if fault == nil && len(ids) == 0 {
 		// An organization holds at least the caller's account.
-		fault = &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("organization.empty", "AWS listed no active account"), Fix: "name each account with --account, or check the list:\n" +
-			session.Credentials.AWS("", "organizations", "list-accounts")}
+		fault = &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("organization.empty", "AWS listed no active account"),
+			Fix: "name each account with --account, or check the list:\n" +
+				session.Credentials.AWS("", "organizations", "list-accounts")}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), fault
@@ -48,7 +49,8 @@ func explain(err error) *cloud.Fault {
 	fault := *awsclient.Explain(err)
 	switch {
 	case awsclient.HasCode(err, "AWSOrganizationsNotInUseException"):
-		fault.Reason, fault.Fix = phrase.New("organization.none", "the credentials' account is in no organization"), "name the accounts in the config, and pass --accounts"
+		fault.Reason, fault.Fix = phrase.New("organization.none", "the credentials' account is in no organization"),
+			"name the accounts in the config, and pass --accounts"
 	case fault.Class == cloud.Denied:
 		fault.Fix += " and sign in to the management account or a delegated administrator, or name each account with --account"
 	}

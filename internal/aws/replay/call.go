@@ -55,7 +55,8 @@ func readCall(request *http.Request) (*call, error) {
 	}
 	ctx := request.Context()
 	service := strings.ToLower(strings.ReplaceAll(middleware.GetServiceID(ctx), " ", ""))
-	c := &call{operation: operation{service, middleware.GetOperationName(ctx)}, region: awsmiddleware.GetRegion(ctx), parameters: request.URL.Query()}
+	c := &call{operation: operation{service, middleware.GetOperationName(ctx)}, region: awsmiddleware.GetRegion(ctx),
+		parameters: request.URL.Query()}
 	if c.name == "" {
 		return nil, errors.New("only requests of the AWS SDK can be replayed")
 	}

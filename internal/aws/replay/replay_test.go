@@ -72,18 +72,21 @@ func TestAnUnrecordedCallFindsNothing(t *testing.T) {
 		err  error
 		want string
 	}{
-		"EC2":              {err: errorOf(ec2.NewFromConfig(cfg).DescribeVpcs(ctx, nil))},
-		"query":            {err: errorOf(iam.NewFromConfig(cfg).ListUsers(ctx, nil))},
-		"JSON":             {err: errorOf(dynamodb.NewFromConfig(cfg).ListTables(ctx, nil))},
-		"REST JSON":        {err: errorOf(lambda.NewFromConfig(cfg).ListFunctions(ctx, nil))},
-		"REST XML":         {err: errorOf(route53.NewFromConfig(cfg).ListHostedZones(ctx, nil))},
-		"S3":               {err: errorOf(s3.NewFromConfig(cfg).ListBuckets(ctx, nil))},
-		"S3 Control":       {err: errorOf(s3control.NewFromConfig(cfg).ListAccessPoints(ctx, &s3control.ListAccessPointsInput{AccountId: name}))},
-		"CBOR":             {err: errorOf(servicediscovery.NewFromConfig(cfg).ListNamespaces(ctx, nil))},
-		"a bucket policy":  {errorOf(s3.NewFromConfig(cfg).GetBucketPolicy(ctx, &s3.GetBucketPolicyInput{Bucket: name})), "NoSuchBucketPolicy"},
-		"a password rule":  {errorOf(iam.NewFromConfig(cfg).GetAccountPasswordPolicy(ctx, nil)), "NoSuchEntity"},
-		"a Lambda policy":  {errorOf(lambda.NewFromConfig(cfg).GetPolicy(ctx, &lambda.GetPolicyInput{FunctionName: name})), "ResourceNotFoundException"},
-		"an account block": {errorOf(s3control.NewFromConfig(cfg).GetPublicAccessBlock(ctx, &s3control.GetPublicAccessBlockInput{AccountId: name})), "NoSuchPublicAccessBlockConfiguration"},
+		"EC2":       {err: errorOf(ec2.NewFromConfig(cfg).DescribeVpcs(ctx, nil))},
+		"query":     {err: errorOf(iam.NewFromConfig(cfg).ListUsers(ctx, nil))},
+		"JSON":      {err: errorOf(dynamodb.NewFromConfig(cfg).ListTables(ctx, nil))},
+		"REST JSON": {err: errorOf(lambda.NewFromConfig(cfg).ListFunctions(ctx, nil))},
+		"REST XML":  {err: errorOf(route53.NewFromConfig(cfg).ListHostedZones(ctx, nil))},
+		"S3":        {err: errorOf(s3.NewFromConfig(cfg).ListBuckets(ctx, nil))},
+		"S3 Control": {err: errorOf(s3control.NewFromConfig(cfg).ListAccessPoints(ctx,
+			&s3control.ListAccessPointsInput{AccountId: name}))},
+		"CBOR":            {err: errorOf(servicediscovery.NewFromConfig(cfg).ListNamespaces(ctx, nil))},
+		"a bucket policy": {errorOf(s3.NewFromConfig(cfg).GetBucketPolicy(ctx, &s3.GetBucketPolicyInput{Bucket: name})), "NoSuchBucketPolicy"},
+		"a password rule": {errorOf(iam.NewFromConfig(cfg).GetAccountPasswordPolicy(ctx, nil)), "NoSuchEntity"},
+		"a Lambda policy": {errorOf(lambda.NewFromConfig(cfg).GetPolicy(ctx, &lambda.GetPolicyInput{FunctionName: name})),
+			"ResourceNotFoundException"},
+		"an account block": {errorOf(s3control.NewFromConfig(cfg).GetPublicAccessBlock(ctx,
+			&s3control.GetPublicAccessBlockInput{AccountId: name})), "NoSuchPublicAccessBlockConfiguration"},
 	} {
 		if got := code(c.err); got != c.want {
 			t.Errorf("%s: got the error %q, want %q", call, got, c.want)
@@ -106,7 +109,8 @@ func TestARegionsOwnFileComesFirst(t *testing.T) {
 
 func TestPagesAreToldApartByTheirToken(t *testing.T) {
 	page := func(user, more string) string {
-		return ok + "<ListUsersResponse><ListUsersResult><Users><member><UserName>" + user + "</UserName></member></Users>" + more + "</ListUsersResult></ListUsersResponse>"
+		return ok + "<ListUsersResponse><ListUsersResult><Users><member><UserName>" + user + "</UserName></member></Users>" +
+			more + "</ListUsersResult></ListUsersResponse>"
 	}
 	recorded := files{
 		"iam/ListUsers.http":   page("first", "<IsTruncated>true</IsTruncated><Marker>2</Marker>"),
@@ -175,7 +179,8 @@ func TestObjectsAreFoundInBothAddressStyles(t *testing.T) {
 }
 
 func TestCBORIsWrittenAsJSON(t *testing.T) {
-	cfg := files{"servicediscovery/ListNamespaces.http": ok + `{"Namespaces": [{"Name": "internal", "ServiceCount": 3, "CreateDate": {"$time": 1700000000.5}}]}`}.config(t, "eu-west-1")
+	cfg := files{"servicediscovery/ListNamespaces.http": ok +
+		`{"Namespaces": [{"Name": "internal", "ServiceCount": 3, "CreateDate": {"$time": 1700000000.5}}]}`}.config(t, "eu-west-1")
 	out, err := servicediscovery.NewFromConfig(cfg).ListNamespaces(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -187,13 +192,15 @@ func TestCBORIsWrittenAsJSON(t *testing.T) {
 
 func TestTwoFilesThatFitEquallyAreRefused(t *testing.T) {
 	cfg := files{"dynamodb/ListTables.a.http": ok + "{}", "dynamodb/ListTables.b.http": ok + "{}"}.config(t, "eu-west-1")
-	if _, err := dynamodb.NewFromConfig(cfg).ListTables(t.Context(), nil); !strings.Contains(code(err), "ListTables.a.http and dynamodb/ListTables.b.http") {
+	if _, err := dynamodb.NewFromConfig(cfg).ListTables(t.Context(), nil); !strings.Contains(code(err),
+		"ListTables.a.http and dynamodb/ListTables.b.http") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestFillAndUnused(t *testing.T) {
-	transport, err := files{"dynamodb/ListTables.http": ok + `{"TableNames": ["NAME"]}`, "dynamodb/ListNothing.http": ok, "README.md": "not a reply"}.
+	transport, err := files{"dynamodb/ListTables.http": ok + `{"TableNames": ["NAME"]}`, "dynamodb/ListNothing.http": ok,
+		"README.md": "not a reply"}.
 		load(replay.Options{Fill: func(text []byte) ([]byte, error) {
 			return bytes.ReplaceAll(text, []byte("NAME"), []byte("filled")), nil
 		}})
@@ -216,7 +223,8 @@ func TestABadFileIsNamed(t *testing.T) {
 		{"iam/ListUsers.http", "\nWhen Marker\n" + ok, "line 2"},
 		{"iam/ListUsers.http", "HTTP/1.1 200 OK\n<ListUsersResponse/>\n", "a blank line must come"},
 	} {
-		if _, err := (files{c.name: c.text}).load(replay.Options{}); err == nil || !strings.Contains(err.Error(), c.name) || !strings.Contains(err.Error(), c.want) {
+		if _, err := (files{c.name: c.text}).load(replay.Options{}); err == nil || !strings.Contains(err.Error(), c.name) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
 		}
 	}

@@ -32,7 +32,8 @@ func (j *judge) condition(n *Node) {
 		return
 	}
 	if n.mistyped(Object) {
-		j.reject(ruleShape, n.At, "Condition is not an object.", "Write one object of operators:\n"+n.At.Syntax.member("Condition", "{ "+n.At.Syntax.operator("StringEquals")+" }"))
+		j.reject(ruleShape, n.At, "Condition is not an object.",
+			"Write one object of operators:\n"+n.At.Syntax.member("Condition", "{ "+n.At.Syntax.operator("StringEquals")+" }"))
 	}
 	for _, f := range n.Fields {
 		j.spell(operators, f.Key, n)
@@ -40,7 +41,8 @@ func (j *judge) condition(n *Node) {
 			continue
 		}
 		if f.Value.mistyped(Object) {
-			j.reject(ruleShape, f.Value.At, f.Key.Text+" does not hold an object.", "Map each condition key to its values:\n"+f.Key.At.Syntax.operator(f.Key.Text))
+			j.reject(ruleShape, f.Value.At, f.Key.Text+" does not hold an object.",
+				"Map each condition key to its values:\n"+f.Key.At.Syntax.operator(f.Key.Text))
 		}
 		for _, test := range f.Value.Fields {
 			for _, v := range test.Value.each() {
@@ -56,7 +58,8 @@ func (j *judge) condition(n *Node) {
 func (j *judge) wildcard(operator, value *Node) {
 	name := operator.Text
 	// ${*} is how a policy asks for a literal star.
-	if !strings.Contains(name, "String") || !strings.Contains(name, "Equals") || !strings.Contains(strings.ReplaceAll(value.Text, "${*}", ""), "*") {
+	if !strings.Contains(name, "String") || !strings.Contains(name, "Equals") ||
+		!strings.Contains(strings.ReplaceAll(value.Text, "${*}", ""), "*") {
 		return
 	}
 	like := strings.NewReplacer("EqualsIgnoreCase", "Like", "Equals", "Like").Replace(name)

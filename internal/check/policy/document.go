@@ -48,13 +48,14 @@ func (j *judge) document() {
 	var sure []*Node
 	for _, s := range statements {
 		if s.mistyped(Object) {
-			j.reject(ruleShape, s.At, "A statement is not an object.", "Make Statement one flat list of objects, with concat or flatten if it has parts.")
+			j.reject(ruleShape, s.At, "A statement is not an object.",
+				"Make Statement one flat list of objects, with concat or flatten if it has parts.")
 		}
 		if s.Kind != Object {
 			continue
 		}
 		j.wording(s)
-		// What is wrong only for this use, or only in company, needs the statement to be there.
+		// The checks that depend on the use, or on other statements, skip a statement that may be left out.
 		if !s.Maybe && !d.Maybe && !d.value("Statement").Maybe {
 			sure = append(sure, s)
 			j.fit(s)
@@ -71,14 +72,18 @@ func (j *judge) header(d *Node) {
 		j.spell(documentNames, f.Key, d)
 	}
 	if v := d.value("Version"); v.mistyped(String) || v.literal() && v.Text != currentVersion && v.Text != oldVersion {
-		j.reject(ruleVersion, v.At, "The version is not one of the policy language's two.", "Write:\n"+v.At.Syntax.text("Version", currentVersion))
+		j.reject(ruleVersion, v.At, "The version is not one of the policy language's two.",
+			"Write:\n"+v.At.Syntax.text("Version", currentVersion))
 	}
 	// The grammar makes it optional, but CreatePolicy answers "Policy document must be version 2012-10-17 or greater".
-	if (j.Use == iampolicy.Managed || j.Use == iampolicy.Boundary) && !d.Maybe && (d.lacks("Version") || d.value("Version").literal() && d.value("Version").Text == oldVersion) {
-		j.reject(ruleVersion, d.At, "A managed policy must have version "+currentVersion+".", "At the top of the policy, write:\n"+d.At.Syntax.text("Version", currentVersion))
+	if (j.Use == iampolicy.Managed || j.Use == iampolicy.Boundary) && !d.Maybe &&
+		(d.lacks("Version") || d.value("Version").literal() && d.value("Version").Text == oldVersion) {
+		j.reject(ruleVersion, d.At, "A managed policy must have version "+currentVersion+".",
+			"At the top of the policy, write:\n"+d.At.Syntax.text("Version", currentVersion))
 	}
 	if f, ok := d.has("Id"); ok && j.Use.ForIdentity() && withoutHoles(f.Value.Text) != "" {
-		j.report(ruleID, f.Key.At, "An identity policy has an Id.", "IAM's grammar allows one only in resource policies.", "Remove "+f.Key.At.Syntax.name("Id")+".")
+		j.report(ruleID, f.Key.At, "An identity policy has an Id.", "IAM's grammar allows one only in resource policies.",
+			"Remove "+f.Key.At.Syntax.name("Id")+".")
 	}
 	if (j.Use.StoredByIAM() || j.Use == iampolicy.Bucket || j.Use == iampolicy.SCP) && !d.Maybe && d.lacks("Statement") {
 		j.reject(ruleMissing, d.At, "The policy has no statement.", "Add a statement, or do not create the policy when it would be empty.")
@@ -91,7 +96,8 @@ func (j *judge) texts(n *Node) {
 		return
 	}
 	if j.Use.StoredByIAM() && strings.ContainsFunc(withoutHoles(n.Text), func(r rune) bool { return r > 0xFF }) {
-		j.reject(ruleCharacter, n.At, "This text has a character above U+00FF.", "Retype it in plain characters. Look for curly quotes, long dashes and invisible spaces.")
+		j.reject(ruleCharacter, n.At, "This text has a character above U+00FF.",
+			"Retype it in plain characters. Look for curly quotes, long dashes and invisible spaces.")
 	}
 	for _, item := range n.Items {
 		j.texts(item)

@@ -9,7 +9,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Problem is a finding, and how to mend it.
+// Problem is a finding, and how to fix it.
 type Problem struct {
 	result.Finding
 	// At is what is wrong, and Attached the argument that attaches the document.
@@ -35,14 +35,15 @@ func Judge(policies []Policy) []Problem {
 	for _, p := range policies {
 		j := judge{Policy: p}
 		// A boundary is created as a managed policy, but grants nothing.
-		j.grants = p.Use.ForIdentity() && p.Use != iampolicy.Boundary && (p.Use != iampolicy.Managed || p.Document == nil || !boundaries[p.Document.At])
+		j.grants = p.Use.ForIdentity() && p.Use != iampolicy.Boundary &&
+			(p.Use != iampolicy.Managed || p.Document == nil || !boundaries[p.Document.At])
 		j.document()
 		all = append(all, j.found...)
 	}
 	return distinct(append(all, inlineTotals(policies)...))
 }
 
-// distinct keeps the gravest report of each fault.
+// distinct keeps the most severe report of each fault.
 func distinct(all []*Problem) []Problem {
 	gravity := []result.Severity{result.Critical, result.High, result.Medium, result.Low}
 	slices.SortStableFunc(all, func(a, b *Problem) int {

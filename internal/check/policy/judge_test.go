@@ -38,7 +38,8 @@ func TestEachRuleHasSamples(t *testing.T) {
 				got := s.judge()
 				if len(got) != 1 || got[0].Rule != r.ID {
 					t.Errorf("match %d: %+v", i, got)
-				} else if p := got[0]; p.File != "policy.json" || p.Line == 0 || p.AttachedFile != "main.tf" || p.AttachedLine != 7 || p.Subject == "" || p.Fix == "" {
+				} else if p := got[0]; p.File != "policy.json" || p.Line == 0 || p.AttachedFile != "main.tf" ||
+					p.AttachedLine != 7 || p.Subject == "" || p.Fix == "" {
 					t.Errorf("match %d is incomplete: %+v", i, p)
 				}
 			}
@@ -102,7 +103,8 @@ func TestOnlyCaseIsReplaced(t *testing.T) {
 		got := s.judge()
 		if len(got) != 1 || got[0].Replacement != want {
 			t.Errorf("%s: %+v", statement, got)
-		} else if at := got[0].At; want != "" && len(sample{iampolicy.Managed, s.source()[:at.Start] + want + s.source()[at.End:]}.judge()) > 0 {
+		} else if at := got[0].At; want != "" &&
+			len(sample{iampolicy.Managed, s.source()[:at.Start] + want + s.source()[at.End:]}.judge()) > 0 {
 			t.Errorf("%s: still wrong after the edit", statement)
 		}
 	}
@@ -168,7 +170,8 @@ func TestExtent(t *testing.T) {
 }
 
 func FuzzParseJSON(f *testing.F) {
-	for _, seed := range []string{in(iampolicy.Bucket, read+who).source(), `[1,]`, `[,1]`, `{"a":1 "b":2}`, `"\`, `-`, ` `, `{"a":"\ud800"}`} {
+	for _, seed := range []string{in(iampolicy.Bucket, read+who).source(), `[1,]`, `[,1]`, `{"a":1 "b":2}`,
+		`"\`, `-`, ` `, `{"a":"\ud800"}`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

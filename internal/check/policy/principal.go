@@ -53,7 +53,8 @@ func (j *judge) principalFits(s *Node) {
 		case j.Use == iampolicy.Trust && name == "NotPrincipal":
 			j.reject(rulePrincipal, f.Key.At, "A trust policy cannot have NotPrincipal.", "Name who may assume the role:\n"+syntax.principal())
 		case j.Use == iampolicy.Trust && f.Value.Text == "*":
-			j.reject(rulePrincipal, f.Value.At, "A trust policy cannot have a bare * as its principal.", "Give it a type, and name who may assume the role:\n"+syntax.principal())
+			j.reject(rulePrincipal, f.Value.At, "A trust policy cannot have a bare * as its principal.",
+				"Give it a type, and name who may assume the role:\n"+syntax.principal())
 		}
 	}
 }

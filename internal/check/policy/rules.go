@@ -49,8 +49,9 @@ var (
 	ruleDuplicateKey = rule.Rule{
 		ID: "policy.duplicate-key", Severity: result.High,
 		Fires: "An object has the same key twice.",
-		Why:   "The grammar forbids it, so the policy is rejected or loses the first value. In jsonencode the first is always lost, which is medium.",
-		Fix:   "Merge the two values under one key.",
+		Why: "The grammar forbids it, so the policy is rejected or loses the first value. In jsonencode the first is always " +
+			"lost, which is medium.",
+		Fix: "Merge the two values under one key.",
 	}
 	ruleVersion = rule.Rule{
 		ID: "policy.version", Severity: result.High,
@@ -161,8 +162,9 @@ var (
 	rulePublic = rule.Rule{
 		ID: "policy.public", Severity: result.High,
 		Fires: "A resource or trust policy allows everyone, with no condition that limits who may call.",
-		Why:   "Anyone who can reach the resource can use it. It is critical for a role, and lower for public reads of a bucket, for services often private by network, and where a Deny limits the callers.",
-		Fix:   "Name the principals, or add a condition such as aws:PrincipalOrgID.",
+		Why: "Anyone who can reach the resource can use it. It is critical for a role, and lower for public reads of a " +
+			"bucket, for services often private by network, and where a Deny limits the callers.",
+		Fix: "Name the principals, or add a condition such as aws:PrincipalOrgID.",
 	}
 	ruleAdmin = rule.Rule{
 		ID: "policy.admin", Severity: result.High,

@@ -42,19 +42,25 @@ func long(n int, fill string) string {
 var samples = map[string]struct{ match, pass []sample }{
 	"policy.json": {
 		[]sample{in(iampolicy.Managed, read+","), {iampolicy.Managed, `{'a':1} x`}, {iampolicy.Managed, `{'a':01}`}},
-		[]sample{in(iampolicy.Managed, read+",§"), {iampolicy.Managed, `{§:`}, {iampolicy.SQS, ""}, {iampolicy.Managed, strings.Repeat("[", 1e5)}},
+		[]sample{in(iampolicy.Managed, read+",§"), {iampolicy.Managed, `{§:`}, {iampolicy.SQS, ""},
+			{iampolicy.Managed, strings.Repeat("[", 1e5)}},
 	},
 	"policy.element": {
-		[]sample{in(iampolicy.Managed, allow+`'Actions':'s3:*',`+object), in(iampolicy.Managed, `'effect':'Allow',`+get+object), in(iampolicy.Unattached, read+`,'Note':'x'`)},
+		[]sample{in(iampolicy.Managed, allow+`'Actions':'s3:*',`+object), in(iampolicy.Managed, `'effect':'Allow',`+get+object),
+			in(iampolicy.Unattached, read+`,'Note':'x'`)},
 		[]sample{in(iampolicy.Managed, allow+`'§':'s3:*',`+object)},
 	},
 	"policy.shape": {
-		[]sample{{iampolicy.Managed, `[]`}, {iampolicy.InlineRole, `{'Statement':[[]]}`}, in(iampolicy.Managed, do(`[['s3:*']]`)), in(iampolicy.Managed, read+`,'Condition':[{}]`), in(iampolicy.Managed, when("Bool", `{}`))},
-		[]sample{{iampolicy.InlineRole, `{'Statement':{` + read + `}}`}, in(iampolicy.Managed, when("Bool", `[true,1]`)), in(iampolicy.Managed, do(`[§]`))},
+		[]sample{{iampolicy.Managed, `[]`}, {iampolicy.InlineRole, `{'Statement':[[]]}`}, in(iampolicy.Managed, do(`[['s3:*']]`)),
+			in(iampolicy.Managed, read+`,'Condition':[{}]`), in(iampolicy.Managed, when("Bool", `{}`))},
+		[]sample{{iampolicy.InlineRole, `{'Statement':{` + read + `}}`}, in(iampolicy.Managed, when("Bool", `[true,1]`)),
+			in(iampolicy.Managed, do(`[§]`))},
 	},
 	"policy.missing-element": {
-		[]sample{{iampolicy.InlineRole, `{'Statement':[]}`}, in(iampolicy.Managed, get+object), in(iampolicy.Managed, do(`[]`)), in(iampolicy.Managed, assume), in(iampolicy.Bucket, assume+who), in(iampolicy.KMS, assume+who)},
-		[]sample{{iampolicy.Secret, `{}`}, {iampolicy.InlineRole, `{'Statement':[§]}`}, in(iampolicy.ECR, assume+who), in(iampolicy.Managed, assume+"§"), in(iampolicy.Unattached, assume)},
+		[]sample{{iampolicy.InlineRole, `{'Statement':[]}`}, in(iampolicy.Managed, get+object), in(iampolicy.Managed, do(`[]`)),
+			in(iampolicy.Managed, assume), in(iampolicy.Bucket, assume+who), in(iampolicy.KMS, assume+who)},
+		[]sample{{iampolicy.Secret, `{}`}, {iampolicy.InlineRole, `{'Statement':[§]}`}, in(iampolicy.ECR, assume+who),
+			in(iampolicy.Managed, assume+"§"), in(iampolicy.Unattached, assume)},
 	},
 	"policy.doubled-element": {
 		[]sample{in(iampolicy.Managed, read+`,'NotAction':'s3:*'`)},
@@ -65,15 +71,18 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(iampolicy.Managed, read+`,'Condition':{'Bool':{'§':true,'§':true}}`)},
 	},
 	"policy.version": {
-		[]sample{{iampolicy.Managed, `{'Version':'2024-01-01','Statement':§}`}, {iampolicy.Managed, `{'Statement':§}`}, {iampolicy.Managed, `{'Version':'2008-10-17','Statement':§}`}},
-		[]sample{{iampolicy.SNS, `{'Version':'2008-10-17','Statement':§}`}, {iampolicy.InlineRole, `{'Statement':§}`}, {iampolicy.Managed, `{'Version':'§','Statement':§}`}},
+		[]sample{{iampolicy.Managed, `{'Version':'2024-01-01','Statement':§}`}, {iampolicy.Managed, `{'Statement':§}`},
+			{iampolicy.Managed, `{'Version':'2008-10-17','Statement':§}`}},
+		[]sample{{iampolicy.SNS, `{'Version':'2008-10-17','Statement':§}`}, {iampolicy.InlineRole, `{'Statement':§}`},
+			{iampolicy.Managed, `{'Version':'§','Statement':§}`}},
 	},
 	"policy.effect": {
 		[]sample{in(iampolicy.Managed, `'Effect':'allow',`+get+object), in(iampolicy.Managed, `'Effect':'Permit',`+get+object)},
 		[]sample{in(iampolicy.Managed, `'Effect':'§',`+get+object)},
 	},
 	"policy.operator": {
-		[]sample{in(iampolicy.Bucket, when("bool", `false`)+who), in(iampolicy.Managed, when("NullIfExists", `true`)), in(iampolicy.Unattached, when("StringEqual", `'a'`))},
+		[]sample{in(iampolicy.Bucket, when("bool", `false`)+who), in(iampolicy.Managed, when("NullIfExists", `true`)),
+			in(iampolicy.Unattached, when("StringEqual", `'a'`))},
 		[]sample{in(iampolicy.Managed, when("ForAnyValue:StringLikeIfExists", `'a'`)), in(iampolicy.Managed, when("String§", `'a'`))},
 	},
 	"policy.action": {
@@ -81,26 +90,33 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(iampolicy.Managed, do(`['S3:getobject','§','execute-api:*','s3§']`))},
 	},
 	"policy.arn": {
-		[]sample{in(iampolicy.Managed, on(`'b/§'`)), in(iampolicy.Managed, on(`'arn:s3:::b'`)), in(iampolicy.Managed, on(`'arn:aws:iam:us-east-1:§:role/r'`)), in(iampolicy.Bucket, on(`'*'`)+who)},
-		[]sample{in(iampolicy.Managed, on(`['§/*','§*','arn:§:iam::§:root','arn:aws:sqs','arn:aws:s3:us-east-1:1:accesspoint/a','arn:aws:iam:*:*:role/r']`)), in(iampolicy.Resource, on(`'execute-api:/*'`)+who)},
+		[]sample{in(iampolicy.Managed, on(`'b/§'`)), in(iampolicy.Managed, on(`'arn:s3:::b'`)),
+			in(iampolicy.Managed, on(`'arn:aws:iam:us-east-1:§:role/r'`)), in(iampolicy.Bucket, on(`'*'`)+who)},
+		[]sample{in(iampolicy.Managed,
+			on(`['§/*','§*','arn:§:iam::§:root','arn:aws:sqs','arn:aws:s3:us-east-1:1:accesspoint/a','arn:aws:iam:*:*:role/r']`)),
+			in(iampolicy.Resource, on(`'execute-api:/*'`)+who)},
 	},
 	"policy.principal-in-identity": {
 		[]sample{in(iampolicy.Managed, read+who), in(iampolicy.SCP, read+anyone), in(iampolicy.Boundary, read+`,'Principal':{'AWS':§}`)},
-		[]sample{in(iampolicy.Unattached, read+who), in(iampolicy.Managed, read+`,'Principal':§`), in(iampolicy.Managed, read+`,'Principal':{§}`)},
+		[]sample{in(iampolicy.Unattached, read+who), in(iampolicy.Managed, read+`,'Principal':§`),
+			in(iampolicy.Managed, read+`,'Principal':{§}`)},
 	},
 	"policy.principal-missing": {
 		[]sample{in(iampolicy.Bucket, read), in(iampolicy.Trust, assume)},
 		[]sample{in(iampolicy.Unattached, read), in(iampolicy.Bucket, read+`,'Principal':§`), in(iampolicy.Bucket, read+" §")},
 	},
 	"policy.principal-type": {
-		[]sample{in(iampolicy.Trust, assume+`,'Principal':{'service':'ec2.amazonaws.com'}`), in(iampolicy.SQS, read+`,'Principal':{'Role':'r'}`)},
+		[]sample{in(iampolicy.Trust, assume+`,'Principal':{'service':'ec2.amazonaws.com'}`),
+			in(iampolicy.SQS, read+`,'Principal':{'Role':'r'}`)},
 		[]sample{in(iampolicy.Trust, assume+`,'Principal':{'Federated':'§','§':'x'}`)},
 	},
 	"policy.principal": {
-		[]sample{in(iampolicy.Trust, assume+anyone), in(iampolicy.Bucket, read+`,'Principal':{'AWS':'arn:aws:iam::§:role/*'}`), in(iampolicy.SQS, read+`,'Principal':'111122223333'`), in(iampolicy.Trust, assume+`,'NotPrincipal':{'AWS':'§'}`)},
+		[]sample{in(iampolicy.Trust, assume+anyone), in(iampolicy.Bucket, read+`,'Principal':{'AWS':'arn:aws:iam::§:role/*'}`),
+			in(iampolicy.SQS, read+`,'Principal':'111122223333'`), in(iampolicy.Trust, assume+`,'NotPrincipal':{'AWS':'§'}`)},
 		[]sample{in(iampolicy.Trust, assume+`,'Principal':{'AWS':'*'}`+inOrg), in(iampolicy.SQS, read+`,'Principal':'§'`)},
 	},
-	"policy.resource-in-trust": {[]sample{in(iampolicy.Trust, assume+who+`,'Resource':'*'`)}, []sample{in(iampolicy.Trust, assume+who+`,'Resource':§`)}},
+	"policy.resource-in-trust": {[]sample{in(iampolicy.Trust, assume+who+`,'Resource':'*'`)},
+		[]sample{in(iampolicy.Trust, assume+who+`,'Resource':§`)}},
 	"policy.sid": {
 		[]sample{in(iampolicy.Managed, read+`,'Sid':'read-§'`)},
 		[]sample{in(iampolicy.KMS, read+who+`,'Sid':'Let them read'`), in(iampolicy.Managed, read+`,'Sid':'Read§'`)},
@@ -109,28 +125,36 @@ var samples = map[string]struct{ match, pass []sample }{
 		[]sample{in(iampolicy.Managed, read+`,'Sid':'A'`, read+`,'Sid':'A'`), in(iampolicy.SNS, read+who, read+who)},
 		[]sample{in(iampolicy.Managed, read+`,'Sid':''`, read+`,'Sid':''`), in(iampolicy.Managed, read+`,'Sid':'A§'`, read+`,'Sid':'A§'`)},
 	},
-	"policy.character": {[]sample{in(iampolicy.Managed, when("StringLike", `'“a”'`))}, []sample{in(iampolicy.Managed, when("StringLike", `'é§¤'`))}},
+	"policy.character": {[]sample{in(iampolicy.Managed, when("StringLike", `'“a”'`))},
+		[]sample{in(iampolicy.Managed, when("StringLike", `'é§¤'`))}},
 	"policy.bucket-resource": {
-		[]sample{in(iampolicy.Bucket, do(`'s3:ListBucket'`)+who), in(iampolicy.Bucket, on(`'arn:§:s3:::b'`)+who), in(iampolicy.Bucket, on(`'arn:aws:s3:::¤'`)+who)},
-		[]sample{in(iampolicy.Managed, do(`'s3:ListBucket'`)), in(iampolicy.Bucket, do(`['s3:List*','s3:*']`)+who), in(iampolicy.Bucket, on(`'arn:aws:s3:::§'`)+who), in(iampolicy.Bucket, on(`['arn:aws:s3:::b',§]`)+who), in(iampolicy.Bucket, on(`'arn:aws:s3:::b*'`)+who)},
+		[]sample{in(iampolicy.Bucket, do(`'s3:ListBucket'`)+who), in(iampolicy.Bucket, on(`'arn:§:s3:::b'`)+who),
+			in(iampolicy.Bucket, on(`'arn:aws:s3:::¤'`)+who)},
+		[]sample{in(iampolicy.Managed, do(`'s3:ListBucket'`)), in(iampolicy.Bucket, do(`['s3:List*','s3:*']`)+who),
+			in(iampolicy.Bucket, on(`'arn:aws:s3:::§'`)+who), in(iampolicy.Bucket, on(`['arn:aws:s3:::b',§]`)+who),
+			in(iampolicy.Bucket, on(`'arn:aws:s3:::b*'`)+who)},
 	},
 	"policy.size": {
 		[]sample{in(iampolicy.Managed, long(6144, "a")), in(iampolicy.InlineUser, long(2048, "a")), in(iampolicy.Bucket, long(20480, " ")+who)},
 		[]sample{in(iampolicy.Managed, long(6144, "§")), in(iampolicy.Managed, long(6144, " ")), in(iampolicy.InlineRole, long(6144, "a"))},
 	},
 	"policy.quota": {
-		[]sample{in(iampolicy.Trust, assume+who+`,'Sid':'`+strings.Repeat("a", 2048)+`'`), in(iampolicy.SQS, do(`['q:a','q:b','q:c','q:d','q:e','q:f','q:g','q:h']`)+who)},
+		[]sample{in(iampolicy.Trust, assume+who+`,'Sid':'`+strings.Repeat("a", 2048)+`'`),
+			in(iampolicy.SQS, do(`['q:a','q:b','q:c','q:d','q:e','q:f','q:g','q:h']`)+who)},
 		[]sample{in(iampolicy.SQS, do(`['q:a','q:b','q:c','q:d','q:e','q:f','q:g',§]`)+who)},
 	},
-	"policy.id-in-identity": {[]sample{{iampolicy.InlineRole, `{'Id':'a','Statement':§}`}}, []sample{{iampolicy.KMS, `{'Id':'a','Statement':§}`}}},
+	"policy.id-in-identity": {[]sample{{iampolicy.InlineRole, `{'Id':'a','Statement':§}`}},
+		[]sample{{iampolicy.KMS, `{'Id':'a','Statement':§}`}}},
 	"policy.public": {
 		[]sample{
-			in(iampolicy.Bucket, read+anyone), in(iampolicy.Trust, assume+`,'Principal':{'AWS':['*']}`), in(iampolicy.SQS, read+anyone+`,'Condition':{}`),
+			in(iampolicy.Bucket, read+anyone), in(iampolicy.Trust, assume+`,'Principal':{'AWS':['*']}`),
+			in(iampolicy.SQS, read+anyone+`,'Condition':{}`),
 			in(iampolicy.Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':§}}`),
 			in(iampolicy.Bucket, read+anyone+`,'Condition':{'IpAddress':{'aws:SourceIp':['§','0.0.0.0/0']}}`),
 		},
 		[]sample{
-			in(iampolicy.Endpoint, admin+anyone), in(iampolicy.SNS, read+anyone+inOrg), in(iampolicy.SQS, read+anyone+`,'Condition':§`), in(iampolicy.SQS, read+anyone+"§"),
+			in(iampolicy.Endpoint, admin+anyone), in(iampolicy.SNS, read+anyone+inOrg),
+			in(iampolicy.SQS, read+anyone+`,'Condition':§`), in(iampolicy.SQS, read+anyone+"§"),
 			in(iampolicy.Bucket, `'Effect':'Deny',`+get+object+anyone),
 			in(iampolicy.Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':'a','aws:SourceVpc':'§*'}}`),
 			in(iampolicy.Bucket, read+anyone+`,'Condition':{'StringLike':{'aws:Referer':'a'§}}`),
@@ -139,15 +163,18 @@ var samples = map[string]struct{ match, pass []sample }{
 	},
 	"policy.admin": {
 		[]sample{in(iampolicy.InlineRole, admin), in(iampolicy.InlineRole, allow+`'Action':'*','Resource':'arn:aws:*:*:*:*'`)},
-		[]sample{in(iampolicy.SCP, admin), in(iampolicy.Boundary, admin), in(iampolicy.KMS, admin+who), in(iampolicy.Managed, admin+inOrg), in(iampolicy.Unattached, admin)},
+		[]sample{in(iampolicy.SCP, admin), in(iampolicy.Boundary, admin), in(iampolicy.KMS, admin+who),
+			in(iampolicy.Managed, admin+inOrg), in(iampolicy.Unattached, admin)},
 	},
 	"policy.allow-not-principal": {
 		[]sample{in(iampolicy.Bucket, read+`,'NotPrincipal':{'AWS':'§'}`)},
 		[]sample{in(iampolicy.Bucket, `'Effect':'Deny',`+get+object+`,'NotPrincipal':{'AWS':'§'}`)},
 	},
 	"policy.pass-role": {
-		[]sample{in(iampolicy.Managed, allow+`'Action':'iam:passrole','Resource':'*'`), in(iampolicy.Managed, allow+`'Action':'iam:*','Resource':'arn:aws:iam::§:role/*'`)},
-		[]sample{in(iampolicy.Managed, allow+`'Action':'iam:PassRole','Resource':'arn:aws:iam::§:role/§*'`), in(iampolicy.Managed, allow+`'Action':'iam:PassRole','Resource':'*'`+inOrg)},
+		[]sample{in(iampolicy.Managed, allow+`'Action':'iam:passrole','Resource':'*'`),
+			in(iampolicy.Managed, allow+`'Action':'iam:*','Resource':'arn:aws:iam::§:role/*'`)},
+		[]sample{in(iampolicy.Managed, allow+`'Action':'iam:PassRole','Resource':'arn:aws:iam::§:role/§*'`),
+			in(iampolicy.Managed, allow+`'Action':'iam:PassRole','Resource':'*'`+inOrg)},
 	},
 	"policy.literal-wildcard": {
 		[]sample{in(iampolicy.Managed, when("StringEquals", `['repo:§:*']`))},
@@ -155,6 +182,7 @@ var samples = map[string]struct{ match, pass []sample }{
 	},
 	"policy.variable-version": {
 		[]sample{{iampolicy.InlineRole, `{'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
-		[]sample{in(iampolicy.Managed, on(`'arn:aws:s3:::b/${aws:username}'`)), {iampolicy.Managed, `{§'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
+		[]sample{in(iampolicy.Managed, on(`'arn:aws:s3:::b/${aws:username}'`)),
+			{iampolicy.Managed, `{§'Statement':{` + on(`'arn:aws:s3:::b/${aws:username}'`) + `}}`}},
 	},
 }

@@ -9,7 +9,8 @@ import (
 
 // limits are the sizes that AWS allows. IAM counts characters other than whitespace, and the rest bytes.
 var limits = map[iampolicy.Use]int{
-	iampolicy.Managed: 6144, iampolicy.Boundary: 6144, iampolicy.InlineUser: 2048, iampolicy.InlineGroup: 5120, iampolicy.InlineRole: 10240, iampolicy.Trust: 8192,
+	iampolicy.Managed: 6144, iampolicy.Boundary: 6144, iampolicy.InlineUser: 2048, iampolicy.InlineGroup: 5120,
+	iampolicy.InlineRole: 10240, iampolicy.Trust: 8192,
 	iampolicy.SCP: 10240, iampolicy.KMS: 32768, iampolicy.Bucket: 20480, iampolicy.SQS: 8192,
 }
 
@@ -92,10 +93,12 @@ func inlineTotals(policies []Policy) (found []*Problem) {
 		if size > limit {
 			continue
 		}
-		if totals[o] += size; before <= limit && totals[o] > limit {
+		totals[o] += size
+		if before <= limit && totals[o] > limit {
 			j := judge{Policy: p}
 			found = append(found, j.report(ruleSize, p.Document.At,
-				fmt.Sprintf("With this one, the identity's inline policies have at least %d characters, and %d are allowed in all.", totals[o], limit),
+				fmt.Sprintf("With this one, the identity's inline policies have at least %d characters, and %d are allowed in all.",
+					totals[o], limit),
 				"AWS will reject whichever is applied last.", "Move some of them to an aws_iam_policy, and attach that."))
 		}
 	}

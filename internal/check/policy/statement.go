@@ -57,7 +57,8 @@ func (j *judge) strings(element string, n *Node) (found []*Node) {
 		if item.Kind == String {
 			found = append(found, item)
 		} else if item.mistyped(String) {
-			j.reject(ruleShape, item.At, element+" holds something other than a string.", "Give one flat list of strings, with concat or flatten if it has parts.")
+			j.reject(ruleShape, item.At, element+" holds something other than a string.",
+				"Give one flat list of strings, with concat or flatten if it has parts.")
 		}
 	}
 	return found
@@ -79,7 +80,8 @@ func (j *judge) action(element string, n *Node) {
 	default:
 		return
 	}
-	j.reject(ruleAction, n.At, fault, "Write each action as its own service:Name, as in:\n"+n.At.Syntax.list(element, "s3:GetObject", "s3:PutObject"))
+	j.reject(ruleAction, n.At, fault,
+		"Write each action as its own service:Name, as in:\n"+n.At.Syntax.list(element, "s3:GetObject", "s3:PutObject"))
 }
 
 // fit checks that a statement has the elements that its use needs, and no others.
@@ -87,8 +89,9 @@ func (j *judge) fit(s *Node) {
 	syntax := s.At.Syntax
 	for _, name := range []string{"Action", "Resource", "Principal"} {
 		_, plain := s.has(name)
-		if twin, not := s.has("Not" + name); plain && not {
-			j.reject(ruleDoubled, twin.Key.At, "The statement has both "+name+" and Not"+name+".",
+		negated, hasNegated := s.has("Not" + name)
+		if plain && hasNegated {
+			j.reject(ruleDoubled, negated.Key.At, "The statement has both "+name+" and Not"+name+".",
 				"Keep either "+syntax.name(name)+" or "+syntax.name("Not"+name)+".")
 		}
 	}

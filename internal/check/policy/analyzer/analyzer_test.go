@@ -47,14 +47,16 @@ func TestValidateSendsEachWholeDocumentOnceAndPlacesWhatIsNew(t *testing.T) {
 			{"findingType": "ERROR", "issueCode": "INVALID_EFFECT", "locations": [{"path": [{"value": "Statement"}, {"index": 0}, {"value": "Effect"}]}]}]}`)
 	})
 	policies := []policy.Policy{attached(iampolicy.SQS, strings.Replace(document, "Objekt", policy.Hole, 1))}
-	for _, use := range []iampolicy.Use{iampolicy.Managed, iampolicy.InlineRole, iampolicy.Trust, iampolicy.Bucket, iampolicy.SCP, iampolicy.Unattached} {
+	for _, use := range []iampolicy.Use{iampolicy.Managed, iampolicy.InlineRole, iampolicy.Trust, iampolicy.Bucket,
+		iampolicy.SCP, iampolicy.Unattached} {
 		policies = append(policies, attached(use, document))
 	}
 	ours := policy.Problem{Finding: result.Finding{Rule: "policy.effect"}, At: policy.Place{File: "p.json", Line: 2}}
 	got := Validate(t.Context(), session.Config("eu-west-1"), policies, []policy.Problem{ours})
 
 	slices.Sort(asked)
-	want := []string{"IDENTITY_POLICY ", "RESOURCE_POLICY AWS::IAM::AssumeRolePolicyDocument", "RESOURCE_POLICY AWS::S3::Bucket", "SERVICE_CONTROL_POLICY "}
+	want := []string{"IDENTITY_POLICY ", "RESOURCE_POLICY AWS::IAM::AssumeRolePolicyDocument",
+		"RESOURCE_POLICY AWS::S3::Bucket", "SERVICE_CONTROL_POLICY "}
 	if !slices.Equal(asked, want) || got.Validated != 5 || len(got.Gaps) > 0 {
 		t.Errorf("asked %q, and got %+v", asked, got)
 	}
@@ -69,7 +71,8 @@ func TestADenialIsOneGap(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 		fmt.Fprint(w, `{"message": "no"}`)
 	})
-	got := Validate(t.Context(), session.Config("eu-west-1"), []policy.Policy{attached(iampolicy.Managed, document), attached(iampolicy.Trust, document)}, nil)
+	got := Validate(t.Context(), session.Config("eu-west-1"),
+		[]policy.Policy{attached(iampolicy.Managed, document), attached(iampolicy.Trust, document)}, nil)
 	if got.Validated != 0 || len(got.Gaps) != 1 || !strings.Contains(got.Gaps[0].Fix, "access-analyzer:ValidatePolicy") {
 		t.Errorf("got %+v", got)
 	}

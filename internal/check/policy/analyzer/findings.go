@@ -110,7 +110,8 @@ func (c *collector) add(p policy.Policy, findings []types.ValidatePolicyFinding)
 			continue
 		}
 		c.seen[found] = true
-		finding := r.Finding(p.Subject, found.message, "See "+cmp.Or(aws.ToString(f.LearnMoreLink), "Access Analyzer's policy check reference."))
+		finding := r.Finding(p.Subject, found.message,
+			"See "+cmp.Or(aws.ToString(f.LearnMoreLink), "Access Analyzer's policy check reference."))
 		finding.File, finding.Line, finding.AttachedFile, finding.AttachedLine = at.File, at.Line, p.Attached.File, p.Attached.Line
 		c.problems = append(c.problems, policy.Problem{Finding: finding, At: at, Attached: p.Attached})
 	}
@@ -134,7 +135,8 @@ func locate(document *policy.Node, locations []types.Location) (at policy.Place,
 		if next == nil {
 			break
 		}
-		if node = next; statement == document && node.Kind == policy.Object {
+		node = next
+		if statement == document && node.Kind == policy.Object {
 			statement = node
 		}
 	}
@@ -157,7 +159,7 @@ func step(node *policy.Node, element types.PathElement) *policy.Node {
 		if e.Value >= 0 && int(e.Value) < len(node.Items) {
 			return node.Items[e.Value]
 		}
-		// A lone value may be spoken of as a list of one.
+		// AWS may index a single value as if it were a list of one.
 		if e.Value == 0 && node.Kind != policy.List {
 			return node
 		}

@@ -23,7 +23,7 @@ var directive = regexp.MustCompile(`^(?:#|//|/\*)\s*` + marker + `\s+([\w.-]+):?
 
 type comment struct {
 	rule, reason string
-	// alone means that no code shares its line, so that it speaks of the line below.
+	// alone means that no code shares its line, so that it applies to the line below.
 	alone bool
 }
 

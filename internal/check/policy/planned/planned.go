@@ -34,7 +34,7 @@ type attribute struct {
 }
 
 // Read returns the policies that an apply would leave. Their places are labels, which keep the instances
-// of one block apart while they are judged, until [Origins.Place] puts files and lines in their stead.
+// of one block apart while they are judged, until [Origins.Place] puts files and lines in their place.
 func Read(plan *tfplan.Plan, declared []tfconfig.Declaration) (policies []policy.Policy, _ *Origins) {
 	origins := &Origins{map[string]origin{}}
 	blocks := map[string]tfconfig.Declaration{}
@@ -45,7 +45,8 @@ func Read(plan *tfplan.Plan, declared []tfconfig.Declaration) (policies []policy
 	indexConfigs(configs, "", plan.Configuration)
 	for i := range plan.Changes {
 		change := &plan.Changes[i]
-		if change.Type == "aws_organizations_policy" && !slices.Contains([]string{"", "SERVICE_CONTROL_POLICY"}, change.After.Get("type").Text()) {
+		if change.Type == "aws_organizations_policy" &&
+			!slices.Contains([]string{"", "SERVICE_CONTROL_POLICY"}, change.After.Get("type").Text()) {
 			continue
 		}
 		address := addrs.WithoutKeys(change.Address)
@@ -101,7 +102,8 @@ func attributes(object attribute) (found []attribute) {
 			unknown, sensitive := slices.Collect(a.unknown.Elements()), slices.Collect(a.sensitive.Elements())
 			for i, item := range slices.Collect(value.Elements()) {
 				if item.IsObject() {
-					found = append(found, attributes(attribute{a.path, a.label + "." + strconv.Itoa(i), item, nth(unknown, i), marksOn(a.sensitive, nth(sensitive, i))})...)
+					found = append(found, attributes(attribute{a.path, a.label + "." + strconv.Itoa(i), item,
+						nth(unknown, i), marksOn(a.sensitive, nth(sensitive, i))})...)
 				}
 			}
 		}
@@ -109,7 +111,7 @@ func attributes(object attribute) (found []attribute) {
 	return found
 }
 
-// marksOn hands a mark on a whole down to its part.
+// marksOn passes the mark of a whole value on to a part of it.
 func marksOn(whole, part tfstate.Value) tfstate.Value {
 	if whole.Bool() {
 		return whole
@@ -129,7 +131,8 @@ func parse(a attribute) policy.Policy {
 	p := policy.Policy{Attached: at, Document: &policy.Node{At: at}}
 	if !a.unknown.Bool() {
 		// A line for each byte keeps apart the faults of a text that is all on one.
-		p.Document, p.Invalid = policy.ParseJSON(a.value.Text(), func(start, _ int) policy.Place { return policy.Place{File: a.label, Line: start + 1} })
+		p.Document, p.Invalid = policy.ParseJSON(a.value.Text(),
+			func(start, _ int) policy.Place { return policy.Place{File: a.label, Line: start + 1} })
 	}
 	return p
 }

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -18,23 +19,17 @@ var (
 // IsRegion reports whether text is spelled as a region's name.
 func IsRegion(text string) bool { return text != "" && regionName.FindString(text) == text }
 
-// place returns the account and region that an instance itself records.
-func place(instance *tfstate.Instance, t *Type) (account, region string) {
+// accountAndRegion returns the account and region that an instance itself records.
+func accountAndRegion(instance *tfstate.Instance, t *Type) (account, region string) {
 	attributes := instance.Attributes
 	var own arn.ARN
 	if t == nil || !t.ForeignARN {
 		own, _ = arn.Parse(Template("{arn,id}").Spell(attributes))
 	}
-	if account = instance.Identity.Get("account_id").Text(); !accountID.MatchString(account) {
-		account = accountID.FindString(own.AccountID)
-	}
-	if region = regionName.FindString(attributes.Get("region").Text()); region != "" {
-		return account, region
-	}
-	if region = regionName.FindString(own.Region); region != "" {
-		return account, region
-	}
-	return account, regionName.FindString(attributes.Get("availability_zone").Text())
+	account = cmp.Or(accountID.FindString(instance.Identity.Get("account_id").Text()), accountID.FindString(own.AccountID))
+	region = cmp.Or(regionName.FindString(attributes.Get("region").Text()), regionName.FindString(own.Region),
+		regionName.FindString(attributes.Get("availability_zone").Text()))
+	return account, region
 }
 
 // ARNKind returns the kind of resource that an ARN names, such as "instance", or "-" if it has only a name.

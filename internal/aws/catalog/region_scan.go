@@ -13,17 +13,17 @@ import (
 	"github.com/takeover/takeover/internal/aws/cloud"
 )
 
-// scope is one region of one scan, or the scan's global services if region is
+// regionScan is one region of one scan, or the scan's global services if region is
 // empty. It is also the context of the calls made in it.
-type scope struct {
+type regionScan struct {
 	context.Context
 	*scan
 	region string
-	// memo holds each source's harvest, and each client.
+	// memo holds each source's result, and each client.
 	memo sync.Map
 }
 
-// scan is what all the scopes share.
+// scan is what all the regions share.
 type scan struct {
 	session *awsclient.Session
 	regions []string
@@ -31,8 +31,8 @@ type scan struct {
 	wanted  wanted
 }
 
-// client returns the scope's one client of a service.
-func client[C, O any](s *scope, build func(aws.Config, ...func(*O)) *C, options ...func(*O)) *C {
+// client returns the region's one client of a service.
+func client[C, O any](s *regionScan, build func(aws.Config, ...func(*O)) *C, options ...func(*O)) *C {
 	key := reflect.TypeFor[*C]()
 	known, ok := s.memo.Load(key)
 	if !ok {
@@ -42,7 +42,7 @@ func client[C, O any](s *scope, build func(aws.Config, ...func(*O)) *C, options 
 }
 
 // wants reports whether a parent's settings are worth a call each.
-func (s *scope) wants(typeName string, r *resource) bool {
+func (s *regionScan) wants(typeName string, r *resource) bool {
 	if s.deep && r.Default == "" && r.Owner == "" && (r.Region == "" || slices.Contains(s.regions, r.Region)) {
 		return true
 	}
@@ -85,7 +85,7 @@ func (w wanted) instances(typeName, region string) []wantedInstance {
 	})
 }
 
-// loosely ignores case, since asking about a parent too many is harmless and one too few is not.
+// loosely ignores case: an extra call about a parent is harmless, and a missing one is not.
 func loosely(typeName, key string) cloud.Ref {
 	return cloud.Ref{Type: typeName, Key: strings.ToLower(key)}
 }
