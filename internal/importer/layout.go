@@ -137,7 +137,7 @@ func (p *Proof) layOut(batch *Batch, crlf bool) error {
 				entry.File, blocks = importsPath, append(blocks, resource.Block)
 			}
 			if uncertain[keyOfImport(asked)] {
-				entry.Review = &result.Review{Notes: append(slices.Clone(entry.Notes()), "Something that was not read may already own this.")}
+				entry.Review.Notes = append(slices.Clone(entry.Review.Notes), "Something that was not read may already own this.")
 			}
 			written = append(written, entry)
 		}

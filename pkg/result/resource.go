@@ -121,9 +121,9 @@ type Import struct {
 	// Reason says why a plan did not verify it, and Attribute where. Without a File, it was set aside.
 	Reason    string `json:"reason,omitempty"`
 	Attribute string `json:"attribute,omitempty"`
-	// Review is nil if there is nothing to look at by hand. As a pointer, it keeps an Import comparable.
-	Review *Review `json:"review,omitempty"`
-	// SecretInState means that the import will put a secret in the state.
+	// Review is what to look at by hand, if anything.
+	Review Review `json:"review,omitzero"`
+	// SecretInState means that the import may put a secret in the state: it has one, or a value that is withheld.
 	SecretInState bool `json:"secret_in_state,omitempty"`
 	// Repository is the one of [Scope.Repositories] to which the paths are relative.
 	Repository string `json:"repository,omitempty"`
@@ -135,14 +135,6 @@ type Review struct {
 	Notes []string `json:"notes,omitempty"`
 	// Candidates are the live resources that a recovery could not choose among, or accept.
 	Candidates []string `json:"candidates,omitempty"`
-}
-
-// Notes returns those of the import's review, if it has one.
-func (i Import) Notes() []string {
-	if i.Review == nil {
-		return nil
-	}
-	return i.Review.Notes
 }
 
 // Type is a resource type that takeover can check.

@@ -119,9 +119,9 @@ func (d *draft) resource() Resource {
 		return r
 	}
 	r.Address, r.Block, r.Config = d.instance(), d.importBlock(false), d.config
-	r.Verified, r.SecretInState = len(d.gainsTags) == 0, d.holdsSecret()
+	r.Verified, r.SecretInState = len(d.gainsTags) == 0, d.mayHoldSecret()
 	if len(d.notes) > 0 {
-		r.Review = &result.Review{Notes: d.notes}
+		r.Review.Notes = d.notes
 	}
 	if !r.Verified {
 		r.Attribute, r.Reason = "tags_all", d.batch.Masker.Redact(gainsTags(d.gainsTags))

@@ -232,7 +232,7 @@ func TestAnIgnoredSetIsWrittenWhole(t *testing.T) {
 		live:  map[string]values{"aws_thing.x": {"origin": []values{{"header": "plain", "compress": false, "path": ""}, {"header": secret, "compress": false}}}},
 	}, generate.Job{Masker: masking.NewMasker(strings.NewReplacer(secret, "(secret)").Replace)})["aws_thing.x"]
 	expect(t, got, `compress = false header = "plain"`, "ignore_changes = [origin]", "!path", "!"+secret)
-	if notes := strings.Join(got.Notes(), "\n"); strings.Count(notes, "no plan compared") != 1 {
+	if notes := strings.Join(got.Review.Notes, "\n"); strings.Count(notes, "no plan compared") != 1 {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 }

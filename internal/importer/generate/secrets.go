@@ -64,8 +64,9 @@ func (w *writer) withhold(m member, at place, value tfstate.Value) hclwrite.Toke
 	return quoted(placeholder)
 }
 
-// holdsSecret reports whether the import puts a secret in the state, be it in an argument or a computed attribute.
-func (d *draft) holdsSecret() bool {
+// mayHoldSecret reports whether an argument or computed attribute, which the import puts in the state, is a secret
+// or is withheld because it may be one.
+func (d *draft) mayHoldSecret() bool {
 	top := d.batch.Masker.Resource(d.Address)
 	for name, value := range d.values.Fields() {
 		a := d.schema.Attributes[name]

@@ -153,9 +153,9 @@ func (d *description) checks() []page.Block {
 			urgent = append(urgent, []page.Text{address, page.Labelled("Not verified:", page.Join(": ", page.Literal(row.Attribute), page.Words(row.Reason)))})
 		}
 		if row.SecretInState {
-			urgent = append(urgent, []page.Text{address, page.Words("The import puts a secret in the state: check who can read that.")})
+			urgent = append(urgent, []page.Text{address, page.Words("The import may put a secret in the state: check who can read that.")})
 		}
-		for _, note := range row.Notes() {
+		for _, note := range row.Review.Notes {
 			rest = append(rest, []page.Text{address, page.Words(note)})
 		}
 	}

@@ -26,7 +26,7 @@ func TestText(t *testing.T) {
 	d := description{
 		imported: []result.Import{
 			{Address: "aws_vpc.legacy", Type: "aws_vpc", ID: "vpc-1@eu-west-1", Region: "eu-west-1", Verified: true},
-			{Address: "aws_iam_user.ops", Type: "aws_iam_user", ID: "@ops|x", Reason: "it gains default tags", SecretInState: true, Review: &result.Review{Notes: []string{"Ask @ops about #1 <b>"}}},
+			{Address: "aws_iam_user.ops", Type: "aws_iam_user", ID: "@ops|x", Reason: "it gains default tags", SecretInState: true, Review: result.Review{Notes: []string{"Ask @ops about #1 <b>"}}},
 		},
 		aside: []result.Import{{Address: "aws_lb.old", ID: "old", Attribute: "subnets", Reason: "it would be replaced"}},
 		Proposal: Proposal{
@@ -50,7 +50,7 @@ func TestText(t *testing.T) {
 	}
 	wantParts(t, d.text(),
 		"A plan showed 1 of the 2 imports with no change", "> It has no backend.", "would also destroy or replace",
-		"Not verified: it gains default tags", "puts a secret in the state", "Ask `@ops` about `#1` \\<b\\>", "`@ops\\|x`",
+		"Not verified: it gains default tags", "may put a secret in the state", "Ask `@ops` about `#1` \\<b\\>", "`@ops\\|x`",
 		"| `aws_lb.old` | `old` | `subnets` | it would be replaced |",
 		"2 to import, 0 to add, 1 to change, 0 to destroy", "2 pending changes of its own",
 		"[\"(masked)\"]` | **replace** |\n| `aws_instance.web` | update |",
@@ -78,12 +78,12 @@ func TestTextClaimsNoMoreThanWasPlanned(t *testing.T) {
 func TestALargeBatchFitsGitHub(t *testing.T) {
 	var d description
 	for i := range 3000 {
-		d.imported = append(d.imported, result.Import{Address: fmt.Sprint("aws_vpc.n", i), ID: strings.Repeat("é", 50), Review: &result.Review{Notes: []string{"Check it."}}})
+		d.imported = append(d.imported, result.Import{Address: fmt.Sprint("aws_vpc.n", i), ID: strings.Repeat("é", 50), Review: result.Review{Notes: []string{"Check it."}}})
 	}
 	d.imported[2999].SecretInState = true
 	text := d.text()
 	if len(text) > maxText || len(text) < maxText/2 {
 		t.Errorf("%d bytes", len(text))
 	}
-	wantParts(t, text, "3000 existing resources", "<details>", "size limit leaves out", "puts a secret in the state", "takeover backup")
+	wantParts(t, text, "3000 existing resources", "<details>", "size limit leaves out", "may put a secret in the state", "takeover backup")
 }

@@ -78,7 +78,6 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 		if in.match == nil {
 			row.Address, row.Reason = s.Masker.Redact(row.Address), s.Masker.Redact(cmp.Or(in.reason, "the search ended at its limit of plans: run this again"))
 			for _, candidate := range in.candidates {
-				row.Review = cmp.Or(row.Review, &result.Review{})
 				row.Review.Candidates = append(row.Review.Candidates, s.Masker.Redact(candidate))
 			}
 			out.Left = append(out.Left, row)
@@ -107,7 +106,7 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 func (s *search) withhold(out *Outcome, row result.Import, id string, change tfplan.Change) {
 	row.Address, row.Attribute = s.Masker.Redact(row.Address), strings.Join(changed(change), ", ")
 	row.Reason = "it exists, but gets no block, since apply would then " + destruction(change)
-	row.Review = &result.Review{Candidates: []string{s.Masker.Redact(id)}}
+	row.Review.Candidates = []string{s.Masker.Redact(id)}
 	s.warnOfReplacement(out, row)
 	out.Left = append(out.Left, row)
 }

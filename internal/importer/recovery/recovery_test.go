@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -157,7 +156,7 @@ func TestMatching(t *testing.T) {
 			for i, d := range c.code {
 				row := got[d.address]
 				if strings.Contains(c.want[i], " ") {
-					if row.ID != "" || !strings.Contains(fmt.Sprint(row.Reason, " ", cmp.Or(row.Review, &result.Review{}).Candidates), c.want[i]) {
+					if row.ID != "" || !strings.Contains(fmt.Sprint(row.Reason, " ", row.Review.Candidates), c.want[i]) {
 						t.Errorf("want it left with %q, got %+v", c.want[i], row)
 					}
 				} else if row.ID != c.want[i] || !row.Verified {

@@ -39,7 +39,7 @@ func (v view) unproven(title string, imports []result.Import) []page.Block {
 	}
 	columns := []page.Column{{Name: "Address"}, {Name: "ID"}, {Name: "Attribute"}, {Name: "Reason"}}
 	return section(3, counted(title, len(imports)), table(v, imports, v.limits.rows, columns, func(i result.Import) []page.Text {
-		if i.Review != nil && len(i.Review.Candidates) > 0 {
+		if len(i.Review.Candidates) > 0 {
 			i.Reason += "; candidates: " + words.Some(i.Review.Candidates, 5)
 		}
 		return []page.Text{page.Literal(i.Address), page.Literal(i.ID), page.Literal(i.Attribute), page.Words(i.Reason)}
@@ -49,7 +49,7 @@ func (v view) unproven(title string, imports []result.Import) []page.Block {
 func (v view) importNotes() (blocks []page.Block) {
 	var notes, secrets page.List
 	for _, i := range v.Imports {
-		for _, note := range i.Notes() {
+		for _, note := range i.Review.Notes {
 			notes = append(notes, page.Join(": ", page.Literal(i.Address), page.Words(note)))
 		}
 		if i.SecretInState && !setAside(i) {
@@ -61,7 +61,7 @@ func (v view) importNotes() (blocks []page.Block) {
 	}
 	if len(secrets) > 0 {
 		blocks = append(blocks, section(3, "Secrets in state",
-			append(say("Importing these puts a secret in the state, for all who can read it."), secrets))...)
+			append(say("Importing these may put a secret in the state, for all who can read it."), secrets))...)
 	}
 	return blocks
 }
