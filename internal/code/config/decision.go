@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/takeover/takeover/internal/aws/iamkey"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
@@ -40,38 +41,44 @@ type Decision struct {
 	InheritedFrom string
 }
 
-// Recorded returns the decision on a resource, or nil. One that names the workspace comes before one that names none.
-func (c *Config) Recorded(root, workspace, address string) *Decision {
-	var general *Decision
-	root = path.Clean(root)
+// DecisionIndex holds the decisions that apply to one root and workspace, by address with access key IDs shortened.
+type DecisionIndex map[string][]*Decision
+
+// DecisionsOn indexes the decisions on a root's workspace, and those on every workspace of the root.
+func (c *Config) DecisionsOn(root, workspace string) DecisionIndex {
+	root, workspace = path.Clean(root), orDefault(workspace)
+	index := DecisionIndex{}
 	for i := range c.Decisions {
-		switch d := &c.Decisions[i]; {
-		case d.Root != root || !sameName(d.Address, address):
-		case d.Workspace == orDefault(workspace):
+		if d := &c.Decisions[i]; d.Root == root && (d.Workspace == workspace || d.Workspace == "") {
+			address := iamkey.Shorten(d.Address)
+			index[address] = append(index[address], d)
+		}
+	}
+	return index
+}
+
+// Find returns the decision on a resource, or nil. One that names the workspace comes before one that names none.
+func (index DecisionIndex) Find(address string) *Decision {
+	var general *Decision
+	for _, d := range index[iamkey.Shorten(address)] {
+		switch {
+		case !sameName(d.Address, address): // Two keys' IDs may end alike.
+		case d.Workspace != "":
 			return d
-		case d.Workspace == "":
+		default:
 			general = d
 		}
 	}
 	return general
 }
 
-// Decision returns what was decided of a resource, whatever differs now, or nil.
-func (c *Config) Decision(root, workspace, address string) *result.Decision {
-	if d := c.Recorded(root, workspace, address); d != nil {
-		return new(d.Decision)
+// Covers reports whether the decision was about every difference that a change has now.
+func (d *Decision) Covers(change *result.Change) bool {
+	if len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, d.omits) {
+		return false
 	}
-	return nil
-}
-
-// Decided is [Config.Decision] for a change, but nil if it has a difference that the decision was not about.
-func (c *Config) Decided(change *result.Change) *result.Decision {
-	d := c.Recorded(change.Root, change.Workspace, change.Address)
-	if d == nil || len(d.Attributes) > 0 && slices.ContainsFunc(change.Attributes, d.omits) ||
-		len(d.Values) > 0 && slices.ContainsFunc(Fingerprints(change), func(sum string) bool { return !slices.Contains(d.Values, sum) }) {
-		return nil
-	}
-	return new(d.Decision)
+	isNew := func(sum string) bool { return !slices.Contains(d.Values, sum) }
+	return len(d.Values) == 0 || !slices.ContainsFunc(Fingerprints(change), isNew)
 }
 
 func (d *Decision) omits(a result.AttributeChange) bool {

@@ -47,6 +47,8 @@ type run struct {
 	Options
 	user     User
 	recorder decision.Desk
+	// config is as it was before this run.
+	config *config.Config
 }
 
 // Run records the decisions, and returns a document with the changes that were decided.
@@ -56,8 +58,8 @@ func Run(ctx context.Context, options Options, user User) (*result.Document, err
 	if err != nil {
 		return nil, err
 	}
-	d := &run{Options: options, user: user}
-	d.recorder = decision.Desk{Config: recorded, Today: d.Today, ShowValues: d.ShowValues, Say: user.Report}
+	d := &run{Options: options, user: user, config: recorded}
+	d.recorder = decision.Desk{Today: d.Today, ShowValues: d.ShowValues, Say: user.Report}
 	var found *audit.Survey
 	if d.Choice.Choice == config.ChoiceManual || d.Choice.Choice == Clear {
 		found, err = d.withoutPlan(ctx)

@@ -128,7 +128,7 @@ func (d *run) clear(found *audit.Survey, manual config.Manual) error {
 	workspaces := d.Drift.Audit.Workspaces
 	var records []config.Decision
 	var locations []location
-	for _, record := range d.recorder.Config.Decisions {
+	for _, record := range d.config.Decisions {
 		isItsRoot := func(root *tfconfig.Root) bool { return root.Path == record.Root }
 		inRoot := len(d.Drift.Audit.Roots) == 0 || slices.ContainsFunc(found.Roots(), isItsRoot)
 		inWorkspace := len(workspaces) == 0 || record.Workspace == "" || slices.Contains(workspaces, record.Workspace)
@@ -146,7 +146,7 @@ func (d *run) clear(found *audit.Survey, manual config.Manual) error {
 	case len(records) == 1:
 		return d.recorder.Clear(records[0])
 	}
-	for _, recorded := range d.recorder.Config.Manual {
+	for _, recorded := range d.config.Manual {
 		if recorded.Type == manual.Type && recorded.ID == manual.ID && recorded.Region == manual.Region {
 			if err := config.Remove(found.Home(), recorded); err != nil {
 				return err

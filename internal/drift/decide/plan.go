@@ -50,6 +50,7 @@ func (d *run) withPlan(ctx context.Context) (*audit.Survey, error) {
 			return nil, fmt.Errorf("the plan in %s is of no root that is known: run decide in its repository, with --root", u.Row.Source)
 		}
 		place := placeOf(u, found)
+		place.Earlier = d.config.DecisionsOn(u.Root.Path, u.Row.Workspace)
 		for i := range u.Changes {
 			items = append(items, decision.Item{Place: place, Entry: &u.Changes[i]})
 		}
@@ -105,7 +106,7 @@ func (d *run) decideAddress(all []decision.Item, units []*triage.Unit) error {
 		hint = "name one instance, in quotes: " + words.Some(instances, 5)
 	}
 	for _, u := range units {
-		earlier := d.recorder.Config.Recorded(u.Row.Root, u.Row.Workspace, d.Address)
+		earlier := d.config.DecisionsOn(u.Row.Root, u.Row.Workspace).Find(d.Address)
 		if deferred, err := d.recorder.Revisit(earlier, u.Ignored, d.Choice); deferred {
 			return err
 		}

@@ -53,7 +53,7 @@ func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
 	}
 	place := &Place{}
 	place.Root = &tfconfig.Root{Path: "app"}
-	desk, dir := Desk{Config: &config.Config{}, Masker: secrets.NewMasker(nil)}, t.TempDir()
+	desk, dir := Desk{Masker: secrets.NewMasker(nil)}, t.TempDir()
 	record, _ := desk.record(&Item{Place: place, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
 	if err := config.Put(dir, record); err != nil {
 		t.Fatal(err)
@@ -63,7 +63,7 @@ func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
 		t.Fatal(err)
 	}
 	for ports, want := range map[string]bool{"22 80": true, "80": true, "22 80 5432": false, "5432": false, "": false} {
-		if got := stored.Decided(rules(strings.Fields(ports)...)) != nil; got != want {
+		if got := stored.Decisions[0].Covers(rules(strings.Fields(ports)...)); got != want {
 			t.Errorf("ports %s: decided is %t", ports, got)
 		}
 	}

@@ -23,6 +23,8 @@ type Place struct {
 	hcledit.Target
 	// Changes are all that its plan has, and Ignored the drift that the plan leaves alone.
 	Changes, Ignored []drift.Entry
+	// Earlier are the decisions that were recorded before this run.
+	Earlier config.DecisionIndex
 	// Terraform is how the user runs the program there, and Takeover the run narrowed to it.
 	Terraform shell.Root
 	Takeover  shell.Run
@@ -38,10 +40,8 @@ type Item struct {
 // Desk records the decisions on one repository at once, and gathers their edits until they are written.
 type Desk struct {
 	Repository *tfconfig.Repository
-	// Config is as it was before any of them.
-	Config *config.Config
-	Today  time.Time
-	Masker *secrets.Masker
+	Today      time.Time
+	Masker     *secrets.Masker
 	// ShowValues shows the withheld values in diffs. It changes nothing that is written.
 	ShowValues bool
 	// Run is repeated by the commands that are suggested.
@@ -115,7 +115,7 @@ func (d *Desk) record(item *Item) (config.Decision, string) {
 		record.Attributes = append(record.Attributes, attribute.Path)
 	}
 	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
-	if earlier := d.Config.Recorded(record.Root, record.Workspace, record.Address); len(d.hiding(earlier)) > 0 {
+	if earlier := item.Place.Earlier.Find(record.Address); len(d.hiding(earlier)) > 0 {
 		earlier = withMaskedValues(earlier, slices.Concat(item.Place.Changes, item.Place.Ignored))
 		if record.Choice != result.RecommendDefer {
 			return *earlier, d.Masker.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+

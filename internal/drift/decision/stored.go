@@ -8,21 +8,24 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Of returns the recorded decision that covers all of an entry's differences, or nil. root is its path for that config.
+// Of returns the recorded decision that covers all of an entry's differences, or nil.
 // A record's checksums may be of values that were shown when it was made, and are withheld today.
-func Of(recorded *config.Config, root string, entry *drift.Entry) *result.Decision {
-	record := recorded.Recorded(root, entry.Workspace, entry.Address)
+func Of(recorded config.DecisionIndex, entry *drift.Entry) *result.Decision {
+	record := recorded.Find(entry.Address)
 	if record == nil {
 		return nil
 	}
 	change := entry.Change
-	change.Root, change.Attributes = root, slices.Clone(entry.Attributes)
+	change.Attributes = slices.Clone(entry.Attributes)
 	for i := range change.Attributes {
 		if form, found := recordedForm(record, entry, i); found {
 			change.Attributes[i] = form
 		}
 	}
-	return recorded.Decided(&change)
+	if !record.Covers(&change) {
+		return nil
+	}
+	return new(record.Decision)
 }
 
 // recordedForm returns the form of an entry's attribute whose checksum a record has. It may be unmasked.

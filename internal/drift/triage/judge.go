@@ -44,12 +44,13 @@ func (t *triage) explain(u *Unit) *Unit {
 	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Masker: u.Masker, Ignores: declared.ignores})
 	t.settle(u)
 	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	decisions := recorded.DecisionsOn(path, u.Row.Workspace)
 	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
 		for i := range entries {
 			e := &entries[i]
 			at := declared[addrs.WithoutKeys(e.Address)].Position
 			e.Root, e.Workspace, e.State, e.File, e.Line = u.Row.Root, u.Row.Workspace, u.Row.State, at.File, at.Line
-			e.Decision = decision.Of(recorded, path, e)
+			e.Decision = decision.Of(decisions, e)
 		}
 	}
 	u.Row.Changes = len(u.Changes)
