@@ -116,9 +116,10 @@ func driftctlAlerts(doc *result.Document, unchecked map[string]int) map[string][
 		if gap.Accepted != "" || !slices.Contains([]result.CheckName{"", result.CheckRoots, result.CheckStates, result.CheckInventory}, gap.Check) {
 			continue
 		}
+		// A gap with a scope kind is about a part of its type, such as one region.
 		key := ""
-		if strings.HasPrefix(gap.Scope, "aws_") && !strings.ContainsAny(gap.Scope, " ,/") {
-			key = gap.Scope
+		if gap.ScopeKind == "" {
+			key = gap.Type
 		}
 		add(key, gap.Scope+": "+gap.Reason+" ("+gap.Fix+")")
 	}

@@ -10,7 +10,7 @@ import (
 func (m *merger) access() {
 	m.out.Credentials = union(m.runs, func(r *run) []result.Credential { return r.Credentials },
 		func(c *result.Credential) [3]string { return [3]string{c.Account, c.User, c.Key} },
-		highest(func(c *result.Credential) int { return point(c.Address != "") }))
+		highest(func(c *result.Credential) int { return oneIf(c.Address != "") }))
 	slices.SortStableFunc(m.out.Credentials, func(a, b result.Credential) int { return cmp.Compare(a.Account, b.Account) })
 
 	runs := slices.DeleteFunc(slices.Clone(m.runs), func(r *run) bool { return r.Access == nil })
@@ -22,7 +22,7 @@ func (m *merger) access() {
 	read := union(runs, func(r *run) []result.AccountAccess { return r.Access.ByAccount(r.Scope.Account) },
 		func(a *result.AccountAccess) string { return a.Account },
 		highest(func(a *result.AccountAccess) int {
-			return point(a.Root != nil) + point(a.Users != nil) + point(a.OIDCProviders != nil)
+			return oneIf(a.Root != nil) + oneIf(a.Users != nil) + oneIf(a.OIDCProviders != nil)
 		}))
 	for _, account := range m.accounts {
 		// An account whose run did not look stays in the list, as not checked.

@@ -7,20 +7,20 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// code joins what is the same from every account, taking the word of the run that saw most.
+// code joins what is the same from every account, taking each row from the run that read most.
 func (m *merger) code() {
 	out := m.out
 	out.Roots = union(m.runs, func(r *run) []result.Root { return r.Roots },
-		func(r *result.Root) place { return place{r.Repository, r.Path} },
-		highest(func(r *result.Root) int { return point(r.LastUsedVersion != "") }))
+		func(r *result.Root) repoPath { return repoPath{r.Repository, r.Path} },
+		highest(func(r *result.Root) int { return oneIf(r.LastUsedVersion != "") }))
 	out.States = union(m.runs, func(r *run) []result.State { return r.States },
 		func(s *result.State) [4]string { return [4]string{s.Repository, s.Location, s.Root, s.Workspace} }, betterState)
-	m.states = make(map[place]result.State, len(out.States))
+	m.states = make(map[repoPath]result.State, len(out.States))
 	for _, state := range out.States {
-		m.states[place{state.Repository, state.Location}] = state
+		m.states[repoPath{state.Repository, state.Location}] = state
 	}
 	out.Modules = union(m.runs, func(r *run) []result.Module { return r.Modules },
-		func(module *result.Module) place { return place{module.Repository, module.Path} }, nil)
+		func(module *result.Module) repoPath { return repoPath{module.Repository, module.Path} }, nil)
 	out.Types = union(m.runs, func(r *run) []result.Type { return r.Types }, func(t *result.Type) string { return t.Type }, nil)
 	out.Imports = union(m.runs, func(r *run) []result.Import { return r.Imports }, func(i *result.Import) string { return i.Address }, nil)
 	out.Policies = m.policyRun().Policies
@@ -60,7 +60,8 @@ func (m *merger) graph() {
 	}
 	graph := *r.Graph
 	if m.several() && len(r.accounts) == 1 {
-		graph.Notes = append(slices.Clone(graph.Notes), "What is marked unmanaged or missing is of account "+r.accounts[0]+" only; the lists have every account.")
+		graph.Notes = append(slices.Clone(graph.Notes),
+			"What is marked unmanaged or missing is of account "+r.accounts[0]+" only; the lists have every account.")
 	}
 	m.out.Graph = &graph
 }

@@ -2,121 +2,134 @@ package merge
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/takeover/takeover/internal/check/match"
-	"github.com/takeover/takeover/internal/text/words"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-const (
-	statesHold    = "the states hold "
-	readElsewhere = "one run read it, but not another, whose unmanaged resources it may hold: "
-	tableAway     = "the table may be in another account"
-)
-
-var resourceCount = regexp.MustCompile(`\d[\d,]* resources?`)
-
-// blindSpot is why some instances are unchecked. state is set for the reasons whose gaps are by state.
-type blindSpot struct {
-	reason string
-	state  place
+// uncheckedGroup is the unchecked instances that one gap counts.
+type uncheckedGroup struct {
+	reason          result.ReasonKind
+	account, region string
+	state           repoPath
 }
 
-// spotOf is zero for a gap that does not count unchecked instances.
-func spotOf(g *result.Gap) blindSpot {
-	switch counts := strings.HasPrefix(g.Reason, statesHold); {
-	case g.Check != result.CheckInventory:
-	case counts && g.Scope == "account "+g.Account:
-		return blindSpot{reason: match.OtherAccount(g.Account)}
-	case counts && g.Scope == "region "+g.Region:
-		return blindSpot{reason: match.OtherRegion(g.Region)}
-	case strings.HasPrefix(g.Scope, match.NoAccountScope):
-		return blindSpot{match.NoAccount, place{g.Repository, g.State}}
-	case strings.HasPrefix(g.Scope, match.NoRegionScope):
-		return blindSpot{match.NoRegion, place{g.Repository, g.State}}
+// groupOfRow returns the group of an unchecked row.
+func groupOfRow(row *result.Resource) uncheckedGroup {
+	group := uncheckedGroup{reason: row.Kind}
+	switch row.Kind {
+	case result.ReasonOtherAccount:
+		group.account = row.Account
+	case result.ReasonOtherRegion:
+		group.region = row.Region
+	case result.ReasonNoAccount, result.ReasonNoRegion:
+		group.state = repoPath{row.Repository, row.State}
 	}
-	return blindSpot{}
+	return group
 }
 
-func (m *merger) blindSpots() map[blindSpot]int {
-	spots := map[blindSpot]int{}
+// groupOfGap returns the group that a gap counts, and false if it counts none.
+func groupOfGap(g *result.Gap) (uncheckedGroup, bool) {
+	switch g.Kind {
+	case result.GapOtherAccount, result.GapAccountNotRead, result.GapNotLookedFor:
+		return uncheckedGroup{reason: result.ReasonOtherAccount, account: g.Account}, true
+	case result.GapOtherRegion:
+		return uncheckedGroup{reason: result.ReasonOtherRegion, region: g.Region}, true
+	case result.GapNoAccount:
+		return uncheckedGroup{reason: result.ReasonNoAccount, state: repoPath{g.Repository, g.State}}, true
+	case result.GapNoRegion:
+		return uncheckedGroup{reason: result.ReasonNoRegion, state: repoPath{g.Repository, g.State}}, true
+	}
+	return uncheckedGroup{}, false
+}
+
+func (m *merger) countUnchecked() map[uncheckedGroup]int {
+	counts := map[uncheckedGroup]int{}
 	for i := range m.out.Resources {
 		if row := &m.out.Resources[i]; row.Status == result.Unchecked {
-			spot := blindSpot{reason: row.Reason}
-			if strings.HasPrefix(spot.reason, match.Deposed) {
-				_, spot.reason, _ = strings.Cut(spot.reason, "; ")
-			}
-			if spot.reason == match.NoAccount || spot.reason == match.NoRegion {
-				spot.state = place{row.Repository, row.State}
-			}
-			spots[spot]++
+			counts[groupOfRow(row)]++
 		}
 	}
-	return spots
+	return counts
 }
 
-// gaps keep their IDs, so that the config can accept them in each account's run.
-func (m *merger) gaps() {
-	type key struct {
-		spot    blindSpot
-		id, own string
+// gapKey is the same for gaps that are merged into one.
+type gapKey struct {
+	group              uncheckedGroup
+	id, account, scope string
+}
+
+func gapKeyOf(g *result.Gap) gapKey {
+	if group, ok := groupOfGap(g); ok {
+		return gapKey{group: group}
 	}
-	spots := m.blindSpots()
-	gaps := union(m.runs, func(r *run) []result.Gap {
-		open := []result.Gap{}
-		for _, g := range r.Gaps {
-			if spot := spotOf(&g); spot.reason != "" && spots[spot] == 0 || m.closed(r, &g) {
-				continue
-			} else if spot.reason != "" {
-				m.recount(&g, spots[spot])
-			} else if at := (place{g.Repository, g.State}); g.Check == result.CheckStates && r.states[at].Status == result.StateUnread && m.states[at].Status == result.StateRead {
-				g.Reason = readElsewhere + g.Reason
-			}
-			open = append(open, g)
-		}
-		return open
-	}, func(g *result.Gap) key {
-		if spot := spotOf(g); spot.reason != "" {
-			return key{spot: spot}
-		}
-		return key{id: g.ID, own: g.Account + " " + g.Scope}
-	}, highest(func(g *result.Gap) int { return point(g.Accepted != "") }))
+	return gapKey{id: g.ID, account: g.Account, scope: g.Identity.Scope}
+}
+
+// gaps merges the gaps that are still open. They keep their IDs, so that the config can accept them in each account's run.
+func (m *merger) gaps() {
+	unchecked := m.countUnchecked()
+	gaps := union(m.runs, func(r *run) []result.Gap { return m.openGaps(r, unchecked) }, gapKeyOf,
+		highest(func(g *result.Gap) int { return oneIf(g.Accepted != "") }))
 	slices.SortStableFunc(gaps, func(a, b result.Gap) int { return cmp.Compare(checkOrder(a.Check), checkOrder(b.Check)) })
 	distinct(gaps, func(g *result.Gap) *string { return &g.ID })
 	m.out.Gaps = gaps
 }
 
-func (m *merger) recount(g *result.Gap, n int) {
-	count := words.Count(n, "resource")
-	switch {
-	case g.Scope != "account "+g.Account:
-		g.Reason = resourceCount.ReplaceAllLiteralString(g.Reason, count)
-	case m.has(g.Account):
-		g.Reason, g.Fix = statesHold+count+" there that its own run did not look for", "let that account's run read the same states, and list the same types"
-	default:
-		g.Reason = statesHold + count + " there, and no run read that account"
+// openGaps returns the gaps of a run that no other run closes, as they read after the merge.
+func (m *merger) openGaps(r *run, unchecked map[uncheckedGroup]int) []result.Gap {
+	open := []result.Gap{}
+	for _, g := range r.Gaps {
+		group, counts := groupOfGap(&g)
+		state := repoPath{g.Repository, g.State}
+		readElsewhere := r.states[state].Status == result.StateUnread && m.states[state].Status == result.StateRead
+		switch {
+		case counts && unchecked[group] == 0, m.closed(r, &g):
+			continue
+		case counts:
+			m.recountGap(&g, group, unchecked[group])
+		case g.Check == result.CheckStates && readElsewhere:
+			g.Reason = "one run read it, but not another, whose unmanaged resources it may hold: " + g.Reason
+		}
+		open = append(open, g)
 	}
+	return open
+}
+
+func (m *merger) recountGap(g *result.Gap, group uncheckedGroup, resources int) {
+	if group.reason == result.ReasonOtherAccount {
+		g.Kind = result.GapAccountNotRead
+		if m.has(g.Account) {
+			g.Kind, g.Fix = result.GapNotLookedFor, "let that account's run read the same states, and list the same types"
+		}
+	}
+	g.Resources, g.Reason = resources, sentence.Unchecked(g.Kind, resources).String()
 }
 
 // closed reports whether another run read what this one could not.
 func (m *merger) closed(r *run, g *result.Gap) bool {
 	switch g.Check {
 	case result.CheckStates:
-		return r.settled[place{g.Repository, g.State}]
+		return r.unneeded[repoPath{g.Repository, g.State}]
 	case result.CheckDrift:
 		return m.replanned(r, g)
 	case result.CheckBackend:
-		// Backends are named by the code, so every run sets out to read the same ones.
-		return slices.ContainsFunc(m.runs, func(other *run) bool {
-			if len(other.accounts) == 0 || len(other.Scope.Filters) > 0 || !other.ran(g.Check) {
-				return false
-			}
-			return other.check(g.Check).Outcome == result.Complete && g.Account == "" || strings.Contains(g.Reason, tableAway) &&
-				!slices.ContainsFunc(other.Gaps, func(theirs result.Gap) bool { return theirs.Check == g.Check && theirs.Scope == g.Scope })
-		})
+		return slices.ContainsFunc(m.runs, func(other *run) bool { return other.readBackend(g) })
 	}
 	return false
+}
+
+// readBackend reports whether the run read the part of a backend that a gap is about.
+// Backends are named by the code, so every run sets out to read the same ones.
+func (r *run) readBackend(g *result.Gap) bool {
+	if len(r.accounts) == 0 || len(r.Scope.Filters) > 0 || !r.ran(g.Check) {
+		return false
+	}
+	if r.check(g.Check).Outcome == result.Complete && g.Account == "" {
+		return true
+	}
+	return g.Kind == result.GapTableElsewhere && !slices.ContainsFunc(r.Gaps, func(own result.Gap) bool {
+		return own.Check == g.Check && own.Identity.Scope == g.Identity.Scope
+	})
 }

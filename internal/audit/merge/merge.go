@@ -14,9 +14,9 @@ type merger struct {
 	out  *result.Document
 	// accounts are all that were read.
 	accounts []string
-	states   map[place]result.State
-	// planners holds the run whose plan stands for each root and workspace.
-	planners map[unit]*run
+	states   map[repoPath]result.State
+	// planners holds the run whose plan is kept for each root and workspace.
+	planners map[planKey]*run
 }
 
 // Documents joins finished results, whatever their order. It changes none of them, and one comes
@@ -64,7 +64,7 @@ func (m *merger) scope() {
 	}
 	for _, r := range m.runs {
 		if s.Warning == "" && !m.answersWarning(r) {
-			s.Warning = r.Scope.Warning
+			s.Warning, s.WarningKind, s.StateAccounts = r.Scope.Warning, r.Scope.WarningKind, r.Scope.StateAccounts
 		}
 	}
 }

@@ -54,8 +54,10 @@ func TestEachAccountAnswersForItsOwn(t *testing.T) {
 	equal(t, "coverage", *doc.Coverage, result.Coverage{Managed: 2, Unmanaged: 3, Missing: 2, Percent: 28.5})
 	equal(t, "gaps", doc.Gaps, []result.Gap{})
 	equal(t, "scope", doc.Scope, result.Scope{Accounts: []string{prod, staging, sandbox}, Regions: []string{"us-east-1"}, Checks: []result.Check{
-		{Name: result.CheckStates, Outcome: result.Complete, Detail: "2 of 2 known states read"},
-		{Name: result.CheckInventory, Outcome: result.Complete, Detail: "9 types in 1 region of 3 accounts"},
+		{Name: result.CheckStates, Outcome: result.Complete, Detail: "2 of 2 known states read",
+			Kind: result.DetailCounted, Counts: result.Counts{States: 2, KnownStates: 2}},
+		{Name: result.CheckInventory, Outcome: result.Complete, Detail: "9 types in 1 region of 3 accounts",
+			Kind: result.DetailCounted, Counts: result.Counts{Types: 9, Regions: 1, Accounts: 3}},
 	}})
 	equal(t, "findings", each(doc.Findings, func(f result.Finding) string { return f.ID }),
 		[]string{"root-" + prod, "root-" + staging, "root-" + sandbox, "bucket-" + prod, "code"})
@@ -65,16 +67,17 @@ func TestEachAccountAnswersForItsOwn(t *testing.T) {
 func TestAnAbsentAccountStaysOneGap(t *testing.T) {
 	doc := merged(t, pair.audit(prod), pair.audit(sandbox))
 	equal(t, "gaps", gapScopes(doc), []string{"account " + staging})
-	equal(t, "unchecked", doc.Coverage.Unchecked, 2)
+	equal(t, "kind", doc.Gaps[0].Kind, result.GapAccountNotRead)
+	equal(t, "unchecked", []int{doc.Coverage.Unchecked, doc.Gaps[0].Resources}, []int{2, 2})
 	equal(t, "inventory", doc.Scope.Checks[1].Outcome, result.Partial)
 
 	doc = merged(t, pair.audit(sandbox), pair.audit("444444444444"))
 	equal(t, "warned, and in doubt", doc.Scope.Warning != "" && doc.Coverage.LowerBound, true)
 }
 
-func TestMissingTakesItsOwnAccountsWord(t *testing.T) {
+func TestOnlyItsOwnAccountCallsAResourceMissing(t *testing.T) {
 	wrong := pair.audit(prod)
-	wrong.Resources[3].Status = result.Missing
+	rowOf(wrong, staging, "q1").Status = result.Missing
 	equal(t, "missing", merged(t, wrong, pair.audit(sandbox)).Coverage.Missing, 1)
 }
 
@@ -88,25 +91,62 @@ func TestUnreadStates(t *testing.T) {
 	equal(t, "gaps", gapScopes(doc), []string{stateOf(staging), "account " + staging})
 
 	unplaced := pair.audit(prod, staging)
-	unplaced.Resources[0].Status, unplaced.Resources[0].Account = result.Unchecked, ""
+	row := rowOf(unplaced, prod, "q0")
+	row.Status, row.Account = result.Unchecked, ""
 	equal(t, "in doubt for an instance of any account", merged(t, unplaced, pair.audit(staging, prod)).Coverage.LowerBound, true)
 }
 
 func TestANameInTwoAccountsIsUncertain(t *testing.T) {
-	other := pair.audit(staging)
-	other.Resources[1].Status, other.Resources[1].Account, other.Resources[1].Reason = result.Managed, staging, ""
-	doc := merged(t, pair.audit(prod), other)
-	doubted := slices.DeleteFunc(doc.Resources, func(r result.Resource) bool { return !r.Uncertain })
-	equal(t, "uncertain", each(doubted, func(r result.Resource) string { return r.Address }), []string{"aws_sqs_queue.q[1]"})
+	e := estate{accounts: []string{prod}, size: 2, noARNs: true}
+	doc := merged(t, e.audit(prod), e.audit(staging))
+	row := rowOf(doc, prod, "q1")
+	equal(t, "uncertain, and says why", row.Uncertain && row.AmbiguousAccount && row.Reason != "", true)
+	equal(t, "merged again", rowOf(merged(t, doc, e.audit(sandbox)), prod, "q1").Reason, row.Reason)
+	equal(t, "gaps", each(doc.Gaps, func(g result.Gap) result.GapKind { return g.Kind }), []result.GapKind{result.GapNoAccount})
 }
 
-func TestTheIssuersWordWins(t *testing.T) {
+func TestAnUnlistedRegionIsCountedOverAllAccounts(t *testing.T) {
+	e := estate{accounts: []string{prod, staging}, size: 2, region: "eu-west-1"}
+	doc := merged(t, e.audit(prod), e.audit(staging))
+	equal(t, "gaps", gapScopes(doc), []string{"region eu-west-1"})
+	equal(t, "resources", doc.Gaps[0].Resources, 4)
+	equal(t, "reason", strings.Contains(doc.Gaps[0].Reason, "4 resources"), true)
+}
+
+// TestWordingChangesNothing merges the same results with and without their sentences.
+func TestWordingChangesNothing(t *testing.T) {
+	reworded := func(doc *result.Document) *result.Document {
+		if doc.Scope.Warning != "" {
+			doc.Scope.Warning = "reworded"
+		}
+		for i := range doc.Scope.Checks {
+			doc.Scope.Checks[i].Detail = "reworded"
+		}
+		for i := range doc.Resources {
+			doc.Resources[i].Reason = "reworded"
+		}
+		for i := range doc.Gaps {
+			doc.Gaps[i].Scope, doc.Gaps[i].Reason, doc.Gaps[i].Fix = "reworded", "reworded", "reworded"
+		}
+		return doc
+	}
+	for _, e := range []estate{pair, {accounts: pair.accounts, size: 2, region: "eu-west-1"}, {accounts: pair.accounts, size: 2, noARNs: true}} {
+		want := merged(t, e.audit(prod), e.audit(staging, prod), e.audit(sandbox))
+		got := merged(t, reworded(e.audit(prod)), reworded(e.audit(staging, prod)), reworded(e.audit(sandbox)))
+		equal(t, "merged", reworded(got), reworded(want))
+	}
+}
+
+func TestTheIssuersAnswerWins(t *testing.T) {
 	other, issuer := pair.audit(prod, staging), pair.audit(staging, prod)
 	other.Secrets[0].Live, other.Secrets[0].Severity, other.Secrets[0].Status = new(true), result.Critical, result.SecretLive
 	issuer.Secrets[0].Live, issuer.Secrets[0].Severity, issuer.Secrets[0].Status = new(false), result.Low, result.SecretRevoked
 	issuer.Secrets[1].Group = 1
 	equal(t, "secrets", each(merged(t, other, issuer).Secrets, func(s result.Secret) string { return fmt.Sprint(s.ID, " ", s.Group, s.Status) }),
 		[]string{"in" + prod + " 1", "in" + staging + " 2", "leak 2revoked"})
+
+	other.Secrets[0].KeyActive = true
+	equal(t, "an active key", merged(t, other, issuer).Secrets[0].Status, result.SecretLive)
 }
 
 func TestRunsOfOneAccount(t *testing.T) {
@@ -129,10 +169,10 @@ func TestWhatTheRestOfTheCheckoutManagesCounts(t *testing.T) {
 	equal(t, "an account twice", merged(t, west, other, first).Coverage.ManagedElsewhere, 3)
 }
 
-func TestTheWholePlanStands(t *testing.T) {
+func TestTheCompletePlanIsKept(t *testing.T) {
 	failed, whole := pair.audit(prod), pair.audit(staging)
 	failed.Drift = &result.Drift{Plans: []result.Plan{{Root: "live", Workspace: "default", Outcome: result.NotRun}}}
-	failed.Gaps = append(failed.Gaps, result.Gap{Check: result.CheckDrift, Scope: "plan of live"})
+	failed.Gaps = append(failed.Gaps, result.Gap{Check: result.CheckDrift, Root: "live", Workspace: "default"})
 	whole.Drift = &result.Drift{Plans: []result.Plan{{Root: "live", Workspace: "default", Outcome: result.Complete, Changes: 1}}}
 	whole.Changes = []result.Change{{Root: "live", Workspace: "default", Address: "aws_vpc.a"}}
 	doc := merged(t, failed, whole)
@@ -189,7 +229,7 @@ func TestOrderAndRepetitionChangeNothing(t *testing.T) {
 		equal(t, "doubled", merged(t, slices.Concat(docs, docs)...), doc)
 		equal(t, "with itself", merged(t, doc, doc), doc)
 		equal(t, "inputs", text(docs), before)
-		rows := each(doc.Resources, func(r result.Resource) string { return r.State + r.Address + r.Account })
+		rows := each(doc.Resources, func(r result.Resource) string { return r.State + r.Address + r.Account + r.ID })
 		equal(t, "distinct rows", len(slices.Compact(slices.Sorted(slices.Values(rows)))), len(rows))
 		equal(t, "rows with its parts again", len(merged(t, append(docs, doc)...).Resources), len(rows))
 	})

@@ -4,122 +4,143 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
-const ambiguous = "several accounts answer for it, and its state does not say which it is in"
+// objectKey identifies a resource in AWS.
+type objectKey struct{ account, region, kind, id string }
 
-// object is something in AWS.
-type object struct{ account, region, kind, id string }
+func objectKeyOf(row *result.Resource) objectKey {
+	return objectKey{row.Account, row.Region, row.Type, row.ID}
+}
 
-func objectOf(row *result.Resource) object { return object{row.Account, row.Region, row.Type, row.ID} }
-
-// subject is what a row is about: an instance in a state, or else an object.
-type subject struct {
-	state            place
+// rowKey identifies what a row is about: an instance in a state, or else a resource in AWS.
+type rowKey struct {
+	state            repoPath
 	address, deposed string
-	object           object
+	object           objectKey
 }
 
-// word is what one run says of a subject.
-type word struct {
+// runRow is a resource row and the run that reported it.
+type runRow struct {
 	row *result.Resource
-	by  *run
+	run *run
 }
 
-func (w *word) subject() subject {
+func (w *runRow) key() rowKey {
 	if w.row.Address == "" {
-		return subject{object: objectOf(w.row)}
+		return rowKey{object: objectKeyOf(w.row)}
 	}
-	s := subject{state: place{w.row.Repository, w.row.State}, address: w.row.Address}
-	if rest, deposed := strings.CutPrefix(w.row.Reason, match.Deposed); deposed {
-		s.deposed, _, _ = strings.Cut(rest, ";")
-	}
-	return s
+	return rowKey{state: repoPath{w.row.Repository, w.row.State}, address: w.row.Address, deposed: w.row.Deposed}
 }
 
-// weight is how well placed the run was to know.
-func (w *word) weight() int {
-	row, own := w.row, w.by.has(w.row.Account)
+// The ranks of the rows that runs give one instance in a state, from the least to the most reliable.
+const (
+	rankMissingElsewhere = iota
+	rankOffline
+	rankOtherAccount
+	rankOtherRegion
+	rankUnchecked
+	rankChecked
+)
+
+// rank says how well placed the run was to know the row's status.
+func (w *runRow) rank() int {
+	row, ownAccount := w.row, w.run.has(w.row.Account)
 	switch {
+	case row.Address == "" && row.Uncertain:
+		return rankUnchecked
 	case row.Address == "":
-		return point(!row.Uncertain)
-	case row.Status == result.Missing && !own:
-		return 0
+		return rankChecked
+	case row.Status == result.Missing && !ownAccount:
+		return rankMissingElsewhere
 	case row.Status != result.Unchecked:
-		return 5
+		return rankChecked
+	case len(w.run.accounts) == 0:
+		return rankOffline
+	case !ownAccount:
+		return rankOtherAccount
+	case row.Kind == result.ReasonOtherRegion:
+		return rankOtherRegion
 	}
-	return 1 + point(len(w.by.accounts) > 0) + point(own) + point(own && !strings.HasSuffix(row.Reason, match.OtherRegion(row.Region)))
+	return rankUnchecked
 }
 
-func joinWords(kept, other word) word {
-	if a, b := kept.weight(), other.weight(); a > b {
-		return kept
-	} else if b > a {
+// betterRow chooses between two runs' rows of one resource.
+func betterRow(kept, other runRow) runRow {
+	switch a, b := kept.rank(), other.rank(); {
+	case b > a:
 		return other
-	}
-	if kept.row.Status == result.Unchecked || kept.row.Address == "" {
+	case a > b, kept.row.Status == result.Unchecked, kept.row.Address == "":
 		return kept
 	}
-	contested := kept.row.Account != other.row.Account
-	if kept.row.Status == result.Missing && other.row.Status == result.Managed && (contested || !kept.by.GeneratedAt.After(other.by.GeneratedAt)) {
+	twoAccounts := kept.row.Account != other.row.Account
+	foundByOther := kept.row.Status == result.Missing && other.row.Status == result.Managed
+	if foundByOther && (twoAccounts || !kept.run.GeneratedAt.After(other.run.GeneratedAt)) {
 		kept = other
 	}
-	if contested && kept.row.Status == result.Managed && !strings.Contains(kept.row.Reason, ambiguous) {
+	if twoAccounts && kept.row.Status == result.Managed && !kept.row.AmbiguousAccount {
 		row := *kept.row
-		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+ambiguous, "; ")
+		row.Uncertain, row.AmbiguousAccount = true, true
+		row.Reason = sentence.Resource(&row)
 		kept.row = &row
 	}
 	return kept
 }
 
 func (m *merger) resources() {
-	words := union(m.runs, func(r *run) []word {
+	rows := union(m.runs, func(r *run) []runRow {
 		if r.Resources == nil {
 			return nil
 		}
-		words := make([]word, len(r.Resources))
-		for i := range words {
-			words[i] = word{&r.Resources[i], r}
+		rows := make([]runRow, len(r.Resources))
+		for i := range rows {
+			rows[i] = runRow{&r.Resources[i], r}
 		}
-		return words
-	}, (*word).subject, joinWords)
-	words = slices.DeleteFunc(words, m.lostByOrphan)
-	doubts := m.settle(words)
-	managed := map[object]bool{}
-	for _, w := range words {
+		return rows
+	}, (*runRow).key, betterRow)
+	rows = slices.DeleteFunc(rows, m.isDeletedOrphan)
+	uncertain := m.findUnneededStates(rows)
+	managed := map[objectKey]bool{}
+	for _, w := range rows {
 		if w.row.Status == result.Managed {
-			managed[objectOf(w.row)] = true
+			managed[objectKeyOf(w.row)] = true
 		}
 	}
-	slices.SortStableFunc(words, func(a, b word) int { return compareRows(a.row, b.row) })
-	if words != nil {
-		m.out.Resources = make([]result.Resource, 0, len(words))
+	slices.SortStableFunc(rows, func(a, b runRow) int { return compareRows(a.row, b.row) })
+	if rows != nil {
+		m.out.Resources = make([]result.Resource, 0, len(rows))
 	}
-	for _, w := range words {
+	for _, w := range rows {
 		row := *w.row
 		switch {
-		case row.Address == "" && row.Status == result.Unmanaged && managed[objectOf(&row)]:
+		case row.Address == "" && row.Status == result.Unmanaged && managed[objectKeyOf(&row)]:
 			continue
-		case row.Status == result.Missing && !w.by.has(row.Account):
-			row.Status, row.Severity, row.Reason = result.Unchecked, "", match.OtherAccount(row.Account)
-		case row.Status == result.Unmanaged && row.Uncertain && doubts.lifted(w):
+		case row.Status == result.Missing && !w.run.has(row.Account):
+			row.Status, row.Severity, row.Kind, row.Cause = result.Unchecked, "", result.ReasonOtherAccount, ""
+			row.Reason = sentence.Resource(&row)
+		case row.Status == result.Unmanaged && row.Uncertain && uncertain.resolves(w):
 			row.Uncertain = false
 		}
 		m.out.Resources = append(m.out.Resources, row)
 	}
 	m.coverage()
-	m.leads(doubts)
+	m.leads(uncertain)
 }
 
-// lostByOrphan holds for what an orphan state names and its own account no longer has. That account's run gives it no row.
-func (m *merger) lostByOrphan(w word) bool {
-	at := place{w.row.Repository, w.row.State}
-	return w.row.Status == result.Unchecked && m.states[at].Orphan && !w.by.has(w.row.Account) && slices.ContainsFunc(m.runs, func(r *run) bool {
-		return r.has(w.row.Account) && r.ran(result.CheckInventory) && r.read(at) && len(r.Scope.Filters) == 0 && r.states[at].Serial == w.by.states[at].Serial
+// isDeletedOrphan reports whether a row is of an orphan state, and its own account no longer has the resource.
+// That account's run gives it no row.
+func (m *merger) isDeletedOrphan(w runRow) bool {
+	at := repoPath{w.row.Repository, w.row.State}
+	if w.row.Status != result.Unchecked || !m.states[at].Orphan || w.run.has(w.row.Account) {
+		return false
+	}
+	return slices.ContainsFunc(m.runs, func(r *run) bool {
+		listedAccount := r.has(w.row.Account) && r.ran(result.CheckInventory) && len(r.Scope.Filters) == 0
+		return listedAccount && r.read(at) && r.states[at].Serial == w.run.states[at].Serial
 	})
 }
 
@@ -130,7 +151,7 @@ func compareRows(a, b *result.Resource) int {
 	if c := cmp.Or(cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address)); c != 0 {
 		return c
 	}
-	// Within an account, the run's own order stays: it puts the weightier types first.
+	// Within an account, the run's own order stays: it puts the more important types first.
 	return cmp.Compare(a.Account, b.Account)
 }
 
@@ -174,13 +195,14 @@ func (m *merger) managedElsewhere() (total int) {
 	return total
 }
 
-func (m *merger) leads(d doubts) {
+func (m *merger) leads(d uncertainty) {
 	m.out.Leads = union(m.runs, func(r *run) []result.Lead {
 		leads := slices.Clone(r.Leads)
 		for i := range leads {
 			leads[i].Uncertain = leads[i].Uncertain && !d.cleared[r]
 		}
 		return leads
-	}, func(l *result.Lead) [2]string { return [2]string{l.Account, l.ARN} }, highest(func(l *result.Lead) int { return point(!l.Uncertain) }))
+	}, func(l *result.Lead) [2]string { return [2]string{l.Account, l.ARN} },
+		highest(func(l *result.Lead) int { return oneIf(!l.Uncertain) }))
 	slices.SortStableFunc(m.out.Leads, func(a, b result.Lead) int { return cmp.Compare(a.ARN, b.ARN) })
 }

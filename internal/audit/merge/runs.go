@@ -26,17 +26,17 @@ func (e *Error) Error() string { return fmt.Sprintf("cannot merge result %d: %s"
 type run struct {
 	*result.Document
 	accounts []string
-	states   map[place]result.State
-	// settled holds the states that it could not read, and that are known to hold nothing in its account.
-	settled map[place]bool
+	states   map[repoPath]result.State
+	// unneeded holds the states that it could not read, and that are known to hold nothing in its account.
+	unneeded map[repoPath]bool
 }
 
-// place names a state.
-type place struct{ repository, location string }
+// repoPath is a state, root or module, by its repository and its path or URL.
+type repoPath struct{ repository, location string }
 
 func (r *run) has(account string) bool { return slices.Contains(r.accounts, account) }
 
-func (r *run) read(at place) bool {
+func (r *run) read(at repoPath) bool {
 	return r.states[at].Status == result.StateRead || r.states[at].Status == result.StateStale
 }
 
@@ -50,9 +50,9 @@ func (r *run) check(name result.CheckName) result.Check {
 	return result.Check{}
 }
 
-func (r *run) ran(name result.CheckName) bool { return reach(r.check(name).Outcome) > 0 }
+func (r *run) ran(name result.CheckName) bool { return outcomeRank(r.check(name).Outcome) > 0 }
 
-func reach(outcome result.Outcome) int {
+func outcomeRank(outcome result.Outcome) int {
 	return slices.Index([]result.Outcome{result.Partial, result.Complete}, outcome) + 1
 }
 
@@ -66,12 +66,12 @@ func runsOf(docs []*result.Document) ([]*run, error) {
 		if doc == nil {
 			return nil, &Error{i, "it is empty"}
 		}
-		r := &run{Document: doc, accounts: doc.Scope.Accounts, states: map[place]result.State{}}
+		r := &run{Document: doc, accounts: doc.Scope.Accounts, states: map[repoPath]result.State{}}
 		if doc.Scope.Account != "" {
 			r.accounts = []string{doc.Scope.Account}
 		}
 		for _, state := range doc.States {
-			r.states[place{state.Repository, state.Location}] = state
+			r.states[repoPath{state.Repository, state.Location}] = state
 		}
 		if reason := r.refusal(runs); reason != "" && len(docs) > 1 {
 			return nil, &Error{i, reason}
@@ -134,5 +134,5 @@ func (r *run) outdatedBy(later *run) bool {
 	return later.GeneratedAt.After(r.GeneratedAt) && len(r.accounts) == 1 && slices.Equal(r.accounts, later.accounts) &&
 		slices.Equal(r.Scope.Filters, later.Scope.Filters) &&
 		!slices.ContainsFunc(r.Scope.Regions, func(region string) bool { return !slices.Contains(later.Scope.Regions, region) }) &&
-		!slices.ContainsFunc(r.Scope.Checks, func(c result.Check) bool { return reach(later.check(c.Name).Outcome) < reach(c.Outcome) })
+		!slices.ContainsFunc(r.Scope.Checks, func(c result.Check) bool { return outcomeRank(later.check(c.Name).Outcome) < outcomeRank(c.Outcome) })
 }

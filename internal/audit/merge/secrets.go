@@ -1,53 +1,54 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/takeover/takeover/pkg/result"
 )
 
-type sighting struct {
+type secretKey struct {
 	source                                                       result.SecretSource
 	repository, state, version, file, commit, address, attribute string
 	line                                                         int
 }
 
-func sightingOf(s *result.Secret) sighting {
-	return sighting{s.Source, s.Repository, s.State, s.Version, s.File, s.Commit, s.Address, s.Attribute, s.Line}
+func secretKeyOf(s *result.Secret) secretKey {
+	return secretKey{s.Source, s.Repository, s.State, s.Version, s.File, s.Commit, s.Address, s.Attribute, s.Line}
 }
 
-var saidActive = regexp.MustCompile(`IAM says that [^;]* is active`)
-
-// authority puts the issuer's word first, and of two such words the one that asks for action.
-func authority(s *result.Secret) int {
-	word := point(s.Live != nil)
-	if saidActive.MatchString(s.Evidence) {
-		word = 3
-	} else if s.Live != nil && !*s.Live {
-		word = 2
+// secretRank orders two runs' rows of one secret. The issuer's answer comes first, and "active" before "revoked".
+func secretRank(s *result.Secret) int {
+	evidence := 0
+	switch {
+	case s.KeyActive:
+		evidence = 3
+	case s.Live != nil && !*s.Live:
+		evidence = 2
+	case s.Live != nil:
+		evidence = 1
 	}
-	return word*100 + s.Severity.Rank()*10 + point(s.Replaced)
+	return evidence*100 + s.Severity.Rank()*10 + oneIf(s.Replaced)
 }
 
-// values joins the runs' groups that share a place, and so a value.
-type values map[int]int
+// secretGroups joins the runs' groups that were found in the same place, and so hold the same value.
+type secretGroups map[int]int
 
-func (v values) find(group int) int {
+func (v secretGroups) find(group int) int {
 	for v[group] != 0 {
 		group = v[group]
 	}
 	return group
 }
 
-func (v values) join(a, b int) {
-	if a, b = v.find(a), v.find(b); a != b && a != 0 && b != 0 {
+func (v secretGroups) join(a, b int) {
+	a, b = v.find(a), v.find(b)
+	if a != b && a != 0 && b != 0 {
 		v[max(a, b)] = min(a, b)
 	}
 }
 
 func (m *merger) secrets() {
-	same, groups := values{}, 0
+	same, groups := secretGroups{}, 0
 	rows := union(m.runs, func(r *run) []result.Secret {
 		rows, own := slices.Clone(r.Secrets), map[int]int{}
 		for i := range rows {
@@ -58,9 +59,9 @@ func (m *merger) secrets() {
 			rows[i].Group = own[rows[i].Group]
 		}
 		return rows
-	}, sightingOf, func(kept, other result.Secret) result.Secret {
+	}, secretKeyOf, func(kept, other result.Secret) result.Secret {
 		same.join(kept.Group, other.Group)
-		return highest(authority)(kept, other)
+		return highest(secretRank)(kept, other)
 	})
 	slices.SortStableFunc(rows, func(a, b result.Secret) int { return b.Severity.Rank() - a.Severity.Rank() })
 	numbers := map[int]int{0: 0}

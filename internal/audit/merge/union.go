@@ -11,8 +11,8 @@ type nth[K comparable] struct {
 	n   int
 }
 
-// union has one row for each key, in the order first seen. join, if any, gives what stands
-// for a kept row and a later one. The list is nil only if no run has one.
+// union has one row for each key, in the order first seen. join, if any, chooses
+// between a kept row and a later one. The list is nil only if no run has one.
 func union[T any, K comparable](runs []*run, rows func(*run) []T, key func(*T) K, join func(kept, other T) T) []T {
 	var all []T
 	index := map[nth[K]]int{}
@@ -53,7 +53,7 @@ func best(runs []*run, score func(*run) int) *run {
 
 func itself(text *string) string { return *text }
 
-func point(holds bool) int {
+func oneIf(holds bool) int {
 	if holds {
 		return 1
 	}

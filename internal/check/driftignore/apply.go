@@ -2,9 +2,9 @@ package driftignore
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/check/match"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -92,29 +92,26 @@ func (a *application) inherited(row *result.Resource) *line {
 }
 
 func (a *application) ignore(i int) {
-	row, l, reason := &a.Rows[i], a.deciding[i], "ignored by "
+	row, l, kind := &a.Rows[i], a.deciding[i], result.ReasonIgnored
 	if l == nil && row.Status == result.Unmanaged {
-		if l = a.inherited(row); l != nil {
-			reason = "part of " + row.Parent.Type + " " + row.Parent.ID + ": " + reason
-		}
+		l, kind = a.inherited(row), result.ReasonParentIgnored
 	}
 	if l == nil || l.keep {
 		return
 	}
 	row.Ignored = a.place(l)
-	if reason += row.Ignored; l.comment != "" {
-		reason += ": " + l.comment
-	}
 	switch row.Status {
 	case result.Unmanaged:
-		row.Status, row.Reason, row.Severity, row.Uncertain, row.NoImport = result.Manual, reason, "", false, ""
+		row.Status, row.Uncertain, row.NoImport, row.UnreadOwner, row.FromIndex = result.Manual, false, "", "", false
 		a.Coverage.Unmanaged--
 		a.Coverage.Manual++
 	case result.Missing:
-		row.Severity, row.Reason = "", strings.TrimPrefix(row.Reason+"; "+reason, "; ")
 		a.missing++
 	default:
+		return
 	}
+	row.Severity, row.Kind, row.Cause = "", kind, l.comment
+	row.Reason = sentence.Resource(row)
 }
 
 // reorder puts each changed row after those that are more urgent now.

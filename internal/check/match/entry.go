@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
-
-// UnknownMaker is in the reason of an unmanaged resource that was listed by an index.
-const UnknownMaker = "an index cannot tell whether AWS or a service made it"
 
 var unmanagedSeverity = map[cloud.Rank]result.Severity{
 	cloud.Foundation: result.High, cloud.DataStore: result.Medium, cloud.Ordinary: result.Low,
@@ -23,19 +21,25 @@ func (m *matcher) judgeEntry(e *entry) {
 		return
 	}
 	m.settle(e)
-	row := m.cloudRow(e)
-	row.Status, row.Reason, row.Uncertain = e.status, e.reason, e.uncertain
-	parent := m.parent(e)
-	if parent != nil {
-		row.Parent = &result.Reference{Type: parent.kind.Name, ID: parent.ImportID(), Name: parent.Label()}
-	}
+	row := m.settledRow(e)
 	switch {
 	case e.status == result.Unmanaged:
-		m.describeUnmanaged(&row, e, parent)
+		m.describeUnmanaged(&row, e, m.parent(e))
 	case e.status == result.Owned && e.assumed:
 		m.blind.assumed++
 	}
+	row.Reason = sentence.Resource(&row)
 	m.verdict.Resources = append(m.verdict.Resources, row)
+}
+
+// settledRow returns the row of an entry that has its status.
+func (m *matcher) settledRow(e *entry) result.Resource {
+	row := m.cloudRow(e)
+	row.Status, row.Kind, row.Cause, row.Uncertain = e.status, e.reason, e.cause, e.uncertain
+	if parent := m.parent(e); parent != nil {
+		row.Parent = &result.Reference{Type: parent.kind.Name, ID: parent.ImportID(), Name: parent.Label()}
+	}
+	return row
 }
 
 func (m *matcher) cloudRow(e *entry) result.Resource {
@@ -45,20 +49,15 @@ func (m *matcher) cloudRow(e *entry) result.Resource {
 func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 	row.Severity, row.NoImport = unmanagedSeverity[e.kind.Rank], cmp.Or(e.NoImport, e.kind.NoImport)
 	if parent != nil && len(parent.holders) > 0 {
-		row.Reason = "added to " + parent.holders[0].Instance.Address() + " outside Terraform"
+		row.Kind, row.Cause = result.ReasonAddedByHand, parent.holders[0].Instance.Address()
 		// The code misleads about its resource, which is worse than being silent about one.
 		row.Severity = result.Medium
 	}
 	if by := m.governed[parts{parent, e.kind.Name}]; by != "" {
 		row.NoImport = by + ", so its next apply removes this one: add it there to keep it"
 	}
-	if owner := m.unreadOwner(e); owner != "" {
-		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnreadOwner+owner, "; ")
-	}
-	if m.Listings.Index != "" {
-		row.Uncertain, row.Reason = true, strings.TrimPrefix(row.Reason+"; "+UnknownMaker, "; ")
-	}
-	row.Uncertain = row.Uncertain || m.StatesUnread || m.wrongAccount()
+	row.UnreadOwner, row.FromIndex = m.unreadOwner(e), m.Listings.Index != ""
+	row.Uncertain = row.Uncertain || row.UnreadOwner != "" || row.FromIndex || m.StatesUnread || m.wrongAccount()
 }
 
 // settle decides who accounts for a resource. The order is that of the strength of the evidence.
@@ -75,32 +74,38 @@ func (m *matcher) settle(e *entry) {
 	inherits := func(status result.Status) bool { return parent != nil && parent.status == status && !e.kind.Standalone }
 	stock := e.Stock != "" && (parent == nil || parent.status != result.Managed)
 	owner := cmp.Or(e.Owner, madeBy(e.maker), ownerByTag(e.Tags))
+	set := func(status result.Status, reason result.ReasonKind, cause string) {
+		e.status, e.reason, e.cause = status, reason, cause
+	}
 	switch {
 	case len(e.holders) > 0:
 		e.status = result.Managed
 	case e.declared != "" && !e.assumed:
-		e.status, e.reason = result.Owned, e.declared
+		set(result.Owned, result.ReasonOwned, e.declared)
 	case e.Account != "" && e.Account != m.Listings.Account:
-		e.status, e.reason = result.Owned, "shared by account "+e.Account
+		set(result.Owned, result.ReasonShared, e.Account)
 	case e.Default != "":
-		e.status, e.reason = result.Default, e.Default
+		set(result.Default, result.ReasonDefault, e.Default)
 	case m.isDefault(e.DefaultWith, e.listedIn):
-		e.status, e.reason = result.Default, "comes with the default "+noun(e.DefaultWith.Type)
+		set(result.Default, result.ReasonDefault, "comes with the default "+noun(e.DefaultWith.Type))
 	case stock:
-		e.status, e.reason = result.Default, e.Stock
+		set(result.Default, result.ReasonStock, e.Stock)
 	case e.perhaps:
-		e.status, e.reason, e.uncertain = result.Owned, "this or another of its name was "+madeBy(e.maker), true
+		set(result.Owned, result.ReasonPerhapsOwned, madeBy(e.maker))
+		e.uncertain = true
 	case owner != "":
-		e.status, e.reason = result.Owned, owner
+		set(result.Owned, result.ReasonOwned, owner)
 	case e.assumed:
-		e.status, e.reason, e.uncertain = result.Owned, e.declared+", though its code does not confirm that", true
+		set(result.Owned, result.ReasonUnconfirmed, e.declared)
+		e.uncertain = true
 	case m.manual(e) != "":
-		e.status, e.reason = result.Manual, m.manual(e)
+		set(result.Manual, result.ReasonRecorded, m.manual(e))
 	case inherits(result.Owned), inherits(result.Manual):
-		e.status, e.reason, e.uncertain = parent.status, "part of "+parent.describe()+": "+parent.reason, parent.uncertain
+		set(parent.status, result.ReasonPart, sentence.Resource(new(m.settledRow(parent))))
+		e.uncertain = parent.uncertain
 		if e.status == result.Owned && takesParts(parent, e.kind) {
 			// Only the stack's template, or the cluster, could tell.
-			e.reason, e.uncertain = e.reason+"; or added to it by hand", true
+			e.reason, e.uncertain = result.ReasonPerhapsPart, true
 		}
 	}
 }

@@ -89,5 +89,8 @@ func (f *fold) gap(key cause, listings *cloud.Listings) result.Gap {
 	if len(regions) == 1 {
 		gap.Region = regions[0]
 	}
+	if len(f.types) == 1 {
+		gap.Type = f.types.sorted()[0]
+	}
 	return gap
 }

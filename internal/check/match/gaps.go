@@ -7,6 +7,7 @@ import (
 
 	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/internal/text/phrase"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -32,36 +33,40 @@ func (m *matcher) gaps() []result.Gap {
 		return []result.Gap{m.NoSession.Gap(phrase.New("aws-resources", "AWS resources"))}
 	}
 	gaps := foldFaults(m.Listings)
-	each := func(counts map[string]int, gap func(key string, resources phrase.Phrase) result.Gap) {
+	each := func(counts map[string]int, gapOf func(key string, resources int) result.Gap) {
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
-			gaps = append(gaps, gap(key, phrase.Count("resource-count", counts[key], "resource")))
+			gap := gapOf(key, counts[key])
+			gap.Resources = counts[key]
+			gaps = append(gaps, gap)
 		}
 	}
-	each(m.blind.accounts, func(account string, resources phrase.Phrase) result.Gap {
-		return phrase.Gap(phrase.New("account", "account %s", account), phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s", resources, m.Listings.Account), "run again with a --profile or --role-arn for that account").InAccount(account)
+	each(m.blind.accounts, func(account string, resources int) result.Gap {
+		reason := phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s",
+			sentence.Resources(resources), m.Listings.Account)
+		const fix = "run again with a --profile or --role-arn for that account"
+		return phrase.Gap(phrase.New("account", "account %s", account), reason, fix).InAccount(account)
 	})
-	each(m.blind.regions, func(region string, resources phrase.Phrase) result.Gap {
+	each(m.blind.regions, func(region string, resources int) result.Gap {
 		fix := "pass --region " + strings.Join(append(slices.Clone(m.regions), region), ",")
 		if m.Listings.AllRegions {
 			fix = "enable the region: it is disabled in this account"
 		}
-		return phrase.Gap(phrase.New("region", "region %s", region), phrase.New("inventory.other-region", "the states hold %s there, and it was not listed", resources), fix).InRegion(region)
+		reason := sentence.Unchecked(result.GapOtherRegion, resources)
+		return phrase.Gap(phrase.New("region", "region %s", region), reason, fix).InRegion(region)
 	})
 	const seeInPlan = "a plan of its root shows whether they exist: add --drift to an audit"
-	each(m.blind.keyless, func(state string, resources phrase.Phrase) result.Gap {
-		reason := phrase.New("inventory.no-identifier", "%s lack the attributes that identify them, as after a create that failed", resources)
-		return phrase.Gap(phrase.New("identifiers", "identifiers in %s", state), reason,
-			seeInPlan).OfState(state)
+	each(m.blind.keyless, func(state string, resources int) result.Gap {
+		reason := phrase.New("inventory.no-identifier", "%s lack the attributes that identify them, as after a create that failed",
+			sentence.Resources(resources))
+		return phrase.Gap(phrase.New("identifiers", "identifiers in %s", state), reason, seeInPlan).OfState(state)
 	})
-	each(m.blind.unplaced, func(state string, resources phrase.Phrase) result.Gap {
-		reason := phrase.New("inventory.no-account", "%s not found here may be in another account, since the state names none", resources)
-		return phrase.Gap(phrase.New("resource-account", "the account of resources in %s", state), reason,
-			seeInPlan).OfState(state)
+	each(m.blind.unplaced, func(state string, resources int) result.Gap {
+		scope := phrase.New("resource-account", "the account of resources in %s", state)
+		return phrase.Gap(scope, sentence.Unchecked(result.GapNoAccount, resources), seeInPlan).OfState(state)
 	})
-	each(m.blind.regionless, func(state string, resources phrase.Phrase) result.Gap {
-		reason := phrase.New("inventory.no-region", "%s not found may be in another region, since the state names none", resources)
-		return phrase.Gap(phrase.New("resource-region", "the region of resources in %s", state), reason,
-			"run without --region").OfState(state)
+	each(m.blind.regionless, func(state string, resources int) result.Gap {
+		scope := phrase.New("resource-region", "the region of resources in %s", state)
+		return phrase.Gap(scope, sentence.Unchecked(result.GapNoRegion, resources), "run without --region").OfState(state)
 	})
 	if fault := m.blind.otherStacks; fault != nil {
 		reason := phrase.New("inventory.stacks-unread", "they may own global resources, and were not read: %s", fault.Reason)

@@ -23,7 +23,8 @@ type entry struct {
 	perhaps bool
 
 	status    result.Status
-	reason    string
+	reason    result.ReasonKind
+	cause     string
 	uncertain bool
 }
 

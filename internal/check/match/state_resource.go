@@ -2,12 +2,12 @@ package match
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -31,7 +31,7 @@ func (m *matcher) judgeStateResource(h *cloud.StateResource) {
 	row := stateRow(h)
 	if len(found) > 0 {
 		m.describeManaged(&row, h, found[0], absent)
-	} else if row.Reason = m.doubt(h); row.Reason != "" {
+	} else if row.Kind, row.Cause = m.whyUnchecked(h); row.Kind != "" {
 		row.Status = result.Unchecked
 	} else if h.State.Orphan {
 		m.verdict.Lost[h.State.Location] = append(m.verdict.Lost[h.State.Location], row.Address)
@@ -39,9 +39,7 @@ func (m *matcher) judgeStateResource(h *cloud.StateResource) {
 	} else {
 		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(h), m.Listings.Account
 	}
-	if h.Instance.Deposed != "" {
-		row.Reason = strings.TrimSuffix(Deposed+h.Instance.Deposed+"; "+row.Reason, "; ")
-	}
+	row.Reason = sentence.Resource(&row)
 	m.verdict.Resources = append(m.verdict.Resources, row)
 }
 
@@ -87,7 +85,8 @@ func stateRow(h *cloud.StateResource) result.Resource {
 	attributes := h.Instance.Attributes
 	row := result.Resource{
 		Type: h.Instance.Type, Address: h.Instance.Address(), State: h.State.Location, Account: h.Account, Region: h.Region,
-		Name: cloud.Template("{tags.Name,name}").Spell(attributes),
+		Deposed: h.Instance.Deposed,
+		Name:    cloud.Template("{tags.Name,name}").Spell(attributes),
 	}
 	if h.Type != nil {
 		row.ID = h.Type.ImportID(attributes)
@@ -105,48 +104,47 @@ func (m *matcher) describeManaged(row *result.Resource, h *cloud.StateResource, 
 	if len(absent) == 0 {
 		return
 	}
+	row.Kind, row.AbsentParts, row.Parts = result.ReasonPartsAbsent, len(absent), len(h.Claims)
 	if fault := m.unread(h, absent); fault != "" {
-		row.Uncertain, row.Reason = true, fmt.Sprintf("%d of its %d parts could not be checked: %s", len(absent), len(h.Claims), fault)
-	} else {
-		row.Reason = fmt.Sprintf("AWS lacks %d of its %d parts", len(absent), len(h.Claims))
+		row.Kind, row.Cause, row.Uncertain = result.ReasonPartsUnread, fault, true
 	}
 }
 
-// doubt says why an instance that was not found may exist all the same; "" if it is gone.
-func (m *matcher) doubt(h *cloud.StateResource) string {
+// whyUnchecked says why an instance that was not found may exist all the same. The kind is empty if it is gone.
+func (m *matcher) whyUnchecked(h *cloud.StateResource) (kind result.ReasonKind, cause string) {
 	switch {
 	case m.Listings == nil:
-		return "AWS was not read: " + m.NoSession.Reason.String()
+		return result.ReasonAWSNotRead, m.NoSession.Reason.String()
 	case h.Type == nil:
-		return "takeover does not list this type"
+		return result.ReasonUnsupportedType, ""
 	case m.elsewhere(h):
 		m.blind.accounts[h.Account]++
-		return OtherAccount(h.Account)
+		return result.ReasonOtherAccount, ""
 	case len(h.Claims) == 0:
 		m.blind.keyless[h.State.Location]++
-		return "its state does not record what identifies it"
+		return result.ReasonNoIdentifier, ""
 	case m.Listings.Index != "":
-		return m.unread(h, h.Claims)
+		return result.ReasonListingIncomplete, m.unread(h, h.Claims)
 	}
 	global := m.Types[h.Claims[0].Type].Global
 	if !global && h.Region != "" && !slices.Contains(m.regions, h.Region) {
 		m.blind.regions[h.Region]++
-		return OtherRegion(h.Region)
+		return result.ReasonOtherRegion, ""
 	}
-	if reason := m.unread(h, h.Claims); reason != "" {
-		return reason
+	if fault := m.unread(h, h.Claims); fault != "" {
+		return result.ReasonListingIncomplete, fault
 	}
 	switch {
 	case m.wrongAccount():
-		return "the credentials are for another account than the states'"
+		return result.ReasonWrongAccount, ""
 	case !m.here(h):
 		m.blind.unplaced[h.State.Location]++
-		return NoAccount
+		return result.ReasonNoAccount, ""
 	case !global && h.Region == "" && !m.Listings.AllRegions:
 		m.blind.regionless[h.State.Location]++
-		return NoRegion
+		return result.ReasonNoRegion, ""
 	}
-	return ""
+	return "", ""
 }
 
 // unread says which listing, if any, is too incomplete to prove the claims absent.

@@ -213,7 +213,9 @@ func (r *row) applyRevocation(word standing) {
 	case deleted:
 		r.Live, r.Severity = new(false), result.Low
 		r.Rotate = "Nothing to rotate. Check CloudTrail for the key's use while it existed."
-	case unasked, active:
+	case active:
+		r.KeyActive = true
+	case unasked:
 	}
 }
 

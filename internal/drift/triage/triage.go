@@ -98,9 +98,12 @@ func (t *triage) newUnit(root *tfconfig.Root, state result.State) *Unit {
 
 // fail records why a unit has no plan, or only part of one.
 func (t *triage) fail(u *Unit, reason phrase.Phrase, fix string) {
-	scope := phrase.New("plan", "plan of %s", t.survey.Repository.Cite(u.Row.Root))
+	root := t.survey.Repository.Cite(u.Row.Root)
+	scope := phrase.New("plan", "plan of %s", root)
 	if u.Row.Workspace != "default" {
 		scope = phrase.New("in-workspace", "%s, workspace %s", scope, u.Row.Workspace)
 	}
-	u.gaps = append(u.gaps, phrase.Gap(scope, reason, fix))
+	gap := phrase.Gap(scope, reason, fix)
+	gap.Root, gap.Workspace = root, u.Row.Workspace
+	u.gaps = append(u.gaps, gap)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/takeover/takeover/internal/report/reach"
 	"github.com/takeover/takeover/internal/text/textedit"
@@ -141,9 +140,9 @@ func readsMore(own reach.Reach, baselines []result.Baseline) bool {
 func baselinesIn(first, now *result.Document) []result.Baseline {
 	respell(first, now)
 	oldest := baselineOf(first)
-	// Only the first release recorded no arguments. They are taken to be today's, but for an index, which its detail names.
+	// Only the first release recorded no arguments. They are taken to be today's, but for an index, which its check names.
 	if first.Scope.Arguments == nil {
-		indexed := slices.ContainsFunc(first.Scope.Checks, func(c result.Check) bool { return strings.HasPrefix(c.Detail, "the listing of ") })
+		indexed := slices.ContainsFunc(first.Scope.Checks, func(c result.Check) bool { return c.Index != "" })
 		isListing := func(a result.Argument) bool { return a.Flag == "--listing" }
 		arguments := slices.Clone(now.Scope.Arguments)
 		if !indexed {

@@ -81,7 +81,7 @@ func attributePaths(doc *result.Document) (paths []*string) {
 }
 
 func gapScopes(doc *result.Document) []*string {
-	return inEach(doc.Gaps, func(g *result.Gap) *string { return &g.Scope })
+	return inEach(doc.Gaps, func(g *result.Gap) *string { return &g.Identity.Scope })
 }
 
 func inPlans(doc *result.Document, field func(*result.Plan) *string) []*string {

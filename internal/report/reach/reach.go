@@ -201,7 +201,7 @@ func (r Reach) hadRead(gap result.Gap) bool {
 }
 
 func placeKey(gap result.Gap) string {
-	return key(gap.Repository, string(gap.Check), gap.Account, gap.Region, gap.Scope)
+	return key(gap.Repository, string(gap.Check), gap.Account, gap.Region, cmp.Or(gap.Identity.Scope, gap.Scope))
 }
 
 // key shortens texts of a document, which are masked already.

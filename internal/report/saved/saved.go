@@ -1,4 +1,5 @@
 // Package saved reads a document that an earlier run printed or stored.
+// It is the only package that knows the wording of earlier releases.
 package saved
 
 import (
@@ -40,5 +41,6 @@ func decode(data []byte) (*result.Document, error) {
 	case err != nil || doc.SchemaVersion < 1:
 		return nil, errors.New("it is not what takeover prints with --format json")
 	}
+	migrate(doc)
 	return doc, nil
 }
