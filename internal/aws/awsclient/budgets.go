@@ -1,7 +1,7 @@
 package awsclient
 
 // budget is the share of a request quota that a run may take: a token bucket.
-// docs/request-budgets.md gives the source of each figure.
+// docs/performance.md gives the source of each figure.
 type budget struct {
 	perSecond, burst float64
 	// perOperation counts each of a service's operations apart, and perAccount all regions together.

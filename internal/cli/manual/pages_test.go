@@ -1,6 +1,7 @@
 package manual
 
 import (
+	_ "embed"
 	"flag"
 	"fmt"
 	"maps"
@@ -68,6 +69,9 @@ func everyOperation(t *testing.T) []awsclient.Operation {
 	return operations
 }
 
+//go:embed testdata/permissions-intro.md
+var permissionsIntro string
+
 func permissionsPage(t *testing.T) string {
 	t.Helper()
 	services := map[string][]string{}
@@ -76,9 +80,7 @@ func permissionsPage(t *testing.T) string {
 		services[service] = append(services[service], action)
 	}
 	var page strings.Builder
-	page.WriteString("# Permissions\n\nThese are all the IAM actions that takeover can use, besides `sts:AssumeRole` for a role and `s3:GetObjectVersion` for `--state-versions`. " +
-		"One that is denied is a gap, and blinds only what depends on it. " +
-		"`takeover permissions` prints the [policy](iam-policy.md) for one run.\n\n| Service | Actions |\n|---|---|\n")
+	page.WriteString(strings.ReplaceAll(permissionsIntro, "\r\n", "\n") + "\n| Service | Actions |\n|---|---|\n")
 	for _, service := range slices.Sorted(maps.Keys(services)) {
 		fmt.Fprintf(&page, "| `%s` | %s |\n", service, strings.Join(slices.Compact(slices.Sorted(slices.Values(services[service]))), ", "))
 	}
