@@ -75,7 +75,7 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 	for _, target := range root.Backend.Targets {
 		switch {
 		case target.S3 == nil, isTrue(target.S3.UseLockfile), target.S3.LockTable != "":
-		case statestore.Open(target):
+		case statestore.MayHaveOtherSettings(target):
 			unknown = true
 		default:
 			unlocked = append(unlocked, target)
@@ -96,7 +96,7 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 
 func (j *judge) unusedKey(root *tfconfig.Root) {
 	unused := slices.DeleteFunc(slices.Clone(root.Backend.Targets), func(t tfconfig.Target) bool {
-		return t.S3 == nil || t.S3.KMSKeyID == "" || isTrue(t.S3.Encrypt) || t.S3.Encrypt == nil && statestore.Open(t)
+		return t.S3 == nil || t.S3.KMSKeyID == "" || isTrue(t.S3.Encrypt) || t.S3.Encrypt == nil && statestore.MayHaveOtherSettings(t)
 	})
 	if len(unused) > 0 {
 		finding := encryptionRule.Finding(root.Path,

@@ -77,7 +77,7 @@ func (e *evidence) note(o tfconfig.Outline) {
 	name, rest := e.tree(o.Path)
 	e.deploys[name] = e.deploys[name] || o.Kind != result.ModuleChild && !o.Example
 	e.published[name] = e.published[name] || rest == "." && o.Reusable && len(o.Inputs)+len(o.Outputs) > 0
-	for _, dir := range o.Borrows {
+	for _, dir := range o.Uses {
 		e.doubts[dir] = "a test, linked file or conditional source in " + o.Path + " uses it"
 	}
 	for _, call := range o.Calls {
@@ -108,7 +108,7 @@ func (e *evidence) use(o tfconfig.Outline) (result.ModuleUse, string) {
 		doubt = "the repository looks like a module or library that others call"
 	case slices.ContainsFunc(e.remote, func(s string) bool { return strings.HasSuffix(s, "/"+rest) || strings.HasSuffix("/"+rest, s) }):
 		doubt = "a remote source names this path, perhaps in this repository"
-	case !o.Shelved && (!e.shelves[path.Dir(o.Path)] || path.Dir(rest) == "."):
+	case !o.InModulesDir && (!e.shelves[path.Dir(o.Path)] || path.Dir(rest) == "."):
 		doubt = "it is not kept among modules, and may be run directly"
 	}
 	if doubt != "" {

@@ -16,7 +16,7 @@ import (
 // readOther searches a committed plan, backend cache, variable file or code, and reports whether the blob was one.
 func (h *historyScan) readOther(blob *history.Blob) (held *version, is bool, err error) {
 	form, name, data := otherForm, "", textfile.Decode(blob.Head)
-	for _, place := range blob.Places {
+	for _, place := range blob.Locations {
 		if found := formOf(place.Path, data); found != otherForm && (form == otherForm || form == guessedHCL) {
 			form, name = found, place.Path
 		}

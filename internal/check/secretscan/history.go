@@ -29,14 +29,14 @@ type History struct {
 
 // committed is all the states that were ever at one path.
 type committed struct {
-	first history.Place
+	first history.Location
 	// isState is false if the path only ever held other files, such as plans or code.
 	isState  bool
 	lineages map[string]bool
 	leaks    map[leakKey]leak
 	// unread counts the versions that could not be searched, and why gives the cause for the oldest.
 	unread      int
-	firstUnread history.Place
+	firstUnread history.Location
 	why         phrase.Phrase
 }
 
@@ -48,7 +48,7 @@ type leakKey struct {
 // leak is a secret in the first version of a file that held it at its spot.
 type leak struct {
 	secrets.Hit
-	place history.Place
+	place history.Location
 	// span covers all the versions that held it there.
 	span    history.Span
 	lineage string
@@ -89,7 +89,7 @@ var (
 )
 
 func (h *historyScan) visit(blob *history.Blob) {
-	named := slices.ContainsFunc(blob.Places, func(place history.Place) bool { return stateName.MatchString(place.Path) })
+	named := slices.ContainsFunc(blob.Locations, func(place history.Location) bool { return stateName.MatchString(place.Path) })
 	state, isOther, err := h.readOther(blob)
 	if !isOther {
 		state, err = h.readState(blob, named)
@@ -97,7 +97,7 @@ func (h *historyScan) visit(blob *history.Blob) {
 	if state == nil && err == nil {
 		return
 	}
-	for _, place := range blob.Places {
+	for _, place := range blob.Locations {
 		file := h.files[place.Path]
 		if file == nil {
 			file = &committed{first: place, lineages: map[string]bool{}, leaks: map[leakKey]leak{}}
@@ -164,7 +164,7 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	return nil, err
 }
 
-func (c *committed) record(place history.Place, lineage string, found []secrets.Hit) {
+func (c *committed) record(place history.Location, lineage string, found []secrets.Hit) {
 	c.lineages[lineage] = true
 	if len(found) == 0 {
 		return

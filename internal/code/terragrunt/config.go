@@ -25,7 +25,7 @@ type evaluation struct {
 	depth, steps int
 	budget       eval.Budget
 	// tooLarge is the first place that passed a limit.
-	tooLarge Place
+	tooLarge Position
 }
 
 // config is one file, as one unit sees it.
@@ -66,7 +66,7 @@ func (e *evaluation) open(name string) *config {
 
 // include adds the file that a block names, and says what is wrong with it.
 func (c *config) include(b *hclsyntax.Block) (fault phrase.Phrase) {
-	place := c.place(b)
+	place := c.position(b)
 	target := c.argument(b.Body, "path")
 	if text(target) == "" {
 		return phrase.New("terragrunt.include-unknown", "the include at %s is not known: %s", place, newSetting("path", target, place).Why)
@@ -109,9 +109,9 @@ func (c *config) blocks(kind string) (found []*hclsyntax.Block) {
 	return found
 }
 
-func (c *config) place(node hclsyntax.Node) Place { return Place{c.file.Name, node.Range().Start.Line} }
+func (c *config) position(node hclsyntax.Node) Position { return Position{c.file.Name, node.Range().Start.Line} }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 func (c *config) argument(body *hclsyntax.Body, name string) cty.Value {
 	if a := body.Attributes[name]; a != nil {
@@ -129,14 +129,14 @@ func (c *config) object(body *hclsyntax.Body) cty.Value {
 }
 
 // remoteState returns a zero place if the file has none.
-func (c *config) remoteState() (cty.Value, Place) {
+func (c *config) remoteState() (cty.Value, Position) {
 	if blocks := c.blocks("remote_state"); len(blocks) > 0 {
-		return c.object(blocks[0].Body), c.place(blocks[0])
+		return c.object(blocks[0].Body), c.position(blocks[0])
 	}
 	if a := c.file.Body.Attributes["remote_state"]; a != nil && !c.file.Broken() {
-		return c.argument(c.file.Body, "remote_state"), c.place(a)
+		return c.argument(c.file.Body, "remote_state"), c.position(a)
 	}
-	return cty.NullVal(cty.DynamicPseudoType), Place{}
+	return cty.NullVal(cty.DynamicPseudoType), Position{}
 }
 
 func (c *config) inputs() cty.Value {

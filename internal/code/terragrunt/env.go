@@ -34,7 +34,7 @@ func (c *config) getEnv(name string, fallback cty.Value, at phrase.Phrase) cty.V
 		return unknown(phrase.New("terragrunt.env-credential", "%s names %s, which may be a credential and is not read", at, name))
 	}
 	if value, _ := c.LookupEnv(name); value != "" {
-		return cty.StringVal(value).Mark(private{}).Mark(assumption(phrase.New("assumed.set", "%s is as set in this environment", name)))
+		return cty.StringVal(value).Mark(fromEnvironment{}).Mark(assumption(phrase.New("assumed.set", "%s is as set in this environment", name)))
 	}
 	if !fallback.IsNull() {
 		return fallback.Mark(assumption(phrase.New("assumed.unset", "%s is unset, so its default applies", name)))

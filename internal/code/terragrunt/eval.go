@@ -31,7 +31,7 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 			value = failed
 		}
 	}()
-	place := c.place(expr)
+	place := c.position(expr)
 	failed = unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", place))
 	if c.steps++; c.steps > maxExpressions || c.depth > eval.MaxChain {
 		return c.refuse(phrase.New("expression", "expression"), place)
@@ -56,7 +56,7 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 }
 
 // refuse returns the unknown value of something that passes a limit, and keeps the unit's first such place.
-func (c *config) refuse(what phrase.Phrase, place Place) cty.Value {
+func (c *config) refuse(what phrase.Phrase, place Position) cty.Value {
 	if c.tooLarge.File == "" {
 		c.tooLarge = place
 	}
@@ -78,7 +78,7 @@ func (c *config) evalFields(expr hclsyntax.Expression) (cty.Value, bool) {
 		values[text(key)] = c.eval(item.ValueExpr)
 	}
 	if c.budget.Check(cty.ObjectVal(values)) != nil {
-		return c.refuse(phrase.New("object", "object"), c.place(expr)), true
+		return c.refuse(phrase.New("object", "object"), c.position(expr)), true
 	}
 	return cty.ObjectVal(values), true
 }
@@ -88,7 +88,7 @@ func (c *config) variables(expr hclsyntax.Expression) map[string]cty.Value {
 	variables := map[string]cty.Value{}
 	locals := map[string]cty.Value{}
 	for _, traversal := range expr.Variables() {
-		root, place := traversal.RootName(), Place{c.file.Name, traversal.SourceRange().Start.Line}
+		root, place := traversal.RootName(), Position{c.file.Name, traversal.SourceRange().Start.Line}
 		if _, done := variables[root]; done {
 			continue
 		}

@@ -75,7 +75,7 @@ func (c *call) readFile(function string, args []cty.Value, at phrase.Phrase) (ct
 	}
 	data, err := textfile.Read(name, eval.MaxSize)
 	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok && c.tooLarge.File == "" {
-		c.tooLarge = Place{c.relative(name), 1}
+		c.tooLarge = Position{c.relative(name), 1}
 	}
 	if err != nil {
 		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // An unknown spoils only what depends on it.

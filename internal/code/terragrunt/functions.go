@@ -12,7 +12,7 @@ import (
 
 // function returns one of Terragrunt's own functions. One that is not known here gives an unknown value, and is never run.
 func (c *call) function(e *hclsyntax.FunctionCallExpr) eval.Function {
-	at := phrase.New("terragrunt.call", "%s at %s", e.Name, c.place(e))
+	at := phrase.New("terragrunt.call", "%s at %s", e.Name, c.position(e))
 	if body := c.builtin(e.Name, at); body != nil {
 		return withPlainArguments(body)
 	}

@@ -23,7 +23,7 @@ var openArgument = regexp.MustCompile(`(\w+)\s*=[^=]*$`)
 
 // Generated is a file of Terraform code that Terragrunt writes beside a unit's own.
 type Generated struct {
-	Place
+	Position
 	// File is named as if it were in the unit. What is not known of it is an unknown value.
 	File *hclfile.File
 	// Yields is set if a file of the same name is kept in its place.
@@ -38,7 +38,7 @@ type Generated struct {
 func (c *config) generated() map[string]Generated {
 	found := map[string]Generated{}
 	for _, b := range c.blocks("generate") {
-		found[strings.Join(b.Labels, " ")] = c.generate(c.place(b), func(name string) cty.Value { return c.argument(b.Body, name) }, b.Body.Attributes["contents"])
+		found[strings.Join(b.Labels, " ")] = c.generate(c.position(b), func(name string) cty.Value { return c.argument(b.Body, name) }, b.Body.Attributes["contents"])
 	}
 	if a := c.file.Body.Attributes["generate"]; a != nil && !c.file.Broken() {
 		all := c.argument(c.file.Body, "generate")
@@ -47,19 +47,19 @@ func (c *config) generated() map[string]Generated {
 			blocks[""] = all
 		}
 		for name, block := range blocks {
-			found[name] = c.generate(c.place(a), func(name string) cty.Value { return attribute(block, name) }, nil)
+			found[name] = c.generate(c.position(a), func(name string) cty.Value { return attribute(block, name) }, nil)
 		}
 	}
 	return found
 }
 
-func (c *config) generate(place Place, argument func(string) cty.Value, contents *hclsyntax.Attribute) Generated {
+func (c *config) generate(place Position, argument func(string) cty.Value, contents *hclsyntax.Attribute) Generated {
 	target, disable := argument("path"), argument("disable")
 	name := path.Clean(text(target))
 	if text(disable) == "true" || target.IsKnown() && (path.Dir(name) != "." || !strings.Contains(name, ".tf") && path.Ext(name) != ".tofu" || strings.Contains(name, ".tfvars")) {
 		return Generated{}
 	}
-	t := template{config: c, Generated: Generated{Place: place, Yields: text(argument("if_exists")) == "skip", Arguments: map[string]Setting{}}}
+	t := template{config: c, Generated: Generated{Position: place, Yields: text(argument("if_exists")) == "skip", Arguments: map[string]Setting{}}}
 	t.Assumed = texts[assumption](disable.Marks())
 	switch {
 	case !target.IsKnown() || !disable.IsKnown():
@@ -69,7 +69,7 @@ func (c *config) generate(place Place, argument func(string) cty.Value, contents
 	default:
 		t.write(argument("contents"))
 	}
-	if !target.IsKnown() || target.HasMark(private{}) {
+	if !target.IsKnown() || target.HasMark(fromEnvironment{}) {
 		name = "generated.tf"
 	}
 	t.File = hclfile.Parse([]byte(t.text.String()), path.Join(c.relative(c.dir), name))
@@ -127,7 +127,7 @@ func (t *template) argumentName() string {
 
 func (t *template) write(value cty.Value) {
 	name := t.argumentName()
-	piece, all := newSetting(name, value, t.Place), t.Arguments[name]
+	piece, all := newSetting(name, value, t.Position), t.Arguments[name]
 	if name == "" {
 		t.Assumed = append(t.Assumed, piece.Assumed...)
 	}

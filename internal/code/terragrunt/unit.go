@@ -51,18 +51,18 @@ type Unit struct {
 	// Inputs is an object, or unknown.
 	Inputs cty.Value
 	// TooLarge is the first expression that was too large to evaluate, or the zero place.
-	TooLarge Place
+	TooLarge Position
 }
 
-// Place is a line of a file.
-type Place struct {
+// Position is a line of a file.
+type Position struct {
 	File string
 	Line int
 }
 
 // RemoteState is a remote_state block or attribute.
 type RemoteState struct {
-	Place
+	Position
 	Backend Setting
 	Config  map[string]Setting
 }
@@ -120,8 +120,8 @@ func (c *config) describe() Unit {
 	return unit
 }
 
-func newRemoteState(value cty.Value, place Place) *RemoteState {
-	state := &RemoteState{Place: place, Backend: newSetting("backend", attribute(value, "backend"), place), Config: map[string]Setting{}}
+func newRemoteState(value cty.Value, place Position) *RemoteState {
+	state := &RemoteState{Position: place, Backend: newSetting("backend", attribute(value, "backend"), place), Config: map[string]Setting{}}
 	config := attribute(value, "config")
 	names := []string{"bucket", "key", "region", "path", "encrypt", "dynamodb_table"}
 	if plain, _ := config.Unmark(); plain.IsKnown() {

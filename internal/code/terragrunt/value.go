@@ -16,12 +16,12 @@ type (
 	cause phrase.Phrase
 	// assumption says what a value takes for granted.
 	assumption phrase.Phrase
-	// private marks what came from the environment.
-	private struct{}
+	// fromEnvironment marks what came from the environment.
+	fromEnvironment struct{}
 )
 
-// locating are the settings in which a value from the environment may be shown.
-var locating = []string{"bucket", "key", "workspace_key_prefix", "region", "dynamodb_table", "lock_table"}
+// locationSettings are the settings in which a value from the environment may be shown.
+var locationSettings = []string{"bucket", "key", "workspace_key_prefix", "region", "dynamodb_table", "lock_table"}
 
 // Setting is a value, and what it rests on.
 type Setting struct {
@@ -32,9 +32,9 @@ type Setting struct {
 	Assumed []phrase.Phrase
 }
 
-func newSetting(name string, marked cty.Value, place Place) Setting {
+func newSetting(name string, marked cty.Value, place Position) Setting {
 	value, marks := marked.UnmarkDeep()
-	if _, ok := marks[private{}]; ok && value.IsWhollyKnown() && !slices.Contains(locating, name) {
+	if _, ok := marks[fromEnvironment{}]; ok && value.IsWhollyKnown() && !slices.Contains(locationSettings, name) {
 		return Setting{Value: cty.DynamicVal, Why: phrase.New("terragrunt.from-environment", "it comes from the environment, at %s", place.String())}
 	}
 	if value.IsWhollyKnown() {

@@ -61,7 +61,7 @@ func (m *moduleCode) backendSettings() (string, settings) {
 	return backendType(b), settingsOf(newEvaluator(m, nil).object(b.Body))
 }
 
-func (r *Repository) resolveBackend(m *moduleCode, t tree, flags *layer) Backend {
+func (r *Repository) resolveBackend(m *moduleCode, t listings, flags *layer) Backend {
 	kind, own := m.backendSettings()
 	backend := Backend{Type: kind, Flagged: flags != nil}
 	b, declared := m.backend()

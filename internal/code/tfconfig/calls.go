@@ -84,7 +84,7 @@ func (r *Repository) Users() map[string]int {
 
 // followCalls notes the code that a root calls and that is not read: what is past the
 // limit, and broken files of the modules that lie outside the directories which were searched.
-func (r *Repository) followCalls(searched tree) {
+func (r *Repository) followCalls(searched listings) {
 	// sizes counts a module and all the calls below it.
 	sizes := map[string]int{}
 	var size func(dir string) int
@@ -105,7 +105,7 @@ func (r *Repository) followCalls(searched tree) {
 	}
 	for _, root := range r.Roots {
 		if size(root.CodeDir()) > maxCalls {
-			r.blindSpot(phrase.Verbatim(root.Path), phrase.New("code.call-limit", "only its first %d module calls were followed", maxCalls), "split it into smaller roots")
+			r.addHidingGap(phrase.Verbatim(root.Path), phrase.New("code.call-limit", "only its first %d module calls were followed", maxCalls), "split it into smaller roots")
 		}
 	}
 }

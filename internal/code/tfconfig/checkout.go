@@ -112,7 +112,7 @@ func (r *Repository) readRest(ctx context.Context) error {
 				return err
 			}
 		}
-		for _, gap := range whole.blinding {
+		for _, gap := range whole.hidingGaps {
 			gap = phrase.MapScope(gap, from)
 			known := func(other result.Gap) bool { return other.Identity == gap.Identity }
 			place, _, _ := strings.Cut(gap.Scope, ":")

@@ -16,7 +16,7 @@ import (
 )
 
 // complete applies the config's backend blocks, and tells each root that stays unresolved which would help.
-func (r *Repository) complete(t tree) {
+func (r *Repository) complete(t listings) {
 	parents := r.allParents()
 	for _, top := range slices.Concat(r.tops(), r.innerConfigs, parents) {
 		recorded, _ := config.Load(r.abs(top)) // Whoever applies its other decisions reports its gaps.
@@ -25,7 +25,7 @@ func (r *Repository) complete(t tree) {
 				continue
 			}
 			if reason, fix := r.configure(top, b); !reason.IsZero() {
-				r.blindSpot(phrase.Verbatim(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line)), phrase.New("config.backend-ignored", "the config has a backend block %s, which is ignored", reason), fix)
+				r.addHidingGap(phrase.Verbatim(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line)), phrase.New("config.backend-ignored", "the config has a backend block %s, which is ignored", reason), fix)
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (r *Repository) complete(t tree) {
 	seen := map[result.Gap]bool{}
 	for _, root := range r.Roots {
 		if b := &root.Backend; b.mayHaveOthers() && !strings.Contains(b.Fix, "\n") {
-			b.Hints = hintsFor(r.own(root.Path), r.hintsBeside(root.Path, hints))
+			b.Hints = hintsFor(r.pathInTree(root.Path), r.hintsBeside(root.Path, hints))
 			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
 		}
 		for _, gap := range r.variableGaps(root.Path) {
@@ -103,7 +103,7 @@ func (r *Repository) writtenSettings(root *Root) settings {
 // configLines returns the block that would resolve a root, with a placeholder for all that is not known.
 func (r *Repository) configLines(root *Root) string {
 	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("backend", []string{r.own(root.Path)}).Body()
+	body := file.Body().AppendNewBlock("backend", []string{r.pathInTree(root.Path)}).Body()
 	if own := r.writtenSettings(root); root.Backend.Type != "s3" || own.firstUnknown("endpoint", "endpoints.s3") != "" {
 		body.SetAttributeValue("state", cty.StringVal("<path or s3:// URL>"))
 	} else {

@@ -69,7 +69,7 @@ func (m *moduleCode) declarations(module string) (declared []Declaration) {
 	s := newEvaluator(m, nil)
 	for _, address := range slices.Sorted(maps.Keys(byAddress)) {
 		blocks := byAddress[address]
-		if !m.trusts(blocks) || isOff(blocks) {
+		if !m.isReadWhole(blocks) || isOff(blocks) {
 			continue
 		}
 		d := Declaration{

@@ -57,7 +57,7 @@ func (r *Repository) locate(root string, address Address) (*moduleCode, []Block,
 		switch {
 		case len(blocks) == 0 && m.Complete():
 			return nil, nil, missing
-		case !m.code.trusts(blocks):
+		case !m.code.isReadWhole(blocks):
 			return nil, nil, Unreadable
 		case m.Depth == len(address.Calls):
 			return m.code, blocks, Declared
@@ -69,8 +69,8 @@ func (r *Repository) locate(root string, address Address) (*moduleCode, []Block,
 	}
 }
 
-// trusts reports whether a block was read whole, along with anything that could override it.
-func (m *moduleCode) trusts(blocks []Block) bool {
+// isReadWhole reports whether a block was read whole, along with anything that could override it.
+func (m *moduleCode) isReadWhole(blocks []Block) bool {
 	return len(blocks) > 0 &&
 		!slices.ContainsFunc(blocks, func(b Block) bool { return b.File.Broken() }) &&
 		!slices.ContainsFunc(m.files, func(f *hclfile.File) bool { return f.Broken() && IsOverride(f) })

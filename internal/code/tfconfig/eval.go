@@ -23,14 +23,14 @@ type evaluator struct {
 	locals   map[string]cty.Value
 	depth    int
 	budget   eval.Budget
-	// spoiled holds the locals that are too large, or are made from one that is. Else each would start to grow anew.
-	spoiled map[string]bool
+	// tooLarge holds the locals that are too large, or are made from one that is. Else each would start to grow anew.
+	tooLarge map[string]bool
 	// iterators are those of the dynamic blocks being expanded.
 	iterators map[string]cty.Value
 }
 
 func newEvaluator(m *moduleCode, variable func(string) cty.Value) *evaluator {
-	return &evaluator{code: m, variable: variable, locals: map[string]cty.Value{}, spoiled: map[string]bool{}}
+	return &evaluator{code: m, variable: variable, locals: map[string]cty.Value{}, tooLarge: map[string]bool{}}
 }
 
 // enter returns the evaluator of a module that this one calls, whose variables are the call's arguments.
@@ -65,7 +65,7 @@ func (s *evaluator) evalWith(expr hclsyntax.Expression, bound map[string]cty.Val
 
 // evalOrRefuse also reports whether the expression is too large, or uses a local that is.
 func (s *evaluator) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty.Value) (value cty.Value, refused bool) {
-	if s.code.refused.has(expr) {
+	if s.code.tooLarge.has(expr) {
 		return cty.DynamicVal, true
 	}
 	defer func() {
@@ -78,7 +78,7 @@ func (s *evaluator) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty
 	value, err := s.budget.Value(expr, eval.Scope{Variables: variables})
 	if errors.Is(err, eval.ErrTooLarge) {
 		always := s.variable == nil && len(bound) == 0
-		if isNew := s.code.refused.add(expr, always); isNew && !always {
+		if isNew := s.code.tooLarge.add(expr, always); isNew && !always {
 			newEvaluator(s.code, nil).eval(expr) // If it is too large without variables too, no other call of the module tries it.
 		}
 		return value, true
@@ -97,7 +97,7 @@ func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty
 			values[names[0]] = cty.DynamicVal
 		case names[0] == "local":
 			known["local"][names[1]] = s.local(names[1])
-			usesSpoiled = usesSpoiled || s.spoiled[names[1]]
+			usesSpoiled = usesSpoiled || s.tooLarge[names[1]]
 		case names[0] == "var" && s.variable != nil:
 			known["var"][names[1]] = s.variable(names[1])
 		default:
@@ -120,13 +120,13 @@ func (s *evaluator) local(name string) cty.Value {
 	switch expr := s.code.local(name); {
 	case expr == nil:
 	case s.depth >= eval.MaxChain:
-		s.code.refused.add(expr, false)
+		s.code.tooLarge.add(expr, false)
 	default:
 		s.depth++
 		value, refused := s.evalOrRefuse(expr, nil)
 		s.depth--
 		if refused {
-			s.spoiled[name] = true
+			s.tooLarge[name] = true
 		} else {
 			s.locals[name] = value
 		}

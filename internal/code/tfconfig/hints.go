@@ -37,7 +37,7 @@ type hint struct {
 }
 
 // findHints quotes the flags alone, since the rest of a line may hold anything.
-func (r *Repository) findHints(t tree) (hints []hint) {
+func (r *Repository) findHints(t listings) (hints []hint) {
 	for _, dir := range t.dirs() {
 		for _, base := range t[dir].files {
 			name := path.Join(dir, base)

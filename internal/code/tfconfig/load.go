@@ -31,17 +31,17 @@ func Load(ctx context.Context, dir string, options Options) (*Repository, error)
 	if err := repo.readRest(ctx); err != nil {
 		return nil, err
 	}
-	repo.MayHideStates = len(repo.blinding) > 0
+	repo.MayHideStates = len(repo.hidingGaps) > 0
 	return repo, ctx.Err()
 }
 
 // discover finds the roots in a tree, and resolves their backends.
-func (r *Repository) discover(ctx context.Context, tree tree, options Options) error {
+func (r *Repository) discover(ctx context.Context, tree listings, options Options) error {
 	modules := r.readModules(ctx, tree)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	r.strayVariables = sync.OnceValue(func() []variableFile { return r.readStrayVariables(tree) })
+	r.detachedVariables = sync.OnceValue(func() []variableFile { return r.readDetachedVariables(tree) })
 	called := r.calledDirs(modules)
 	var roots []*moduleCode
 	for _, m := range modules {
@@ -70,7 +70,7 @@ func (r *Repository) discover(ctx context.Context, tree tree, options Options) e
 	}
 	r.complete(tree)
 	r.followCalls(tree)
-	r.noteRefusals(slices.Concat(modules, roots))
+	r.noteTooLarge(slices.Concat(modules, roots))
 	slices.SortStableFunc(r.Gaps, func(a, b result.Gap) int { return cmp.Compare(a.Scope, b.Scope) })
 	return nil
 }
@@ -151,7 +151,7 @@ func (r *Repository) noteProblems(m *moduleCode) {
 		gap := phrase.Gap(phrase.Verbatim(file.Where(problem)), phrase.New("code.file", "the file %s", problem.Reason), problem.Fix)
 		r.Gaps = append(r.Gaps, gap)
 		if file == hidden || len(file.Body.Blocks) == 0 {
-			r.blinding = append(r.blinding, gap)
+			r.hidingGaps = append(r.hidingGaps, gap)
 		}
 	}
 }

@@ -36,8 +36,8 @@ type Repository struct {
 	// Rest is empty unless a directory is only a part of its git checkout.
 	Rest Rest
 
-	// blinding are the gaps that may hide states.
-	blinding []result.Gap
+	// hidingGaps are the gaps that may hide states.
+	hidingGaps []result.Gap
 	// checkouts holds the absolute path of each tree's checkout, and origins where each root of Rest was read.
 	checkouts map[Tree]string
 	origins   map[string]origin
@@ -48,12 +48,12 @@ type Repository struct {
 	trees []Tree
 	// dirs are those that hold code, sorted.
 	dirs []string
-	// strayVariables reads the variable files in the other directories once.
-	strayVariables func() []variableFile
+	// detachedVariables reads the variable files in the other directories once.
+	detachedVariables func() []variableFile
 	// modules maps a directory to a func() *module that reads it once.
 	modules sync.Map
-	// downloads maps a root to a func() that reads its modules.json once.
-	downloads sync.Map
+	// installedModules maps a root to a func() that reads its modules.json once.
+	installedModules sync.Map
 	// variables maps a root to a func() that reads its variable files once.
 	variables sync.Map
 }

@@ -29,7 +29,7 @@ type moduleCode struct {
 	// calleeDirs is filled once, by [Repository.localCallees].
 	calleeDirs   map[string]string
 	resolveCalls sync.Once
-	refused      refusals
+	tooLarge      tooLargeExpressions
 	// unit is set if the module stands for a Terragrunt unit.
 	unit *unit
 }
@@ -75,7 +75,7 @@ func configFiles(dir string, l listing) (names []string) {
 func (r *Repository) readHCL(name string) *hclfile.File { return hclfile.Read(r.abs(name), name) }
 
 // readModules parses all the code of a tree, and returns it sorted by directory.
-func (r *Repository) readModules(ctx context.Context, t tree) []*moduleCode {
+func (r *Repository) readModules(ctx context.Context, t listings) []*moduleCode {
 	var names []string
 	for dir, l := range t {
 		names = append(names, configFiles(dir, l)...)

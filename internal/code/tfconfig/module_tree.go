@@ -137,7 +137,7 @@ func (m *Module) Callee(call string) (*Module, error) {
 
 // installed maps the keys of a root's module calls, such as vpc.subnets, to where terraform init put their code.
 func (r *Repository) installed(root string) map[string]string {
-	read, _ := r.downloads.LoadOrStore(root, sync.OnceValue(func() map[string]string {
+	read, _ := r.installedModules.LoadOrStore(root, sync.OnceValue(func() map[string]string {
 		var manifest struct{ Modules []struct{ Key, Dir string } }
 		data, err := textfile.Read(r.abs(path.Join(root, ".terraform/modules/modules.json")), hclfile.MaxSize)
 		if err != nil || json.Unmarshal(data, &manifest) != nil {

@@ -19,11 +19,11 @@ import (
 type Outline struct {
 	result.Module
 	// Example and Shelved say that its path is where examples, or modules, are kept.
-	Example, Shelved bool
+	Example, InModulesDir bool
 	// Reusable means that it configures neither a backend nor a provider.
 	Reusable bool
-	// Borrows are the directories that it uses without a call: by a test, a linked file or another environment's source.
-	Borrows []string
+	// Uses are the directories that it uses without a call: by a test, a linked file or another environment's source.
+	Uses []string
 }
 
 // Outlines describes each directory of code and each unit, sorted by path.
@@ -41,14 +41,14 @@ func (r *Repository) Outlines(secret func(name, json string) bool) (outlines []O
 				return path.Dir(f.Name) != dir || slices.Contains([]string{terragruntFile, "terragrunt_override.tf"}, path.Base(f.Name))
 			}))
 		}
-		o := Outline{Module: r.outline(m, secret), Shelved: underModules(r.own(dir)), Borrows: r.borrowed(m)}
-		o.Example = slices.ContainsFunc(strings.Split(strings.ToLower(r.own(dir)), "/"), func(s string) bool { return s == "test" || slices.Contains(exampleDirs, s) })
+		o := Outline{Module: r.outline(m, secret), InModulesDir: underModules(r.pathInTree(dir)), Uses: r.usedWithoutCall(m)}
+		o.Example = slices.ContainsFunc(strings.Split(strings.ToLower(r.pathInTree(dir)), "/"), func(s string) bool { return s == "test" || slices.Contains(exampleDirs, s) })
 		o.Reusable = len(m.settings("backend", "cloud")) == 0 && !m.configuresProvider()
 		if roots[dir] {
 			o.Kind = result.ModuleRoot
 		}
 		if about != nil {
-			o.Kind, o.Borrows = result.ModuleUnit, append(o.Borrows, about.alternatives...)
+			o.Kind, o.Uses = result.ModuleUnit, append(o.Uses, about.alternatives...)
 			if about.code != dir {
 				call := result.ModuleCall{Name: "terragrunt", Source: about.source, File: path.Join(dir, terragruntFile)}
 				if about.local {
@@ -73,7 +73,7 @@ func (r *Repository) outline(m *moduleCode, secret func(name, json string) bool)
 	}
 	for _, name := range m.names("output", 1) {
 		blocks := m.find("output", name)
-		o.Outputs = append(o.Outputs, result.ModuleOutput{Name: name, Sensitive: marked(blocks, "sensitive"), Description: description(blocks)})
+		o.Outputs = append(o.Outputs, result.ModuleOutput{Name: name, Sensitive: mayBeTrue(blocks, "sensitive"), Description: description(blocks)})
 	}
 	for _, p := range m.requirements() {
 		o.Providers = append(o.Providers, result.ModuleProvider(p))
@@ -105,8 +105,8 @@ func (m *moduleCode) names(kind string, labels int) []string {
 	return slices.Compact(names)
 }
 
-// marked is true unless a flag is absent or surely false.
-func marked(blocks []Block, name string) bool {
+// mayBeTrue is true unless a flag is absent or surely false.
+func mayBeTrue(blocks []Block, name string) bool {
 	flag := argument(blocks, name)
 	return flag != nil && !constant(flag).RawEquals(cty.False) && text(constant(flag)) != "false"
 }
@@ -118,7 +118,7 @@ func description(blocks []Block) string {
 // input hides the defaults of a broken module, since what marks them sensitive may have been lost.
 func input(name string, blocks []Block, broken bool, secret func(name, json string) bool) result.ModuleInput {
 	fallback := argument(blocks, "default")
-	in := result.ModuleInput{Name: name, Required: fallback == nil, Sensitive: marked(blocks, "sensitive"), Description: description(blocks), Type: typeName(argument(blocks, "type"))}
+	in := result.ModuleInput{Name: name, Required: fallback == nil, Sensitive: mayBeTrue(blocks, "sensitive"), Description: description(blocks), Type: typeName(argument(blocks, "type"))}
 	if in.Required {
 		return in
 	}
@@ -128,7 +128,7 @@ func input(name string, blocks []Block, broken bool, secret func(name, json stri
 		return in
 	}
 	encoded, err := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
-	if in.DefaultHidden = !value.IsNull() && (err != nil || broken || in.Sensitive || marked(blocks, "ephemeral") || secret(name, string(encoded))); !in.DefaultHidden {
+	if in.DefaultHidden = !value.IsNull() && (err != nil || broken || in.Sensitive || mayBeTrue(blocks, "ephemeral") || secret(name, string(encoded))); !in.DefaultHidden {
 		in.Default = string(hclwrite.TokensForValue(value).Bytes())
 	}
 	return in
@@ -166,8 +166,8 @@ func typeName(expr hclsyntax.Expression) string {
 	return ""
 }
 
-// borrowed returns the directories of a module's linked files, and those that its tests run.
-func (r *Repository) borrowed(m *moduleCode) (dirs []string) {
+// usedWithoutCall returns the directories of a module's linked files, and those that its tests run.
+func (r *Repository) usedWithoutCall(m *moduleCode) (dirs []string) {
 	for _, file := range m.files {
 		dirs = append(dirs, path.Dir(r.canonical(file.Name)))
 	}

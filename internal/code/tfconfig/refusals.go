@@ -13,14 +13,14 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// refusals are the expressions of a module that were needed, and were too large to evaluate.
+// tooLargeExpressions are the expressions of a module that were needed, and were too large to evaluate.
 // They are safe for concurrent use.
-type refusals struct {
+type tooLargeExpressions struct {
 	// always maps an expression to whether it is too large whatever the variables, and so is not tried again.
 	always sync.Map
 }
 
-func (r *refusals) add(expr hclsyntax.Expression, always bool) (isNew bool) {
+func (r *tooLargeExpressions) add(expr hclsyntax.Expression, always bool) (isNew bool) {
 	_, seen := r.always.LoadOrStore(expr, always)
 	if seen && always {
 		r.always.Store(expr, true)
@@ -28,13 +28,13 @@ func (r *refusals) add(expr hclsyntax.Expression, always bool) (isNew bool) {
 	return !seen
 }
 
-func (r *refusals) has(expr hclsyntax.Expression) bool {
+func (r *tooLargeExpressions) has(expr hclsyntax.Expression) bool {
 	always, _ := r.always.Load(expr)
 	return always == true
 }
 
 // gaps returns one for each file, at its first refusal.
-func (r *refusals) gaps() (gaps []result.Gap) {
+func (r *tooLargeExpressions) gaps() (gaps []result.Gap) {
 	lines := map[string]int{}
 	for expr := range r.always.Range {
 		at := expr.(hclsyntax.Expression).Range()
@@ -52,10 +52,10 @@ func tooLargeGap(place string) result.Gap {
 	return phrase.Gap(phrase.Verbatim(place), eval.ErrTooLarge, eval.TooLargeFix)
 }
 
-// noteRefusals adds a gap for each file with an expression that was too large.
-func (r *Repository) noteRefusals(modules []*moduleCode) {
+// noteTooLarge adds a gap for each file with an expression that was too large.
+func (r *Repository) noteTooLarge(modules []*moduleCode) {
 	for _, m := range modules {
-		for _, gap := range m.refused.gaps() {
+		for _, gap := range m.tooLarge.gaps() {
 			if !slices.Contains(r.Gaps, gap) { // A unit shares the files of its source.
 				r.Gaps = append(r.Gaps, gap)
 			}

@@ -28,8 +28,8 @@ type Other struct {
 	Initialised bool
 }
 
-// placingSettings are those that say where the states are, in the backends that init can write to.
-var placingSettings = strings.Fields("bucket prefix path storage_custom_endpoint " +
+// stateLocationSettings are those that say where the states are, in the backends that init can write to.
+var stateLocationSettings = strings.Fields("bucket prefix path storage_custom_endpoint " +
 	"storage_account_name container_name key environment " +
 	"secret_suffix namespace host config_context config_path " +
 	"endpoints container state_name object_name")
@@ -37,7 +37,7 @@ var placingSettings = strings.Fields("bucket prefix path storage_custom_endpoint
 // location spells the placing settings that are set, a list with commas.
 func (s settings) location() map[string]string {
 	at := map[string]string{}
-	for _, name := range placingSettings {
+	for _, name := range stateLocationSettings {
 		var parts []string
 		for _, element := range spread(s.get(name)) {
 			if part := text(element); addressSetting.MatchString(name) {

@@ -15,7 +15,7 @@ func (r *Repository) isRoot(m *moduleCode, l listing, called bool) bool {
 	switch {
 	case len(m.settings("backend", "cloud")) > 0 || hasLocalState(l):
 		return true
-	case called || l.has(terragruntFile) || underModules(r.own(m.dir)):
+	case called || l.has(terragruntFile) || underModules(r.pathInTree(m.dir)):
 		return false
 	case m.hiddenBackend() != nil || m.configuresProvider():
 		return true

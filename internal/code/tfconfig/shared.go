@@ -24,11 +24,11 @@ func (r *Repository) MaySet(dir, variable string) bool {
 	files := r.variableFiles(dir)
 	sets := func(file variableFile) bool { return !field(file.values, variable).IsNull() }
 	return slices.ContainsFunc(files.loaded, sets) || slices.ContainsFunc(files.optional, sets) ||
-		slices.ContainsFunc(r.strayVariables(), sets)
+		slices.ContainsFunc(r.detachedVariables(), sets)
 }
 
-// readStrayVariables reads the variable files that lie apart from any code, which -var-file may give to any root.
-func (r *Repository) readStrayVariables(t tree) (files []variableFile) {
+// readDetachedVariables reads the variable files that lie apart from any code, which -var-file may give to any root.
+func (r *Repository) readDetachedVariables(t listings) (files []variableFile) {
 	for _, dir := range t.dirs() {
 		if _, hasCode := slices.BinarySearch(r.dirs, dir); hasCode {
 			continue

@@ -25,8 +25,8 @@ var unevaluatedFiles = []string{terragruntFile + ".json", "terragrunt.stack.hcl"
 type unit struct {
 	// code is the directory that its code comes from, or "" if the repository does not hold it.
 	code string
-	// place is where its backend is configured, unless that is in its code.
-	place terragrunt.Place
+	// position is where its backend is configured, unless that is in its code.
+	position terragrunt.Position
 	// settings say what the backend's settings rest on.
 	settings map[string]terragrunt.Setting
 	assumed  []phrase.Phrase
@@ -47,7 +47,7 @@ func (m *moduleCode) codeDir() string {
 }
 
 // readUnits evaluates each repository by itself, so that none reads another's files.
-func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
+func (r *Repository) readUnits(t listings) (units []terragrunt.Unit) {
 	dirs := map[Tree][]string{}
 	for _, dir := range t.dirs() {
 		if slices.Contains(t[dir].files, terragruntFile) {
@@ -57,7 +57,7 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 		}
 		for _, name := range unevaluatedFiles {
 			if t[dir].has(name) {
-				r.blindSpot(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file", "takeover does not evaluate this kind of Terragrunt file, so its units may be missed"), "give their states with --state")
+				r.addHidingGap(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file", "takeover does not evaluate this kind of Terragrunt file, so its units may be missed"), "give their states with --state")
 			}
 		}
 	}
@@ -69,7 +69,7 @@ func (r *Repository) readUnits(t tree) (units []terragrunt.Unit) {
 }
 
 // withUnits adds Terragrunt's units to the roots, and takes out the modules that they use.
-func (r *Repository) withUnits(roots []*moduleCode, t tree) []*moduleCode {
+func (r *Repository) withUnits(roots []*moduleCode, t listings) []*moduleCode {
 	var units []*moduleCode
 	used, holdsModules := map[string]bool{}, map[string]bool{}
 	for _, u := range r.readUnits(t) {
@@ -160,20 +160,20 @@ func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block
 	own, declared := code.backend()
 	for _, g := range u.Generated {
 		if declared && own.File == g.File {
-			about.place, about.settings, about.assumed = g.Place, g.Arguments, append(about.assumed, g.Assumed...)
+			about.position, about.settings, about.assumed = g.Position, g.Arguments, append(about.assumed, g.Assumed...)
 		} else if !declared && u.RemoteState == nil && g.File.Broken() {
-			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Place, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
+			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Position, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
 		}
 	}
 	switch state := u.RemoteState; {
 	case !about.fault.IsZero():
 	case state != nil && text(state.Backend.Value) == "":
-		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Place, cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
+		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Position, cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
 	case state != nil:
 		if kind != text(state.Backend.Value) {
 			kind, values = text(state.Backend.Value), settings{}
 		}
-		about.place, about.settings, about.assumed = state.Place, state.Config, append(about.assumed, state.Backend.Assumed...)
+		about.position, about.settings, about.assumed = state.Position, state.Config, append(about.assumed, state.Backend.Assumed...)
 		for name, setting := range state.Config {
 			if kind != "s3" || slices.Contains(s3Settings, name) { // The rest tell Terragrunt how to make the bucket.
 				values[name] = setting.Value
@@ -187,7 +187,7 @@ func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block
 	}
 	switch {
 	case !about.fault.IsZero(): // Of the kinds that it could be, S3 is the one that a user can complete.
-		about.place = terragrunt.Place{File: path.Join(u.Dir, terragruntFile)}
+		about.position = terragrunt.Position{File: path.Join(u.Dir, terragruntFile)}
 		return literalBlock("backend", "s3", settings{"bucket": cty.DynamicVal, "key": cty.DynamicVal, "encrypt": cty.DynamicVal})
 	case u.RemoteState != nil:
 		return literalBlock("backend", kind, values)
@@ -202,8 +202,8 @@ func (r *Repository) describeUnit(root *Root, m *moduleCode) {
 		return
 	}
 	root.Terragrunt, root.Module = true, about.code
-	if about.place.File != "" {
-		backend.File, backend.Line = about.place.File, about.place.Line
+	if about.position.File != "" {
+		backend.File, backend.Line = about.position.File, about.position.Line
 	}
 	_, own := m.backendSettings()
 	inUse := map[string]bool{"path": backend.Type == "local"}

@@ -50,8 +50,8 @@ func (r *Repository) inside(name string) bool {
 	return ok
 }
 
-// own drops the way to a path's repository, whose names say nothing of the code in it.
-func (r *Repository) own(name string) string {
+// pathInTree drops the way to a path's repository, whose names say nothing of the code in it.
+func (r *Repository) pathInTree(name string) string {
 	_, rest, _ := r.TreeOf(name)
 	return rest
 }

@@ -139,7 +139,7 @@ func (r *Repository) readVariableFile(name string) variableFile {
 	}
 	s := newEvaluator(&moduleCode{}, nil)
 	read := variableFile{name: name, values: s.object(file.Body)}
-	if gaps := s.code.refused.gaps(); len(gaps) > 0 {
+	if gaps := s.code.tooLarge.gaps(); len(gaps) > 0 {
 		read.gap = &gaps[0]
 	}
 	return read

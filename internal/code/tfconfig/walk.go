@@ -25,10 +25,10 @@ func (l listing) has(names ...string) bool {
 	})
 }
 
-// tree maps each directory of the repository to its listing.
-type tree map[string]listing
+// listings maps each directory of the repository to its listing.
+type listings map[string]listing
 
-func (t tree) dirs() []string { return slices.Sorted(maps.Keys(t)) }
+func (t listings) dirs() []string { return slices.Sorted(maps.Keys(t)) }
 
 func (r *Repository) list(dir string) (listing, error) {
 	entries, err := os.ReadDir(r.abs(dir))
@@ -50,8 +50,8 @@ func (r *Repository) list(dir string) (listing, error) {
 
 // walk lists the repository. It follows no link to a directory: one inside is
 // reached by its own name, and one outside is not part of the repository.
-func (r *Repository) walk(ctx context.Context) tree {
-	found := tree{}
+func (r *Repository) walk(ctx context.Context) listings {
+	found := listings{}
 	for queue := r.tops(); len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		dir := queue[0]
 		l, err := r.list(dir)
@@ -59,7 +59,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 			continue // Its roots are this checkout's own, at another commit.
 		}
 		if err != nil {
-			r.blindSpot(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err), "make it a directory that you can read")
+			r.addHidingGap(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err), "make it a directory that you can read")
 		}
 		found[dir] = l
 		if l.has(".git", ".gitmodules") || slices.Contains(r.tops(), dir) {
@@ -73,7 +73,7 @@ func (r *Repository) walk(ctx context.Context) tree {
 			case err != nil || info.Mode()&fs.ModeSymlink == 0:
 				queue = append(queue, child)
 			case !r.Holds(r.canonical(child)) && r.mayHoldRoots(child):
-				r.blindSpot(phrase.Verbatim(child), phrase.New("code.link-outside", "the link leads to Terraform code outside the repository, which was not searched for roots"),
+				r.addHidingGap(phrase.Verbatim(child), phrase.New("code.link-outside", "the link leads to Terraform code outside the repository, which was not searched for roots"),
 					"run takeover on a directory that holds both, or give that code's states with --state")
 			}
 		}
@@ -84,12 +84,12 @@ func (r *Repository) walk(ctx context.Context) tree {
 // noteAbsent records what git has below dir and the disk lacks.
 func (r *Repository) noteAbsent(dir string, absent checkout.Absent) {
 	for _, name := range absent.Submodules {
-		r.blindSpot(phrase.Verbatim(path.Join(dir, name)), phrase.New("code.submodule", "the submodule is not checked out, and may hold roots"),
+		r.addHidingGap(phrase.Verbatim(path.Join(dir, name)), phrase.New("code.submodule", "the submodule is not checked out, and may hold roots"),
 			"run git submodule update --init --recursive; in GitHub Actions, check out with submodules: recursive")
 	}
 	for _, file := range absent.Sparse {
 		if first, _, _ := strings.Cut(file, "/"); isCode(path.Base(file)) {
-			r.blindSpot(phrase.Verbatim(path.Join(dir, first)), phrase.New("code.sparse-checkout", "a sparse checkout leaves out Terraform code here"), "run git sparse-checkout disable")
+			r.addHidingGap(phrase.Verbatim(path.Join(dir, first)), phrase.New("code.sparse-checkout", "a sparse checkout leaves out Terraform code here"), "run git sparse-checkout disable")
 		}
 	}
 }
@@ -99,7 +99,7 @@ const maxLinkedDirs = 2000
 
 // mayHoldRoots searches behind a link. Where modules are kept, only a backend or a state is a sign of a root.
 func (r *Repository) mayHoldRoots(link string) bool {
-	shelved, seen := underModules(r.own(link)), map[string]bool{}
+	shelved, seen := underModules(r.pathInTree(link)), map[string]bool{}
 	for queue := []string{link}; len(queue) > 0; queue = queue[1:] {
 		dir := r.canonical(queue[0])
 		if seen[dir] || r.Holds(dir) {
@@ -132,9 +132,9 @@ func (r *Repository) holdsCode(dir string) bool {
 	return slices.ContainsFunc(l.files, isConfigFile)
 }
 
-// blindSpot records a gap behind which there could be a root.
-func (r *Repository) blindSpot(scope, reason phrase.Phrase, fix string) {
-	if gap := (phrase.Gap(scope, reason, fix)); !slices.Contains(r.blinding, gap) {
-		r.Gaps, r.blinding = append(r.Gaps, gap), append(r.blinding, gap)
+// addHidingGap records a gap behind which there could be a root.
+func (r *Repository) addHidingGap(scope, reason phrase.Phrase, fix string) {
+	if gap := (phrase.Gap(scope, reason, fix)); !slices.Contains(r.hidingGaps, gap) {
+		r.Gaps, r.hidingGaps = append(r.Gaps, gap), append(r.hidingGaps, gap)
 	}
 }

@@ -15,8 +15,8 @@ import (
 // HeadSize is how much of a blob can be looked at without reading it into memory.
 const HeadSize = 256 << 10
 
-// Place is a path at which a blob was committed.
-type Place struct {
+// Location is a path at which a blob was committed.
+type Location struct {
 	// Path is relative to the scanned directory, and starts with ../ outside it.
 	Path string
 	// FromTop is the same path from the top of the repository.
@@ -28,15 +28,15 @@ type Place struct {
 	Order int
 
 	index *index
-	file  *file
+	file  *pathHistory
 	blob  int
 }
 
 // Blob is one content that some file once had. It is valid only during the visit.
 type Blob struct {
 	Size int64
-	// Places is oldest first, and never empty.
-	Places []Place
+	// Locations is oldest first, and never empty.
+	Locations []Location
 	// Head is the first HeadSize bytes, valid until Content is called.
 	Head []byte
 	rest io.LimitedReader
@@ -92,7 +92,7 @@ func readBlobs(ctx context.Context, repo repository, files *index, partial bool,
 			if err != nil {
 				return errFormat
 			}
-			blob := &Blob{Size: size, Places: places, rest: io.LimitedReader{R: output, N: size}}
+			blob := &Blob{Size: size, Locations: places, rest: io.LimitedReader{R: output, N: size}}
 			if blob.Head, err = output.Peek(int(min(size, HeadSize))); err != nil {
 				return err
 			}

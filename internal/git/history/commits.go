@@ -20,8 +20,8 @@ type Commit struct {
 	Date   time.Time
 }
 
-// node is a commit in the graph. Its parents are positions, all before its own.
-type node struct {
+// commitNode is a commit in the graph. Its parents are positions, all before its own.
+type commitNode struct {
 	hash, author string
 	date         int64
 	parents      []int
@@ -71,20 +71,20 @@ func (x *index) readCommits(ctx context.Context, repo repository, refs string) (
 }
 
 // readNode reads "commit hash parent…" and "@date author", and returns the zero node at the end.
-func readNode(output *bufio.Reader, orders map[string]int) (node, error) {
+func readNode(output *bufio.Reader, orders map[string]int) (commitNode, error) {
 	header, err := output.ReadString('\n')
 	if errors.Is(err, io.EOF) && header == "" {
-		return node{}, nil
+		return commitNode{}, nil
 	}
 	about, err := output.ReadString('\n')
 	hashes := strings.Fields(header)
 	if err != nil || len(hashes) < 2 || about[0] != '@' {
-		return node{}, errFormat
+		return commitNode{}, errFormat
 	}
 	date, author, _ := strings.Cut(about[1:len(about)-1], " ")
 	// Some people give their address as their name.
 	author, _, _ = strings.Cut(author, "@")
-	n := node{hash: hashes[1], author: author}
+	n := commitNode{hash: hashes[1], author: author}
 	// JSON cannot spell a date past the year 9999.
 	if seconds, err := strconv.ParseUint(date, 10, 37); err == nil {
 		n.date = int64(seconds)
@@ -92,7 +92,7 @@ func readNode(output *bufio.Reader, orders map[string]int) (node, error) {
 	for _, hash := range hashes[2:] {
 		parent, ok := orders[hash]
 		if !ok {
-			return node{}, errFormat
+			return commitNode{}, errFormat
 		}
 		n.parents = append(n.parents, parent)
 	}
@@ -129,7 +129,7 @@ func (s Span) Join(other Span) Span {
 }
 
 // Span walks the commits, once for each path that is asked about. Call it only during the visit.
-func (p Place) Span() Span {
+func (p Location) Span() Span {
 	if p.Commit == "" {
 		return Span{}
 	}

@@ -21,9 +21,9 @@ func scan(t *testing.T, dir string) (map[string][]string, history.Summary) {
 	summary := history.Scan(t.Context(), dir, func(blob *history.Blob) {
 		content, err := blob.Content(1 << 20)
 		if err != nil || seen[string(content)] != nil {
-			t.Errorf("%v is unreadable or was visited twice: %v", blob.Places, err)
+			t.Errorf("%v is unreadable or was visited twice: %v", blob.Locations, err)
 		}
-		for _, place := range blob.Places {
+		for _, place := range blob.Locations {
 			seen[string(content)] = append(seen[string(content)], place.Path+" "+place.Commit)
 		}
 	})

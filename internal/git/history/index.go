@@ -13,30 +13,30 @@ type index struct {
 	// prefix is the audited directory within the repository: empty, or ending in a slash.
 	prefix string
 	// commits is oldest first, and a parent always comes before its children.
-	commits   []node
+	commits   []commitNode
 	hasRemote bool
-	blobs     []indexed
+	blobs     []indexedBlob
 	// numbers maps a blob's hash to its position in blobs.
 	numbers map[string]int
 	// paths is by the path from the top of the repository.
-	paths map[string]*file
-	seen  map[sighting]bool
+	paths map[string]*pathHistory
+	seen  map[appearance]bool
 }
 
-// indexed is a blob with the first commit to hold it at each of its paths.
-type indexed struct {
+// indexedBlob is a blob with the first commit to hold it at each of its paths.
+type indexedBlob struct {
 	hash      string
-	sightings []sighting
+	appearances []appearance
 }
 
-type sighting struct {
-	file *file
+type appearance struct {
+	file *pathHistory
 	// at is a commit's position in a blob's list, and the blob's number in the set of those seen.
 	at int
 }
 
-// file is all that happened at one path.
-type file struct {
+// pathHistory is all that happened at one path.
+type pathHistory struct {
 	path, relative string
 	// rank is the order in which the paths first appeared.
 	rank    int
@@ -50,7 +50,7 @@ type change struct{ order, blob int }
 const removed = -1
 
 func newIndex(prefix string) *index {
-	return &index{prefix: prefix, numbers: map[string]int{}, paths: map[string]*file{}, seen: map[sighting]bool{}}
+	return &index{prefix: prefix, numbers: map[string]int{}, paths: map[string]*pathHistory{}, seen: map[appearance]bool{}}
 }
 
 func (x *index) fill(ctx context.Context, repo repository) error {
@@ -99,7 +99,7 @@ func (x *index) addBareRefs(ctx context.Context, repo repository, refs string) e
 func (x *index) add(e edit) {
 	f := x.paths[e.path]
 	if f == nil {
-		f = &file{path: e.path, relative: x.relative(e.path), rank: len(x.paths)}
+		f = &pathHistory{path: e.path, relative: x.relative(e.path), rank: len(x.paths)}
 		x.paths[e.path] = f
 	}
 	if e.blob == "" {
@@ -110,24 +110,24 @@ func (x *index) add(e edit) {
 	if !known {
 		number = len(x.blobs)
 		x.numbers[e.blob] = number
-		x.blobs = append(x.blobs, indexed{hash: e.blob})
+		x.blobs = append(x.blobs, indexedBlob{hash: e.blob})
 	}
 	f.changes = append(f.changes, change{e.order, number})
 	blob := &x.blobs[number]
 	// Most blobs have one path, which needs no entry in the set.
 	if known {
-		if blob.sightings[0].file == f || x.seen[sighting{f, number}] {
+		if blob.appearances[0].file == f || x.seen[appearance{f, number}] {
 			return
 		}
-		x.seen[sighting{f, number}] = true
+		x.seen[appearance{f, number}] = true
 	}
-	blob.sightings = append(blob.sightings, sighting{f, e.order})
+	blob.appearances = append(blob.appearances, appearance{f, e.order})
 }
 
-func (x *index) places(number int) []Place {
-	places := make([]Place, len(x.blobs[number].sightings))
-	for i, s := range x.blobs[number].sightings {
-		places[i] = Place{Path: s.file.relative, FromTop: s.file.path, Order: s.at, index: x, file: s.file, blob: number}
+func (x *index) places(number int) []Location {
+	places := make([]Location, len(x.blobs[number].appearances))
+	for i, s := range x.blobs[number].appearances {
+		places[i] = Location{Path: s.file.relative, FromTop: s.file.path, Order: s.at, index: x, file: s.file, blob: number}
 		if s.at < len(x.commits) {
 			places[i].Commit = x.commits[s.at].hash
 		}
@@ -143,7 +143,7 @@ func (x *index) readingOrder() []int {
 		numbers[i] = i
 	}
 	slices.SortFunc(numbers, func(a, b int) int {
-		return cmp.Or(x.blobs[b].sightings[0].file.rank-x.blobs[a].sightings[0].file.rank, b-a)
+		return cmp.Or(x.blobs[b].appearances[0].file.rank-x.blobs[a].appearances[0].file.rank, b-a)
 	})
 	return numbers
 }

@@ -53,11 +53,11 @@ var ErrNothing = errors.New("no state was read, so no backup was made")
 type manifest struct {
 	Created  time.Time    `json:"created"`
 	Complete bool         `json:"complete"`
-	States   []listed     `json:"states"`
+	States   []manifestEntry     `json:"states"`
 	Gaps     []result.Gap `json:"gaps"`
 }
 
-type listed struct {
+type manifestEntry struct {
 	Location  string `json:"location"`
 	Root      string `json:"root,omitempty"`
 	Workspace string `json:"workspace,omitempty"`
@@ -68,7 +68,7 @@ type listed struct {
 }
 
 // Save writes a backup under a passing name and then renames it, so that it is whole or not there.
-func Save(ctx context.Context, place Place, in Input) (Saved, error) {
+func Save(ctx context.Context, place Destination, in Input) (Saved, error) {
 	in.States = slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
 	if len(in.States) == 0 {
 		return Saved{}, ErrNothing
@@ -109,7 +109,7 @@ func (in *Input) mask(b *result.Backup) {
 }
 
 // reserve returns a name that no backup has, and the partial directory that keeps other runs from taking it.
-func reserve(place Place) (string, *scratch.Dir, error) {
+func reserve(place Destination) (string, *scratch.Dir, error) {
 	if err := os.MkdirAll(place.Parent, 0o700); err != nil {
 		return "", nil, err
 	}
@@ -156,7 +156,7 @@ func fill(ctx context.Context, draft, dir string, in *Input) (backups []result.B
 		b.Restore = in.restore(stored, b.File)
 		sum := hex.EncodeToString(hash.Sum(nil))
 		fmt.Fprintf(&sums, "%s  %s\n", sum, name)
-		list.States = append(list.States, listed{b.State, b.Root, b.Workspace, name, sum, b.Serial, b.Lineage})
+		list.States = append(list.States, manifestEntry{b.State, b.Root, b.Workspace, name, sum, b.Serial, b.Lineage})
 		backups = append(backups, b)
 	}
 	encoded, err := json.MarshalIndent(list, "", "  ")

@@ -47,7 +47,7 @@ func object(key string) result.State { return result.State{Location: "s3://b/" +
 func TestCopiesAreExactPrivateAndInside(t *testing.T) {
 	in := input(t, object("../../x"), object("a/b"), object(`a\b`), object("CANARY"), object(strings.Repeat("é/k", 400)), result.State{Location: "bom.tfstate"})
 	check(t, os.WriteFile(filepath.Join(in.Repository, "bom.tfstate"), []byte("\xef\xbb\xbf"+text), 0o600))
-	saved, err := Save(t.Context(), Place{t.TempDir(), "x"}, in)
+	saved, err := Save(t.Context(), Destination{t.TempDir(), "x"}, in)
 	check(t, err)
 	sums := ""
 	for _, b := range saved.Backups {
@@ -74,7 +74,7 @@ func TestCopiesAreExactPrivateAndInside(t *testing.T) {
 }
 
 func TestOnlyWhatIsPrintedIsMasked(t *testing.T) {
-	saved, err := Save(t.Context(), Place{t.TempDir(), "x"}, input(t, object("CANARY")))
+	saved, err := Save(t.Context(), Destination{t.TempDir(), "x"}, input(t, object("CANARY")))
 	check(t, err)
 	for _, name := range []string{"manifest.json", "RESTORE.txt"} {
 		if text, _ := os.ReadFile(filepath.Join(saved.Dir, name)); !strings.Contains(string(text), "s3://b/CANARY") || strings.Contains(string(text), "s3://b/masked") {
@@ -88,7 +88,7 @@ func TestOnlyWhatIsPrintedIsMasked(t *testing.T) {
 }
 
 func TestNeverOverwritesNorLeavesAPart(t *testing.T) {
-	place, in := Place{t.TempDir(), "x"}, input(t, object("k"))
+	place, in := Destination{t.TempDir(), "x"}, input(t, object("k"))
 	for range 2 {
 		_, err := Save(t.Context(), place, in)
 		check(t, err)

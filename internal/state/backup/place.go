@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// Place is where a backup will go.
-type Place struct {
+// Destination is where a backup will go.
+type Destination struct {
 	// Parent is absolute, and need not exist yet.
 	Parent string
 	// Name is that of the backup's own directory, unless it is taken.
@@ -23,22 +23,22 @@ type Place struct {
 }
 
 // Choose places a backup of the repository in to, or in the user's data directory if to is empty.
-func Choose(repository, to string, now time.Time) (place Place, err error) {
+func Choose(repository, to string, now time.Time) (place Destination, err error) {
 	if to == "" {
 		data, err := dataDir()
 		if err != nil {
-			return Place{}, fmt.Errorf("there is no data directory for the backup (%w): name one with --to", err)
+			return Destination{}, fmt.Errorf("there is no data directory for the backup (%w): name one with --to", err)
 		}
 		to = filepath.Join(data, "takeover", "backups")
 	}
 	if place.Parent, err = filepath.Abs(to); err != nil {
-		return Place{}, err
+		return Destination{}, err
 	}
 	if info, err := os.Stat(place.Parent); err == nil && !info.IsDir() {
-		return Place{}, fmt.Errorf("%s is a file: name a directory with --to", to)
+		return Destination{}, fmt.Errorf("%s is a file: name a directory with --to", to)
 	}
 	if repository, err = filepath.Abs(repository); err != nil {
-		return Place{}, err
+		return Destination{}, err
 	}
 	place.Name = plainName(filepath.Base(repository)) + "-" + now.UTC().Format("20060102T150405Z")
 	return place, nil
@@ -58,7 +58,7 @@ func dataDir() (string, error) {
 }
 
 // CheckUntracked refuses a place from which git could commit the backup.
-func (p Place) CheckUntracked(ctx context.Context) error {
+func (p Destination) CheckUntracked(ctx context.Context) error {
 	path := filepath.Join(resolve(p.Parent), p.Name)
 	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {

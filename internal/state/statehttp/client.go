@@ -108,7 +108,7 @@ func (c Client) once(ctx context.Context, u *url.URL, authorization string, limi
 	defer response.Body.Close()
 	reply := Reply{Status: response.StatusCode}
 	if reply.Status == http.StatusOK {
-		reply.Body, err = textfile.ReadAll(heard{response.Body, func() { silence.Reset(timeout) }}, response.ContentLength, limit)
+		reply.Body, err = textfile.ReadAll(progressReader{response.Body, func() { silence.Reset(timeout) }}, response.ContentLength, limit)
 		if _, tooLarge := errors.AsType[*textfile.TooLargeError](err); err != nil && !tooLarge {
 			err = explain(ctx, err)
 		}
@@ -128,13 +128,13 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-type heard struct {
+type progressReader struct {
 	io.Reader
-	beat func()
+	onRead func()
 }
 
-func (h heard) Read(p []byte) (int, error) {
-	h.beat()
+func (h progressReader) Read(p []byte) (int, error) {
+	h.onRead()
 	return h.Reader.Read(p)
 }
 

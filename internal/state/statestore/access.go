@@ -44,13 +44,13 @@ func (a access) name() phrase.Phrase {
 	return phrase.Phrase{}
 }
 
-// signer signs in once for each identity, and one at a time, as a profile may ask for an MFA code.
-type signer struct {
+// sessionCache signs in once for each identity, and one at a time, as a profile may ask for an MFA code.
+type sessionCache struct {
 	Options
 	known map[awsclient.Identity]access
 }
 
-func (s signer) signIn(ctx context.Context, own awsclient.Identity) access {
+func (s sessionCache) signIn(ctx context.Context, own awsclient.Identity) access {
 	a, done := s.known[own]
 	switch a.own = own; {
 	case done:
@@ -66,7 +66,7 @@ func (s signer) signIn(ctx context.Context, own awsclient.Identity) access {
 }
 
 // open gives a bucket its backends' identities, and then the run's. It reports whether any has a session.
-func (s signer) open(ctx context.Context, b *bucket) bool {
+func (s sessionCache) open(ctx context.Context, b *bucket) bool {
 	if b.refusal != nil {
 		return false
 	}
@@ -171,11 +171,11 @@ func (b *bucket) ownCredentials() string {
 	return notes.String()
 }
 
-// unreachable stands in for the buckets that have no session.
-type unreachable []*bucket
+// unreachableBuckets stands in for the buckets that have no session.
+type unreachableBuckets []*bucket
 
-func (u unreachable) read(context.Context) *shelf {
-	s := &shelf{}
+func (u unreachableBuckets) read(context.Context) *storeResult {
+	s := &storeResult{}
 	for _, b := range u {
 		s.suffix, s.outside = b.suffix, b.outside
 		if b.addNamed(s); b.refusal != nil {

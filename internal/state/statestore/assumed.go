@@ -8,8 +8,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// doubtAbsence keeps a state that was looked for on an assumption from passing as one that does not exist.
-func (e *entry) doubtAbsence() {
+// flagAssumedLocation keeps a state that was looked for on an assumption from passing as one that does not exist.
+func (e *entry) flagAssumedLocation() {
 	for _, claim := range e.detail.Claims {
 		if assumed := claim.Root.Backend.Assumed; len(assumed) > 0 && e.row.Status == result.StateAbsent {
 			e.row.Status = result.StateUnread
@@ -19,9 +19,9 @@ func (e *entry) doubtAbsence() {
 	}
 }
 
-// doubtStateless makes a gap of each root that declares resources and whose every state is absent.
+// flagRootsWithoutState makes a gap of each root that declares resources and whose every state is absent.
 // Its state may be lost, or kept under another key.
-func doubtStateless(roots []*tfconfig.Root, entries []*entry) {
+func flagRootsWithoutState(roots []*tfconfig.Root, entries []*entry) {
 	byRoot := map[string][]*entry{}
 	for _, e := range entries {
 		byRoot[e.row.Root] = append(byRoot[e.row.Root], e)

@@ -10,11 +10,11 @@ import (
 
 func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
 	for _, assumed := range [][]phrase.Phrase{nil, {phrase.Verbatim("ENV is qa")}} {
-		s := &shelf{}
+		s := &storeResult{}
 		e := s.object("bucket", "key")
 		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})
 		e.row.Status = result.StateAbsent
-		found := newPlan(Options{Repository: &tfconfig.Repository{}}).collect([]*shelf{s})
+		found := newStoreSet(Options{Repository: &tfconfig.Repository{}}).collect([]*storeResult{s})
 		if doubted := assumed != nil; found.Incomplete != doubted || (found.States[0].Row.Status == result.StateUnread) != doubted {
 			t.Errorf("assuming %v: got %+v", assumed, found)
 		}

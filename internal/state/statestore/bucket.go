@@ -28,7 +28,7 @@ import (
 
 // bucket is the store of the states in one S3 bucket.
 type bucket struct {
-	shelf
+	storeResult
 	name   string
 	claims []Claim
 	// given holds keys, and patterns of keys, from --state.
@@ -44,7 +44,7 @@ type bucket struct {
 	accesses, failed []access
 	// others are the sessions of further accounts, one of which may own the bucket.
 	others   []*awsclient.Session
-	limits   limits
+	limits   searchLimits
 	listings map[string]listing
 	found    Bucket
 }
@@ -54,7 +54,7 @@ func (b *bucket) url() string { return "s3://" + b.name }
 func isPattern(key string) bool { return strings.Contains(key, "*") }
 
 // addNamed adds the states that are known without a listing.
-func (b *bucket) addNamed(to *shelf) {
+func (b *bucket) addNamed(to *storeResult) {
 	for _, claim := range b.claims {
 		to.object(b.name, claim.Target.S3.Key).claim(claim)
 	}
@@ -65,8 +65,8 @@ func (b *bucket) addNamed(to *shelf) {
 	}
 }
 
-func (b *bucket) read(ctx context.Context) *shelf {
-	b.addNamed(&b.shelf)
+func (b *bucket) read(ctx context.Context) *storeResult {
+	b.addNamed(&b.storeResult)
 	var region string
 	for _, claim := range b.claims {
 		region = cmp.Or(region, claim.Target.S3.Region)
@@ -77,7 +77,7 @@ func (b *bucket) read(ctx context.Context) *shelf {
 			e.row.Status, e.explained = result.StateAbsent, true
 		}
 		b.gap(phrase.Verbatim(b.url()), phrase.New("state.no-bucket", "the bucket does not exist"), "find where its states went, and pass --backend-config bucket=NAME or --state")
-		return &b.shelf
+		return &b.storeResult
 	}
 
 	b.listings = map[string]listing{}
@@ -89,7 +89,7 @@ func (b *bucket) read(ctx context.Context) *shelf {
 		b.addWorkspaces(ctx, claim)
 	}
 	if !whole.complete() {
-		b.addSelected(&b.shelf)
+		b.addSelected(&b.storeResult)
 	}
 	for _, key := range b.given {
 		if isPattern(key) {
@@ -105,8 +105,8 @@ func (b *bucket) read(ctx context.Context) *shelf {
 		b.fetch(ctx, e)
 		return struct{}{}
 	})
-	b.dropOthers()
-	return &b.shelf
+	b.dropNonStates()
+	return &b.storeResult
 }
 
 func workspacePrefix(settings *tfconfig.S3) string {

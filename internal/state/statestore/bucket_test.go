@@ -100,10 +100,10 @@ func TestCapsAreGaps(t *testing.T) {
 	s3 := &fakeS3{objects: map[string]string{"a": "a", "b": "b", "c.tfstate": state("c", 1), "d": "d", "env:/qa/k": state("qa", 1), "k": state("k", 1)}}
 	options := s3.options(t, s3Root("app", "k"))
 	const orphan, qa, main, gap = "s3://states/c.tfstate read orphan", "s3://states/env:/qa/k read app qa", "s3://states/k read app default", "gap unclaimed states in s3://states: "
-	expect(t, read(t.Context(), options, limits{pages: 1, objects: 9, bytes: 1 << 20}), qa, main, gap+"only the first 2 objects were listed")
-	expect(t, read(t.Context(), options, limits{pages: 9, objects: 1, bytes: 1 << 20}), orphan, qa, main,
+	expect(t, read(t.Context(), options, searchLimits{pages: 1, objects: 9, bytes: 1 << 20}), qa, main, gap+"only the first 2 objects were listed")
+	expect(t, read(t.Context(), options, searchLimits{pages: 9, objects: 1, bytes: 1 << 20}), orphan, qa, main,
 		gap+"the search stops at 1 object or 1 MiB a bucket, which left 3 objects unexamined")
-	expect(t, read(t.Context(), options, limits{pages: 9, objects: 9}), qa, main,
+	expect(t, read(t.Context(), options, searchLimits{pages: 9, objects: 9}), qa, main,
 		gap+"the search stops at 9 objects or 0 MiB a bucket, which left 1 object unexamined")
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // addConfigured takes the states that the repository's config gives a root.
-func (p *plan) addConfigured(root *tfconfig.Root) {
+func (p *storeSet) addConfigured(root *tfconfig.Root) {
 	for _, given := range root.Backend.Given {
 		switch {
 		case strings.HasPrefix(given.Location, "s3://"):
@@ -25,7 +25,7 @@ func (p *plan) addConfigured(root *tfconfig.Root) {
 }
 
 // addElsewhere lists as unread the states of a backend that is not contacted.
-func (p *plan) addElsewhere(root *tfconfig.Root) {
+func (p *storeSet) addElsewhere(root *tfconfig.Root) {
 	for _, url := range root.Backend.Elsewhere {
 		e := p.unread.entry(url, url, url)
 		e.given, e.outside, e.row.Root, e.row.Workspace = true, root.Outside, root.Path, defaultWorkspace
@@ -33,7 +33,7 @@ func (p *plan) addElsewhere(root *tfconfig.Root) {
 }
 
 // nameOwners puts the root on the row of each such state.
-func (p *plan) nameOwners(byLocation map[string]*entry) {
+func (p *storeSet) nameOwners(byLocation map[string]*entry) {
 	for _, root := range p.options.Repository.AllRoots() {
 		for _, given := range root.Backend.Given {
 			e := byLocation[given.Location]
@@ -48,7 +48,7 @@ func (p *plan) nameOwners(byLocation map[string]*entry) {
 }
 
 // addSelected adds the workspace that a checkout last selected, for when no listing shows it.
-func (b *bucket) addSelected(to *shelf) {
+func (b *bucket) addSelected(to *storeResult) {
 	for _, claim := range b.claims {
 		if claim.Workspace = claim.Target.Workspace; claim.Workspace != "" {
 			if e := to.object(b.name, path.Join(workspacePrefix(claim.Target.S3), claim.Workspace, claim.Target.S3.Key)); !e.claimed() {

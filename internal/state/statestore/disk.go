@@ -21,9 +21,9 @@ import (
 // caches hold other people's files, and Terraform's copies of backend settings.
 var caches = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
 
-// disk is the store of local states.
-type disk struct {
-	shelf
+// diskStore is the store of local states.
+type diskStore struct {
+	storeResult
 	dir    string
 	repo   *tfconfig.Repository
 	claims []Claim
@@ -34,7 +34,7 @@ type disk struct {
 }
 
 // add adds the states of the directories given, or those of the rest of their checkouts.
-func (d *disk) add(outside bool, given []string) {
+func (d *diskStore) add(outside bool, given []string) {
 	d.outside = outside
 	claims := slices.DeleteFunc(slices.Clone(d.claims), func(c Claim) bool { return c.Root.Outside != outside })
 	defaults := make([]*entry, len(claims))
@@ -55,7 +55,7 @@ func (d *disk) add(outside bool, given []string) {
 	}
 }
 
-func (d *disk) read(ctx context.Context) *shelf {
+func (d *diskStore) read(ctx context.Context) *storeResult {
 	d.hasWorkspaces = map[*entry]bool{}
 	d.add(false, d.given)
 	for _, tree := range d.repo.Trees() {
@@ -79,18 +79,18 @@ func (d *disk) read(ctx context.Context) *shelf {
 		}
 		return struct{}{}
 	})
-	d.dropOthers()
-	return &d.shelf
+	d.dropNonStates()
+	return &d.storeResult
 }
 
-func (d *disk) path(name string) string {
+func (d *diskStore) path(name string) string {
 	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(d.dir, name)
 }
 
-func (d *disk) location(path string) string {
+func (d *diskStore) location(path string) string {
 	for _, dir := range []string{d.dir, resolve(d.dir)} {
 		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
 			return filepath.ToSlash(relative)
@@ -102,7 +102,7 @@ func (d *disk) location(path string) string {
 	return filepath.ToSlash(path)
 }
 
-func (d *disk) file(path string) *entry { return d.entry(resolve(path), path, d.location(path)) }
+func (d *diskStore) file(path string) *entry { return d.entry(resolve(path), path, d.location(path)) }
 
 func resolve(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -112,7 +112,7 @@ func resolve(path string) string {
 }
 
 // addWorkspaces reports whether any named workspace has a state.
-func (d *disk) addWorkspaces(claim Claim) (found bool) {
+func (d *diskStore) addWorkspaces(claim Claim) (found bool) {
 	dir := d.path(claim.Target.Local.WorkspaceDir)
 	children, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -134,7 +134,7 @@ func (d *disk) addWorkspaces(claim Claim) (found bool) {
 	return found
 }
 
-func (d *disk) addOrphans(ctx context.Context, top string) {
+func (d *diskStore) addOrphans(ctx context.Context, top string) {
 	var links []string
 	// Errors become gaps, so the walk itself returns none.
 	_ = filepath.WalkDir(resolve(d.path(top)), func(path string, file fs.DirEntry, err error) error {

@@ -16,8 +16,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// shelf is what one store yields.
-type shelf struct {
+// storeResult is what one store yields.
+type storeResult struct {
 	// entries is keyed by what makes a state the same one: its URL or real path.
 	entries map[string]*entry
 	// otherGaps are those that concern only the rest of the checkout.
@@ -38,24 +38,24 @@ type entry struct {
 	given bool
 	state *tfstate.State
 	gap   *result.Gap
-	// other is set for content that is known not to be a state.
-	other bool
+	// notState is set for content that is known not to be a state.
+	notState bool
 	// outside is set for a state of the rest of the checkout.
 	outside bool
 	// explained is set for an absent state if its store has a gap that says why.
 	explained bool
 }
 
-func (s *shelf) gap(scope, reason phrase.Phrase, fix string) {
+func (s *storeResult) gap(scope, reason phrase.Phrase, fix string) {
 	s.addGap(s.outside, phrase.Gap(scope, reason, fix))
 }
 
 // rootGap records a gap that concerns one root.
-func (s *shelf) rootGap(root *tfconfig.Root, scope, reason phrase.Phrase, fix string) {
+func (s *storeResult) rootGap(root *tfconfig.Root, scope, reason phrase.Phrase, fix string) {
 	s.addGap(root.Outside, phrase.Gap(scope, reason, fix))
 }
 
-func (s *shelf) addGap(outside bool, gap result.Gap) {
+func (s *storeResult) addGap(outside bool, gap result.Gap) {
 	if outside {
 		s.otherGaps = append(s.otherGaps, gap)
 	} else {
@@ -63,7 +63,7 @@ func (s *shelf) addGap(outside bool, gap result.Gap) {
 	}
 }
 
-func (s *shelf) entry(identity, key, location string) *entry {
+func (s *storeResult) entry(identity, key, location string) *entry {
 	if s.entries == nil {
 		s.entries = map[string]*entry{}
 	}
@@ -73,18 +73,18 @@ func (s *shelf) entry(identity, key, location string) *entry {
 	return s.entries[identity]
 }
 
-func (s *shelf) object(bucket, key string) *entry {
+func (s *storeResult) object(bucket, key string) *entry {
 	e := s.entry(objectURL(bucket, key)+s.suffix, key, objectURL(bucket, key)+s.suffix)
 	e.row.Bucket = bucket
 	return e
 }
 
-func (s *shelf) all() []*entry { return slices.Collect(maps.Values(s.entries)) }
+func (s *storeResult) all() []*entry { return slices.Collect(maps.Values(s.entries)) }
 
-// dropOthers forgets the would-be orphans that turned out to be no state.
-func (s *shelf) dropOthers() {
+// dropNonStates forgets the would-be orphans that turned out to be no state.
+func (s *storeResult) dropNonStates() {
 	maps.DeleteFunc(s.entries, func(_ string, e *entry) bool {
-		return e.orphan() && (e.other || e.row.Status == result.StateAbsent)
+		return e.orphan() && (e.notState || e.row.Status == result.StateAbsent)
 	})
 }
 
@@ -102,8 +102,8 @@ func (e *entry) isDefault() bool {
 	return e.claimed() && e.detail.Claims[0].Workspace == defaultWorkspace
 }
 
-// standing decides which of two copies with one serial is the real one.
-func (e *entry) standing() int {
+// precedence decides which of two copies with one serial is the real one.
+func (e *entry) precedence() int {
 	switch {
 	case e.claimed():
 		return 3
@@ -144,7 +144,7 @@ func (e *entry) load(data []byte, err error) {
 	case err == nil:
 		e.row.Status = result.StateRead
 	case isInvalid:
-		e.other = errors.Is(err, tfstate.ErrNotState)
+		e.notState = errors.Is(err, tfstate.ErrNotState)
 		if e.fail(invalid.Reason, invalid.Fix); strings.HasPrefix(e.row.Location, "http") {
 			e.gap.Fix = "check the address and the credentials, since a sign-in page reads like this; otherwise " + invalid.Fix
 		}
@@ -175,9 +175,9 @@ func (e *entry) stored() tfstate.Stored {
 	return tfstate.Stored{Row: row, State: e.state}
 }
 
-// Open reports whether a setting that an S3 target lacks may be set all the
+// MayHaveOtherSettings reports whether a setting that an S3 target lacks may be set all the
 // same: it could not be evaluated, or nothing was found to complete a partial block.
-func Open(target tfconfig.Target) bool {
+func MayHaveOtherSettings(target tfconfig.Target) bool {
 	return target.S3.Unevaluated || target.S3.Partial && target.Source == ""
 }
 
@@ -199,7 +199,7 @@ func lockOf(target tfconfig.Target) string {
 	if target.S3.LockTable != "" {
 		locks = append(locks, "table "+target.S3.LockTable)
 	}
-	if len(locks) == 0 && !Open(target) {
+	if len(locks) == 0 && !MayHaveOtherSettings(target) {
 		return "none"
 	}
 	return strings.Join(locks, " and ")

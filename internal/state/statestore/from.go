@@ -52,7 +52,7 @@ func CheckFrom(location string) error {
 }
 
 // addFilesOrTree takes a directory as the *.tfstate files anywhere below it, but for Terraform's caches.
-func (p *plan) addFilesOrTree(path string) {
+func (p *storeSet) addFilesOrTree(path string) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		before := len(p.disk.given)
 		p.addFiles(path)
@@ -74,7 +74,7 @@ func (p *plan) addFilesOrTree(path string) {
 }
 
 // skipCaches drops what a pattern found in .terraform, whose terraform.tfstate is no state, unless it asked for that.
-func (p *plan) skipCaches(first int, pattern string) {
+func (p *storeSet) skipCaches(first int, pattern string) {
 	inCache := func(path string) bool { return strings.Contains("/"+filepath.ToSlash(path)+"/", "/.terraform/") }
 	kept := p.disk.given[:first]
 	for _, path := range p.disk.given[first:] {
@@ -86,7 +86,7 @@ func (p *plan) skipCaches(first int, pattern string) {
 }
 
 // addDriftctlKey takes a key that ends in a slash as every object below it.
-func (p *plan) addDriftctlKey(name, key string) {
+func (p *storeSet) addDriftctlKey(name, key string) {
 	if key == "" || strings.HasSuffix(key, "/") {
 		key += "**"
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // addLocation takes one --state value.
-func (p *plan) addLocation(location string) {
+func (p *storeSet) addLocation(location string) {
 	scheme, rest, isURL := strings.Cut(location, "://")
 	name, key, _ := strings.Cut(rest, "/")
 	switch {
@@ -37,7 +37,7 @@ func (p *plan) addLocation(location string) {
 	}
 }
 
-func (p *plan) addURL(location string) {
+func (p *storeSet) addURL(location string) {
 	u, err := statehttp.Parse(location)
 	if err != nil {
 		p.unread.gap(phrase.New("state-flag", "--state"), phrase.New("state.bad-url", "a URL is %s", err), "correct it, and percent-encode any password in it")
@@ -61,7 +61,7 @@ var escapeGlob = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `{`, `\{`)
 // keys that it would read, which is all of them where a backend keeps states.
 func Buckets(options Options) map[string][]string {
 	keys := map[string][]string{}
-	for name, b := range newPlan(options).buckets {
+	for name, b := range newStoreSet(options).buckets {
 		if len(b.claims) > 0 {
 			keys[name] = []string{"**"}
 			continue
@@ -77,7 +77,7 @@ func Buckets(options Options) map[string][]string {
 	return keys
 }
 
-func (p *plan) addFiles(pattern string) {
+func (p *storeSet) addFiles(pattern string) {
 	paths := []string{pattern}
 	if _, err := os.Lstat(pattern); err != nil {
 		paths, err = doublestar.FilepathGlob(pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())

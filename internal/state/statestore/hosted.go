@@ -17,9 +17,9 @@ import (
 	"github.com/takeover/takeover/internal/text/shell"
 )
 
-// hosted is the store of the states in HCP Terraform and Terraform Enterprise.
-type hosted struct {
-	shelf
+// hcpStore is the store of the states in HCP Terraform and Terraform Enterprise.
+type hcpStore struct {
+	storeResult
 	options Options
 	claims  []Claim
 	hosts   map[string]connection
@@ -32,7 +32,7 @@ type connection struct {
 	err    error
 }
 
-func (h *hosted) read(ctx context.Context) *shelf {
+func (h *hcpStore) read(ctx context.Context) *storeResult {
 	h.hosts, h.downloads = map[string]connection{}, map[*entry]func() ([]byte, error){}
 	var ambient []*tfconfig.Root
 	for _, claim := range h.claims {
@@ -49,7 +49,7 @@ func (h *hosted) read(ctx context.Context) *shelf {
 		}
 		return struct{}{}
 	})
-	return &h.shelf
+	return &h.storeResult
 }
 
 // completed fills in what a cloud block leaves to the environment.
@@ -67,7 +67,7 @@ func completed(claim Claim) tfconfig.HCP {
 	return s
 }
 
-func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
+func (h *hcpStore) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 	root := claim.Root.Path
 	if statehttp.CheckHost(settings.Hostname) != nil || settings.Organization == "" || settings.Name+settings.Prefix == "" && len(settings.Tags) == 0 {
 		fix := "give the settings that terraform init gets: " + shell.Command("--root", root, "--backend-config", "FILE")
@@ -96,7 +96,7 @@ func (h *hosted) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 }
 
 // workspace claims a remote workspace under the name that the CLI gives it.
-func (h *hosted) workspace(claim Claim, settings tfconfig.HCP, name string) *entry {
+func (h *hcpStore) workspace(claim Claim, settings tfconfig.HCP, name string) *entry {
 	if claim.Root.Backend.Type == "cloud" || settings.Name == "" {
 		claim.Workspace = strings.TrimPrefix(name, settings.Prefix)
 	}
@@ -106,7 +106,7 @@ func (h *hosted) workspace(claim Claim, settings tfconfig.HCP, name string) *ent
 	return e
 }
 
-func (h *hosted) connect(ctx context.Context, host string, inRepository bool) (*hcp.Client, error) {
+func (h *hcpStore) connect(ctx context.Context, host string, inRepository bool) (*hcp.Client, error) {
 	if h.options.Offline {
 		return nil, errOffline
 	}

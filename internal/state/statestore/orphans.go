@@ -18,9 +18,9 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// limits bound the search of one bucket, which may be shared and huge. They do
+// searchLimits bound the search of one bucket, which may be shared and huge. They do
 // not apply to reading a state that a root or the user names.
-type limits struct {
+type searchLimits struct {
 	// pages is for each listing; S3 puts up to 1,000 objects on one.
 	pages int
 	// objects and bytes are for the unclaimed objects that are opened.
@@ -28,7 +28,7 @@ type limits struct {
 	bytes   int64
 }
 
-var defaultLimits = limits{pages: 50, objects: 1000, bytes: 256 << 20}
+var defaultLimits = searchLimits{pages: 50, objects: 1000, bytes: 256 << 20}
 
 // artifacts are the endings of what else people keep in a state bucket.
 var artifacts = []string{

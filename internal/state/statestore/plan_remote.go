@@ -18,7 +18,7 @@ func (o *Options) pullByHand(root *tfconfig.Root) string {
 }
 
 // addForeign takes an S3 backend with its own endpoint.
-func (p *plan) addForeign(claim Claim) {
+func (p *storeSet) addForeign(claim Claim) {
 	settings := claim.Target.S3
 	endpoint, refusal := permitted(settings.Endpoint, p.options.AllowHosts)
 	var address string
@@ -34,8 +34,8 @@ func (p *plan) addForeign(claim Claim) {
 	p.foreign[i].claims = append(p.foreign[i].claims, claim)
 }
 
-// tellApart adds the endpoint to the locations in a bucket whose name another has too.
-func (p *plan) tellApart() {
+// disambiguateBuckets adds the endpoint to the locations in a bucket whose name another has too.
+func (p *storeSet) disambiguateBuckets() {
 	for _, b := range p.foreign {
 		if p.buckets[b.name] != nil || slices.ContainsFunc(p.foreign, func(other *bucket) bool { return other != b && other.name == b.name }) {
 			b.suffix = " at " + cmp.Or(b.address, "its own endpoint")
@@ -44,18 +44,18 @@ func (p *plan) tellApart() {
 }
 
 // addRefused lists the states of a bucket whose endpoint is not contacted.
-func (b *bucket) addRefused(to *shelf, why *cloud.Fault) {
+func (b *bucket) addRefused(to *storeResult, why *cloud.Fault) {
 	for _, claim := range b.claims {
 		to.object(b.name, claim.Target.S3.Key).fail(why.Reason, why.Fix)
 	}
 }
 
 // addPulled puts the roots that share a backend block in one store, so that their state is read once.
-func (p *plan) addPulled(claim Claim) {
-	i := slices.IndexFunc(p.pulled, func(s *pulled) bool { return bytes.Equal(s.claims[0].Target.Other.Code, claim.Target.Other.Code) })
+func (p *storeSet) addPulled(claim Claim) {
+	i := slices.IndexFunc(p.pulled, func(s *pullStore) bool { return bytes.Equal(s.claims[0].Target.Other.Code, claim.Target.Other.Code) })
 	if i < 0 {
 		i = len(p.pulled)
-		p.pulled = append(p.pulled, &pulled{options: p.options})
+		p.pulled = append(p.pulled, &pullStore{options: p.options})
 	}
 	p.pulled[i].claims = append(p.pulled[i].claims, claim)
 }

@@ -10,18 +10,18 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// pulled is the store of one backend configuration that only Terraform can read.
-type pulled struct {
-	shelf
+// pullStore is the store of one backend configuration that only Terraform can read.
+type pullStore struct {
+	storeResult
 	options Options
 	// claims all have the same backend block.
 	claims []Claim
 }
 
-func (p *pulled) read(ctx context.Context) *shelf {
+func (p *pullStore) read(ctx context.Context) *storeResult {
 	if refusal := p.refusal(ctx); refusal != nil {
 		p.workspace(defaultWorkspace).load(nil, refusal)
-		return &p.shelf
+		return &p.storeResult
 	}
 	err := tfrun.Pull(ctx, p.options.Terraform, p.claims[0].Target.Other.Code, func(got tfrun.Pulled) {
 		if got.Err == nil && len(got.State) == 0 {
@@ -36,10 +36,10 @@ func (p *pulled) read(ctx context.Context) *shelf {
 	if err != nil {
 		p.workspace(defaultWorkspace).load(nil, err)
 	}
-	return &p.shelf
+	return &p.storeResult
 }
 
-func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
+func (p *pullStore) refusal(ctx context.Context) *cloud.Fault {
 	claim := p.claims[0]
 	byHand := p.options.readByHand(claim.Root, claim.Target.Other)
 	switch other := claim.Target.Other; {
@@ -67,8 +67,8 @@ func (p *pulled) refusal(ctx context.Context) *cloud.Fault {
 }
 
 // isNewEnough is false if the program is, or may be, a version that locks this backend merely to open it.
-func (p *pulled) isNewEnough(ctx context.Context) bool {
-	since := pullables[p.claims[0].Root.Backend.Type].since
+func (p *pullStore) isNewEnough(ctx context.Context) bool {
+	since := backendTypes[p.claims[0].Root.Backend.Type].since
 	if since == "" {
 		return true
 	}
@@ -77,7 +77,7 @@ func (p *pulled) isNewEnough(ctx context.Context) bool {
 }
 
 // workspace names a state by its root, since any of the backend's settings may be a secret.
-func (p *pulled) workspace(name string) *entry {
+func (p *pullStore) workspace(name string) *entry {
 	first := p.claims[0]
 	of := first.Root.Path
 	if len(first.Root.Backend.Targets) > 1 {

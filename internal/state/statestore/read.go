@@ -21,15 +21,15 @@ const (
 
 // store is one place that holds states: the disk, a bucket, or a kind of server.
 type store interface {
-	read(ctx context.Context) *shelf
+	read(ctx context.Context) *storeResult
 }
 
 // Read finds and reads every state. What it cannot read is a gap, not an error.
 func Read(ctx context.Context, options Options) Found { return read(ctx, options, defaultLimits) }
 
-func newPlan(options Options) *plan {
-	p := &plan{disk: &disk{dir: options.Repository.Dir, repo: options.Repository}, buckets: map[string]*bucket{}}
-	p.options, p.web, p.hosted = options, &web{options: options}, &hosted{options: options}
+func newStoreSet(options Options) *storeSet {
+	p := &storeSet{disk: &diskStore{dir: options.Repository.Dir, repo: options.Repository}, buckets: map[string]*bucket{}}
+	p.options, p.web, p.hosted = options, &httpStore{options: options}, &hcpStore{options: options}
 	for _, root := range options.Repository.Roots {
 		p.addRoot(root)
 		p.addConfigured(root)
@@ -43,12 +43,12 @@ func newPlan(options Options) *plan {
 		p.addRoot(root)
 		p.addConfigured(root)
 	}
-	p.tellApart()
+	p.disambiguateBuckets()
 	return p
 }
 
-func read(ctx context.Context, options Options, limits limits) Found {
-	p := newPlan(options)
+func read(ctx context.Context, options Options, limits searchLimits) Found {
+	p := newStoreSet(options)
 	var buckets []*bucket
 	for _, name := range slices.Sorted(maps.Keys(p.buckets)) {
 		buckets = append(buckets, p.buckets[name])
@@ -56,13 +56,13 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	buckets = append(buckets, p.foreign...)
 	stores := []store{p.disk, p.web, p.hosted}
 	if p.piped {
-		stores = append(stores, piped{options.Stdin})
+		stores = append(stores, stdinStore{options.Stdin})
 	}
 	for _, backend := range p.pulled {
 		stores = append(stores, backend)
 	}
-	var closed unreachable
-	signer := signer{options, map[awsclient.Identity]access{}}
+	var closed unreachableBuckets
+	signer := sessionCache{options, map[awsclient.Identity]access{}}
 	for _, b := range buckets {
 		if b.limits = limits; signer.open(ctx, b) {
 			stores = append(stores, b)
@@ -71,7 +71,7 @@ func read(ctx context.Context, options Options, limits limits) Found {
 		}
 	}
 	stores = append(stores, closed)
-	shelves := parallel.Map(stores, readers, func(s store) *shelf { return s.read(ctx) })
+	shelves := parallel.Map(stores, readers, func(s store) *storeResult { return s.read(ctx) })
 
 	found := p.collect(append(shelves, &p.unread))
 	found.Listings = listedKeys(buckets)
@@ -84,31 +84,31 @@ func read(ctx context.Context, options Options, limits limits) Found {
 	return found
 }
 
-// plan deals backends and --state values out to the stores.
-type plan struct {
-	disk    *disk
+// storeSet deals backends and --state values out to the stores.
+type storeSet struct {
+	disk    *diskStore
 	buckets map[string]*bucket
 	// foreign are the buckets at endpoints that backends name.
 	foreign []*bucket
-	web     *web
-	hosted  *hosted
-	pulled  []*pulled
+	web     *httpStore
+	hosted  *hcpStore
+	pulled  []*pullStore
 	piped   bool
 	options Options
 	// unread takes what no store can read.
-	unread shelf
+	unread storeResult
 	// outside is set while the rest of the checkout is added.
 	outside bool
 }
 
-func (p *plan) bucket(name string) *bucket {
+func (p *storeSet) bucket(name string) *bucket {
 	if p.buckets[name] == nil {
-		p.buckets[name] = &bucket{name: name, shelf: shelf{outside: p.outside}}
+		p.buckets[name] = &bucket{name: name, storeResult: storeResult{outside: p.outside}}
 	}
 	return p.buckets[name]
 }
 
-func (p *plan) addRoot(root *tfconfig.Root) {
+func (p *storeSet) addRoot(root *tfconfig.Root) {
 	backend := root.Backend
 	pull := p.options.pullByHand(root)
 	unsupported := len(backend.Targets)+len(backend.Given) == 0
@@ -145,14 +145,14 @@ func (p *plan) addRoot(root *tfconfig.Root) {
 }
 
 // collect joins the shelves. Of two entries at one location, the earlier is kept.
-func (p *plan) collect(shelves []*shelf) Found {
+func (p *storeSet) collect(shelves []*storeResult) Found {
 	found := Found{Details: map[string]Detail{}, Buckets: map[string]Bucket{}}
 	var all []*entry
 	byLocation := map[string]*entry{}
 	for _, s := range shelves {
 		found.Gaps, found.OtherGaps = append(found.Gaps, s.gaps...), append(found.OtherGaps, s.otherGaps...)
 		for _, e := range s.entries {
-			e.doubtAbsence()
+			e.flagAssumedLocation()
 			all = append(all, e)
 			if byLocation[e.row.Location] == nil {
 				byLocation[e.row.Location] = e
@@ -162,7 +162,7 @@ func (p *plan) collect(shelves []*shelf) Found {
 	entries := slices.SortedFunc(maps.Values(byLocation), func(a, b *entry) int { return cmp.Compare(a.row.Location, b.row.Location) })
 	markCopies(entries)
 	p.nameOwners(byLocation)
-	doubtStateless(p.options.Repository.AllRoots(), entries)
+	flagRootsWithoutState(p.options.Repository.AllRoots(), entries)
 	for _, e := range all {
 		switch {
 		case e.gap == nil:
@@ -204,7 +204,7 @@ func markCopies(entries []*entry) {
 	}
 	for _, family := range lineages {
 		slices.SortStableFunc(family, func(a, b *entry) int {
-			return cmp.Or(cmp.Compare(b.state.Serial, a.state.Serial), b.standing()-a.standing())
+			return cmp.Or(cmp.Compare(b.state.Serial, a.state.Serial), b.precedence()-a.precedence())
 		})
 		for i, e := range family {
 			switch {

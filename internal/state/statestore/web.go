@@ -24,7 +24,7 @@ var errOffline = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("offlin
 
 // distinct returns the entry of an identity. Its location is numbered if another,
 // which differs in what is not shown, has taken it.
-func (s *shelf) distinct(identity, location string) *entry {
+func (s *storeResult) distinct(identity, location string) *entry {
 	shown := location
 	for n := 2; slices.ContainsFunc(s.all(), func(e *entry) bool { return e.row.Location == shown }); n++ {
 		shown = fmt.Sprintf("%s (%d)", location, n)
@@ -33,7 +33,7 @@ func (s *shelf) distinct(identity, location string) *entry {
 }
 
 // sharedByEnvironment is for a variable that sends several roots to one state, and so hides the others' states.
-func (s *shelf) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
+func (s *storeResult) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
 	if len(roots) < 2 {
 		return
 	}
@@ -42,15 +42,15 @@ func (s *shelf) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
 	}
 }
 
-// web is the store of the states in http backends, and at --state URLs.
-type web struct {
-	shelf
+// httpStore is the store of the states in http backends, and at --state URLs.
+type httpStore struct {
+	storeResult
 	options Options
 	claims  []Claim
 	given   []*url.URL
 }
 
-func (w *web) read(ctx context.Context) *shelf {
+func (w *httpStore) read(ctx context.Context) *storeResult {
 	addresses := map[*entry]*url.URL{}
 	// The user typed these, so they need no --allow-host.
 	typed := map[*entry]bool{}
@@ -93,14 +93,14 @@ func (w *web) read(ctx context.Context) *shelf {
 		}
 		return struct{}{}
 	})
-	return &w.shelf
+	return &w.storeResult
 }
 
-// piped is the store of the state on standard input.
-type piped struct{ in io.Reader }
+// stdinStore is the store of the state on standard input.
+type stdinStore struct{ in io.Reader }
 
-func (p piped) read(ctx context.Context) *shelf {
-	s := &shelf{}
+func (p stdinStore) read(ctx context.Context) *storeResult {
+	s := &storeResult{}
 	e := s.entry("-", "", "standard input")
 	e.given = true
 	// A read of a terminal cannot be cancelled, so it is left behind a pipe that can.

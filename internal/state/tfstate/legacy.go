@@ -43,7 +43,7 @@ func (s *State) addLegacyModule(value Value) (problem phrase.Phrase) {
 		return phrase.New("damage.no-path", "has no path from the root")
 	case !module["resources"].IsObject():
 		return phrase.New("damage.no-resource-map", "has no map of resources")
-	case module.misshapen(Value.IsObject, "outputs") != "":
+	case module.firstInvalid(Value.IsObject, "outputs") != "":
 		return phrase.New("damage.outputs-not-map", "has outputs that are not a map")
 	}
 	prefix := ""
@@ -73,9 +73,9 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem phra
 	resource, unique := fieldsOf(value)
 	parts := legacyKey.FindStringSubmatch(key)
 	name := cmp.Or(
-		resource.misshapen(Value.IsString, "provider"),
-		resource.misshapen(Value.IsObject, "primary"),
-		resource.misshapen(Value.IsList, "tainted", "deposed"))
+		resource.firstInvalid(Value.IsString, "provider"),
+		resource.firstInvalid(Value.IsObject, "primary"),
+		resource.firstInvalid(Value.IsList, "tainted", "deposed"))
 	switch {
 	case parts == nil:
 		return phrase.New("damage.bad-key", "whose key is not TYPE.NAME")
@@ -118,7 +118,7 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem phra
 
 func (i *Instance) fillLegacy(value Value) (problem phrase.Phrase) {
 	object, unique := fieldsOf(value)
-	if !unique || !object["id"].IsString() || object.misshapen(Value.IsObject, "attributes") != "" {
+	if !unique || !object["id"].IsString() || object.firstInvalid(Value.IsObject, "attributes") != "" {
 		return phrase.New("damage.bad-object", "with an object that lacks an id or a map of attributes")
 	}
 	flat, ok := flatMapOf(object["attributes"])

@@ -44,7 +44,7 @@ func read(document Value) (*State, error) {
 	if err := recognize(top); err != nil {
 		return nil, err
 	}
-	version, ok := top["version"].whole()
+	version, ok := top["version"].nonNegativeInt()
 	switch {
 	case !unique:
 		return nil, damaged(phrase.New("damage.own-field-twice", "it has a field twice"))
@@ -122,8 +122,8 @@ func (f fields) has(names ...string) bool {
 	return false
 }
 
-// whole returns a number that is a non-negative integer.
-func (v Value) whole() (uint64, bool) {
+// nonNegativeInt returns a number that is a non-negative integer.
+func (v Value) nonNegativeInt() (uint64, bool) {
 	n, err := strconv.ParseUint(v.json.Raw, 10, 64)
 	return n, err == nil && v.json.Type == gjson.Number
 }

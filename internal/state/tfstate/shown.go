@@ -38,7 +38,7 @@ func readShown(top fields) (*State, error) {
 
 func (s *State) addShownModule(value Value) (problem phrase.Phrase) {
 	module, unique := fieldsOf(value)
-	name := cmp.Or(module.misshapen(Value.IsList, "resources", "child_modules"), module.misshapen(Value.IsString, "address"))
+	name := cmp.Or(module.firstInvalid(Value.IsList, "resources", "child_modules"), module.firstInvalid(Value.IsString, "address"))
 	switch {
 	case !value.IsObject():
 		return phrase.New("damage.module-not-object", "a module is not an object")
@@ -75,7 +75,7 @@ func (s *State) addShownResource(module string, value Value) (problem phrase.Phr
 	if instance.Index, ok = index(resource["index"]); !ok {
 		return phrase.New("damage.bad-index", "has an index that is neither a string nor a whole number")
 	}
-	if resource.misshapen(Value.IsObject, "values") != "" {
+	if resource.firstInvalid(Value.IsObject, "values") != "" {
 		return phrase.New("damage.bad-values", "has values that are not an object")
 	}
 	// The alias is lost. Were instances to share a provider, one could be given

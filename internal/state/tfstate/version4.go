@@ -14,11 +14,11 @@ var release = regexp.MustCompile(`^\d{1,4}\.\d{1,4}\.\d{1,4}(-[\w.]{1,30})?$`)
 
 // readHeader reads what every version has at its top.
 func readHeader(top fields, version int) (*State, error) {
-	serial, ok := top["serial"].whole()
+	serial, ok := top["serial"].nonNegativeInt()
 	if !ok && top.has("serial") {
 		return nil, damaged(phrase.New("damage.serial", "its serial is not a whole number"))
 	}
-	if name := top.misshapen(Value.IsString, "lineage", "terraform_version"); name != "" {
+	if name := top.firstInvalid(Value.IsString, "lineage", "terraform_version"); name != "" {
 		return nil, damaged(phrase.New("damage.field-not-string", "%s is not a string", name))
 	}
 	return &State{
@@ -28,7 +28,7 @@ func readHeader(top fields, version int) (*State, error) {
 }
 
 func (s *State) addOutputs(parent fields) error {
-	if parent.misshapen(Value.IsObject, "outputs") != "" {
+	if parent.firstInvalid(Value.IsObject, "outputs") != "" {
 		return damaged(phrase.New("damage.outputs", "outputs is not an object"))
 	}
 	for name, output := range parent["outputs"].Fields() {
@@ -68,7 +68,7 @@ func readResource(value Value) (resource fields, common Instance, problem phrase
 		Module: resource["module"].Text(), Data: resource["mode"].Text() == "data",
 		Type: resource["type"].Text(), Name: resource["name"].Text(), Provider: resource["provider"].Text(),
 	}
-	switch name := resource.misshapen(Value.IsString, "module", "type", "name", "provider"); {
+	switch name := resource.firstInvalid(Value.IsString, "module", "type", "name", "provider"); {
 	case !value.IsObject():
 		problem = phrase.New("damage.not-object", "is not an object")
 	case !unique:
@@ -107,9 +107,9 @@ func (s *State) addResource(value Value) (problem phrase.Phrase) {
 func (i *Instance) fill(value Value) (problem phrase.Phrase) {
 	object, unique := fieldsOf(value)
 	name := cmp.Or(
-		object.misshapen(Value.IsString, "provider", "deposed", "status"),
-		object.misshapen(Value.IsObject, "attributes", "attributes_flat"),
-		object.misshapen(Value.IsList, "sensitive_attributes"))
+		object.firstInvalid(Value.IsString, "provider", "deposed", "status"),
+		object.firstInvalid(Value.IsObject, "attributes", "attributes_flat"),
+		object.firstInvalid(Value.IsList, "sensitive_attributes"))
 	switch {
 	case !value.IsObject():
 		return phrase.New("damage.instance-not-object", "that is not an object")
@@ -149,7 +149,7 @@ func index(key Value) (string, bool) {
 	case key.IsString():
 		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key.Text())).Bytes()) + "]", true
 	}
-	_, ok := key.whole()
+	_, ok := key.nonNegativeInt()
 	return "[" + key.JSON() + "]", ok
 }
 
@@ -165,8 +165,8 @@ func pathOf(steps Value) Path {
 	return path
 }
 
-// misshapen returns the first of the names whose value is neither null nor of the shape.
-func (f fields) misshapen(is func(Value) bool, names ...string) string {
+// firstInvalid returns the first of the names whose value is neither null nor of the shape.
+func (f fields) firstInvalid(is func(Value) bool, names ...string) string {
 	for _, name := range names {
 		if value := f[name]; !value.IsNull() && !is(value) {
 			return name

@@ -20,7 +20,7 @@ type boundary struct {
 }
 
 // attachAll follows every attachment in a module and in those that it calls.
-func (in *instance) attachAll() {
+func (in *moduleInstance) attachAll() {
 	for _, b := range in.code.resources {
 		paths := b.arguments()
 		if len(paths) == 0 && b.body.Attributes[boundaryArgument] == nil {
@@ -31,7 +31,7 @@ func (in *instance) attachAll() {
 				c.attach(path)
 			}
 			for _, arn := range c.argument(boundaryArgument).candidates() {
-				in.boundaries = append(in.boundaries, boundary{arn.origin, c.name, c.part(boundaryArgument).where(boundaryArgument)})
+				in.boundaries = append(in.boundaries, boundary{arn.origin, c.name, c.bodyOf(boundaryArgument).where(boundaryArgument)})
 			}
 		}
 	}
@@ -40,27 +40,27 @@ func (in *instance) attachAll() {
 			continue
 		}
 		for _, c := range in.expand(call) {
-			if child := c.called(); child != nil {
+			if child := c.calleeInstance(); child != nil {
 				child.attachAll()
 			}
 		}
 	}
 }
 
-func (c *copyOf) attach(path string) {
+func (c *blockInstance) attach(path string) {
 	use, _ := policy.UseOf(c.kind, path)
 	if use == policy.SCP {
 		if kind := c.argument("type"); kind.kind != policy.Null && kind.text() != "SERVICE_CONTROL_POLICY" {
 			if _, known := kind.known(); !known {
-				c.scope.keep(policy.Policy{Document: &policy.Node{At: kind.at}, Use: use, Subject: c.name, Attached: c.part(path).where(path)})
+				c.scope.keep(policy.Policy{Document: &policy.Node{At: kind.at}, Use: use, Subject: c.name, Attached: c.bodyOf(path).where(path)})
 			}
 			return
 		}
 	}
-	name, bodies := path, []body{c.part(path)}
+	name, bodies := path, []body{c.bodyOf(path)}
 	if kind, inner, isNested := strings.Cut(path, "."); isNested {
 		name = inner
-		bodies, _ = c.part(kind).nested(kind)
+		bodies, _ = c.bodyOf(kind).nested(kind)
 	}
 	for _, b := range bodies {
 		v := b.argument(name)
@@ -87,7 +87,7 @@ func (c *copyOf) attach(path string) {
 }
 
 // owner names the user, group or role of an inline policy.
-func (c *copyOf) owner(use policy.Use) string {
+func (c *blockInstance) owner(use policy.Use) string {
 	argument, inline := map[policy.Use]string{policy.InlineUser: "user", policy.InlineGroup: "group", policy.InlineRole: "role"}[use]
 	if !inline {
 		return ""
@@ -106,7 +106,7 @@ func (c *copyOf) owner(use policy.Use) string {
 	return v.origin
 }
 
-func (r *run) attachBoundaries() {
+func (r *treeReader) attachBoundaries() {
 	for _, b := range r.boundaries {
 		for _, p := range r.managed[b.policy] {
 			p.Use, p.Subject, p.Attached = policy.Boundary, b.subject, b.at
@@ -117,9 +117,9 @@ func (r *run) attachBoundaries() {
 
 // unattached reads the documents that no attachment led to. Their variables are
 // unknown, since a document that is switched off may be given values that mean nothing.
-func (in *instance) unattached() {
-	texts := map[*block][]*value{}
-	roots := slices.DeleteFunc(slices.Clone(in.code.documents), func(b *block) bool { return in.followed[b] })
+func (in *moduleInstance) unattached() {
+	texts := map[*mergedBlock][]*value{}
+	roots := slices.DeleteFunc(slices.Clone(in.code.documents), func(b *mergedBlock) bool { return in.followed[b] })
 	for _, b := range roots {
 		for _, c := range in.expand(b) {
 			texts[b] = append(texts[b], c.document())

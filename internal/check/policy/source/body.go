@@ -11,7 +11,7 @@ import (
 
 // body is a block's contents, and the scope in which they are read.
 type body struct {
-	*scope
+	*exprScope
 	*hclsyntax.Body
 	at    policy.Place
 	maybe bool
@@ -42,14 +42,14 @@ func (b body) nested(kind string) (found []body, open bool) {
 	for _, block := range b.Blocks {
 		switch {
 		case block.Type == kind:
-			found = append(found, body{b.scope, block.Body, b.place(block.TypeRange), false})
+			found = append(found, body{b.exprScope, block.Body, b.place(block.TypeRange), false})
 		case block.Type == "dynamic" && slices.Equal(block.Labels, []string{kind}):
 			name := kind
 			if iterator := block.Body.Attributes["iterator"]; iterator != nil {
 				name = hcl.ExprAsKeyword(iterator.Expr)
 			}
 			i := slices.IndexFunc(block.Body.Blocks, func(inner *hclsyntax.Block) bool { return inner.Type == "content" })
-			all, more := rounds(body{scope: b.scope, Body: block.Body}.argument("for_each"))
+			all, more := iterations(body{exprScope: b.exprScope, Body: block.Body}.argument("for_each"))
 			open = open || more
 			for _, r := range all {
 				if i < 0 || !b.spend(1) {
@@ -85,11 +85,11 @@ func (b body) asBlocks(expr hclsyntax.Expression) (found []body, whole bool) {
 			}
 			attributes[name] = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: item.KeyExpr.Range()}
 		}
-		return []body{{b.scope, &hclsyntax.Body{Attributes: attributes}, b.place(e.SrcRange), false}}, true
+		return []body{{b.exprScope, &hclsyntax.Body{Attributes: attributes}, b.place(e.SrcRange), false}}, true
 	}
 	return found, whole
 }
 
-func (r round) iterator() *value {
+func (r iteration) iterator() *value {
 	return &value{kind: policy.Object, fields: []field{{word("key", policy.Place{}), r.key}, {word("value", policy.Place{}), r.value}}}
 }

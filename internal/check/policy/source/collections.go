@@ -9,7 +9,7 @@ import (
 )
 
 // merge joins objects. If one of them is no object, the result is otherwise, if that is given.
-func (s *scope) merge(objects []*value, otherwise *value) *value {
+func (s *exprScope) merge(objects []*value, otherwise *value) *value {
 	v := &value{kind: policy.Object, at: objects[0].at}
 	for _, object := range objects {
 		if object.kind != policy.Object && otherwise != nil {
@@ -50,10 +50,10 @@ func flatten(list *value) *value {
 			inner := flatten(item)
 			v.open = v.open || inner.open || inner.kind != policy.List
 			for _, member := range inner.items {
-				v.items = append(v.items, member.perhaps(item.maybe))
+				v.items = append(v.items, member.maybeOmitted(item.maybe))
 			}
 		case item.kind == policy.Unknown && item.attribute == nil:
-			v.items, v.open = append(v.items, item.perhaps(true)), true
+			v.items, v.open = append(v.items, item.maybeOmitted(true)), true
 		default:
 			v.items = append(v.items, item)
 		}
@@ -76,7 +76,7 @@ func compact(list *value) *value {
 		if item.kind == policy.Null || item.kind == policy.String && item.text() == "" {
 			return nil
 		}
-		return item.perhaps(!item.filled())
+		return item.maybeOmitted(!item.filled())
 	})
 }
 
@@ -107,13 +107,13 @@ func asSet(list *value, set bool) *value {
 }
 
 func members(object *value, keys bool) *value {
-	all, open := rounds(object)
+	all, open := iterations(object)
 	v := &value{kind: policy.List, open: open}
 	for _, r := range all {
 		if keys {
 			r.value = r.key
 		}
-		v.items = append(v.items, r.value.perhaps(r.maybe))
+		v.items = append(v.items, r.value.maybeOmitted(r.maybe))
 	}
 	return v.sized()
 }

@@ -12,7 +12,7 @@ import (
 func (v *value) toCty() (cty.Value, bool) {
 	text, ok := v.known()
 	switch {
-	case v.kind == policy.List && v.settled() && !v.isSet:
+	case v.kind == policy.List && v.hasKnownMembers() && !v.isSet:
 		items := make([]cty.Value, len(v.items))
 		for i, item := range v.items {
 			if items[i], ok = item.toCty(); !ok {

@@ -8,14 +8,14 @@ import (
 )
 
 // document renders an aws_iam_policy_document as the provider does.
-func (c *copyOf) document() *value {
-	b := c.part("statement")
+func (c *blockInstance) document() *value {
+	b := c.bodyOf("statement")
 	if len(c.overrides) > 0 {
 		return &value{at: b.at} // Its lines would lie in several files.
 	}
-	inner := *b.scope
+	inner := *b.exprScope
 	inner.syntax, b.at.Syntax = policy.Blocks, policy.Blocks
-	b.scope = &inner
+	b.exprScope = &inner
 
 	doc := &value{kind: policy.Object, at: b.at}
 	doc.put(word("Version", b.where("version")), orDefault(b.argument("version"), word("2012-10-17", b.at)))
@@ -23,7 +23,7 @@ func (c *copyOf) document() *value {
 	own := &value{kind: policy.List, at: b.at}
 	blocks, open := b.nested("statement")
 	for _, block := range blocks {
-		own.items = append(own.items, block.statement().perhaps(block.maybe))
+		own.items = append(own.items, block.statement().maybeOmitted(block.maybe))
 	}
 	own.open = open
 
@@ -43,8 +43,8 @@ func (c *copyOf) document() *value {
 
 // others returns the statements of each document that two arguments name.
 func (b body) others(single, several string) (lists []*value) {
-	all, _ := rounds(b.argument(several))
-	for _, r := range append([]round{{value: b.argument(single)}}, all...) {
+	all, _ := iterations(b.argument(several))
+	for _, r := range append([]iteration{{value: b.argument(single)}}, all...) {
 		for _, text := range r.value.candidates() {
 			if text.isEmpty() {
 				continue
@@ -54,7 +54,7 @@ func (b body) others(single, several string) (lists []*value) {
 			if list.kind != policy.List {
 				list = &value{kind: policy.List, open: !list.failed || len(doc.fields) > 1}
 			}
-			lists = append(lists, list.mapped(func(v *value) *value { return v.perhaps(r.maybe || r.value.choices != nil) }))
+			lists = append(lists, list.mapped(func(v *value) *value { return v.maybeOmitted(r.maybe || r.value.choices != nil) }))
 		}
 	}
 	return lists
@@ -82,13 +82,13 @@ func (b body) overlay(list, added *value) {
 		}
 		for i, old := range list.items[:earlier] {
 			other, ok := sidOf(old)
-			list.items[i] = old.perhaps(sid != "" && other != "" && (sid == other || !known || !ok))
+			list.items[i] = old.maybeOmitted(sid != "" && other != "" && (sid == other || !known || !ok))
 		}
 		list.items = append(list.items, statement)
 	}
 	for i, old := range list.items[:earlier] {
 		sid, _ := sidOf(old)
-		list.items[i] = old.perhaps(added.open && sid != "")
+		list.items[i] = old.maybeOmitted(added.open && sid != "")
 	}
 }
 
@@ -115,7 +115,7 @@ func orDefault(v, otherwise *value) *value {
 // optional copies a string argument, unless it is empty.
 func (b body) optional(object *value, key, name string) {
 	if v := b.argument(name); !v.isEmpty() {
-		object.put(word(key, b.where(name)), v.perhaps(!v.filled()))
+		object.put(word(key, b.where(name)), v.maybeOmitted(!v.filled()))
 	}
 }
 
@@ -127,7 +127,7 @@ func (b body) statement() *value {
 		{"Action", "actions"}, {"NotAction", "not_actions"}, {"Resource", "resources"}, {"NotResource", "not_resources"},
 	} {
 		if list := b.words(element.name); len(list.items) > 0 || list.open {
-			v.put(word(element.key, b.where(element.name)), single(list).perhaps(!slices.ContainsFunc(list.items, isCertain)))
+			v.put(word(element.key, b.where(element.name)), single(list).maybeOmitted(!slices.ContainsFunc(list.items, isCertain)))
 		}
 	}
 	b.principals(v, "Principal", "principals")
@@ -152,7 +152,7 @@ func (b body) words(name string) *value {
 			return nil
 		}
 		if text := item.text(); strings.Contains(text, "&{") && !strings.HasSuffix(name, "actions") {
-			return word(strings.ReplaceAll(text, "&{", "${"), item.at).perhaps(item.maybe)
+			return word(strings.ReplaceAll(text, "&{", "${"), item.at).maybeOmitted(item.maybe)
 		}
 		return item
 	})
@@ -163,7 +163,7 @@ func (b body) words(name string) *value {
 
 // single is the provider's way with a list of one.
 func single(list *value) *value {
-	if list.settled() && len(list.items) == 1 {
+	if list.hasKnownMembers() && len(list.items) == 1 {
 		return list.items[0]
 	}
 	return list
@@ -174,14 +174,14 @@ func gather(object, key, words *value, maybe bool) {
 	key = joined(key.at, key)
 	i := object.find(key.text())
 	if i < 0 {
-		object.put(key, words.perhaps(maybe))
+		object.put(key, words.maybeOmitted(maybe))
 		return
 	}
 	old := object.fields[i].value
 	optional := func(list *value, so bool) *value {
-		return list.mapped(func(v *value) *value { return v.perhaps(so) })
+		return list.mapped(func(v *value) *value { return v.maybeOmitted(so) })
 	}
-	object.fields[i].value = concat([]*value{optional(old, old.maybe), optional(words, maybe)}).perhaps(old.maybe && maybe)
+	object.fields[i].value = concat([]*value{optional(old, old.maybe), optional(words, maybe)}).maybeOmitted(old.maybe && maybe)
 }
 
 func allMaybe(blocks []body) bool {
@@ -206,11 +206,11 @@ func (b body) principals(statement *value, key, kind string) {
 		switch everyone := v.fields[i].value; {
 		case len(blocks) == 1 && everyone.text() == "*":
 			v = word("*", everyone.at)
-		case !v.settled() || !everyone.settled() && (!everyone.isScalar() || policy.HasHole(everyone.text())):
+		case !v.hasKnownMembers() || !everyone.hasKnownMembers() && (!everyone.isScalar() || policy.HasHole(everyone.text())):
 			v = &value{at: at}
 		}
 	}
-	statement.put(word(key, at), v.perhaps(allMaybe(blocks)))
+	statement.put(word(key, at), v.maybeOmitted(allMaybe(blocks)))
 }
 
 func (b body) conditions(statement *value) {
@@ -235,5 +235,5 @@ func (b body) conditions(statement *value) {
 		gather(keys, block.argument("variable"), block.words("values"), block.maybe)
 	}
 	v = v.mapped(func(keys *value) *value { return keys.mapped(single).sized() })
-	statement.put(word("Condition", v.at), v.sized().perhaps(allMaybe(blocks)))
+	statement.put(word("Condition", v.at), v.sized().maybeOmitted(allMaybe(blocks)))
 }

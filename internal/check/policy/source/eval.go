@@ -15,9 +15,9 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// scope is where an expression stands.
-type scope struct {
-	*instance
+// exprScope is where an expression stands.
+type exprScope struct {
+	*moduleInstance
 	file *hclfile.File
 	// bound holds count, each, iterators and a template's variables.
 	bound  map[string]*value
@@ -28,11 +28,11 @@ type scope struct {
 	symbols map[*hclsyntax.AnonSymbolExpr]*value
 }
 
-func (s *scope) place(r hcl.Range) policy.Place {
+func (s *exprScope) place(r hcl.Range) policy.Place {
 	return policy.Place{File: s.file.Name, Line: r.Start.Line - s.skippedLines, Syntax: s.syntax}
 }
 
-func (s *scope) bind(name string, v *value) *scope {
+func (s *exprScope) bind(name string, v *value) *exprScope {
 	inner := *s
 	s.spend(len(s.bound))
 	inner.bound = map[string]*value{}
@@ -41,7 +41,7 @@ func (s *scope) bind(name string, v *value) *scope {
 	return &inner
 }
 
-func (s *scope) eval(expr hclsyntax.Expression) *value {
+func (s *exprScope) eval(expr hclsyntax.Expression) *value {
 	if expr == nil {
 		return unknown()
 	}
@@ -59,7 +59,7 @@ func (s *scope) eval(expr hclsyntax.Expression) *value {
 	return v
 }
 
-func (s *scope) evalAll(exprs []hclsyntax.Expression) []*value {
+func (s *exprScope) evalAll(exprs []hclsyntax.Expression) []*value {
 	values := make([]*value, len(exprs))
 	for i, expr := range exprs {
 		values[i] = s.eval(expr)
@@ -67,7 +67,7 @@ func (s *scope) evalAll(exprs []hclsyntax.Expression) []*value {
 	return values
 }
 
-func (s *scope) evalAt(expr hclsyntax.Expression, at policy.Place) *value {
+func (s *exprScope) evalAt(expr hclsyntax.Expression, at policy.Place) *value {
 	switch e := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		if e.Val.Type() == cty.String && e.Val.IsKnown() && !e.Val.IsNull() {
@@ -128,7 +128,7 @@ func (s *scope) evalAt(expr hclsyntax.Expression, at policy.Place) *value {
 }
 
 // put sets a field, and pays for the search.
-func (s *scope) put(object, key, item *value) {
+func (s *exprScope) put(object, key, item *value) {
 	if !s.spend(len(object.fields) / 16) {
 		object.open = true
 		return
@@ -150,12 +150,12 @@ func traverse(v *value, steps hcl.Traversal) *value {
 	return v
 }
 
-func (s *scope) splat(e *hclsyntax.SplatExpr) *value {
+func (s *exprScope) splat(e *hclsyntax.SplatExpr) *value {
 	source := s.eval(e.Source)
 	each := func(item *value) *value {
 		inner := *s
 		inner.symbols = map[*hclsyntax.AnonSymbolExpr]*value{e.Item: item}
-		return inner.eval(e.Each).perhaps(item.maybe)
+		return inner.eval(e.Each).maybeOmitted(item.maybe)
 	}
 	switch {
 	case source.kind == policy.Null:
@@ -172,21 +172,21 @@ func (s *scope) splat(e *hclsyntax.SplatExpr) *value {
 	return (&value{kind: policy.List, items: []*value{each(source)}}).sized()
 }
 
-// round is one turn of a loop.
-type round struct {
+// iteration is one turn of a loop.
+type iteration struct {
 	key, value *value
 	maybe      bool
 }
 
-// rounds lists a collection. If it may have other members, one more round stands for them all.
-func rounds(v *value) (all []round, open bool) {
+// iterations lists a collection. If it may have other members, one more round stands for them all.
+func iterations(v *value) (all []iteration, open bool) {
 	if v.every != nil {
-		return []round{{unknown(), v.every, true}}, true
+		return []iteration{{unknown(), v.every, true}}, true
 	}
 	certain := func(v *value) { v.maybe = false }
-	settled := v.settled()
+	settled := v.hasKnownMembers()
 	for i, item := range v.items {
-		r := round{unknown(), item.with(certain), item.maybe}
+		r := iteration{unknown(), item.with(certain), item.maybe}
 		if v.isSet {
 			r.key = r.value
 		} else if settled {
@@ -195,23 +195,23 @@ func rounds(v *value) (all []round, open bool) {
 		all = append(all, r)
 	}
 	for _, f := range v.fields {
-		all = append(all, round{f.key.shared(), f.value.with(certain), f.value.maybe})
+		all = append(all, iteration{f.key.shared(), f.value.with(certain), f.value.maybe})
 	}
 	if v.kind == policy.Object {
-		slices.SortStableFunc(all, func(a, b round) int { return strings.Compare(a.key.text(), b.key.text()) })
+		slices.SortStableFunc(all, func(a, b iteration) int { return strings.Compare(a.key.text(), b.key.text()) })
 	}
 	open = v.open || v.kind == policy.Unknown || v.isScalar() || len(all) > maxRepeats
 	if all = all[:min(len(all), maxRepeats)]; open {
-		all = append(all, round{unknown(), unknown(), true})
+		all = append(all, iteration{unknown(), unknown(), true})
 	}
 	return all, open
 }
 
-func (s *scope) loop(e *hclsyntax.ForExpr, at policy.Place) *value {
+func (s *exprScope) loop(e *hclsyntax.ForExpr, at policy.Place) *value {
 	if e.Group {
 		return unknown()
 	}
-	all, open := rounds(s.eval(e.CollExpr))
+	all, open := iterations(s.eval(e.CollExpr))
 	v := &value{kind: policy.List, open: open, at: at}
 	if e.KeyExpr != nil {
 		v.kind = policy.Object
@@ -229,7 +229,7 @@ func (s *scope) loop(e *hclsyntax.ForExpr, at policy.Place) *value {
 			}
 			r.maybe = r.maybe || !known
 		}
-		if item := inner.eval(e.ValExpr).perhaps(r.maybe); e.KeyExpr != nil {
+		if item := inner.eval(e.ValExpr).maybeOmitted(r.maybe); e.KeyExpr != nil {
 			s.put(v, inner.eval(e.KeyExpr), item)
 		} else {
 			v.items = append(v.items, item)

@@ -19,7 +19,7 @@ const (
 )
 
 // readFile returns the text of a file. Terraform takes a path from the root's directory.
-func (s *scope) readFile(argument *value, at policy.Place) *value {
+func (s *exprScope) readFile(argument *value, at policy.Place) *value {
 	name, known := argument.known()
 	if !known || argument.placeholder {
 		return unknown()
@@ -42,7 +42,7 @@ func (s *scope) readFile(argument *value, at policy.Place) *value {
 }
 
 // render fills in a template.
-func (s *scope) render(template, variables *value) *value {
+func (s *exprScope) render(template, variables *value) *value {
 	text, known := template.known()
 	if !known || text == "" || !s.spend(stepsPerCall) {
 		return unknown()
@@ -58,7 +58,7 @@ func (s *scope) render(template, variables *value) *value {
 		s.gap(phrase.Verbatim(where(template.at)), phrase.New("policy.bad-template", "the template of a policy %s", file.Problems[0].Reason), file.Problems[0].Fix)
 		return unknown()
 	}
-	inner := &scope{instance: s.instance, file: file, bound: map[string]*value{}, syntax: policy.Expression,
+	inner := &exprScope{moduleInstance: s.moduleInstance, file: file, bound: map[string]*value{}, syntax: policy.Expression,
 		skippedBytes: len(templateStart), skippedLines: 2 - template.parts[0].at.Line}
 	for _, f := range variables.fields {
 		if !f.value.maybe {

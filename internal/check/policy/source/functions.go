@@ -13,7 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/code/eval"
 )
 
-func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
+func (s *exprScope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 	if e.Name == "jsonencode" {
 		inner := *s
 		inner.syntax = policy.Expression
@@ -24,7 +24,7 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 		return unknown()
 	}
 	if last := args[len(args)-1]; e.ExpandFinal {
-		if last.kind != policy.List || !last.settled() || len(last.items) == 0 {
+		if last.kind != policy.List || !last.hasKnownMembers() || len(last.items) == 0 {
 			return unknown()
 		}
 		args = append(args[:len(args)-1], last.items...)
@@ -77,7 +77,7 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 	case "keys", "values":
 		return members(first, e.Name == "keys")
 	case "length":
-		if first.settled() {
+		if first.hasKnownMembers() {
 			return number(len(first.items) + len(first.fields))
 		}
 	case "lookup":
@@ -86,12 +86,12 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 		}
 		return args[2]
 	case "element":
-		if i, err := strconv.Atoi(second.text()); err == nil && first.settled() && len(first.items) > 0 {
+		if i, err := strconv.Atoi(second.text()); err == nil && first.hasKnownMembers() && len(first.items) > 0 {
 			second = number(i % len(first.items))
 		}
 		return first.get(second)
 	case "one":
-		if first.settled() && len(first.items) == 0 {
+		if first.hasKnownMembers() && len(first.items) == 0 {
 			return null()
 		}
 		return oneOrNone(first)
@@ -105,7 +105,7 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 		if len(args) == 2 && second.kind == policy.List {
 			return second.mapped(func(item *value) *value {
 				s.spend(first.size / bytesPerStep)
-				return format(first, []*value{item}, at).perhaps(item.maybe)
+				return format(first, []*value{item}, at).maybeOmitted(item.maybe)
 			}).sized()
 		}
 	}
@@ -113,7 +113,7 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr, at policy.Place) *value {
 }
 
 // apply calls a pure function whose arguments are wholly known.
-func (s *scope) apply(name string, args []*value, at policy.Place) *value {
+func (s *exprScope) apply(name string, args []*value, at policy.Place) *value {
 	known := make([]cty.Value, len(args))
 	for i, arg := range args {
 		var ok bool
@@ -130,7 +130,7 @@ func (s *scope) apply(name string, args []*value, at policy.Place) *value {
 
 // oneOrNone is the element of a list that has at most one.
 func oneOrNone(list *value) *value {
-	if list.settled() {
+	if list.hasKnownMembers() {
 		return list.get(number(0))
 	}
 	return oneOf(list.get(number(0)), null())
@@ -146,7 +146,7 @@ func firstOf(function string, args []*value) *value {
 			skipped = arg.kind == policy.Null || arg.kind == policy.String && arg.text() == ""
 			certain = certain && (!arg.isScalar() || arg.filled())
 		case "coalescelist":
-			skipped, certain = arg.settled() && len(arg.items) == 0, arg.settled()
+			skipped, certain = arg.hasKnownMembers() && len(arg.items) == 0, arg.hasKnownMembers()
 		}
 		if skipped {
 			continue
@@ -165,7 +165,7 @@ func join(separator, list *value, at policy.Place) *value {
 	if list.every != nil && list.every.kind == policy.String && len(list.every.parts) == 1 && list.every.parts[0].encoded != nil {
 		return oneOrNone(list) // The old way to read a document that has a count.
 	}
-	if list.kind != policy.List || !list.settled() {
+	if list.kind != policy.List || !list.hasKnownMembers() {
 		return unknown()
 	}
 	var pieces []*value

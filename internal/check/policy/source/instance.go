@@ -12,35 +12,35 @@ import (
 	"github.com/takeover/takeover/internal/code/tfconfig"
 )
 
-// instance is a module under one call's arguments.
-type instance struct {
-	*run
+// moduleInstance is a module under one call's arguments.
+type moduleInstance struct {
+	*treeReader
 	node *tfconfig.Module
-	code *module
+	code *moduleCode
 	// caller is nil for the module at the top.
-	caller *copyOf
+	caller *blockInstance
 	// maybe means that the call may not be made.
 	maybe  bool
 	values map[string]*value
-	copies map[*block][]*copyOf
+	expanded map[*mergedBlock][]*blockInstance
 }
 
-// copyOf is one instance of a block with count or for_each, or the block itself.
-type copyOf struct {
-	*block
-	scope *scope
-	round
+// blockInstance is one instance of a block with count or for_each, or the block itself.
+type blockInstance struct {
+	*mergedBlock
+	scope *exprScope
+	iteration
 	// name is its address within the root, without keys, which may be secret.
 	name  string
-	child *instance
+	child *moduleInstance
 }
 
-func (r *run) instantiate(node *tfconfig.Module) *instance {
-	return &instance{run: r, node: node, code: r.module(node.Dir), values: map[string]*value{}, copies: map[*block][]*copyOf{}}
+func (r *treeReader) instantiate(node *tfconfig.Module) *moduleInstance {
+	return &moduleInstance{treeReader: r, node: node, code: r.module(node.Dir), values: map[string]*value{}, expanded: map[*mergedBlock][]*blockInstance{}}
 }
 
-// part returns the body in which to read one argument or type of block.
-func (c *copyOf) part(name string) body {
+// bodyOf returns the body in which to read one argument or type of block.
+func (c *blockInstance) bodyOf(name string) body {
 	s := *c.scope
 	if file := c.overrides[name]; file != nil {
 		s.file = file
@@ -48,43 +48,43 @@ func (c *copyOf) part(name string) body {
 	return body{&s, c.body, policy.Place{File: c.file.Name, Line: c.line}, c.maybe}
 }
 
-func (c *copyOf) argument(name string) *value { return c.part(name).argument(name) }
+func (c *blockInstance) argument(name string) *value { return c.bodyOf(name).argument(name) }
 
-func (in *instance) whole(b *block) *copyOf {
-	return &copyOf{block: b, scope: &scope{instance: in, file: b.file, syntax: policy.Expression}, name: addrs.Join(in.node.Address, b.address)}
+func (in *moduleInstance) unexpanded(b *mergedBlock) *blockInstance {
+	return &blockInstance{mergedBlock: b, scope: &exprScope{moduleInstance: in, file: b.file, syntax: policy.Expression}, name: addrs.Join(in.node.Address, b.address)}
 }
 
 // expand applies count and for_each. It returns nil within their own evaluation.
-func (in *instance) expand(b *block) []*copyOf {
-	if copies, ok := in.copies[b]; ok {
+func (in *moduleInstance) expand(b *mergedBlock) []*blockInstance {
+	if copies, ok := in.expanded[b]; ok {
 		return copies
 	}
-	in.copies[b] = nil // Ends a cycle.
-	whole := in.whole(b)
-	var all []round
+	in.expanded[b] = nil // Ends a cycle.
+	whole := in.unexpanded(b)
+	var all []iteration
 	iterator := "each"
 	switch {
 	case b.body.Attributes["count"] != nil:
-		iterator, all = "count", counted(whole.argument("count"))
+		iterator, all = "count", countIterations(whole.argument("count"))
 	case b.body.Attributes["for_each"] != nil:
-		all, _ = rounds(whole.argument("for_each").with(func(v *value) { v.isSet = true }))
+		all, _ = iterations(whole.argument("for_each").with(func(v *value) { v.isSet = true }))
 	default:
-		in.copies[b] = []*copyOf{whole}
-		return in.copies[b]
+		in.expanded[b] = []*blockInstance{whole}
+		return in.expanded[b]
 	}
-	copies := []*copyOf{}
+	copies := []*blockInstance{}
 	for _, r := range all {
-		c := &copyOf{block: b, round: r, name: whole.name, scope: whole.scope.bind(iterator, r.iterator())}
+		c := &blockInstance{mergedBlock: b, iteration: r, name: whole.name, scope: whole.scope.bind(iterator, r.iterator())}
 		if iterator == "count" {
 			c.scope.bound[iterator] = lazy(func(string) *value { return r.key })
 		}
 		copies = append(copies, c)
 	}
-	in.copies[b] = copies
+	in.expanded[b] = copies
 	return copies
 }
 
-func counted(count *value) (all []round) {
+func countIterations(count *value) (all []iteration) {
 	text, known := count.known()
 	n, err := strconv.Atoi(text)
 	if is, isTest := count.truth(); isTest && err != nil {
@@ -93,10 +93,10 @@ func counted(count *value) (all []round) {
 		}
 	}
 	if !known || err != nil || n > maxRepeats {
-		return []round{{unknown(), unknown(), true}}
+		return []iteration{{unknown(), unknown(), true}}
 	}
 	for i := range n {
-		all = append(all, round{number(i), number(i), false})
+		all = append(all, iteration{number(i), number(i), false})
 	}
 	return all
 }
@@ -104,7 +104,7 @@ func counted(count *value) (all []round) {
 func lazy(attribute func(string) *value) *value { return &value{attribute: attribute} }
 
 // once evaluates something on first use. Within its own evaluation it is unknown.
-func (in *instance) once(key string, evaluate func() *value) *value {
+func (in *moduleInstance) once(key string, evaluate func() *value) *value {
 	if in.values[key] == nil {
 		in.values[key] = unknown()
 		in.values[key] = evaluate()
@@ -113,7 +113,7 @@ func (in *instance) once(key string, evaluate func() *value) *value {
 }
 
 // root returns what the first name of a reference stands for.
-func (s *scope) root(name string) *value {
+func (s *exprScope) root(name string) *value {
 	if v := s.bound[name]; v != nil {
 		return v
 	}
@@ -130,7 +130,7 @@ func (s *scope) root(name string) *value {
 	return lazy(func(label string) *value { return s.lookUp(name + "." + label) })
 }
 
-func (in *instance) path(name string) *value {
+func (in *moduleInstance) path(name string) *value {
 	dir := in.top
 	if name == "module" {
 		dir = in.node.Dir
@@ -142,7 +142,7 @@ func (in *instance) path(name string) *value {
 	return word(filepath.ToSlash(relative), policy.Place{})
 }
 
-func (in *instance) lookUp(address string) *value {
+func (in *moduleInstance) lookUp(address string) *value {
 	b := in.code.blocks[address]
 	if b == nil {
 		return unknown()
@@ -150,16 +150,16 @@ func (in *instance) lookUp(address string) *value {
 	return in.once(address, func() *value {
 		switch kind, name, _ := strings.Cut(address, "."); kind {
 		case "local", "output":
-			return in.whole(b).argument("value")
+			return in.unexpanded(b).argument("value")
 		case "var":
-			return in.variable(in.whole(b), name)
+			return in.variable(in.unexpanded(b), name)
 		}
 		return in.instances(b)
 	})
 }
 
 // instances is the value of a resource, data source or module call.
-func (in *instance) instances(b *block) *value {
+func (in *moduleInstance) instances(b *mergedBlock) *value {
 	copies := in.expand(b)
 	if copies == nil {
 		return unknown()
@@ -175,9 +175,9 @@ func (in *instance) instances(b *block) *value {
 		case c.key == nil:
 			return item
 		case v.kind == policy.List:
-			v.items = append(v.items, item.perhaps(c.maybe))
+			v.items = append(v.items, item.maybeOmitted(c.maybe))
 		default:
-			v.fields = append(v.fields, field{joined(c.key.at, c.key), item.perhaps(c.maybe)})
+			v.fields = append(v.fields, field{joined(c.key.at, c.key), item.maybeOmitted(c.maybe)})
 		}
 		if c.maybe && c.key.kind == policy.Unknown {
 			if v.open = true; len(copies) == 1 {
@@ -188,12 +188,12 @@ func (in *instance) instances(b *block) *value {
 	return v.sized()
 }
 
-// called returns the module that a call makes, or nil if its code is elsewhere or calls itself.
-func (c *copyOf) called() *instance {
+// calleeInstance returns the module that a call makes, or nil if its code is elsewhere or calls itself.
+func (c *blockInstance) calleeInstance() *moduleInstance {
 	if c.child != nil || c.callee == "" {
 		return c.child
 	}
-	in := c.scope.instance
+	in := c.scope.moduleInstance
 	if !in.spend(stepsPerCall * (in.node.Depth + 1)) {
 		return nil
 	}
@@ -207,14 +207,14 @@ func (c *copyOf) called() *instance {
 	return c.child
 }
 
-func (c *copyOf) attribute(name string) *value {
+func (c *blockInstance) attribute(name string) *value {
 	switch {
 	case strings.HasPrefix(c.address, "module."):
-		if child := c.called(); child != nil {
+		if child := c.calleeInstance(); child != nil {
 			return child.lookUp("output." + name)
 		}
 	case c.kind == documentType && (name == "json" || name == "minified_json"):
-		c.scope.followed[c.block] = true
+		c.scope.followed[c.mergedBlock] = true
 		doc := c.document()
 		return encode(doc, doc.at)
 	case c.kind == "template_file" && name == "rendered":
@@ -226,10 +226,10 @@ func (c *copyOf) attribute(name string) *value {
 }
 
 // identity tells one instance of a resource from all others.
-func (c *copyOf) identity() string {
+func (c *blockInstance) identity() string {
 	id := c.address
 	if c.key != nil {
-		id += "[" + strconv.Itoa(slices.Index(c.scope.copies[c.block], c)) + "]"
+		id += "[" + strconv.Itoa(slices.Index(c.scope.expanded[c.mergedBlock], c)) + "]"
 	}
 	if caller := c.scope.caller; caller != nil {
 		return caller.identity() + "." + id
@@ -238,7 +238,7 @@ func (c *copyOf) identity() string {
 }
 
 // identifier gives as much of a name or ARN as its type settles.
-func (c *copyOf) identifier(name string) *value {
+func (c *blockInstance) identifier(name string) *value {
 	isBucket := c.kind == "aws_s3_bucket"
 	switch {
 	case isBucket && name == "arn":

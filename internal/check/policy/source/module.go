@@ -17,16 +17,16 @@ const (
 	inlinePolicy = "inline_policy"
 )
 
-// module is the code of one directory.
-type module struct {
+// moduleCode is the code of one directory.
+type moduleCode struct {
 	// blocks are by address, such as var.x, local.x, output.x, module.x, data.TYPE.x and TYPE.x.
-	blocks map[string]*block
+	blocks map[string]*mergedBlock
 	// resources, documents and calls are in the order written.
-	resources, documents, calls []*block
+	resources, documents, calls []*mergedBlock
 }
 
-// block is a block with its overrides applied. A local is a block with the one argument "value".
-type block struct {
+// mergedBlock is a block with its overrides applied. A local is a block with the one argument "value".
+type mergedBlock struct {
 	address, kind string
 	line          int
 	file          *hclfile.File
@@ -37,11 +37,11 @@ type block struct {
 	callee string
 }
 
-func (r *reader) module(dir string) *module {
+func (r *reader) module(dir string) *moduleCode {
 	if m := r.modules[dir]; m != nil {
 		return m
 	}
-	m := &module{blocks: map[string]*block{}}
+	m := &moduleCode{blocks: map[string]*mergedBlock{}}
 	r.modules[dir] = m
 	for _, file := range r.repo.Sources(dir) {
 		for _, b := range file.Body.Blocks {
@@ -58,13 +58,13 @@ func (r *reader) module(dir string) *module {
 	return m
 }
 
-func (m *module) add(file *hclfile.File, b *hclsyntax.Block) {
-	added := &block{address: strings.Join(b.Labels, "."), line: b.TypeRange.Start.Line, file: file, body: b.Body}
-	var list *[]*block
+func (m *moduleCode) add(file *hclfile.File, b *hclsyntax.Block) {
+	added := &mergedBlock{address: strings.Join(b.Labels, "."), line: b.TypeRange.Start.Line, file: file, body: b.Body}
+	var list *[]*mergedBlock
 	switch {
 	case b.Type == "locals":
 		for name, attribute := range b.Body.Attributes {
-			m.blocks["local."+name] = &block{address: "local." + name, file: file, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attribute}}}
+			m.blocks["local."+name] = &mergedBlock{address: "local." + name, file: file, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attribute}}}
 		}
 		return
 	case b.Type == "resource" && len(b.Labels) == 2:
@@ -104,7 +104,7 @@ func unreadable(body *hclsyntax.Body) *hclsyntax.Body {
 	return &hclsyntax.Body{Attributes: attributes}
 }
 
-func (b *block) override(with *block) {
+func (b *mergedBlock) override(with *mergedBlock) {
 	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
 	maps.Copy(merged.Attributes, b.body.Attributes)
 	if b.overrides == nil {
@@ -128,7 +128,7 @@ func (b *block) override(with *block) {
 }
 
 // arguments returns the paths at which a resource takes a policy.
-func (b *block) arguments() (paths []string) {
+func (b *mergedBlock) arguments() (paths []string) {
 	consider := func(prefix string, body *hclsyntax.Body) {
 		for name := range body.Attributes {
 			if _, ok := policy.UseOf(b.kind, prefix+name); ok {
@@ -157,7 +157,7 @@ func (r *reader) attaches(dir string) bool {
 	answer, ok := r.attaching[dir]
 	if !ok && dir != "" {
 		for _, dir := range r.repo.Reachable(dir) {
-			answer = answer || slices.ContainsFunc(r.module(dir).resources, func(b *block) bool {
+			answer = answer || slices.ContainsFunc(r.module(dir).resources, func(b *mergedBlock) bool {
 				return b.body.Attributes[boundaryArgument] != nil || len(b.arguments()) > 0
 			})
 		}

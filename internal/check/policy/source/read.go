@@ -32,21 +32,21 @@ const planFix = "check a plan with takeover policy --plan FILE"
 // reader holds what is common to all directories.
 type reader struct {
 	repo      *tfconfig.Repository
-	modules   map[string]*module
+	modules   map[string]*moduleCode
 	attaching map[string]bool
 	files     map[string]*value
 	// templates has a key for each file's text, and its parsed form once that is needed.
 	templates map[*value]*hclfile.File
 	// followed are the documents that some attachment uses.
-	followed map[*block]bool
+	followed map[*mergedBlock]bool
 	seen     map[fingerprint]bool
 	forms    map[policy.Place]int
 	policies []policy.Policy
 	gaps     []result.Gap
 }
 
-// run is the reading of one directory with the modules that it calls.
-type run struct {
+// treeReader is the reading of one directory with the modules that it calls.
+type treeReader struct {
 	*reader
 	top          string
 	isRoot       bool
@@ -62,8 +62,8 @@ type run struct {
 // The gaps are those met on the way, and not the repository's own.
 func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []result.Gap) {
 	r := &reader{
-		repo: repo, modules: map[string]*module{}, attaching: map[string]bool{}, files: map[string]*value{},
-		templates: map[*value]*hclfile.File{}, followed: map[*block]bool{}, seen: map[fingerprint]bool{}, forms: map[policy.Place]int{},
+		repo: repo, modules: map[string]*moduleCode{}, attaching: map[string]bool{}, files: map[string]*value{},
+		templates: map[*value]*hclfile.File{}, followed: map[*mergedBlock]bool{}, seen: map[fingerprint]bool{}, forms: map[policy.Place]int{},
 	}
 	roots, called, reached := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, root := range repo.Roots {
@@ -86,19 +86,19 @@ func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []re
 		for _, below := range repo.Reachable(dir) {
 			reached[below] = true
 		}
-		r.start(dir, roots[dir], (*instance).attachAll)
+		r.start(dir, roots[dir], (*moduleInstance).attachAll)
 	}
 	each(func(dir string) bool { return roots[dir] || !called[dir] }, attached)
 	each(func(dir string) bool { return !reached[dir] }, attached) // Modules that only call each other.
-	each(func(string) bool { return true }, func(dir string) { r.start(dir, false, (*instance).unattached) })
+	each(func(string) bool { return true }, func(dir string) { r.start(dir, false, (*moduleInstance).unattached) })
 	if ctx.Err() != nil {
 		r.gap(phrase.New("policies", "policies"), phrase.New("policy.interrupted", "the run ended before they were all read"), "run it again")
 	}
 	return r.policies, r.gaps
 }
 
-func (r *reader) start(dir string, isRoot bool, read func(*instance)) {
-	run := &run{reader: r, top: dir, isRoot: isRoot, managed: map[string][]policy.Policy{}}
+func (r *reader) start(dir string, isRoot bool, read func(*moduleInstance)) {
+	run := &treeReader{reader: r, top: dir, isRoot: isRoot, managed: map[string][]policy.Policy{}}
 	read(run.instantiate(r.repo.ModuleTree(dir, tfconfig.ModuleOptions{})))
 	run.attachBoundaries()
 	if run.steps > maxSteps || run.tooManyCalls {
@@ -107,7 +107,7 @@ func (r *reader) start(dir string, isRoot bool, read func(*instance)) {
 }
 
 // spend reports whether the run may go on.
-func (r *run) spend(steps int) bool {
+func (r *treeReader) spend(steps int) bool {
 	r.steps += steps
 	return r.steps <= maxSteps
 }

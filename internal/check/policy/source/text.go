@@ -40,7 +40,7 @@ func lines(text string, written []byte, at policy.Place) (parts []part) {
 	return parts
 }
 
-func (s *scope) literal(text string, r hcl.Range) *value {
+func (s *exprScope) literal(text string, r hcl.Range) *value {
 	at := s.place(r)
 	if text == "" || r.Start.Byte > r.End.Byte || r.End.Byte > len(s.file.Source) {
 		return word(text, at)

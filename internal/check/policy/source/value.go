@@ -103,8 +103,8 @@ func (v *value) with(change func(*value)) *value {
 	return &copied
 }
 
-// perhaps marks a value that the code may leave out, if so.
-func (v *value) perhaps(so bool) *value {
+// maybeOmitted marks a value that the code may leave out, if so.
+func (v *value) maybeOmitted(so bool) *value {
 	if !so || v.maybe {
 		return v
 	}
@@ -147,8 +147,8 @@ func (v *value) truth() (is, known bool) {
 	return is, ok && (is || text == "false" || text == "0")
 }
 
-// settled reports whether it is certain which members a list or object has.
-func (v *value) settled() bool {
+// hasKnownMembers reports whether it is certain which members a list or object has.
+func (v *value) hasKnownMembers() bool {
 	return (v.kind == policy.List || v.kind == policy.Object) && !v.open && !v.maybe &&
 		!slices.ContainsFunc(v.items, func(item *value) bool { return item.maybe }) &&
 		!slices.ContainsFunc(v.fields, func(f field) bool { _, ok := f.key.known(); return !ok || f.value.maybe })
@@ -189,7 +189,7 @@ func (v *value) get(key *value) *value {
 		return v.attribute(name)
 	case v.failed || v.kind == policy.Null && !v.placeholder:
 		return failure()
-	case v.kind == policy.List && known && v.settled() && (!v.isSet || len(v.items) < 2):
+	case v.kind == policy.List && known && v.hasKnownMembers() && (!v.isSet || len(v.items) < 2):
 		if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(v.items) {
 			return v.items[i]
 		}
@@ -197,7 +197,7 @@ func (v *value) get(key *value) *value {
 	case v.kind == policy.Object && known:
 		if i := v.find(name); i >= 0 && !v.fields[i].value.maybe && !v.maybe {
 			return v.fields[i].value
-		} else if v.settled() {
+		} else if v.hasKnownMembers() {
 			return failure()
 		}
 		return unknown()
@@ -241,13 +241,13 @@ func either(a, b *value) *value {
 	case a.kind == policy.List && b.kind != policy.Null:
 		v := &value{kind: policy.List, at: a.at, isSet: a.isSet, open: a.open || b.open || b.kind != policy.List || len(a.items) > 0 && len(b.items) > 0}
 		for _, item := range slices.Concat(b.items, a.items) {
-			v.items = append(v.items, item.perhaps(true))
+			v.items = append(v.items, item.maybeOmitted(true))
 		}
 		return v.sized()
 	case a.kind == policy.Object && b.kind == policy.Object && min(len(a.fields), len(b.fields)) == 0:
 		v := &value{kind: policy.Object, at: a.at, open: a.open || b.open}
 		for _, f := range slices.Concat(a.fields, b.fields) {
-			v.fields = append(v.fields, field{f.key, f.value.perhaps(true)})
+			v.fields = append(v.fields, field{f.key, f.value.maybeOmitted(true)})
 		}
 		return v.sized()
 	}

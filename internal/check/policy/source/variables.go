@@ -7,7 +7,7 @@ import (
 	"github.com/takeover/takeover/internal/check/policy"
 )
 
-func (in *instance) variable(declared *copyOf, name string) *value {
+func (in *moduleInstance) variable(declared *blockInstance, name string) *value {
 	v := null()
 	given := in.caller != nil && in.caller.body.Attributes[name] != nil
 	if given {
@@ -28,7 +28,7 @@ func (in *instance) variable(declared *copyOf, name string) *value {
 // asDefault marks what is empty in a default. In a root, it waits for a value from the command line.
 func asDefault(v *value, inRoot bool) *value {
 	switch {
-	case !v.isEmpty() && (!v.settled() || len(v.items)+len(v.fields) > 0):
+	case !v.isEmpty() && (!v.hasKnownMembers() || len(v.items)+len(v.fields) > 0):
 		return v.mapped(func(member *value) *value { return asDefault(member, inRoot) })
 	case inRoot:
 		return unknown()
@@ -51,7 +51,7 @@ func typed(v *value, kind hclsyntax.Expression) *value {
 		return v.mapped(func(member *value) *value { return typed(member, call.Args[0]) })
 	}
 	attributes, ok := call.Args[0].(*hclsyntax.ObjectConsExpr)
-	if !ok || !v.settled() {
+	if !ok || !v.hasKnownMembers() {
 		return v
 	}
 	out := &value{kind: policy.Object, at: v.at}
