@@ -104,7 +104,8 @@ func Calls(address string) (names []string) {
 }
 
 func cutCall(address string) (call Step, rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(address, "module."); ok {
+	rest, ok = strings.CutPrefix(address, "module.")
+	if ok {
 		call, rest, _ = cut(rest)
 	}
 	return call, rest, ok

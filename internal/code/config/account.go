@@ -25,7 +25,8 @@ func (c *Config) addAccount(block *hclsyntax.Block) *hclfile.Problem {
 	if r.problem != nil {
 		return r.problem
 	}
-	switch account.ID = block.Labels[0]; {
+	account.ID = block.Labels[0]
+	switch {
 	case !cloud.IsAccount(account.ID):
 		r.fail("", phrase.New("config.account-label", "has an account block whose label is not twelve digits"))
 	case account.RoleARN != "" && cloud.AccountOfRole(account.RoleARN) != account.ID:

@@ -36,7 +36,8 @@ type Backend struct {
 func (c *Config) addBackend(block *hclsyntax.Block) *hclfile.Problem {
 	line := block.TypeRange.Start.Line
 	if len(block.Labels) != 1 || block.Labels[0] == "" || len(block.Body.Blocks) > 0 || len(block.Body.Attributes) == 0 {
-		return invalid(line, phrase.New("config.backend-shape", "has a backend block that is not one label and some arguments"), backendForm)
+		return invalid(line, phrase.New("config.backend-shape",
+			"has a backend block that is not one label and some arguments"), backendForm)
 	}
 	allowed := s3Arguments
 	if block.Body.Attributes["state"] != nil {
@@ -48,13 +49,19 @@ func (c *Config) addBackend(block *hclsyntax.Block) *hclfile.Problem {
 		value, ok := plain(attribute.Expr)
 		switch at := attribute.SrcRange.Start.Line; {
 		case !slices.Contains(allowed, name):
-			return invalid(at, phrase.New("config.backend-argument", "has a backend block with an argument other than %s", strings.Join(allowed, ", ")), backendForm)
+			return invalid(at, phrase.New("config.backend-argument",
+				"has a backend block with an argument other than %s", strings.Join(allowed, ", ")), backendForm)
 		case !ok || value == "" && name != "workspace_key_prefix":
 			return invalid(at, phrase.New("config.not-plain", "has a %s that is not a plain string", name), backendForm)
 		case placeholder.MatchString(value):
-			return &hclfile.Problem{Line: at, Reason: phrase.New("config.placeholder", "has a placeholder for its %s, so the block is ignored", name), Fix: "put the real value in its place"}
+			return &hclfile.Problem{
+				Line:   at,
+				Reason: phrase.New("config.placeholder", "has a placeholder for its %s, so the block is ignored", name),
+				Fix:    "put the real value in its place",
+			}
 		case name == "state" && strings.Contains(value, "://") && !stateURL.MatchString(value):
-			return invalid(at, phrase.New("config.state-location", "has a state that is neither a path nor an S3 object"), `state = "PATH" or state = "s3://BUCKET/KEY"`)
+			return invalid(at, phrase.New("config.state-location", "has a state that is neither a path nor an S3 object"),
+				`state = "PATH" or state = "s3://BUCKET/KEY"`)
 		}
 		values[name] = value
 	}

@@ -30,14 +30,14 @@ const (
 type Config struct {
 	// Manual is in the order of the file.
 	Manual []Manual
-	// AcceptedGaps maps the ID of a gap to the reason for living with it.
+	// AcceptedGaps maps the ID of a gap to the reason for accepting it.
 	AcceptedGaps map[string]string
 	// AcceptedFindings is the same for findings.
 	AcceptedFindings map[string]string
 	AcceptedSecrets  []AcceptedSecret
 	// Backends is in the order of the file.
 	Backends []Backend
-	// So are Roots, Reviews and Decisions.
+	// Roots, Reviews and Decisions are in the order of the file.
 	Roots     []Root
 	Reviews   []Review
 	Decisions []Decision
@@ -91,7 +91,8 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 	}
 	for _, attribute := range file.Body.Attributes {
 		if !file.BrokenWithin(attribute.SrcRange) {
-			problems = append(problems, *invalid(attribute.SrcRange.Start.Line, phrase.New("config.loose-argument", "has an argument outside any block"), eitherForm))
+			problems = append(problems, *invalid(attribute.SrcRange.Start.Line,
+				phrase.New("config.loose-argument", "has an argument outside any block"), eitherForm))
 		}
 	}
 	seen := newSubjects()
@@ -106,7 +107,8 @@ func decode(file *hclfile.File) (*Config, []result.Gap) {
 	slices.SortStableFunc(problems, func(a, b hclfile.Problem) int { return a.Line - b.Line })
 	var gaps []result.Gap
 	for _, problem := range problems {
-		gaps = append(gaps, phrase.Gap(phrase.Verbatim(file.Where(problem)), phrase.New("config.invalid", "the config %s", problem.Reason), problem.Fix))
+		gaps = append(gaps, phrase.Gap(phrase.Verbatim(file.Where(problem)),
+			phrase.New("config.invalid", "the config %s", problem.Reason), problem.Fix))
 	}
 	return config, gaps
 }
@@ -145,12 +147,17 @@ func (c *Config) addManual(block *hclsyntax.Block, seen subjects) *hclfile.Probl
 	if problem != nil {
 		return problem
 	}
-	manual := Manual{Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"], Pattern: values["match"] == "pattern"}
+	manual := Manual{
+		Type: block.Labels[0], ID: block.Labels[1], Region: values["region"], Reason: values["reason"],
+		Pattern: values["match"] == "pattern",
+	}
 	if values["match"] != "" && !manual.Pattern {
-		return invalid(block.TypeRange.Start.Line, phrase.New("config.unknown-match", "has a manual block with an unknown match"), `match = "pattern"`)
+		return invalid(block.TypeRange.Start.Line,
+			phrase.New("config.unknown-match", "has a manual block with an unknown match"), `match = "pattern"`)
 	}
 	if !strings.HasPrefix(manual.Type, "aws_") {
-		return invalid(block.TypeRange.Start.Line, phrase.New("config.manual-type", "has a manual block whose first label is not a resource type such as aws_vpc"), manualForm)
+		return invalid(block.TypeRange.Start.Line, phrase.New("config.manual-type",
+			"has a manual block whose first label is not a resource type such as aws_vpc"), manualForm)
 	}
 	subject := manual
 	subject.Reason = ""
@@ -171,7 +178,8 @@ func (c *Config) addAccepted(block *hclsyntax.Block) *hclfile.Problem {
 	}
 	accepted := map[string]map[string]string{"gap": c.AcceptedGaps, "finding": c.AcceptedFindings}[block.Labels[0]]
 	if accepted == nil {
-		return invalid(block.TypeRange.Start.Line, phrase.New("config.accept-kind", "has an accept block for something other than a gap, finding or secret"), acceptForm)
+		return invalid(block.TypeRange.Start.Line, phrase.New("config.accept-kind",
+			"has an accept block for something other than a gap, finding or secret"), acceptForm)
 	}
 	if _, seen := accepted[block.Labels[1]]; seen {
 		return repeated(block)
@@ -187,17 +195,20 @@ func arguments(block *hclsyntax.Block, form string, allowed ...string) (map[stri
 		return nil, invalid(line, phrase.New("config.two-labels", "has a block without its two labels"), form)
 	}
 	if len(block.Body.Blocks) > 0 {
-		return nil, invalid(block.Body.Blocks[0].TypeRange.Start.Line, phrase.New("config.nested-block", "has a block inside another"), form)
+		return nil, invalid(block.Body.Blocks[0].TypeRange.Start.Line,
+			phrase.New("config.nested-block", "has a block inside another"), form)
 	}
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
 		attribute := block.Body.Attributes[name]
 		if !slices.Contains(allowed, name) {
-			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.unknown-argument", "has an argument other than %s", strings.Join(allowed, " or ")), form)
+			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.unknown-argument",
+				"has an argument other than %s", strings.Join(allowed, " or ")), form)
 		}
 		template, ok := attribute.Expr.(*hclsyntax.TemplateExpr)
 		if !ok || slices.ContainsFunc(template.Parts, isComputed) {
-			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.not-plain", "has a %s that is not a plain string", name), form)
+			return nil, invalid(attribute.SrcRange.Start.Line,
+				phrase.New("config.not-plain", "has a %s that is not a plain string", name), form)
 		}
 		value, _ := template.Value(nil)
 		values[name] = strings.TrimSpace(value.AsString())
@@ -218,5 +229,9 @@ func invalid(line int, reason phrase.Phrase, form string) *hclfile.Problem {
 }
 
 func repeated(block *hclsyntax.Block) *hclfile.Problem {
-	return &hclfile.Problem{Line: block.TypeRange.Start.Line, Reason: phrase.New("config.repeated", "repeats an earlier block, and only the first counts"), Fix: "remove one of the two"}
+	return &hclfile.Problem{
+		Line:   block.TypeRange.Start.Line,
+		Reason: phrase.New("config.repeated", "repeats an earlier block, and only the first counts"),
+		Fix:    "remove one of the two",
+	}
 }

@@ -73,11 +73,13 @@ func (c *Config) addRoot(block *hclsyntax.Block) *hclfile.Problem {
 	}
 	root := Root{Path: path.Clean(block.Labels[0]), Line: block.TypeRange.Start.Line, Settings: settings, Workspaces: map[string]Settings{}}
 	for _, inner := range block.Body.Blocks {
-		if settings, problem = readSettings(inner); problem != nil {
+		settings, problem = readSettings(inner)
+		if problem != nil {
 			return problem
 		}
 		if _, seen := root.Workspaces[inner.Labels[0]]; seen {
-			return invalid(inner.TypeRange.Start.Line, phrase.New("config.workspace-twice", "has a root block that names a workspace twice"), rootForm)
+			return invalid(inner.TypeRange.Start.Line,
+				phrase.New("config.workspace-twice", "has a root block that names a workspace twice"), rootForm)
 		}
 		root.Workspaces[inner.Labels[0]] = settings
 	}
@@ -92,7 +94,8 @@ func readSettings(block *hclsyntax.Block) (Settings, *hclfile.Problem) {
 	r := read(block, rootForm, 1, "var_files", "vars", "skip")
 	settings := Settings{VarFiles: r.texts("var_files"), Vars: r.vars(), Skip: r.text("skip")}
 	if slices.ContainsFunc(settings.VarFiles, func(file string) bool { return path.IsAbs(file) || strings.ContainsAny(file, `\:`) }) {
-		r.fail("var_files", phrase.New("config.var-file-path", "has a variable file whose path is not relative to the root, with forward slashes"))
+		r.fail("var_files", phrase.New("config.var-file-path",
+			"has a variable file whose path is not relative to the root, with forward slashes"))
 	}
 	return settings, r.problem
 }

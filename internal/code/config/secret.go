@@ -16,7 +16,7 @@ const (
 	shortestCommit = 7
 )
 
-// AcceptedSecret is a place whose secret was rotated, or is lived with.
+// AcceptedSecret is a leaked secret that was rotated, or whose risk was accepted.
 type AcceptedSecret struct {
 	// In is the file or the state's location. Attribute is empty to match any.
 	Address, In, Attribute string
@@ -39,14 +39,18 @@ func (c *Config) addAcceptedSecret(block *hclsyntax.Block) *hclfile.Problem {
 	if problem != nil {
 		return problem
 	}
-	accepted := AcceptedSecret{block.Labels[1], values["in"], values["attribute"], strings.ToLower(values["commit"]), values["version"], values["reason"], values["even_if"] == "live"}
+	accepted := AcceptedSecret{
+		block.Labels[1], values["in"], values["attribute"], strings.ToLower(values["commit"]), values["version"],
+		values["reason"], values["even_if"] == "live",
+	}
 	switch line := block.TypeRange.Start.Line; {
 	case accepted.In == "":
 		return invalid(line, phrase.New("config.secret-place", "accepts a secret without saying which file or state it is in"), secretForm)
 	case values["even_if"] != "" && !accepted.EvenIfLive:
 		return invalid(line, phrase.New("config.even-if", "accepts a secret with an unknown even_if"), `even_if = "live"`)
 	case accepted.Commit != "" && len(accepted.Commit) < shortestCommit:
-		return invalid(line, phrase.New("config.short-commit", "accepts a secret at a commit of fewer than seven digits"), `commit = "HASH", as takeover secrets prints it`)
+		return invalid(line, phrase.New("config.short-commit", "accepts a secret at a commit of fewer than seven digits"),
+			`commit = "HASH", as takeover secrets prints it`)
 	}
 	c.AcceptedSecrets = append(c.AcceptedSecrets, accepted)
 	return nil

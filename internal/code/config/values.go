@@ -28,7 +28,8 @@ func read(block *hclsyntax.Block, form string, labels int, allowed ...string) *r
 	}
 	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
 		if !slices.Contains(allowed, name) {
-			r.fail(name, phrase.New("config.block-argument", "has a %s block with an argument other than %s", block.Type, strings.Join(allowed, ", ")))
+			r.fail(name, phrase.New("config.block-argument", "has a %s block with an argument other than %s", block.Type,
+				strings.Join(allowed, ", ")))
 		}
 	}
 	for _, inner := range block.Body.Blocks {
@@ -69,9 +70,11 @@ func (r *reader) texts(name string) (texts []string) {
 		return nil
 	}
 	value, ok := constant(attribute.Expr)
-	if ok = ok && value.Type().IsTupleType(); ok {
+	ok = ok && value.Type().IsTupleType()
+	if ok {
 		for _, element := range value.AsValueSlice() {
-			if ok = ok && element.Type() == cty.String && element.AsString() != ""; ok {
+			ok = ok && element.Type() == cty.String && element.AsString() != ""
+			if ok {
 				texts = append(texts, element.AsString())
 			}
 		}
@@ -89,7 +92,8 @@ func constant(expr hclsyntax.Expression) (cty.Value, bool) {
 		switch node := node.(type) {
 		case *hclsyntax.TemplateExpr:
 			written = written && !slices.ContainsFunc(node.Parts, isComputed)
-		case *hclsyntax.LiteralValueExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ObjectConsKeyExpr, *hclsyntax.UnaryOpExpr:
+		case *hclsyntax.LiteralValueExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr,
+			*hclsyntax.ObjectConsKeyExpr, *hclsyntax.UnaryOpExpr:
 		default:
 			written = false
 		}
@@ -102,7 +106,7 @@ func constant(expr hclsyntax.Expression) (cty.Value, bool) {
 	return value, err == nil && value.IsWhollyKnown() && !value.IsNull()
 }
 
-// Matches reports whether text fits a pattern in which * stands for anything, and all else for itself.
+// Matches reports whether text fits a pattern in which * is the only wildcard.
 func Matches(pattern, text string) bool {
 	parts := strings.Split(pattern, "*")
 	if len(parts) == 1 {

@@ -47,7 +47,8 @@ func (c *call) value(context *hcl.EvalContext) (cty.Value, error) {
 	m := c.meter
 	if c.ExpandFinal {
 		list, marks := args[len(args)-1].Unmark()
-		if m.measure(list); m.refused || !list.IsKnown() {
+		m.measure(list)
+		if m.refused || !list.IsKnown() {
 			return cty.DynamicVal.WithMarks(marks), nil
 		}
 		if kind := list.Type(); list.IsNull() || !kind.IsTupleType() && !kind.IsListType() && !kind.IsSetType() {
@@ -77,7 +78,8 @@ func (c *call) attempt(context *hcl.EvalContext) (cty.Value, error) {
 			c.meter.unknowns = unknowns
 			continue
 		}
-		switch c.meter.measure(value); {
+		c.meter.measure(value)
+		switch {
 		case c.meter.refused || c.ExpandFinal:
 			return cty.DynamicVal, nil
 		case c.meter.unknowns > unknowns && !value.IsWhollyKnown():

@@ -59,7 +59,8 @@ func rangeCost([]cty.Value, size) int { return 1024 }
 func productCost(args []cty.Value, total size) int {
 	tuples := 1
 	for _, arg := range args {
-		if arg, _ = arg.Unmark(); arg.IsKnown() && !arg.IsNull() && arg.CanIterateElements() {
+		arg, _ = arg.Unmark()
+		if arg.IsKnown() && !arg.IsNull() && arg.CanIterateElements() {
 			tuples = product(tuples, arg.LengthInt())
 		}
 	}

@@ -83,7 +83,8 @@ func yamldecode(s []string) (cty.Value, error) {
 		return cty.DynamicVal, nil //nolint:nilerr // Terraform's decoder may accept what this one does not.
 	}
 	var total size
-	if total.addYAML(&document, 0); total.tooLarge() {
+	total.addYAML(&document, 0)
+	if total.tooLarge() {
 		return cty.NilVal, ErrTooLarge
 	}
 	return ctyyaml.Standard.Unmarshal([]byte(s[0]), cty.DynamicPseudoType)

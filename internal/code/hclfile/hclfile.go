@@ -44,7 +44,10 @@ type Problem struct {
 	Fix    string
 }
 
-var binary = Problem{Reason: phrase.New("hcl.binary", "is binary or encrypted, not text"), Fix: "decrypt it (for example with git-crypt unlock) or save it as UTF-8"}
+var binary = Problem{
+	Reason: phrase.New("hcl.binary", "is binary or encrypted, not text"),
+	Fix:    "decrypt it (for example with git-crypt unlock) or save it as UTF-8",
+}
 
 // Where returns the place of a problem as file:line.
 func (f *File) Where(p Problem) string {
@@ -95,7 +98,10 @@ func Parse(source []byte, name string) *File {
 	}
 	if text := bytes.TrimSpace(source); bytes.IndexByte(text, '\r') >= 0 && bytes.IndexByte(text, '\n') < 0 {
 		// Otherwise a comment on the first line would swallow the file.
-		return Unread(name, nil, Problem{Reason: phrase.New("hcl.cr-only", "ends its lines with CR alone, which HCL does not allow"), Fix: "save it with LF or CRLF line endings"})
+		return Unread(name, nil, Problem{
+			Reason: phrase.New("hcl.cr-only", "ends its lines with CR alone, which HCL does not allow"),
+			Fix:    "save it with LF or CRLF line endings",
+		})
 	}
 	if problem := pastLimit(source); problem != nil {
 		return Unread(name, source, *problem)
@@ -107,7 +113,10 @@ func Parse(source []byte, name string) *File {
 			continue
 		}
 		// Only the summary is used: the detail quotes the input.
-		problem := Problem{Reason: phrase.New("hcl.syntax", "is not valid HCL: %s", strings.ToLower(diagnostic.Summary)), Fix: "correct the syntax at that line"}
+		problem := Problem{
+			Reason: phrase.New("hcl.syntax", "is not valid HCL: %s", strings.ToLower(diagnostic.Summary)),
+			Fix:    "correct the syntax at that line",
+		}
 		if diagnostic.Subject != nil {
 			problem.Line = diagnostic.Subject.Start.Line
 		}

@@ -36,7 +36,9 @@ func TestLongFlatInputIsRead(t *testing.T) {
 }
 
 func TestProblemsQuoteNothing(t *testing.T) {
-	for _, source := range []string{"hunter2", "hunter2 = 1\nhunter2 = 2", `a = "%{hunter2}"`, "a = 1 hunter2", `a = "hunter2`, "\x00GITCRYPT\x00hunter2"} {
+	for _, source := range []string{
+		"hunter2", "hunter2 = 1\nhunter2 = 2", `a = "%{hunter2}"`, "a = 1 hunter2", `a = "hunter2`, "\x00GITCRYPT\x00hunter2",
+	} {
 		file := hclfile.Parse([]byte(source), "a.tf")
 		if !file.Broken() || strings.Contains(fmt.Sprint(file.Problems), "hunter2") {
 			t.Errorf("%q: got %v", source, file.Problems)

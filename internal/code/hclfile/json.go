@@ -139,11 +139,14 @@ func (p *jsonParser) body(n *node, schema Schema) *hclsyntax.Body {
 		}
 		expr := p.expression(property, slices.Contains(schema.Verbatim, name))
 		if address, ok := property.token.(string); ok && slices.Contains(schema.References, name) && WithinLimits([]byte(address)) {
-			if parsed, diagnostics := hclsyntax.ParseExpression([]byte(address), p.file.Name, p.pos(property.span.Start.Byte+1)); !diagnostics.HasErrors() {
+			if parsed, diagnostics := hclsyntax.ParseExpression([]byte(address), p.file.Name,
+				p.pos(property.span.Start.Byte+1)); !diagnostics.HasErrors() {
 				expr = parsed
 			}
 		}
-		body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: expr, NameRange: property.key.span, SrcRange: hcl.RangeBetween(property.key.span, property.span)}
+		body.Attributes[name] = &hclsyntax.Attribute{
+			Name: name, Expr: expr, NameRange: property.key.span, SrcRange: hcl.RangeBetween(property.key.span, property.span),
+		}
 	}
 	return body
 }
@@ -157,7 +160,9 @@ func (p *jsonParser) blocks(kind string, labels []string, n *node, schema Schema
 		}
 	default:
 		for _, one := range n.each() {
-			blocks = append(blocks, &hclsyntax.Block{Type: kind, Labels: labels, Body: p.body(one, schema), TypeRange: one.span, CloseBraceRange: one.span})
+			blocks = append(blocks, &hclsyntax.Block{
+				Type: kind, Labels: labels, Body: p.body(one, schema), TypeRange: one.span, CloseBraceRange: one.span,
+			})
 		}
 	}
 	return blocks
@@ -195,12 +200,13 @@ func (p *jsonParser) expression(n *node, verbatim bool) hclsyntax.Expression {
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: n.span}
 }
 
-// template gives an unknown value for one that cannot be parsed: the file's structure is not in doubt.
+// template gives an unknown value for one that cannot be parsed: the rest of the file is still valid.
 func (p *jsonParser) template(n *node, text string) hclsyntax.Expression {
 	if problem := templatePastLimit(text); problem != nil {
 		problem.Line = n.span.Start.Line
 		p.file.Problems = append(p.file.Problems, *problem)
-	} else if expr, diagnostics := hclsyntax.ParseTemplate([]byte(text), p.file.Name, p.pos(n.span.Start.Byte+1)); !diagnostics.HasErrors() {
+	} else if expr, diagnostics := hclsyntax.ParseTemplate([]byte(text), p.file.Name,
+		p.pos(n.span.Start.Byte+1)); !diagnostics.HasErrors() {
 		return expr
 	}
 	return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: n.span}

@@ -144,7 +144,8 @@ func nameLength(rest []byte) (length int) {
 func numberLength(rest []byte) (length int) {
 	for i := 0; i < len(rest); i++ {
 		if rest[i]|0x20 == 'e' {
-			if i++; i < len(rest) && (rest[i] == '+' || rest[i] == '-') {
+			i++
+			if i < len(rest) && (rest[i] == '+' || rest[i] == '-') {
 				i++
 			}
 		} else if rest[i] == '.' {

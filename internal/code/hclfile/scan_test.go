@@ -48,7 +48,8 @@ func TestScannerAgreesWithTheLexer(t *testing.T) {
 			}
 		}
 		want = slices.DeleteFunc(want, func(kind hclsyntax.TokenType) bool { return kind == hclsyntax.TokenBitwiseNot })
-		if compared++; !slices.Equal(got, want) {
+		compared++
+		if !slices.Equal(got, want) {
 			t.Fatalf("%q:\n got %v\nwant %v", source, got, want)
 		}
 	}

@@ -41,7 +41,9 @@ func (c *call) builtin(name string, at phrase.Phrase) eval.Function {
 		return ofInclude(func(parent string) string { return between(c.dir, parent) })
 	case "get_repo_root", "get_path_from_repo_root", "get_path_to_repo_root":
 		root, marks := c.gitRoot()
-		answers := map[string]string{"get_repo_root": root, "get_path_from_repo_root": between(root, c.dir), "get_path_to_repo_root": between(c.dir, root)}
+		answers := map[string]string{
+			"get_repo_root": root, "get_path_from_repo_root": between(root, c.dir), "get_path_to_repo_root": between(c.dir, root),
+		}
 		return func([]cty.Value) (cty.Value, error) { return pathValue(answers[name]).WithMarks(marks), nil }
 	case "get_env":
 		return func(args []cty.Value) (cty.Value, error) { return c.getEnv(text(nth(args, 0)), nth(args, 1), at), nil }

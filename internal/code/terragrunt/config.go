@@ -84,7 +84,8 @@ func (c *config) include(b *hclsyntax.Block) (fault phrase.Phrase) {
 	case !strategy.IsKnown():
 		return phrase.New("terragrunt.merge-unknown", "the merge strategy at %s is not known", place)
 	case len(parent.blocks("include")) > 0:
-		return phrase.New("terragrunt.nested-include", "the include at %s names a file with an include of its own, which Terragrunt refuses", place)
+		return phrase.New("terragrunt.nested-include",
+			"the include at %s names a file with an include of its own, which Terragrunt refuses", place)
 	}
 	return parent.fault
 }
@@ -109,7 +110,9 @@ func (c *config) blocks(kind string) (found []*hclsyntax.Block) {
 	return found
 }
 
-func (c *config) position(node hclsyntax.Node) Position { return Position{c.file.Name, node.Range().Start.Line} }
+func (c *config) position(node hclsyntax.Node) Position {
+	return Position{c.file.Name, node.Range().Start.Line}
+}
 
 func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 

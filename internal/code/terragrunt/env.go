@@ -34,13 +34,15 @@ func (c *config) getEnv(name string, fallback cty.Value, at phrase.Phrase) cty.V
 		return unknown(phrase.New("terragrunt.env-credential", "%s names %s, which may be a credential and is not read", at, name))
 	}
 	if value, _ := c.LookupEnv(name); value != "" {
-		return cty.StringVal(value).Mark(fromEnvironment{}).Mark(assumption(phrase.New("assumed.set", "%s is as set in this environment", name)))
+		return cty.StringVal(value).Mark(fromEnvironment{}).Mark(assumption(phrase.New("assumed.set",
+			"%s is as set in this environment", name)))
 	}
 	if !fallback.IsNull() {
 		return fallback.Mark(assumption(phrase.New("assumed.unset", "%s is unset, so its default applies", name)))
 	}
 	if value := suggest(name, filepath.ToSlash(between(c.Dir, c.unit))); value != "" {
-		return cty.StringVal(value).Mark(assumption(phrase.New("assumed.from-directory", "%s is %s, as the directory's name suggests", name, value)))
+		return cty.StringVal(value).Mark(assumption(phrase.New("assumed.from-directory",
+			"%s is %s, as the directory's name suggests", name, value)))
 	}
 	return unknown(phrase.New("terragrunt.env-unset", "%s needs %s, which is not set", at, name))
 }
@@ -52,13 +54,14 @@ func suggest(variable, dir string) string {
 	for i, segment := range segments {
 		inFolder := i > 0 && i < len(segments)-1 && slices.Contains(environmentFolders, segments[i-1])
 		isRegion := regionName.MatchString(segment)
-		if environmentVariable.MatchString(variable) && !isRegion && (inFolder || environmentName.MatchString(segment)) ||
-			regionVariable.MatchString(variable) && isRegion {
+		isEnvironment := !isRegion && (inFolder || environmentName.MatchString(segment))
+		if (isEnvironment && environmentVariable.MatchString(variable)) || (isRegion && regionVariable.MatchString(variable)) {
 			fitting = append(fitting, segment)
 		}
 	}
 	slices.Sort(fitting)
-	if fitting = slices.Compact(fitting); len(fitting) != 1 {
+	fitting = slices.Compact(fitting)
+	if len(fitting) != 1 {
 		return ""
 	}
 	return fitting[0]

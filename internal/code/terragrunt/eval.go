@@ -33,7 +33,8 @@ func (c *config) eval(expr hclsyntax.Expression) (value cty.Value) {
 	}()
 	place := c.position(expr)
 	failed = unknown(phrase.New("terragrunt.bad-expression", "the expression at %s cannot be evaluated", place))
-	if c.steps++; c.steps > maxExpressions || c.depth > eval.MaxChain {
+	c.steps++
+	if c.steps > maxExpressions || c.depth > eval.MaxChain {
 		return c.refuse(phrase.New("expression", "expression"), place)
 	}
 	if object, ok := c.evalFields(expr); ok {
@@ -63,7 +64,7 @@ func (c *config) refuse(what phrase.Phrase, place Position) cty.Value {
 	return unknown(phrase.New("terragrunt.too-large", "the %s at %s is too large to evaluate", what, place))
 }
 
-// evalFields evaluates an object field by field, so that one which fails spoils no other.
+// evalFields evaluates an object field by field, so that one which fails does not affect the others.
 func (c *config) evalFields(expr hclsyntax.Expression) (cty.Value, bool) {
 	object, ok := expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {

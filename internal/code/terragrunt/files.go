@@ -61,7 +61,7 @@ func (c *call) readFile(function string, args []cty.Value, at phrase.Phrase) (ct
 	case errors.Is(err, errOutside):
 		return unknown(phrase.New("terragrunt.file-outside", "%s names a file outside the repository, which is not read", at)), nil
 	case err != nil:
-		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // An unknown spoils only what depends on it.
+		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // The value is unknown instead.
 	case function == "fileexists":
 		return cty.True, nil
 	case function == "read_terragrunt_config":
@@ -78,7 +78,7 @@ func (c *call) readFile(function string, args []cty.Value, at phrase.Phrase) (ct
 		c.tooLarge = Position{c.relative(name), 1}
 	}
 	if err != nil {
-		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // An unknown spoils only what depends on it.
+		return unknown(phrase.New("terragrunt.file-unreadable", "%s names a file that cannot be read", at)), nil //nolint:nilerr // The value is unknown instead.
 	}
 	return cty.StringVal(string(data)), nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// placeholder stands for what is not known. It parses both inside quotes and as a reference.
+// placeholder is written in place of what is not known. It parses both inside quotes and as a reference.
 const placeholder = "takeover_unknown_value"
 
 // openArgument finds the argument that the end of a line is part of.
@@ -28,9 +28,9 @@ type Generated struct {
 	File *hclfile.File
 	// Yields is set if a file of the same name is kept in its place.
 	Yields bool
-	// Arguments holds what the arguments in the file rest on, by name and without their values.
+	// Arguments holds the assumptions and unknowns of the file's arguments, by name and without their values.
 	Arguments map[string]Setting
-	// Assumed is what the whole file rests on.
+	// Assumed is what the whole file assumes.
 	Assumed []phrase.Phrase
 }
 
@@ -38,7 +38,8 @@ type Generated struct {
 func (c *config) generated() map[string]Generated {
 	found := map[string]Generated{}
 	for _, b := range c.blocks("generate") {
-		found[strings.Join(b.Labels, " ")] = c.generate(c.position(b), func(name string) cty.Value { return c.argument(b.Body, name) }, b.Body.Attributes["contents"])
+		found[strings.Join(b.Labels, " ")] = c.generate(c.position(b),
+			func(name string) cty.Value { return c.argument(b.Body, name) }, b.Body.Attributes["contents"])
 	}
 	if a := c.file.Body.Attributes["generate"]; a != nil && !c.file.Broken() {
 		all := c.argument(c.file.Body, "generate")
@@ -56,10 +57,14 @@ func (c *config) generated() map[string]Generated {
 func (c *config) generate(place Position, argument func(string) cty.Value, contents *hclsyntax.Attribute) Generated {
 	target, disable := argument("path"), argument("disable")
 	name := path.Clean(text(target))
-	if text(disable) == "true" || target.IsKnown() && (path.Dir(name) != "." || !strings.Contains(name, ".tf") && path.Ext(name) != ".tofu" || strings.Contains(name, ".tfvars")) {
+	hasCodeExtension := strings.Contains(name, ".tf") || path.Ext(name) == ".tofu"
+	isCode := path.Dir(name) == "." && hasCodeExtension && !strings.Contains(name, ".tfvars")
+	if text(disable) == "true" || (target.IsKnown() && !isCode) {
 		return Generated{}
 	}
-	t := template{config: c, Generated: Generated{Position: place, Yields: text(argument("if_exists")) == "skip", Arguments: map[string]Setting{}}}
+	t := template{
+		config: c, Generated: Generated{Position: place, Yields: text(argument("if_exists")) == "skip", Arguments: map[string]Setting{}},
+	}
 	t.Assumed = texts[assumption](disable.Marks())
 	switch {
 	case !target.IsKnown() || !disable.IsKnown():
@@ -74,10 +79,14 @@ func (c *config) generate(place Position, argument func(string) cty.Value, conte
 	}
 	t.File = hclfile.Parse([]byte(t.text.String()), path.Join(c.relative(c.dir), name))
 	if t.File.Broken() { // Its tree may have holes, and a placeholder in it could pass as a value.
-		t.File = hclfile.Unread(t.File.Name, nil, hclfile.Problem{Reason: phrase.New("terragrunt.contents-unknown", "is generated from contents that are not known whole"), Fix: "give the unit's state with --state"})
+		t.File = hclfile.Unread(t.File.Name, nil, hclfile.Problem{
+			Reason: phrase.New("terragrunt.contents-unknown", "is generated from contents that are not known whole"),
+			Fix:    "give the unit's state with --state",
+		})
 	}
 	_ = hclsyntax.VisitAll(t.File.Body, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String && strings.Contains(text(literal.Val), placeholder) {
+		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String &&
+			strings.Contains(text(literal.Val), placeholder) {
 			literal.Val = cty.UnknownVal(cty.String)
 		}
 		return nil

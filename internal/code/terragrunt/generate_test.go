@@ -27,7 +27,9 @@ func TestWhichFilesAreGenerated(t *testing.T) {
 		{generate(`path = "${get_env("UNIT_PREFIX")}.tf"`, contents), "generated.tf"},
 	} {
 		got := ""
-		for _, g := range readUnit(t, files{"terragrunt.hcl": generate(`path = "root.tf"`, contents), unitFile: includeRoot + c.unit}).Generated {
+		for _, g := range readUnit(t, files{
+			"terragrunt.hcl": generate(`path = "root.tf"`, contents), unitFile: includeRoot + c.unit,
+		}).Generated {
 			got += strings.TrimPrefix(g.File.Name, unitDir+"/")
 			if g.Yields {
 				got += " yields"

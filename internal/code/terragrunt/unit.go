@@ -160,7 +160,8 @@ func (c *config) localModule(source string) string {
 func (r *reader) parse(name string) *hclfile.File {
 	read, _ := r.files.LoadOrStore(name, sync.OnceValue(func() *hclfile.File {
 		if _, err := r.inside(name); err != nil {
-			return hclfile.Unread(r.relative(name), nil, hclfile.Problem{Reason: phrase.New("terragrunt.not-a-file", "is not a file in the repository")})
+			return hclfile.Unread(r.relative(name),
+				nil, hclfile.Problem{Reason: phrase.New("terragrunt.not-a-file", "is not a file in the repository")})
 		}
 		return hclfile.Read(name, r.relative(name))
 	}))

@@ -23,7 +23,7 @@ type (
 // locationSettings are the settings in which a value from the environment may be shown.
 var locationSettings = []string{"bucket", "key", "workspace_key_prefix", "region", "dynamodb_table", "lock_table"}
 
-// Setting is a value, and what it rests on.
+// Setting is a value, with what it assumes or why it is unknown.
 type Setting struct {
 	Value cty.Value
 	// Why says why the value is unknown, if it is.
@@ -35,7 +35,9 @@ type Setting struct {
 func newSetting(name string, marked cty.Value, place Position) Setting {
 	value, marks := marked.UnmarkDeep()
 	if _, ok := marks[fromEnvironment{}]; ok && value.IsWhollyKnown() && !slices.Contains(locationSettings, name) {
-		return Setting{Value: cty.DynamicVal, Why: phrase.New("terragrunt.from-environment", "it comes from the environment, at %s", place.String())}
+		return Setting{
+			Value: cty.DynamicVal, Why: phrase.New("terragrunt.from-environment", "it comes from the environment, at %s", place.String()),
+		}
 	}
 	if value.IsWhollyKnown() {
 		return Setting{Value: value, Assumed: texts[assumption](marks)}

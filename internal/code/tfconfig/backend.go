@@ -72,14 +72,18 @@ func (r *Repository) resolveBackend(m *moduleCode, t listings, flags *layer) Bac
 	hidden := m.hiddenBackend()
 	switch {
 	case hidden != nil:
-		backend.unresolved(phrase.New("root.backend-hidden", "%s was not read whole, and may configure the backend", hidden.Name), hidden.Problems[0].Fix)
+		backend.unresolved(phrase.New("root.backend-hidden", "%s was not read whole, and may configure the backend",
+			hidden.Name), hidden.Problems[0].Fix)
 		if !declared && !hasLocalState(t[m.dir]) {
 			return backend // Nothing shows that the state is local.
 		}
 	case declared && b.File.BrokenWithin(b.Range()):
-		backend.unresolved(phrase.New("root.backend-syntax", "the backend block has a syntax error, so some of its settings may be lost"), "correct the syntax in "+b.File.Name)
+		backend.unresolved(phrase.New("root.backend-syntax",
+			"the backend block has a syntax error, so some of its settings may be lost"), "correct the syntax in "+b.File.Name)
 	case declared && !IsOverride(b.File) && len(m.settings("backend", "cloud")) > 1:
-		backend.unresolved(phrase.New("root.several-backends", "there are several backend blocks, which Terraform refuses, and only the last was used"), "remove all but one, and give the others' states with --state")
+		backend.unresolved(phrase.New("root.several-backends",
+			"there are several backend blocks, which Terraform refuses, and only the last was used"),
+			"remove all but one, and give the others' states with --state")
 	}
 	switch kind {
 	case "s3":
@@ -109,7 +113,7 @@ func (r *Repository) withVariables(m *moduleCode, b Block) (own settings, used [
 // mayHaveOthers reports whether the root may have a state that the backend does not lead to.
 func (b *Backend) mayHaveOthers() bool { return !b.Unresolved.IsZero() || b.OnlyCached }
 
-// unresolved keeps the first reason that it is given.
+// unresolved marks the backend as unresolved, unless it already has a reason.
 func (b *Backend) unresolved(reason phrase.Phrase, fix string) {
 	if b.Unresolved.IsZero() {
 		b.Unresolved, b.Fix = reason, fix
@@ -119,7 +123,8 @@ func (b *Backend) unresolved(reason phrase.Phrase, fix string) {
 func resolveLocal(backend *Backend, dir string, own settings, flags *layer) {
 	all := own.with(flags)
 	if name := all.firstUnknown("path", "workspace_dir"); name != "" {
-		backend.unresolved(phrase.New("root.setting-not-constant", "the backend's %s is not a constant", name), completeFix(dir, name+"=PATH"))
+		backend.unresolved(phrase.New("root.setting-not-constant", "the backend's %s is not a constant", name),
+			completeFix(dir, name+"=PATH"))
 		return
 	}
 	backend.Targets = []Target{{Source: sourceOf(flags), Settings: givenBy(flags), Local: &Local{
@@ -167,7 +172,8 @@ func (r *Repository) resolveS3(backend *Backend, m *moduleCode, own settings, fl
 	for _, sibling := range siblings {
 		all := own.with(&sibling).with(flags)
 		if fault := all.s3Fault(); !fault.IsZero() {
-			backend.unresolved(phrase.New("root.incomplete-with", "with %s, the backend's %s", sibling.source, fault), completeFix(m.dir, "FILE"))
+			backend.unresolved(phrase.New("root.incomplete-with", "with %s, the backend's %s", sibling.source, fault),
+				completeFix(m.dir, "FILE"))
 		} else {
 			add(all, sibling.source, &sibling, flags)
 		}
@@ -181,14 +187,16 @@ func (r *Repository) resolveS3(backend *Backend, m *moduleCode, own settings, fl
 	}
 	for _, file := range broken {
 		problem := file.Problems[0]
-		backend.unresolved(phrase.New("root.bad-backend-file", "%s looks like a backend configuration, but %s", file.Where(problem), problem.Reason), problem.Fix)
+		backend.unresolved(phrase.New("root.bad-backend-file", "%s looks like a backend configuration, but %s",
+			file.Where(problem), problem.Reason), problem.Fix)
 	}
 	if len(backend.Targets) == 0 {
-		backend.unresolved(phrase.New("root.incomplete", "the backend's %s, and no file beside it completes it", fault), completeFix(m.dir, "FILE"))
+		backend.unresolved(phrase.New("root.incomplete", "the backend's %s, and no file beside it completes it", fault),
+			completeFix(m.dir, "FILE"))
 	}
 }
 
-// location tells apart the targets that have different states.
+// location returns a text that differs between targets with different states.
 func (s *S3) location() [4]string { return [4]string{s.Endpoint, s.Bucket, s.Key, s.WorkspacePrefix} }
 
 func completeFix(dir, value string) string {

@@ -59,7 +59,9 @@ func TestLocatingStates(t *testing.T) {
 		content files
 		want    string
 	}{
-		"one a sibling":     {files{"a.tf": empty, "dev": location("d", "k"), "env/prod/s3.conf": location("p", "k"), "copy": location("d", "k")}, "d/k p/k"},
+		"one a sibling": {files{
+			"a.tf": empty, "dev": location("d", "k"), "env/prod/s3.conf": location("p", "k"), "copy": location("d", "k"),
+		}, "d/k p/k"},
 		"no sibling":        {files{"a.tf": empty, "backend.md": location("d", "k") + "Some prose."}, "?"},
 		"example":           {files{"a.tf": empty, "backend.hcl.example": location("d", "k")}, "?"},
 		"placeholder":       {files{"a.tf": empty, "backend.hcl": location("<bucket>", "k")}, "?"},
@@ -73,7 +75,9 @@ func TestLocatingStates(t *testing.T) {
 		"variable prefix":   {files{"a.tf": backend("s3", location("b", "k"), `workspace_key_prefix = var.p`)}, "?"},
 		"broken block":      {files{"a.tf": backend("s3", location("b", "k"), `workspace_key_prefix "p"`)}, "b/k ?"},
 		"two blocks":        {files{"a.tf": empty, "b.tf": backend("s3", location("b", "k"))}, "b/k ?"},
-		"override":          {files{"r/z.tf": backend("s3", location("b", "k")), "r/a_override.tf": backend("local", `path = "../s/r.tfstate"`)}, "s/r.tfstate"},
+		"override": {files{
+			"r/z.tf": backend("s3", location("b", "k")), "r/a_override.tf": backend("local", `path = "../s/r.tfstate"`),
+		}, "s/r.tfstate"},
 	} {
 		if got := located(load(t, c.content)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -102,7 +106,9 @@ func TestBackendConfig(t *testing.T) {
 		{"a", "hunter2=", "number 1 does not name a setting"},
 		{"d", "", "choose from: a, b, c"},
 	} {
-		repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{Roots: strings.Fields(c.roots), BackendConfig: strings.Fields(c.flags)})
+		repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{
+			Roots: strings.Fields(c.roots), BackendConfig: strings.Fields(c.flags),
+		})
 		if err != nil {
 			if !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("%+v: got %v", c, err)

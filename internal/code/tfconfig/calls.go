@@ -105,7 +105,8 @@ func (r *Repository) followCalls(searched listings) {
 	}
 	for _, root := range r.Roots {
 		if size(root.CodeDir()) > maxCalls {
-			r.addHidingGap(phrase.Verbatim(root.Path), phrase.New("code.call-limit", "only its first %d module calls were followed", maxCalls), "split it into smaller roots")
+			r.addHidingGap(phrase.Verbatim(root.Path), phrase.New("code.call-limit",
+				"only its first %d module calls were followed", maxCalls), "split it into smaller roots")
 		}
 	}
 }

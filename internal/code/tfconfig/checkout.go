@@ -12,13 +12,13 @@ import (
 )
 
 // Rest is what lies in the git checkouts of a run's directories, and outside those directories.
-// It may own resources, and has no rows of its own.
+// Its roots may own resources, but are not listed in the result.
 type Rest struct {
 	// Dirs are the tops of those checkouts.
 	Dirs []string
 	// Roots is sorted by path.
 	Roots []*Root
-	// Gaps are those behind which there could be another root.
+	// Gaps are those that could hide another root.
 	Gaps []result.Gap
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// complete applies the config's backend blocks, and tells each root that stays unresolved which would help.
+// complete applies the config's backend blocks. For each root that stays unresolved, it suggests a block to add.
 func (r *Repository) complete(t listings) {
 	parents := r.allParents()
 	for _, top := range slices.Concat(r.tops(), r.innerConfigs, parents) {
@@ -25,7 +25,8 @@ func (r *Repository) complete(t listings) {
 				continue
 			}
 			if reason, fix := r.configure(top, b); !reason.IsZero() {
-				r.addHidingGap(phrase.Verbatim(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line)), phrase.New("config.backend-ignored", "the config has a backend block %s, which is ignored", reason), fix)
+				r.addHidingGap(phrase.Verbatim(fmt.Sprintf("%s:%d", path.Join(top, config.Path), b.Line)),
+					phrase.New("config.backend-ignored", "the config has a backend block %s, which is ignored", reason), fix)
 			}
 		}
 	}
@@ -37,7 +38,8 @@ func (r *Repository) complete(t listings) {
 	for _, root := range r.Roots {
 		if b := &root.Backend; b.mayHaveOthers() && !strings.Contains(b.Fix, "\n") {
 			b.Hints = hintsFor(r.pathInTree(root.Path), r.hintsBeside(root.Path, hints))
-			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path + ":\n" + r.configLines(root)
+			b.Fix = strings.TrimPrefix(b.Fix+"; or ", "; or ") + "fill this in, once for each state, in " + config.Path +
+				":\n" + r.configLines(root)
 		}
 		for _, gap := range r.variableGaps(root.Path) {
 			if !seen[gap] {
@@ -71,7 +73,8 @@ func (r *Repository) configure(top string, b config.Backend) (reason phrase.Phra
 		return phrase.Phrase{}, ""
 	}
 	if backend.Type != "s3" {
-		return phrase.New("config.not-s3", "with S3 settings for a root whose backend is not S3"), `write state = "PATH" or state = "s3://BUCKET/KEY" instead`
+		return phrase.New("config.not-s3", "with S3 settings for a root whose backend is not S3"),
+			`write state = "PATH" or state = "s3://BUCKET/KEY" instead`
 	}
 	own := settings{}
 	for name, value := range b.Settings {

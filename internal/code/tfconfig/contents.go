@@ -51,7 +51,8 @@ func (i Import) MayImport(id string) bool {
 
 // Doubt is the reason to leave out a resource that a block without an ID may import.
 func (i Import) Doubt() string {
-	return fmt.Sprintf("the import block for %s in %s may be for it: apply or remove that block, or give it a constant id", i.Resource(), i.File)
+	return fmt.Sprintf("the import block for %s in %s may be for it: apply or remove that block, or give it a constant id",
+		i.Resource(), i.File)
 }
 
 // Contents reads a root afresh, so that it sees files written since Load. It
@@ -97,7 +98,9 @@ func (s *evaluator) imports(b Block) (imports []Import) {
 	if len(address) < 2 {
 		return nil
 	}
-	entry := Import{Address: string(to.Range().SliceBytes(b.File.Source)), Type: address[len(address)-2], Root: s.code.dir, File: b.File.Name}
+	entry := Import{
+		Address: string(to.Range().SliceBytes(b.File.Source)), Type: address[len(address)-2], Root: s.code.dir, File: b.File.Name,
+	}
 	provider := argument(append(s.code.find("resource", address...), b), "provider")
 	if names := addrs.NamesIn(provider); len(names) == 2 {
 		entry.Provider = strings.Join(names, ".")
@@ -109,7 +112,8 @@ func (s *evaluator) imports(b Block) (imports []Import) {
 			for _, part := range template.Parts {
 				// What follows an @ may be the region, which is no part of the resource's own ID.
 				known, _, hasAt := strings.Cut(text(s.evalWith(part, bound)), "@")
-				if entry.IDParts = append(entry.IDParts, known); hasAt {
+				entry.IDParts = append(entry.IDParts, known)
+				if hasAt {
 					break
 				}
 			}
@@ -125,7 +129,7 @@ func (s *evaluator) imports(b Block) (imports []Import) {
 // identityID returns the import ID of an identity that has one attribute beside its account and region.
 // The provider joins several in a way of its own for each type, so of those it returns the known values.
 func identityID(identity cty.Value) (id string, parts []string) {
-	if kind := identity.Type(); !identity.IsKnown() || identity.IsNull() || !kind.IsObjectType() && !kind.IsMapType() {
+	if !isObject(identity) {
 		return "", nil
 	}
 	count := 0
@@ -133,7 +137,8 @@ func identityID(identity cty.Value) (id string, parts []string) {
 		if name.AsString() == "account_id" || name.AsString() == "region" || value.IsNull() {
 			continue
 		}
-		if count++; text(value) != "" {
+		count++
+		if text(value) != "" {
 			parts = append(parts, text(value))
 		}
 	}

@@ -73,7 +73,8 @@ func (m *moduleCode) declarations(module string) (declared []Declaration) {
 			continue
 		}
 		d := Declaration{
-			Position: Position{blocks[0].File.Name, blocks[0].TypeRange.Start.Line}, Address: addrs.Join(module, address), Type: blocks[0].Labels[0],
+			Position: Position{blocks[0].File.Name, blocks[0].TypeRange.Start.Line},
+			Address:  addrs.Join(module, address), Type: blocks[0].Labels[0],
 			Arguments: map[string]Argument{}, Blocks: map[string]bool{},
 		}
 		for _, b := range blocks {

@@ -30,8 +30,10 @@ func (r *Repository) describe(root *Root, m *moduleCode) {
 	if root.Backend.Type == "s3" {
 		siblings, _ := r.siblings(m, false)
 		for _, sibling := range siblings {
-			if slices.ContainsFunc(root.Backend.Targets, func(t Target) bool { return t.Source == sibling.source }) || strings.Contains(sibling.source, "backend") {
-				root.Backend.Credentials = append(root.Backend.Credentials, writtenCredentials(r.readHCL(sibling.source).Body, sibling.source)...)
+			isUsed := slices.ContainsFunc(root.Backend.Targets, func(t Target) bool { return t.Source == sibling.source })
+			if isUsed || strings.Contains(sibling.source, "backend") {
+				root.Backend.Credentials = append(root.Backend.Credentials,
+					writtenCredentials(r.readHCL(sibling.source).Body, sibling.source)...)
 			}
 		}
 	}
@@ -41,7 +43,8 @@ func (r *Repository) gcsStates(m *moduleCode) (urls []string) {
 	_, own := m.backendSettings()
 	siblings, _ := r.siblings(m, true)
 	for _, sibling := range append(siblings, layer{}) {
-		if all := own.with(&sibling); bucketPattern.MatchString(all.text("bucket")) && all.firstUnknown("prefix") == "" && all.get("path").IsNull() {
+		if all := own.with(&sibling); bucketPattern.MatchString(all.text("bucket")) &&
+			all.firstUnknown("prefix") == "" && all.get("path").IsNull() {
 			urls = append(urls, "gs://"+path.Join(all.text("bucket"), all.text("prefix"), "default.tfstate"))
 		}
 	}
@@ -77,7 +80,7 @@ func (m *moduleCode) requirements() (requirements []Requirement) {
 	}
 	delete(names, "terraform") // It is built in.
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		// The scope leaves configuration_aliases unknown, and the other fields known.
+		// The evaluator leaves configuration_aliases unknown, and the other fields known.
 		required, source := constant(argument(declared, name)), ""
 		if required.Type() != cty.String {
 			required, source = field(required, "version"), text(field(required, "source"))

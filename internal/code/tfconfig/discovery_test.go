@@ -116,7 +116,10 @@ module "m" {
 	for _, state := range root.RemoteStates {
 		got = append(got, state.Name+" "+state.Target.S3.Key+" "+state.Target.Source)
 	}
-	want := []string{">= 1.5", "[{aws hashicorp/aws ~> 5.0} {gh integrations/github }]", "[secret_key at a.tf:6]", "old prod/old prod.tfvars", "new prod2 prod.tfvars"}
+	want := []string{
+		">= 1.5", "[{aws hashicorp/aws ~> 5.0} {gh integrations/github }]", "[secret_key at a.tf:6]",
+		"old prod/old prod.tfvars", "new prod2 prod.tfvars",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -130,19 +133,24 @@ func TestMangledBackendNeverPassesAsEmpty(t *testing.T) {
 		text := samples[name]
 		at := rapid.IntRange(1, len(text)-1).Draw(rt, "at")
 		rest := rapid.SampledFrom([]string{"", text[at:], text[at+1:]}).Draw(rt, "rest")
-		text = text[:at] + rapid.SampledFrom([]string{"", "{", "}", `"`, "[", "\x00", "\xff", "${", "\n", "x", ",", "="}).Draw(rt, "insert") + rest
+		text = text[:at] + rapid.SampledFrom([]string{
+			"", "{", "}", `"`, "[", "\x00", "\xff", "${", "\n", "x", ",", "=",
+		}).Draw(rt, "insert") + rest
 		if bare := strings.Join(strings.Fields(text), ""); bare == "terraform{}" || bare == "{}" || bare == `{"//":"c"}` {
 			return // It is valid, and empty.
 		}
 		repo := load(t, files{name: text})
-		if len(repo.Gaps) == 0 && (len(repo.Roots) == 0 || repo.Roots[0].Backend.Type == "local" || strings.HasSuffix(name, ".json") && !json.Valid([]byte(text))) {
+		if len(repo.Gaps) == 0 && (len(repo.Roots) == 0 || repo.Roots[0].Backend.Type == "local" ||
+			strings.HasSuffix(name, ".json") && !json.Valid([]byte(text))) {
 			rt.Fatalf("%q passed without a backend or a gap", text)
 		}
 	})
 }
 
 func TestAPartialGCSBackendHasAStateForEachSiblingFile(t *testing.T) {
-	dir := write(t, files{"a/main.tf": backend("gcs"), "a/dev.backend": `bucket = "dev"`, "a/prod.backend": `bucket = "prod"`, "b/main.tf": backend("gcs")})
+	dir := write(t, files{
+		"a/main.tf": backend("gcs"), "a/dev.backend": `bucket = "dev"`, "a/prod.backend": `bucket = "prod"`, "b/main.tf": backend("gcs"),
+	})
 	repo, err := tfconfig.Load(t.Context(), dir, tfconfig.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -122,7 +122,7 @@ func (s *evaluator) nested(body *hclsyntax.Body, name string) (objects []cty.Val
 
 const maxExpansion = 1000
 
-// expand returns the blocks that a dynamic block generates, or one that stands for all if its for_each is unknown.
+// expand returns the blocks that a dynamic block generates, or a single one with unknown values if its for_each is unknown.
 func (s *evaluator) expand(b *hclsyntax.Block) (objects []cty.Value) {
 	each := cty.DynamicVal
 	if attribute := b.Body.Attributes["for_each"]; attribute != nil {

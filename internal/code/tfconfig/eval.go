@@ -14,7 +14,7 @@ import (
 )
 
 // evaluator evaluates a module's expressions as far as the code settles them.
-// Locals are evaluated on demand, so that one bad local spoils no other.
+// Locals are evaluated on demand, so that one bad local does not affect the others.
 // An evaluator is for one goroutine.
 type evaluator struct {
 	code *moduleCode
@@ -23,7 +23,7 @@ type evaluator struct {
 	locals   map[string]cty.Value
 	depth    int
 	budget   eval.Budget
-	// tooLarge holds the locals that are too large, or are made from one that is. Else each would start to grow anew.
+	// tooLarge holds the locals that are too large, or are made from one that is, so that none is built twice.
 	tooLarge map[string]bool
 	// iterators are those of the dynamic blocks being expanded.
 	iterators map[string]cty.Value
@@ -73,7 +73,7 @@ func (s *evaluator) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty
 			value = cty.DynamicVal
 		}
 	}()
-	variables, usesSpoiled := s.references(expr)
+	variables, usesTooLarge := s.references(expr)
 	maps.Copy(variables, bound)
 	value, err := s.budget.Value(expr, eval.Scope{Variables: variables})
 	if errors.Is(err, eval.ErrTooLarge) {
@@ -83,11 +83,11 @@ func (s *evaluator) evalOrRefuse(expr hclsyntax.Expression, bound map[string]cty
 		}
 		return value, true
 	}
-	return value, usesSpoiled
+	return value, usesTooLarge
 }
 
 // references gives a value to each name that an expression uses.
-func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty.Value, usesSpoiled bool) {
+func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty.Value, usesTooLarge bool) {
 	values = map[string]cty.Value{}
 	known := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
@@ -97,7 +97,7 @@ func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty
 			values[names[0]] = cty.DynamicVal
 		case names[0] == "local":
 			known["local"][names[1]] = s.local(names[1])
-			usesSpoiled = usesSpoiled || s.tooLarge[names[1]]
+			usesTooLarge = usesTooLarge || s.tooLarge[names[1]]
 		case names[0] == "var" && s.variable != nil:
 			known["var"][names[1]] = s.variable(names[1])
 		default:
@@ -109,7 +109,7 @@ func (s *evaluator) references(expr hclsyntax.Expression) (values map[string]cty
 			values[root] = cty.ObjectVal(attributes)
 		}
 	}
-	return values, usesSpoiled
+	return values, usesTooLarge
 }
 
 func (s *evaluator) local(name string) cty.Value {
@@ -146,6 +146,11 @@ func text(value cty.Value) string {
 		return ""
 	}
 	return value.AsString()
+}
+
+// isObject reports whether a value is a known object or map.
+func isObject(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
 }
 
 // field returns an attribute of an object: null if it has none, unknown if the object is.

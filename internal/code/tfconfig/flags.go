@@ -104,9 +104,12 @@ func (r *Repository) readBackendConfig(m *moduleCode, values []string) (*layer, 
 	merged := &layer{source: backendFlag, values: settings{}}
 	for i, value := range values {
 		if key, setting, isPair := strings.Cut(value, "="); isPair {
-			if key = strings.TrimSpace(key); key == "" || kind == "s3" && !slices.Contains(s3Settings, key) {
+			key = strings.TrimSpace(key)
+			if key == "" || kind == "s3" && !slices.Contains(s3Settings, key) {
 				// Even the key is not shown: a pasted secret can end in "=".
-				return nil, fmt.Errorf("%s number %d does not name a setting of the %s backend; write it like bucket=NAME or key=PATH", backendFlag, i+1, kind)
+				return nil,
+					fmt.Errorf("%s number %d does not name a setting of the %s backend; write it like bucket=NAME or key=PATH",
+						backendFlag, i+1, kind)
 			}
 			merged.values[key] = flagValue(setting)
 			merged.given = append(merged.given, shell.BackendSetting(key, setting))
@@ -118,7 +121,8 @@ func (r *Repository) readBackendConfig(m *moduleCode, values []string) (*layer, 
 			if i := strings.IndexAny(value, ": "); i > 1 {
 				value = value[:i+1] + "…"
 			}
-			return nil, fmt.Errorf("%s %s: %w in the root or the working directory; give a file or KEY=VALUE", backendFlag, value, os.ErrNotExist)
+			return nil, fmt.Errorf("%s %s: %w in the root or the working directory; give a file or KEY=VALUE",
+				backendFlag, value, os.ErrNotExist)
 		}
 		file := r.readHCL(name)
 		if file.Broken() {
@@ -157,7 +161,8 @@ func (r *Repository) checkDistinct(roots []*Root, flags map[string]*layer, optio
 				continue
 			}
 			if other, taken := owners[target.S3.location()]; taken {
-				return fmt.Errorf("%s gives %s and %s the same state; name the root that it is for with --root", backendFlag, r.Cite(other), r.Cite(root.Path))
+				return fmt.Errorf("%s gives %s and %s the same state; name the root that it is for with --root",
+					backendFlag, r.Cite(other), r.Cite(root.Path))
 			}
 			owners[target.S3.location()] = root.Path
 		}

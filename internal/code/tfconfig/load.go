@@ -117,7 +117,8 @@ func (r *Repository) FindRoot(dir string) (*Root, error) {
 
 // abs turns a path relative to the repository into one that can be opened.
 func (r *Repository) abs(path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(r.Dir, path)

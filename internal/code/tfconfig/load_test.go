@@ -109,7 +109,8 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 				t.Errorf("%s: got %+v", c.scope, root.Backend)
 			}
 		}
-		if len(repo.Gaps) != 1 || repo.Gaps[0].Scope != c.scope || repo.Gaps[0].Fix == "" || targets != c.targets || repo.MayHideStates != c.hides {
+		if len(repo.Gaps) != 1 || repo.Gaps[0].Scope != c.scope || repo.Gaps[0].Fix == "" || targets != c.targets ||
+			repo.MayHideStates != c.hides {
 			t.Errorf("%+v: got %d targets, hides %t, gaps %+v", c, targets, repo.MayHideStates, repo.Gaps)
 		}
 	}
@@ -117,7 +118,9 @@ func TestUnreadCodeIsAGap(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	dir := write(t, files{"common/backend.txt": backend("gcs"), "app/main.tf": vpc})
-	for link, target := range map[string]string{"app/backend.tf": "../common/backend.txt", "app/loop": "..", "other": write(t, files{"a/main.tf": provider})} {
+	for link, target := range map[string]string{
+		"app/backend.tf": "../common/backend.txt", "app/loop": "..", "other": write(t, files{"a/main.tf": provider}),
+	} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
@@ -136,7 +139,9 @@ func TestMangledCodeNeverPanics(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		from := rapid.IntRange(0, len(whole)).Draw(rt, "from")
 		to := min(from+rapid.IntRange(0, 40).Draw(rt, "length"), len(whole))
-		mangled := whole[:from] + rapid.SampledFrom([]string{"", "{", "}", `"`, "${", "\n", "=", "[", "\xff", "::"}).Draw(rt, "insert") + whole[to:]
+		mangled := whole[:from] + rapid.SampledFrom([]string{
+			"", "{", "}", `"`, "${", "\n", "=", "[", "\xff", "::",
+		}).Draw(rt, "insert") + whole[to:]
 		if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(mangled), 0o600); err != nil {
 			rt.Fatal(err)
 		}

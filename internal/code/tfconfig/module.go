@@ -29,8 +29,8 @@ type moduleCode struct {
 	// calleeDirs is filled once, by [Repository.localCallees].
 	calleeDirs   map[string]string
 	resolveCalls sync.Once
-	tooLarge      tooLargeExpressions
-	// unit is set if the module stands for a Terragrunt unit.
+	tooLarge     tooLargeExpressions
+	// unit is set if this is the code of a Terragrunt unit.
 	unit *unit
 }
 

@@ -18,7 +18,7 @@ import (
 // Outline is what one directory declares. Its calls' sources may still hold credentials.
 type Outline struct {
 	result.Module
-	// Example and Shelved say that its path is where examples, or modules, are kept.
+	// Example and InModulesDir mean that it is below a directory named for examples, or for modules.
 	Example, InModulesDir bool
 	// Reusable means that it configures neither a backend nor a provider.
 	Reusable bool
@@ -36,13 +36,15 @@ func (r *Repository) Outlines(secret func(name, json string) bool) (outlines []O
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		m := r.module(dir)
 		about := m.unit
-		if about != nil { // Its inputs, which stand in the override, may come from the environment.
+		if about != nil { // Its inputs, which are in the override, may come from the environment.
 			m = newModuleCode(dir, slices.DeleteFunc(slices.Clone(m.files), func(f *hclfile.File) bool {
 				return path.Dir(f.Name) != dir || slices.Contains([]string{terragruntFile, "terragrunt_override.tf"}, path.Base(f.Name))
 			}))
 		}
 		o := Outline{Module: r.outline(m, secret), InModulesDir: underModules(r.pathInTree(dir)), Uses: r.usedWithoutCall(m)}
-		o.Example = slices.ContainsFunc(strings.Split(strings.ToLower(r.pathInTree(dir)), "/"), func(s string) bool { return s == "test" || slices.Contains(exampleDirs, s) })
+		o.Example = slices.ContainsFunc(strings.Split(strings.ToLower(r.pathInTree(dir)), "/"), func(s string) bool {
+			return s == "test" || slices.Contains(exampleDirs, s)
+		})
 		o.Reusable = len(m.settings("backend", "cloud")) == 0 && !m.configuresProvider()
 		if roots[dir] {
 			o.Kind = result.ModuleRoot
@@ -64,8 +66,10 @@ func (r *Repository) Outlines(secret func(name, json string) bool) (outlines []O
 
 func (r *Repository) outline(m *moduleCode, secret func(name, json string) bool) result.Module {
 	o := result.Module{
-		Path: m.dir, Kind: result.ModuleChild, Incomplete: slices.ContainsFunc(m.files, (*hclfile.File).Broken), RequiredVersion: m.requiredVersion(),
-		Inputs: []result.ModuleInput{}, Outputs: []result.ModuleOutput{}, Providers: []result.ModuleProvider{}, Calls: []result.ModuleCall{}, Callers: []string{},
+		Path: m.dir, Kind: result.ModuleChild, Incomplete: slices.ContainsFunc(m.files, (*hclfile.File).Broken),
+		RequiredVersion: m.requiredVersion(),
+		Inputs:          []result.ModuleInput{}, Outputs: []result.ModuleOutput{}, Providers: []result.ModuleProvider{},
+		Calls: []result.ModuleCall{}, Callers: []string{},
 		Resources: m.names("resource", 2), DataSources: m.names("data", 2),
 	}
 	for _, name := range m.names("variable", 1) {
@@ -73,7 +77,9 @@ func (r *Repository) outline(m *moduleCode, secret func(name, json string) bool)
 	}
 	for _, name := range m.names("output", 1) {
 		blocks := m.find("output", name)
-		o.Outputs = append(o.Outputs, result.ModuleOutput{Name: name, Sensitive: mayBeTrue(blocks, "sensitive"), Description: description(blocks)})
+		o.Outputs = append(o.Outputs, result.ModuleOutput{
+			Name: name, Sensitive: mayBeTrue(blocks, "sensitive"), Description: description(blocks),
+		})
 	}
 	for _, p := range m.requirements() {
 		o.Providers = append(o.Providers, result.ModuleProvider(p))
@@ -105,7 +111,7 @@ func (m *moduleCode) names(kind string, labels int) []string {
 	return slices.Compact(names)
 }
 
-// mayBeTrue is true unless a flag is absent or surely false.
+// mayBeTrue reports whether a flag is set to anything but a constant false.
 func mayBeTrue(blocks []Block, name string) bool {
 	flag := argument(blocks, name)
 	return flag != nil && !constant(flag).RawEquals(cty.False) && text(constant(flag)) != "false"
@@ -118,7 +124,10 @@ func description(blocks []Block) string {
 // input hides the defaults of a broken module, since what marks them sensitive may have been lost.
 func input(name string, blocks []Block, broken bool, secret func(name, json string) bool) result.ModuleInput {
 	fallback := argument(blocks, "default")
-	in := result.ModuleInput{Name: name, Required: fallback == nil, Sensitive: mayBeTrue(blocks, "sensitive"), Description: description(blocks), Type: typeName(argument(blocks, "type"))}
+	in := result.ModuleInput{
+		Name: name, Required: fallback == nil, Sensitive: mayBeTrue(blocks, "sensitive"),
+		Description: description(blocks), Type: typeName(argument(blocks, "type")),
+	}
 	if in.Required {
 		return in
 	}
@@ -128,7 +137,9 @@ func input(name string, blocks []Block, broken bool, secret func(name, json stri
 		return in
 	}
 	encoded, err := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
-	if in.DefaultHidden = !value.IsNull() && (err != nil || broken || in.Sensitive || mayBeTrue(blocks, "ephemeral") || secret(name, string(encoded))); !in.DefaultHidden {
+	mayBeSecret := broken || in.Sensitive || mayBeTrue(blocks, "ephemeral")
+	in.DefaultHidden = !value.IsNull() && (err != nil || mayBeSecret || secret(name, string(encoded)))
+	if !in.DefaultHidden {
 		in.Default = string(hclwrite.TokensForValue(value).Bytes())
 	}
 	return in

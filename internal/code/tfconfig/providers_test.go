@@ -57,11 +57,14 @@ func TestProviderVersion(t *testing.T) {
 		}
 	}
 	for constraint, want := range map[string][2]int{
-		"~> 5.1": {5, 5}, "4.67.0": {4, 4}, ">= 5.0, < 6.0.0": {5, 5}, ">= 5, < 6.1": {0, 6}, "< 6": {0, 5}, ">= 4": {0, 0}, "!= 5.0.0": {0, 0}, "": {0, 0},
+		"~> 5.1": {5, 5}, "4.67.0": {4, 4}, ">= 5.0, < 6.0.0": {5, 5}, ">= 5, < 6.1": {0, 6}, "< 6": {0, 5},
+		">= 4": {0, 0}, "!= 5.0.0": {0, 0}, "": {0, 0},
 	} {
 		check(files{"a.tf": requires(constraint)}, want)
 	}
-	check(files{"a.tf": requires(">= 4"), ".terraform.lock.hcl": `provider "registry.terraform.io/hashicorp/aws" { version = "5.9.0" }`}, [2]int{5, 5})
+	check(files{
+		"a.tf": requires(">= 4"), ".terraform.lock.hcl": `provider "registry.terraform.io/hashicorp/aws" { version = "5.9.0" }`,
+	}, [2]int{5, 5})
 	check(files{"a.tf": `module "m" { source = "./m" }`, "m/a.tf": requires("~> 4.0") + `module "m" { source = "../m" }`}, [2]int{4, 4})
 	check(files{"override.tf": `provider "aws" { version = "~> 2.0" }`}, [2]int{2, 2})
 }

@@ -43,7 +43,8 @@ func (r *Repository) resolveOther(backend *Backend, m *moduleCode, own settings,
 		r.resolveRemote(backend, m.dir, own.with(&sibling).with(flags), Target{Source: sibling.source, Settings: givenBy(&sibling, flags)})
 	}
 	if len(backend.Targets) == 0 {
-		backend.unresolved(phrase.New("root.setting-unset", "the backend's %s is not set, and no file beside it completes it", setting), completeFix(m.dir, "FILE"))
+		backend.unresolved(phrase.New("root.setting-unset",
+			"the backend's %s is not set, and no file beside it completes it", setting), completeFix(m.dir, "FILE"))
 	}
 }
 
@@ -54,7 +55,9 @@ func (r *Repository) resolveRemote(backend *Backend, dir string, all settings, t
 	case "cloud", "remote":
 		needed, target.HCP = []string{"hostname", "organization", "workspaces"}, all.hcp()
 	case "http":
-		needed, target.HTTP = []string{"address"}, &HTTP{Address: withoutUser(all.text("address")), Locks: !all.get("lock_address").IsNull()}
+		needed, target.HTTP = []string{"address"}, &HTTP{
+			Address: withoutUser(all.text("address")), Locks: !all.get("lock_address").IsNull(),
+		}
 	}
 	if name := all.firstUnknown(needed...); name != "" {
 		backend.unresolved(phrase.New("root.setting-not-constant", "the backend's %s is not a constant", name), completeFix(dir, "FILE"))

@@ -34,7 +34,7 @@ var stateLocationSettings = strings.Fields("bucket prefix path storage_custom_en
 	"secret_suffix namespace host config_context config_path " +
 	"endpoints container state_name object_name")
 
-// location spells the placing settings that are set, a list with commas.
+// location spells the location settings that are set, with commas between a list's elements.
 func (s settings) location() map[string]string {
 	at := map[string]string{}
 	for _, name := range stateLocationSettings {

@@ -27,7 +27,11 @@ func (r *Repository) remoteStates(m *moduleCode) []RemoteState {
 	states := slices.DeleteFunc(slices.Clone(plain), func(s RemoteState) bool { return s.Unresolved })
 	for _, e := range environments[1:] {
 		for _, state := range r.remoteStatesWith(m, e.variable) {
-			if !slices.ContainsFunc(states, func(s RemoteState) bool { s.Target.Source = ""; return reflect.DeepEqual(s, state) }) {
+			isSame := func(other RemoteState) bool {
+				other.Target.Source = ""
+				return reflect.DeepEqual(other, state)
+			}
+			if !slices.ContainsFunc(states, isSame) {
 				state.Target.Source = e.source
 				states = append(states, state)
 			}
@@ -69,7 +73,9 @@ func (s *evaluator) switchedOff(blocks []Block) bool {
 
 func (s *evaluator) remoteState(rootDir string, blocks []Block) RemoteState {
 	first := blocks[0]
-	state := RemoteState{Name: first.Labels[1], File: first.File.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend")))}
+	state := RemoteState{
+		Name: first.Labels[1], File: first.File.Name, Line: first.TypeRange.Start.Line, Backend: text(s.eval(argument(blocks, "backend"))),
+	}
 	expr := argument(blocks, "config")
 	config := s.eval(expr)
 	written := map[string]hclsyntax.Expression{}
@@ -91,7 +97,7 @@ func (s *evaluator) remoteState(rootDir string, blocks []Block) RemoteState {
 		state.Workspace = cmp.Or(text(workspace), "default")
 	}
 	state.Unresolved = true
-	if kind := config.Type(); !config.IsKnown() || config.IsNull() || !kind.IsObjectType() && !kind.IsMapType() || first.File.BrokenWithin(first.Range()) {
+	if !isObject(config) || first.File.BrokenWithin(first.Range()) {
 		return state
 	}
 	values := settingsOf(config)

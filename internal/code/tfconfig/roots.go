@@ -22,7 +22,9 @@ func (r *Repository) isRoot(m *moduleCode, l listing, called bool) bool {
 	case len(m.blocks["resource"])+len(m.blocks["module"]) == 0:
 		return false
 	}
-	wasRun := l.has(".terraform", lockFile) || slices.ContainsFunc(l.files, func(name string) bool { return strings.Contains(name, ".tfvars") })
+	wasRun := l.has(".terraform", lockFile) || slices.ContainsFunc(l.files, func(name string) bool {
+		return strings.Contains(name, ".tfvars")
+	})
 	return wasRun || !m.needsInput()
 }
 

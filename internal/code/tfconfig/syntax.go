@@ -21,7 +21,8 @@ var (
 	// language holds every top-level block of Terraform and OpenTofu, and the inner ones that takeover reads as blocks.
 	language = hclfile.Schema{Blocks: schemas{
 		"terraform": {Blocks: schemas{
-			"backend": {Labels: 1, Blocks: schemas{"workspaces": {}}}, "cloud": {Blocks: schemas{"workspaces": {}}}, "required_providers": {},
+			"backend": {Labels: 1, Blocks: schemas{"workspaces": {}}}, "cloud": {Blocks: schemas{"workspaces": {}}},
+			"required_providers": {},
 		}},
 		"resource": resourceSchema, "data": resourceSchema, "ephemeral": resourceSchema, "action": {Labels: 2},
 		"import": addressSchema, "moved": addressSchema, "removed": addressSchema,
@@ -55,7 +56,8 @@ func (r *Repository) readConfig(name string) *hclfile.File {
 		}
 	}
 	if len(lines) > 0 {
-		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: phrase.New("hcl.unknown-block", "has a block or argument that Terraform does not know"), Fix: "correct or remove it"}}
+		file.Problems = []hclfile.Problem{{Line: slices.Min(lines), Reason: phrase.New("hcl.unknown-block",
+			"has a block or argument that Terraform does not know"), Fix: "correct or remove it"}}
 	}
 	return file
 }

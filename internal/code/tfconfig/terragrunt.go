@@ -21,13 +21,13 @@ const terragruntFile = terragrunt.FileName
 // unevaluatedFiles are the other files that give Terragrunt units.
 var unevaluatedFiles = []string{terragruntFile + ".json", "terragrunt.stack.hcl"}
 
-// unit is what Terragrunt adds to the module that stands for one of its units.
+// unit is what Terragrunt adds to the code of one of its units.
 type unit struct {
 	// code is the directory that its code comes from, or "" if the repository does not hold it.
 	code string
 	// position is where its backend is configured, unless that is in its code.
 	position terragrunt.Position
-	// settings say what the backend's settings rest on.
+	// settings hold the assumptions and unknowns of the backend's settings.
 	settings map[string]terragrunt.Setting
 	assumed  []phrase.Phrase
 	// fault says why not even the kind of its backend is known.
@@ -57,7 +57,9 @@ func (r *Repository) readUnits(t listings) (units []terragrunt.Unit) {
 		}
 		for _, name := range unevaluatedFiles {
 			if t[dir].has(name) {
-				r.addHidingGap(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file", "takeover does not evaluate this kind of Terragrunt file, so its units may be missed"), "give their states with --state")
+				r.addHidingGap(phrase.Verbatim(path.Join(dir, name)), phrase.New("terragrunt.unsupported-file",
+					"takeover does not evaluate this kind of Terragrunt file, so its units may be missed"),
+					"give their states with --state")
 			}
 		}
 	}
@@ -122,7 +124,8 @@ func (r *Repository) unitModule(u terragrunt.Unit) *moduleCode {
 		}
 	}
 	if !u.Fault.IsZero() || u.HasSource && u.Module == "" { // So that nothing is said to be gone from the code.
-		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil, hclfile.Problem{Reason: phrase.New("terragrunt.remote-source", "has a source that is not in the repository")})
+		byName[terragruntFile] = hclfile.Unread(path.Join(u.Dir, terragruntFile), nil,
+			hclfile.Problem{Reason: phrase.New("terragrunt.remote-source", "has a source that is not in the repository")})
 	}
 	var files []*hclfile.File
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -139,7 +142,9 @@ func (r *Repository) unitModule(u terragrunt.Unit) *moduleCode {
 		}
 	}
 	if backend := about.backend(u, code); backend != nil {
-		override.Body.Blocks = append(override.Body.Blocks, &hclsyntax.Block{Type: "terraform", Body: &hclsyntax.Body{Blocks: hclsyntax.Blocks{backend}}})
+		override.Body.Blocks = append(override.Body.Blocks, &hclsyntax.Block{
+			Type: "terraform", Body: &hclsyntax.Body{Blocks: hclsyntax.Blocks{backend}},
+		})
 	}
 	m := newModuleCode(u.Dir, append(files, override))
 	m.unit = about
@@ -154,7 +159,7 @@ func literalBlock(kind, label string, values settings) *hclsyntax.Block {
 	return &hclsyntax.Block{Type: kind, Labels: []string{label}, Body: &hclsyntax.Body{Attributes: attributes}}
 }
 
-// backend returns the block that overrides the one in a unit's code, or nil if that one stands.
+// backend returns the block that overrides the one in a unit's code, or nil if that one applies.
 func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block {
 	kind, values := code.backendSettings()
 	own, declared := code.backend()
@@ -162,13 +167,16 @@ func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block
 		if declared && own.File == g.File {
 			about.position, about.settings, about.assumed = g.Position, g.Arguments, append(about.assumed, g.Assumed...)
 		} else if !declared && u.RemoteState == nil && g.File.Broken() {
-			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend", "the file generated at %s may hold the backend, and %s", g.Position, cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
+			about.fault = cmp.Or(about.fault, phrase.New("terragrunt.generated-backend",
+				"the file generated at %s may hold the backend, and %s", g.Position,
+				cmp.Or(g.Arguments[""].Why, phrase.New("terragrunt.not-hcl", "is not valid HCL"))))
 		}
 	}
 	switch state := u.RemoteState; {
 	case !about.fault.IsZero():
 	case state != nil && text(state.Backend.Value) == "":
-		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Position, cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
+		about.fault = phrase.New("terragrunt.backend-unknown", "the backend at %s is not known: %s", state.Position,
+			cmp.Or(state.Backend.Why, phrase.New("terragrunt.unset", "it is not set")))
 	case state != nil:
 		if kind != text(state.Backend.Value) {
 			kind, values = text(state.Backend.Value), settings{}
@@ -180,10 +188,12 @@ func (about *unit) backend(u terragrunt.Unit, code *moduleCode) *hclsyntax.Block
 			}
 		}
 	case !declared && u.HasSource && u.Module == "":
-		about.fault = phrase.New("terragrunt.no-remote-state", "it has no remote_state, and its source, which may configure a backend, is not in the repository")
+		about.fault = phrase.New("terragrunt.no-remote-state",
+			"it has no remote_state, and its source, which may configure a backend, is not in the repository")
 	}
 	if about.fault.IsZero() && kind == "local" && u.HasSource && !filepath.IsAbs(values.text("path")) && values.firstUnknown("path") == "" {
-		about.fault = phrase.New("terragrunt.cached-state", "its state is a local file in .terragrunt-cache, on the machine that last applied it")
+		about.fault = phrase.New("terragrunt.cached-state",
+			"its state is a local file in .terragrunt-cache, on the machine that last applied it")
 	}
 	switch {
 	case !about.fault.IsZero(): // Of the kinds that it could be, S3 is the one that a user can complete.
@@ -212,7 +222,10 @@ func (r *Repository) describeUnit(root *Root, m *moduleCode) {
 			local.Path = r.canonical(local.Path)
 		}
 		if s := target.S3; s != nil {
-			for name, value := range map[string]string{"bucket": s.Bucket, "key": s.Key, "region": s.Region, "dynamodb_table": s.LockTable, "workspace_key_prefix": s.WorkspacePrefix} {
+			for name, value := range map[string]string{
+				"bucket": s.Bucket, "key": s.Key, "region": s.Region, "dynamodb_table": s.LockTable,
+				"workspace_key_prefix": s.WorkspacePrefix,
+			} {
 				inUse[name] = inUse[name] || own.text(name) == value
 			}
 		}
@@ -230,7 +243,8 @@ func (r *Repository) describeUnit(root *Root, m *moduleCode) {
 	}
 	if !about.fault.IsZero() {
 		backend.Type, backend.Unresolved = "unknown", about.fault
-	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints", "path"); !about.settings[name].Why.IsZero() {
+	} else if name := own.firstUnknown("bucket", "key", "workspace_key_prefix", "endpoint", "endpoints",
+		"path"); !about.settings[name].Why.IsZero() {
 		backend.Unresolved = phrase.New("terragrunt.setting-unknown", "the backend's %s is not known: %s", name, about.settings[name].Why)
 	}
 }

@@ -59,11 +59,13 @@ func TestUnitSaysWhatItsBucketDependsOn(t *testing.T) {
 		note := b.Unresolved.String() + strings.Join(phrase.Texts(b.Assumed), ";")
 		bucket := ""
 		for _, target := range b.Targets {
-			if bucket = target.S3.Bucket; target.S3.Key != unitDir+"/state" {
+			bucket = target.S3.Bucket
+			if target.S3.Key != unitDir+"/state" {
 				t.Errorf("%s: got key %s", c.expr, target.S3.Key)
 			}
 		}
-		if bucket != c.bucket || !strings.Contains(note, c.note) || (note == "") != (c.note == "") || (b.Unresolved.IsZero()) != (bucket != "") {
+		if bucket != c.bucket || !strings.Contains(note, c.note) || (note == "") != (c.note == "") ||
+			(b.Unresolved.IsZero()) != (bucket != "") {
 			t.Errorf("%s: got bucket %q and %+v", c.expr, bucket, b)
 		}
 	}
@@ -71,8 +73,9 @@ func TestUnitSaysWhatItsBucketDependsOn(t *testing.T) {
 
 func TestUnitBackendSources(t *testing.T) {
 	for name, c := range map[string]struct{ parent, unit, want string }{
-		"attribute":    {`remote_state = { backend = "s3", config = { bucket = "a", key = "k" } }`, includeRoot, "a"},
-		"generated":    {generated(backend("s3", `bucket = "${lower("G")}"`, `key = "k"`, `profile = "${run_cmd("x")}"`)), includeRoot, "g"},
+		"attribute": {`remote_state = { backend = "s3", config = { bucket = "a", key = "k" } }`, includeRoot, "a"},
+		"generated": {generated(backend("s3", `bucket = "${lower("G")}"`, `key = "k"`, `profile = "${run_cmd("x")}"`)),
+			includeRoot, "g"},
 		"half known":   {generated(backend("s3", `bucket = "s-${run_cmd("x")}"`, `key = "k"`)), includeRoot, "run_cmd at terragrunt.hcl:6"},
 		"unknown file": {generated("${run_cmd(\"x\")}\n"), includeRoot, "may hold the backend, and run_cmd"},
 		"broken":       {remoteState(`"a"`) + "x = [", includeRoot, "is not valid HCL"},
@@ -80,7 +83,8 @@ func TestUnitBackendSources(t *testing.T) {
 	} {
 		repo := load(t, files{"terragrunt.hcl": c.parent, unitFile: c.unit})
 		b := onlyUnit(t, repo).Backend
-		if len(b.Targets) == 1 && b.Targets[0].S3 != nil && b.Targets[0].S3.Bucket == c.want || len(b.Targets) == 0 && len(c.want) > 1 && strings.Contains(b.Unresolved.String(), c.want) {
+		if len(b.Targets) == 1 && b.Targets[0].S3 != nil && b.Targets[0].S3.Bucket == c.want ||
+			len(b.Targets) == 0 && len(c.want) > 1 && strings.Contains(b.Unresolved.String(), c.want) {
 			continue
 		}
 		t.Errorf("%s: got %+v", name, b)
@@ -88,13 +92,15 @@ func TestUnitBackendSources(t *testing.T) {
 }
 
 func TestUnitCode(t *testing.T) {
-	content := live(remoteState(`"a"`) + `inputs = { region = "eu-west-1" }` + "\n" + generated("provider \"aws\" {\n region = var.region\n profile = ${run_cmd(\"x\")}\n}\n"))
+	content := live(remoteState(`"a"`) + `inputs = { region = "eu-west-1" }` + "\n" +
+		generated("provider \"aws\" {\n region = var.region\n profile = ${run_cmd(\"x\")}\n}\n"))
 	content["aws/vpc/more.tf"] = "variable \"region\" { default = \"us-east-1\" }\nmodule \"inner\" { source = \"../inner\" }"
 	content["aws/inner/main.tf"], content["aws/unused/main.tf"] = vpc, vpc
 	inner := tfconfig.Address{Calls: []string{"inner"}, Type: "aws_vpc", Name: "main"}
 	repo := load(t, content)
 	root := onlyUnit(t, repo)
-	if _, presence := repo.Elements(unitDir, inner, "tags"); presence != tfconfig.Declared || root.Module != "aws/vpc" || root.Providers[0].Region != "eu-west-1" {
+	if _, presence := repo.Elements(unitDir, inner, "tags"); presence != tfconfig.Declared || root.Module != "aws/vpc" ||
+		root.Providers[0].Region != "eu-west-1" {
 		t.Errorf("got %v and %+v", presence, root)
 	}
 	content[unitFile] = includeRoot + `terraform { source = "git::ssh://example.com/vpc" }`
@@ -104,11 +110,13 @@ func TestUnitCode(t *testing.T) {
 }
 
 func TestFlagsCompleteAUnit(t *testing.T) {
-	repo, err := tfconfig.Load(t.Context(), write(t, live(remoteState(`run_cmd("x")`))), tfconfig.Options{Roots: []string{unitDir}, BackendConfig: []string{"bucket=given"}})
+	repo, err := tfconfig.Load(t.Context(), write(t, live(remoteState(`run_cmd("x")`))),
+		tfconfig.Options{Roots: []string{unitDir}, BackendConfig: []string{"bucket=given"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b := onlyUnit(t, repo).Backend; !b.Unresolved.IsZero() || b.Targets[0].S3.Bucket != "given" || b.Targets[0].S3.Key != unitDir+"/state" {
+	if b := onlyUnit(t, repo).Backend; !b.Unresolved.IsZero() || b.Targets[0].S3.Bucket != "given" ||
+		b.Targets[0].S3.Key != unitDir+"/state" {
 		t.Errorf("got %+v", b)
 	}
 }
@@ -152,7 +160,9 @@ func TestMangledUnitsNeverVanish(t *testing.T) {
 			text := content[name]
 			from := rapid.IntRange(0, len(text)).Draw(rt, "from")
 			rest := text[min(from+rapid.IntRange(0, 30).Draw(rt, "length"), len(text)):]
-			content[name] = text[:from] + rapid.SampledFrom([]string{"", "{", "}", `"`, "${", "%{", "\n", "(", "[", "\x00", "null", "1e99999", includeRoot}).Draw(rt, "insert") + rest
+			content[name] = text[:from] + rapid.SampledFrom([]string{
+				"", "{", "}", `"`, "${", "%{", "\n", "(", "[", "\x00", "null", "1e99999", includeRoot,
+			}).Draw(rt, "insert") + rest
 		}
 		roots := load(t, content).Roots
 		i := slices.IndexFunc(roots, func(root *tfconfig.Root) bool { return root.Path == unitDir })
@@ -164,7 +174,8 @@ func TestMangledUnitsNeverVanish(t *testing.T) {
 
 func TestConfigCompletesAUnit(t *testing.T) {
 	content := live(remoteState(`run_cmd("x")`))
-	if fix := onlyUnit(t, load(t, content)).Backend.Fix; !strings.Contains(fix, `backend "env/qa/vpc"`) || !strings.Contains(fix, `"env/qa/vpc/state"`) {
+	if fix := onlyUnit(t, load(t, content)).Backend.Fix; !strings.Contains(fix, `backend "env/qa/vpc"`) ||
+		!strings.Contains(fix, `"env/qa/vpc/state"`) {
 		t.Errorf("got the fix %s", fix)
 	}
 	content[".takeover/config.hcl"] = `backend "env/qa/vpc" { bucket = "given" }`

@@ -50,7 +50,7 @@ func (r *Repository) inside(name string) bool {
 	return ok
 }
 
-// pathInTree drops the way to a path's repository, whose names say nothing of the code in it.
+// pathInTree returns a path from the top of its own repository. The names above that say nothing of the code.
 func (r *Repository) pathInTree(name string) string {
 	_, rest, _ := r.TreeOf(name)
 	return rest
@@ -149,7 +149,8 @@ func (r *Repository) findRootAmongTrees(dir string) (*Root, error) {
 		if name == path.Clean(filepath.ToSlash(dir)) {
 			return root, nil
 		}
-		if all = append(all, name); slices.Contains(candidates, root.Path) {
+		all = append(all, name)
+		if slices.Contains(candidates, root.Path) {
 			found, cited = root, append(cited, name)
 		}
 	}

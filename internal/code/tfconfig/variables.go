@@ -114,7 +114,9 @@ func (m *moduleCode) typed(name string, value cty.Value) cty.Value {
 
 func (r *Repository) readVariableFile(name string) variableFile {
 	unread := func(scope, reason phrase.Phrase, fix string) variableFile {
-		return variableFile{name, cty.DynamicVal, new(phrase.Gap(scope, phrase.New("code.variable-file", "the variable file %s", reason), fix))}
+		return variableFile{
+			name, cty.DynamicVal, new(phrase.Gap(scope, phrase.New("code.variable-file", "the variable file %s", reason), fix)),
+		}
 	}
 	data, err := textfile.Read(r.abs(name), hclfile.MaxSize)
 	decoded := cty.DynamicVal
@@ -127,11 +129,13 @@ func (r *Repository) readVariableFile(name string) variableFile {
 		return unread(phrase.Verbatim(name), phrase.New("variables.sops", "is encrypted with SOPS"), "decrypt it with sops")
 	case path.Ext(name) != ".json":
 	case errors.Is(err, eval.ErrTooLarge):
-		return unread(phrase.Verbatim(name), phrase.New("variables.too-large", "is nested too deep, or has a number that is too large"), "make its values simpler")
+		return unread(phrase.Verbatim(name), phrase.New("variables.too-large",
+			"is nested too deep, or has a number that is too large"), "make its values simpler")
 	case isJSON:
 		return variableFile{name: name, values: decoded}
 	default:
-		return unread(phrase.Verbatim(name), phrase.New("variables.not-json", "cannot be read as a JSON object"), "decrypt it, or correct its syntax")
+		return unread(phrase.Verbatim(name), phrase.New("variables.not-json", "cannot be read as a JSON object"),
+			"decrypt it, or correct its syntax")
 	}
 	file := r.readHCL(name)
 	if file.Broken() {

@@ -59,7 +59,8 @@ func (r *Repository) walk(ctx context.Context) listings {
 			continue // Its roots are this checkout's own, at another commit.
 		}
 		if err != nil {
-			r.addHidingGap(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err), "make it a directory that you can read")
+			r.addHidingGap(phrase.Verbatim(dir), phrase.New("code.unlistable", "the directory cannot be listed: %s", err),
+				"make it a directory that you can read")
 		}
 		found[dir] = l
 		if l.has(".git", ".gitmodules") || slices.Contains(r.tops(), dir) {
@@ -73,7 +74,8 @@ func (r *Repository) walk(ctx context.Context) listings {
 			case err != nil || info.Mode()&fs.ModeSymlink == 0:
 				queue = append(queue, child)
 			case !r.Holds(r.canonical(child)) && r.mayHoldRoots(child):
-				r.addHidingGap(phrase.Verbatim(child), phrase.New("code.link-outside", "the link leads to Terraform code outside the repository, which was not searched for roots"),
+				r.addHidingGap(phrase.Verbatim(child), phrase.New("code.link-outside",
+					"the link leads to Terraform code outside the repository, which was not searched for roots"),
 					"run takeover on a directory that holds both, or give that code's states with --state")
 			}
 		}
@@ -84,12 +86,14 @@ func (r *Repository) walk(ctx context.Context) listings {
 // noteAbsent records what git has below dir and the disk lacks.
 func (r *Repository) noteAbsent(dir string, absent checkout.Absent) {
 	for _, name := range absent.Submodules {
-		r.addHidingGap(phrase.Verbatim(path.Join(dir, name)), phrase.New("code.submodule", "the submodule is not checked out, and may hold roots"),
+		r.addHidingGap(phrase.Verbatim(path.Join(dir, name)),
+			phrase.New("code.submodule", "the submodule is not checked out, and may hold roots"),
 			"run git submodule update --init --recursive; in GitHub Actions, check out with submodules: recursive")
 	}
 	for _, file := range absent.Sparse {
 		if first, _, _ := strings.Cut(file, "/"); isCode(path.Base(file)) {
-			r.addHidingGap(phrase.Verbatim(path.Join(dir, first)), phrase.New("code.sparse-checkout", "a sparse checkout leaves out Terraform code here"), "run git sparse-checkout disable")
+			r.addHidingGap(phrase.Verbatim(path.Join(dir, first)), phrase.New("code.sparse-checkout",
+				"a sparse checkout leaves out Terraform code here"), "run git sparse-checkout disable")
 		}
 	}
 }
@@ -99,7 +103,7 @@ const maxLinkedDirs = 2000
 
 // mayHoldRoots searches behind a link. Where modules are kept, only a backend or a state is a sign of a root.
 func (r *Repository) mayHoldRoots(link string) bool {
-	shelved, seen := underModules(r.pathInTree(link)), map[string]bool{}
+	inModulesDir, seen := underModules(r.pathInTree(link)), map[string]bool{}
 	for queue := []string{link}; len(queue) > 0; queue = queue[1:] {
 		dir := r.canonical(queue[0])
 		if seen[dir] || r.Holds(dir) {
@@ -108,7 +112,7 @@ func (r *Repository) mayHoldRoots(link string) bool {
 		seen[dir] = true
 		l, _ := r.list(dir)
 		switch hasCode := slices.ContainsFunc(l.files, isCode); {
-		case len(seen) > maxLinkedDirs, hasLocalState(l), hasCode && !shelved:
+		case len(seen) > maxLinkedDirs, hasLocalState(l), hasCode && !inModulesDir:
 			return true
 		case hasCode && len(r.module(dir).settings("backend", "cloud")) > 0:
 			return true
@@ -132,7 +136,7 @@ func (r *Repository) holdsCode(dir string) bool {
 	return slices.ContainsFunc(l.files, isConfigFile)
 }
 
-// addHidingGap records a gap behind which there could be a root.
+// addHidingGap records a gap in the code that could hide a root, and so a state.
 func (r *Repository) addHidingGap(scope, reason phrase.Phrase, fix string) {
 	if gap := (phrase.Gap(scope, reason, fix)); !slices.Contains(r.hidingGaps, gap) {
 		r.Gaps, r.hidingGaps = append(r.Gaps, gap), append(r.hidingGaps, gap)

@@ -34,7 +34,8 @@ func Of(ctx context.Context, dir string) string {
 	top, found := Top(dir)
 	whole := extent(ctx, top, dir)
 	for found && whole == top {
-		if top, found = superproject(ctx, top); found {
+		top, found = superproject(ctx, top)
+		if found {
 			whole = extent(ctx, top, whole)
 		}
 	}

@@ -62,7 +62,8 @@ func (x *index) compare(ctx context.Context, repo repository, from, to int) (edi
 				return err
 			}
 			if record[0] != ':' {
-				if order++; order >= to || strings.Trim(record, "\x00\n") != x.commits[order].hash {
+				order++
+				if order >= to || strings.Trim(record, "\x00\n") != x.commits[order].hash {
 					return errFormat
 				}
 				continue

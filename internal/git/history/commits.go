@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Commit is one commit. The zero Commit stands for none.
+// Commit is one commit. The zero value means that there is none.
 type Commit struct {
 	Hash string
 	// Order is the position in the history, from the oldest.
@@ -152,7 +152,8 @@ func (x *index) follow(changes []change) map[int]Span {
 		var r *reach
 		if len(changes) > 0 && changes[0].order == order {
 			if blob := changes[0].blob; blob != removed {
-				if r = reaches[blob]; r == nil {
+				r = reaches[blob]
+				if r == nil {
 					r = &reach{first: order}
 					reaches[blob] = r
 				}
@@ -161,7 +162,8 @@ func (x *index) follow(changes []change) map[int]Span {
 		} else if len(n.parents) > 0 && n.parents[0] >= start {
 			r = held[n.parents[0]-start]
 		}
-		if held[order-start] = r; r != nil {
+		held[order-start] = r
+		if r != nil {
 			r.last, r.pushed = order, r.pushed || n.pushed
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// gitError is a failed command. What git said is there to be classed and never
+// gitError is a failed command. Git's output is kept to classify the error, and is never
 // shown, since it can quote the repository's config.
 type gitError struct {
 	command, said string
@@ -21,7 +21,7 @@ type gitError struct {
 
 func (e *gitError) Error() string { return e.Phrase().String() }
 
-// Phrase words the error for a gap.
+// Phrase returns the error as the reason of a gap.
 func (e *gitError) Phrase() phrase.Phrase {
 	return phrase.New("git.failed", "git %s failed", e.command)
 }

@@ -48,15 +48,17 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 		return err
 	}
 	if partial {
-		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.partial", "the clone is partial, so files that it has not downloaded were not read"),
-			"clone again without --filter"))
+		summary.Gaps = append(summary.Gaps,
+			gap(phrase.New("git.partial", "the clone is partial, so files that it has not downloaded were not read"),
+				"clone again without --filter"))
 	}
 
 	// What was indexed before a failure is still worth reading.
 	files := newIndex(prefix)
 	indexErr := files.fill(ctx, repo)
 	if indexErr == nil && prefix != "" && !files.tracksPrefix() {
-		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.untracked-directory", "the directory is inside a git repository that never held a file of it"),
+		summary.Gaps = append(summary.Gaps, gap(phrase.New("git.untracked-directory",
+			"the directory is inside a git repository that never held a file of it"),
 			"run takeover in a clone of the directory's own repository"))
 		return nil
 	}
@@ -65,7 +67,8 @@ func scan(ctx context.Context, repo repository, visit func(*Blob), summary *Summ
 	missing, err := readBlobs(ctx, repo, files, partial, visit)
 	if len(missing) > 0 {
 		summary.Gaps = append(summary.Gaps, gap(
-			phrase.New("git.missing-objects", "the repository lacks versions of files: %d in all, such as %s", len(missing), slices.Min(missing)), repair))
+			phrase.New("git.missing-objects", "the repository lacks versions of files: %d in all, such as %s",
+				len(missing), slices.Min(missing)), repair))
 	}
 	if partial && ctx.Err() == nil {
 		// A clone without trees cannot be walked, and has its gap already.
@@ -100,10 +103,12 @@ func explain(ctx context.Context, dir string, err error) (reason phrase.Phrase, 
 	case notFound:
 		return phrase.New("git.absent", "git is not installed, or not on PATH"), "install git"
 	case strings.Contains(said, "dubious ownership"), strings.Contains(said, "unsafe repository"):
-		return phrase.New("git.other-owner", "git refuses the repository because another user owns it"), "run as its owner, or if you trust it: " +
-			shell.Command("git", "config", "--global", "--add", "safe.directory", refused(dir, said))
+		return phrase.New("git.other-owner", "git refuses the repository because another user owns it"),
+			"run as its owner, or if you trust it: " +
+				shell.Command("git", "config", "--global", "--add", "safe.directory", refused(dir, said))
 	case strings.Contains(said, "not a git repository"):
-		return phrase.New("git.no-repository", "the directory is not in a git repository"), "run takeover in a full clone, not in a copy or an archive"
+		return phrase.New("git.no-repository", "the directory is not in a git repository"),
+			"run takeover in a full clone, not in a copy or an archive"
 	}
 	return phrase.New("git.cut-short", "%s, so the history was not read to its end", reason), repair
 }

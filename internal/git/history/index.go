@@ -25,7 +25,7 @@ type index struct {
 
 // indexedBlob is a blob with the first commit to hold it at each of its paths.
 type indexedBlob struct {
-	hash      string
+	hash        string
 	appearances []appearance
 }
 
@@ -35,7 +35,7 @@ type appearance struct {
 	at int
 }
 
-// pathHistory is all that happened at one path.
+// pathHistory holds every change to one path.
 type pathHistory struct {
 	path, relative string
 	// rank is the order in which the paths first appeared.
@@ -44,7 +44,7 @@ type pathHistory struct {
 	spans   map[int]Span
 }
 
-// change gives a path the blob of that number.
+// change is a commit, by its order, that put a blob at a path.
 type change struct{ order, blob int }
 
 const removed = -1

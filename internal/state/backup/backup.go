@@ -51,10 +51,10 @@ type Saved struct {
 var ErrNothing = errors.New("no state was read, so no backup was made")
 
 type manifest struct {
-	Created  time.Time    `json:"created"`
-	Complete bool         `json:"complete"`
-	States   []manifestEntry     `json:"states"`
-	Gaps     []result.Gap `json:"gaps"`
+	Created  time.Time       `json:"created"`
+	Complete bool            `json:"complete"`
+	States   []manifestEntry `json:"states"`
+	Gaps     []result.Gap    `json:"gaps"`
 }
 
 type manifestEntry struct {
@@ -67,7 +67,7 @@ type manifestEntry struct {
 	Lineage   string `json:"lineage,omitempty"`
 }
 
-// Save writes a backup under a passing name and then renames it, so that it is whole or not there.
+// Save writes a backup under a temporary name and then renames it, so that it is complete or absent.
 func Save(ctx context.Context, place Destination, in Input) (Saved, error) {
 	in.States = slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
 	if len(in.States) == 0 {
@@ -96,7 +96,7 @@ func Save(ctx context.Context, place Destination, in Input) (Saved, error) {
 	return Saved{dir, backups}, nil
 }
 
-// mask makes a backup's row fit to print.
+// mask removes secrets from a backup's row.
 func (in *Input) mask(b *result.Backup) {
 	b.State, b.Root, b.Workspace, b.Lineage = in.Redact(b.State), in.Redact(b.Root), in.Redact(b.Workspace), in.Redact(b.Lineage)
 	for i := range b.Restore {
@@ -163,7 +163,9 @@ func fill(ctx context.Context, draft, dir string, in *Input) (backups []result.B
 	if err != nil {
 		return nil, err
 	}
-	for name, text := range map[string]string{"manifest.json": string(encoded) + "\n", "SHA256SUMS": sums.String(), "RESTORE.txt": instructions(backups, in.Complete)} {
+	for name, text := range map[string]string{
+		"manifest.json": string(encoded) + "\n", "SHA256SUMS": sums.String(), "RESTORE.txt": instructions(backups, in.Complete),
+	} {
 		if _, err := write(filepath.Join(draft, name), strings.NewReader(text)); err != nil {
 			return nil, err
 		}

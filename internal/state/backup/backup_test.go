@@ -45,7 +45,8 @@ func input(t *testing.T, rows ...result.State) Input {
 func object(key string) result.State { return result.State{Location: "s3://b/" + key, Bucket: "b"} }
 
 func TestCopiesAreExactPrivateAndInside(t *testing.T) {
-	in := input(t, object("../../x"), object("a/b"), object(`a\b`), object("CANARY"), object(strings.Repeat("é/k", 400)), result.State{Location: "bom.tfstate"})
+	in := input(t, object("../../x"), object("a/b"), object(`a\b`), object("CANARY"), object(strings.Repeat("é/k", 400)),
+		result.State{Location: "bom.tfstate"})
 	check(t, os.WriteFile(filepath.Join(in.Repository, "bom.tfstate"), []byte("\xef\xbb\xbf"+text), 0o600))
 	saved, err := Save(t.Context(), Destination{t.TempDir(), "x"}, in)
 	check(t, err)
@@ -77,12 +78,14 @@ func TestOnlyWhatIsPrintedIsMasked(t *testing.T) {
 	saved, err := Save(t.Context(), Destination{t.TempDir(), "x"}, input(t, object("CANARY")))
 	check(t, err)
 	for _, name := range []string{"manifest.json", "RESTORE.txt"} {
-		if text, _ := os.ReadFile(filepath.Join(saved.Dir, name)); !strings.Contains(string(text), "s3://b/CANARY") || strings.Contains(string(text), "s3://b/masked") {
+		if text, _ := os.ReadFile(filepath.Join(saved.Dir, name)); !strings.Contains(string(text), "s3://b/CANARY") ||
+			strings.Contains(string(text), "s3://b/masked") {
 			t.Errorf("%s: %s", name, text)
 		}
 	}
 	row := saved.Backups[0]
-	if strings.Contains(fmt.Sprint(row), "CANARY") || row.Restore[0].Commands != nil || !strings.Contains(row.Restore[0].When, "RESTORE.txt") {
+	if strings.Contains(fmt.Sprint(row), "CANARY") || row.Restore[0].Commands != nil ||
+		!strings.Contains(row.Restore[0].When, "RESTORE.txt") {
 		t.Errorf("%+v", row)
 	}
 }
@@ -111,7 +114,9 @@ func TestWorkTrees(t *testing.T) {
 	check(t, exec.Command("git", "init", "-q", tree).Run())
 	check(t, os.WriteFile(filepath.Join(tree, ".gitignore"), []byte("ignored/\n*.json\n"), 0o600))
 	check(t, os.Symlink(tree, filepath.Join(outside, "link")))
-	for to, allowed := range map[string]bool{outside: true, tree + "/ignored": true, tree: false, tree + "/a/b": false, outside + "/link/new": false} {
+	for to, allowed := range map[string]bool{
+		outside: true, tree + "/ignored": true, tree: false, tree + "/a/b": false, outside + "/link/new": false,
+	} {
 		place, err := Choose(".", to, time.Now())
 		check(t, err)
 		if err := place.CheckUntracked(t.Context()); (err == nil) != allowed {

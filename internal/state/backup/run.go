@@ -13,7 +13,8 @@ import (
 
 // Run is the workflow of takeover backup. It takes the input's gaps, time and completeness from the audit's document,
 // saves the states, lists the copies in that document instead of the roots, and shows it.
-func Run(ctx context.Context, place Destination, in Input, doc *result.Document, show func(*result.Document) error, user console.Console) error {
+func Run(ctx context.Context, place Destination, in Input, doc *result.Document, show func(*result.Document) error,
+	user console.Console) error {
 	in.Gaps, in.Time = doc.Gaps, doc.GeneratedAt
 	in.Complete = slices.ContainsFunc(doc.Scope.Checks, func(c result.Check) bool {
 		return c.Name == result.CheckStates && c.Outcome == result.Complete

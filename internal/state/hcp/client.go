@@ -23,7 +23,10 @@ const DefaultHost = "app.terraform.io"
 
 const maxReplySize = 32 << 20
 
-var errNotAPI = &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.not-api", "the server does not answer as HCP Terraform or Terraform Enterprise does"), Fix: "check the backend's hostname, and any proxy"}
+var errNotAPI = &cloud.Fault{
+	Class: cloud.Failed, Reason: phrase.New("hcp.not-api",
+		"the server does not answer as HCP Terraform or Terraform Enterprise does"), Fix: "check the backend's hostname, and any proxy",
+}
 
 // Client speaks to one host.
 type Client struct {
@@ -109,8 +112,9 @@ func (c *Client) State(ctx context.Context, workspace Workspace) ([]byte, error)
 	address := version.Data.Attributes.Download
 	download, err := c.api.Parse(address)
 	if err != nil || address == "" || download.Scheme != "https" {
-		return nil, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.no-download", "the current state version has no https address to download"),
-			Fix: "run again once its upload has ended, with a token that may read state versions"}
+		return nil, &cloud.Fault{Class: cloud.Failed,
+			Reason: phrase.New("hcp.no-download", "the current state version has no https address to download"),
+			Fix:    "run again once its upload has ended, with a token that may read state versions"}
 	}
 	return c.fetch(ctx, download, tfstate.MaxSize)
 }

@@ -94,7 +94,11 @@ func (c *Client) project(ctx context.Context, settings tfconfig.HCP) (string, er
 			return project.ID, nil
 		}
 	}
-	return "", &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("hcp.no-project", "the backend's project is not found, or not permitted"), Fix: "check its name, and use a token that may read it"}
+	return "", &cloud.Fault{
+		Class:  cloud.Denied,
+		Reason: phrase.New("hcp.no-project", "the backend's project is not found, or not permitted"),
+		Fix:    "check its name, and use a token that may read it",
+	}
 }
 
 func (c *Client) list(ctx context.Context, organization, kind string, query url.Values) (all []record, err error) {
@@ -119,8 +123,16 @@ func (c *Client) list(ctx context.Context, organization, kind string, query url.
 		case next == 0:
 			return all, nil
 		case next <= page:
-			return all, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.repeated-page", "the server repeats a page"), Fix: "check any proxy, and run again"}
+			return all, &cloud.Fault{
+				Class:  cloud.Failed,
+				Reason: phrase.New("hcp.repeated-page", "the server repeats a page"),
+				Fix:    "check any proxy, and run again",
+			}
 		}
 	}
-	return all, &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("hcp.page-limit", "only the first %d pages were listed", maxPages), Fix: "pass any other state with --state"}
+	return all, &cloud.Fault{
+		Class:  cloud.Failed,
+		Reason: phrase.New("hcp.page-limit", "only the first %d pages were listed", maxPages),
+		Fix:    "pass any other state with --state",
+	}
 }

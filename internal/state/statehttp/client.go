@@ -22,7 +22,7 @@ import (
 const (
 	defaultTimeout = 15 * time.Second
 	maxRedirects   = 5
-	// Throttling passes, so it gets more attempts than a server's failure.
+	// Throttling is temporary, so it gets more attempts than a server's failure.
 	throttledAttempts, failedAttempts = 10, 3
 	firstDelay, longestDelay          = 100 * time.Millisecond, 30 * time.Second
 )
@@ -34,7 +34,7 @@ var (
 
 // Client makes requests. Its zero value uses the network.
 type Client struct {
-	// Transport stands in for the network.
+	// Transport replaces the network, if it is set.
 	Transport http.RoundTripper
 	// Timeout is how long a server may stay silent.
 	Timeout time.Duration
@@ -46,18 +46,30 @@ type Reply struct {
 	Body   []byte
 }
 
-// Fault words a status other than 200. denied is the way to get access.
+// Fault describes a status other than 200. denied is the fix to give if access was refused.
 func (r Reply) Fault(denied string) *cloud.Fault {
 	status := phrase.New("http.status", " (HTTP %d)", r.Status)
 	switch r.Status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("http.denied", "access denied%s", status), Fix: denied}
 	case http.StatusNotFound:
-		return &cloud.Fault{Class: cloud.Denied, Reason: phrase.New("http.not-found", "not found, or not permitted%s", status), Fix: "check the name, and " + denied}
+		return &cloud.Fault{
+			Class:  cloud.Denied,
+			Reason: phrase.New("http.not-found", "not found, or not permitted%s", status),
+			Fix:    "check the name, and " + denied,
+		}
 	case http.StatusTooManyRequests:
-		return &cloud.Fault{Class: cloud.Throttled, Reason: phrase.New("http.throttled", "still throttled after retries%s", status), Fix: "run again later"}
+		return &cloud.Fault{
+			Class:  cloud.Throttled,
+			Reason: phrase.New("http.throttled", "still throttled after retries%s", status),
+			Fix:    "run again later",
+		}
 	}
-	return &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("http.failed", "the server failed%s", status), Fix: "run again; if it persists, check the server"}
+	return &cloud.Fault{
+		Class:  cloud.Failed,
+		Reason: phrase.New("http.failed", "the server failed%s", status),
+		Fix:    "run again; if it persists, check the server",
+	}
 }
 
 // Get reads at most limit bytes. The error is a *cloud.Fault or a *textfile.TooLargeError.
@@ -139,16 +151,22 @@ func (h progressReader) Read(p []byte) (int, error) {
 }
 
 func explain(ctx context.Context, err error) *cloud.Fault {
-	fault := &cloud.Fault{Class: cloud.Unreachable, Reason: phrase.New("http.connection", "the connection to the server failed"), Fix: "check the address, the network and the proxy"}
+	fault := &cloud.Fault{
+		Class:  cloud.Unreachable,
+		Reason: phrase.New("http.connection", "the connection to the server failed"),
+		Fix:    "check the address, the network and the proxy",
+	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unresolved := errors.AsType[*net.DNSError](err)
 	switch {
 	case errors.Is(context.Cause(ctx), errSilent):
-		fault.Reason, fault.Fix = phrase.New("http.silent", "the server does not answer"), "check the network and the proxy, or raise --timeout"
+		fault.Reason, fault.Fix = phrase.New("http.silent", "the server does not answer"),
+			"check the network and the proxy, or raise --timeout"
 	case errors.Is(err, errRedirects):
 		fault.Reason = errRedirects
 	case untrusted:
-		fault.Reason, fault.Fix = phrase.New("http.untrusted", "the server's certificate is not trusted"), "add its authority to this machine's trust store, or name it in SSL_CERT_FILE"
+		fault.Reason, fault.Fix = phrase.New("http.untrusted", "the server's certificate is not trusted"),
+			"add its authority to this machine's trust store, or name it in SSL_CERT_FILE"
 	case unresolved:
 		fault.Reason = phrase.New("http.unresolved", "the server's name does not resolve")
 	}

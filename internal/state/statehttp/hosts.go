@@ -11,7 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/text/shell"
 )
 
-// Hosts are those that the user allowed. One without a port stands for all its ports.
+// Hosts are those that the user allowed. One without a port allows every port.
 type Hosts []string
 
 // CheckHost refuses an --allow-host value that could never match. It does not quote it, as a URL may hold a password.
@@ -40,7 +40,7 @@ func (h Hosts) Refuse(u *url.URL) *cloud.Fault {
 	}
 }
 
-// ErrAddress stands in for the parser's error, which quotes the address.
+// ErrAddress replaces the parser's error, which quotes the address.
 var ErrAddress = phrase.New("http.bad-address", "not a valid http or https address")
 
 // Parse reads an http or https URL, or a bare host, for which https is meant.
@@ -49,8 +49,11 @@ func Parse(address string) (*url.URL, error) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	// A slash in a password makes a host of the user, and a path of the rest.
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || u.User == nil && u.Port() != "" && strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return nil, ErrAddress
+	}
+	// With a slash in a password, the user name would be parsed as the host, and the rest as the path.
+	if u.User == nil && u.Port() != "" && strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return nil, ErrAddress
 	}
 	return u, nil

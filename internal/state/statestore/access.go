@@ -26,7 +26,9 @@ type access struct {
 }
 
 func identityOf(settings *tfconfig.S3) awsclient.Identity {
-	own := awsclient.Identity{Profile: settings.Profile, RoleARN: settings.RoleARN, ExternalID: settings.ExternalID, Foreign: settings.Endpoint != ""}
+	own := awsclient.Identity{
+		Profile: settings.Profile, RoleARN: settings.RoleARN, ExternalID: settings.ExternalID, Foreign: settings.Endpoint != "",
+	}
 	if (own.Profile != "" || own.RoleARN != "") && cloud.IsRegion(settings.Region) {
 		own.Region = settings.Region
 	}
@@ -52,7 +54,8 @@ type sessionCache struct {
 
 func (s sessionCache) signIn(ctx context.Context, own awsclient.Identity) access {
 	a, done := s.known[own]
-	switch a.own = own; {
+	a.own = own
+	switch {
 	case done:
 	case s.SignIn != nil && own != awsclient.Identity{}:
 		a.session, a.fault = s.SignIn(ctx, own)
@@ -106,14 +109,16 @@ func (b *bucket) withEndpoints(session *awsclient.Session, allowed statehttp.Hos
 	var tables *url.URL
 	if tableAddress != "" {
 		var fault *cloud.Fault
-		if tables, fault = permitted(tableAddress, allowed); fault != nil {
+		tables, fault = permitted(tableAddress, allowed)
+		if fault != nil {
 			session = session.Without(dynamodb.ServiceID, fault)
 		}
 	}
 	return session.Adjusted(func(_ string, options any) {
 		switch o := options.(type) {
 		case *s3.Options:
-			if o.UsePathStyle = pathStyle; b.endpoint != nil {
+			o.UsePathStyle = pathStyle
+			if b.endpoint != nil {
 				o.BaseEndpoint = new(statehttp.Display(b.endpoint))
 			}
 		case *dynamodb.Options:
@@ -128,7 +133,10 @@ func (b *bucket) withEndpoints(session *awsclient.Session, allowed statehttp.Hos
 func permitted(address string, allowed statehttp.Hosts) (*url.URL, *cloud.Fault) {
 	u, err := statehttp.Parse(address)
 	if err != nil {
-		return nil, &cloud.Fault{Reason: phrase.New("state.bad-server", "the backend names a server by what is %s", err), Fix: "give the right one with --root and --backend-config, or save the state and pass it with --state"}
+		return nil, &cloud.Fault{
+			Reason: phrase.New("state.bad-server", "the backend names a server by what is %s", err),
+			Fix:    "give the right one with --root and --backend-config, or save the state and pass it with --state",
+		}
 	}
 	if fault := allowed.Refuse(u); fault != nil {
 		return nil, fault
@@ -148,7 +156,8 @@ func (b *bucket) try(claims []Claim, call func(*s3.Client) error) (err error) {
 	}
 	for _, a := range append(first, rest...) {
 		failure := call(a.client)
-		if failure == nil || !slices.Contains([]cloud.Class{cloud.Denied, cloud.Blocked, cloud.Rejected}, awsclient.Explain(failure).Class) {
+		refusals := []cloud.Class{cloud.Denied, cloud.Blocked, cloud.Rejected}
+		if failure == nil || !slices.Contains(refusals, awsclient.Explain(failure).Class) {
 			return failure
 		}
 		err = cmp.Or(err, failure)
@@ -156,7 +165,7 @@ func (b *bucket) try(claims []Claim, call func(*s3.Client) error) (err error) {
 	return err
 }
 
-// ownCredentials says what became of the identities that the backends name.
+// ownCredentials describes the result of signing in as the identities that the backends name.
 func (b *bucket) ownCredentials() string {
 	var notes strings.Builder
 	for _, a := range slices.Concat(b.failed, b.accesses) {
@@ -171,21 +180,23 @@ func (b *bucket) ownCredentials() string {
 	return notes.String()
 }
 
-// unreachableBuckets stands in for the buckets that have no session.
+// unreachableBuckets is the store of the buckets that have no session.
 type unreachableBuckets []*bucket
 
 func (u unreachableBuckets) read(context.Context) *storeResult {
 	s := &storeResult{}
 	for _, b := range u {
 		s.suffix, s.outside = b.suffix, b.outside
-		if b.addNamed(s); b.refusal != nil {
+		b.addNamed(s)
+		if b.refusal != nil {
 			b.addRefused(s, b.refusal)
 		}
 		for _, a := range b.failed {
 			if a.name().IsZero() || a.fault == awsclient.Offline {
 				s.gap(phrase.New("s3-states", "states in S3"), a.fault.Reason, a.fault.Fix)
 			} else {
-				s.gap(phrase.Verbatim(b.url()), phrase.New("state.identity-unusable", "%s could not be used: %s", a.name(), a.fault.Reason), a.fault.Fix)
+				s.gap(phrase.Verbatim(b.url()), phrase.New("state.identity-unusable", "%s could not be used: %s",
+					a.name(), a.fault.Reason), a.fault.Fix)
 			}
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// flagAssumedLocation keeps a state that was looked for on an assumption from passing as one that does not exist.
+// flagAssumedLocation marks an absent state as unread if its location was assumed, since it may be somewhere else.
 func (e *entry) flagAssumedLocation() {
 	for _, claim := range e.detail.Claims {
 		if assumed := claim.Root.Backend.Assumed; len(assumed) > 0 && e.row.Status == result.StateAbsent {
 			e.row.Status = result.StateUnread
-			e.fail(phrase.New("state.assumed-location", "no state is here, but this location assumes that %s", phrase.Join(assumed, phrase.New("and-that", "; and that "))),
+			e.fail(phrase.New("state.assumed-location", "no state is here, but this location assumes that %s",
+				phrase.Join(assumed, phrase.New("and-that", "; and that "))),
 				"run takeover in the environment that Terragrunt gets, or give the real location with --root and --backend-config")
 		}
 	}

@@ -15,7 +15,7 @@ func TestAbsenceOnAnAssumptionIsAGap(t *testing.T) {
 		e.claim(Claim{Root: &tfconfig.Root{Backend: tfconfig.Backend{Assumed: assumed}}})
 		e.row.Status = result.StateAbsent
 		found := newStoreSet(Options{Repository: &tfconfig.Repository{}}).collect([]*storeResult{s})
-		if doubted := assumed != nil; found.Incomplete != doubted || (found.States[0].Row.Status == result.StateUnread) != doubted {
+		if unsure := assumed != nil; found.Incomplete != unsure || (found.States[0].Row.Status == result.StateUnread) != unsure {
 			t.Errorf("assuming %v: got %+v", assumed, found)
 		}
 	}

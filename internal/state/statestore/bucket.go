@@ -76,7 +76,8 @@ func (b *bucket) read(ctx context.Context) *storeResult {
 		for _, e := range b.entries {
 			e.row.Status, e.explained = result.StateAbsent, true
 		}
-		b.gap(phrase.Verbatim(b.url()), phrase.New("state.no-bucket", "the bucket does not exist"), "find where its states went, and pass --backend-config bucket=NAME or --state")
+		b.gap(phrase.Verbatim(b.url()), phrase.New("state.no-bucket", "the bucket does not exist"),
+			"find where its states went, and pass --backend-config bucket=NAME or --state")
 		return &b.storeResult
 	}
 
@@ -128,7 +129,8 @@ func (b *bucket) addWorkspaces(ctx context.Context, claim Claim) {
 		key := aws.ToString(object.Key)
 		rest, under := strings.CutPrefix(key, prefix)
 		claim.Workspace, _, _ = strings.Cut(rest, "/")
-		if !under || claim.Workspace == "" || claim.Workspace == defaultWorkspace || key != path.Join(prefix, claim.Workspace, settings.Key) {
+		if !under || claim.Workspace == "" || claim.Workspace == defaultWorkspace ||
+			key != path.Join(prefix, claim.Workspace, settings.Key) {
 			continue
 		}
 		// With no prefix, another root's prod/KEY looks like this one's workspace prod.
@@ -159,7 +161,8 @@ func (b *bucket) reportListing(l listing, scope phrase.Phrase) {
 		fault := b.explain(l.err, "")
 		b.gap(scope, phrase.New("state.not-listed", "not listed: %s", fault.Reason), fault.Fix)
 	case l.capped:
-		b.gap(scope, phrase.New("state.object-limit", "only the first %d objects were listed", len(l.objects)), "pass any other state with --state")
+		b.gap(scope, phrase.New("state.object-limit", "only the first %d objects were listed", len(l.objects)),
+			"pass any other state with --state")
 	}
 }
 
@@ -190,7 +193,7 @@ func (b *bucket) fetch(ctx context.Context, e *entry) {
 	}
 }
 
-// explain words a failure on an object, or on the bucket if the key is empty.
+// explain describes a failure on an object, or on the bucket if the key is empty.
 func (b *bucket) explain(err error, key string) *cloud.Fault {
 	fault := *awsclient.Explain(err)
 	var message string
@@ -200,9 +203,11 @@ func (b *bucket) explain(err error, key string) *cloud.Fault {
 	switch {
 	case awsclient.HasCode(err, "InvalidObjectState"):
 		fault.Reason, fault.Fix = phrase.New("state.archived", "the object is archived"), "restore it, and run again once that is done:\n"+
-			b.found.Session.Credentials.AWS(b.found.Region, "s3api", "restore-object", "--bucket", b.name, "--key="+key, "--restore-request", "Days=7")
+			b.found.Session.Credentials.AWS(b.found.Region, "s3api", "restore-object", "--bucket", b.name, "--key="+key,
+				"--restore-request", "Days=7")
 	case awsclient.HasCode(err, "InvalidRequest") && strings.Contains(message, "Server Side Encryption"):
-		fault.Reason, fault.Fix = phrase.New("state.customer-key", "the object is encrypted with a customer's key (SSE-C)"), "pull the state with Terraform and that key, and pass the file with --state"
+		fault.Reason, fault.Fix = phrase.New("state.customer-key", "the object is encrypted with a customer's key (SSE-C)"),
+			"pull the state with Terraform and that key, and pass the file with --state"
 	case fault.Class == cloud.Denied && strings.Contains(message, "kms:Decrypt"):
 		fault.Fix = "allow kms:Decrypt on the key that encrypts the object" + b.ownCredentials()
 	case fault.Class == cloud.Denied:

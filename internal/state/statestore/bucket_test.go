@@ -55,7 +55,8 @@ func TestWorkspacesAndOrphans(t *testing.T) {
 
 func TestAnotherRootsKeyIsNoWorkspace(t *testing.T) {
 	s3 := &fakeS3{objects: map[string]string{"k": state("a", 1), "qa/k": state("b", 1), "prod/k": state("c", 1)}}
-	expect(t, Read(t.Context(), s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.WorkspacePrefix = "" }), s3Root("prod", "prod/k"))),
+	expect(t, Read(t.Context(),
+		s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.WorkspacePrefix = "" }), s3Root("prod", "prod/k"))),
 		"s3://states/k read app default", "s3://states/prod/k read prod default", "s3://states/qa/k read app qa")
 }
 
@@ -83,7 +84,9 @@ func TestDeniedListings(t *testing.T) {
 		denied:  map[string]string{"GetObject y": "", "GetObject z": ""},
 	}
 	both := func(gap string) []string {
-		return []string{"s3://states/env:/qa/k read app qa", "s3://states/k read app default", "gap unclaimed states in s3://states: " + gap}
+		return []string{
+			"s3://states/env:/qa/k read app qa", "s3://states/k read app default", "gap unclaimed states in s3://states: " + gap,
+		}
 	}
 	options := s3.options(t, s3Root("app", "k"))
 	expect(t, Read(t.Context(), options), both("2 objects could not be examined: access denied")...)
@@ -93,14 +96,18 @@ func TestDeniedListings(t *testing.T) {
 
 	s3.denied["ListObjectsV2 env:/"] = ""
 	expect(t, Read(t.Context(), options), "s3://states/k read app default",
-		"gap unclaimed states in s3://states: not listed: access denied", "gap workspaces under s3://states/env:/: not listed: access denied")
+		"gap unclaimed states in s3://states: not listed: access denied",
+		"gap workspaces under s3://states/env:/: not listed: access denied")
 }
 
 func TestCapsAreGaps(t *testing.T) {
-	s3 := &fakeS3{objects: map[string]string{"a": "a", "b": "b", "c.tfstate": state("c", 1), "d": "d", "env:/qa/k": state("qa", 1), "k": state("k", 1)}}
+	s3 := &fakeS3{objects: map[string]string{
+		"a": "a", "b": "b", "c.tfstate": state("c", 1), "d": "d", "env:/qa/k": state("qa", 1), "k": state("k", 1),
+	}}
 	options := s3.options(t, s3Root("app", "k"))
 	const orphan, qa, main, gap = "s3://states/c.tfstate read orphan", "s3://states/env:/qa/k read app qa", "s3://states/k read app default", "gap unclaimed states in s3://states: "
-	expect(t, read(t.Context(), options, searchLimits{pages: 1, objects: 9, bytes: 1 << 20}), qa, main, gap+"only the first 2 objects were listed")
+	expect(t, read(t.Context(), options, searchLimits{pages: 1, objects: 9, bytes: 1 << 20}), qa, main,
+		gap+"only the first 2 objects were listed")
 	expect(t, read(t.Context(), options, searchLimits{pages: 9, objects: 1, bytes: 1 << 20}), orphan, qa, main,
 		gap+"the search stops at 1 object or 1 MiB a bucket, which left 3 objects unexamined")
 	expect(t, read(t.Context(), options, searchLimits{pages: 9, objects: 9}), qa, main,
@@ -115,7 +122,8 @@ func TestMissingBucket(t *testing.T) {
 func TestOwnEndpointIsNotContacted(t *testing.T) {
 	s3 := &fakeS3{objects: map[string]string{"k": state("a", 1)}}
 	found := Read(t.Context(), s3.options(t, s3Root("app", "k", func(s *tfconfig.S3) { s.Endpoint = "https://store.invalid" })))
-	expect(t, found, "s3://states/k unread app default", "gap s3://states/k: the repository names the host store.invalid, which is not contacted unasked")
+	expect(t, found, "s3://states/k unread app default",
+		"gap s3://states/k: the repository names the host store.invalid, which is not contacted unasked")
 	if len(found.Buckets)+len(s3.downloads) > 0 {
 		t.Errorf("contacted %v", found.Buckets)
 	}
@@ -131,8 +139,12 @@ func TestOneGapWithoutASession(t *testing.T) {
 }
 
 func TestGivenURLs(t *testing.T) {
-	options := (&fakeS3{objects: map[string]string{"a/1": state("1", 1), "a/1.tflock": "{}", "b": state("b", 1), "unasked": state("c", 1)}}).options(t)
-	options.Locations = []string{"s3://states/a/*", "s3://states/b", "s3://states/c", "s3://states/d*", "s3://states", "ftp://me:word@store.invalid/x?token=word"}
+	options := (&fakeS3{objects: map[string]string{
+		"a/1": state("1", 1), "a/1.tflock": "{}", "b": state("b", 1), "unasked": state("c", 1),
+	}}).options(t)
+	options.Locations = []string{
+		"s3://states/a/*", "s3://states/b", "s3://states/c", "s3://states/d*", "s3://states", "ftp://me:word@store.invalid/x?token=word",
+	}
 	expect(t, Read(t.Context(), options), "s3://states/a/1 read", "s3://states/b read", "s3://states/c absent",
 		"gap --state ftp://store.invalid: --state reads only paths, globs, and s3, http and https URLs",
 		"gap --state s3://states: --state needs a bucket and a key, and nothing else",

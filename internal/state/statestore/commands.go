@@ -75,7 +75,7 @@ func (c Commands) OnState(location, from string) shell.Root {
 	return root
 }
 
-// OnWorkspace returns how Terraform is run on a root's workspace. An empty one stands for that of its only state, or
+// OnWorkspace returns how Terraform is run on a root's workspace. An empty one means that of its only state, or
 // else the default. Where several backends fit, the user is left to name one.
 func (c Commands) OnWorkspace(root *tfconfig.Root, workspace string) shell.Root {
 	var claims []Claim

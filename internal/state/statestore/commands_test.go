@@ -24,7 +24,8 @@ func TestACommandIsForTheStateThatWasRead(t *testing.T) {
 	}{
 		"the only state, in another account's bucket": {[]Claim{{root, prod, "blue"}}, "bucket blue prod.hcl"},
 		"a backend that signs in by itself":           {[]Claim{{root, staging, "default"}}, "run default staging.hcl"},
-		"two that fit":                                {[]Claim{{root, prod, "default"}, {root, staging, "default"}}, `run default "${BACKEND_CONFIG:?}"`},
+		"two that fit": {[]Claim{{root, prod, "default"}, {root, staging, "default"}},
+			`run default "${BACKEND_CONFIG:?}"`},
 	} {
 		commands := Commands{
 			Run:        shell.Of(result.Scope{Arguments: []result.Argument{{Flag: "--profile", Value: "run"}}}),

@@ -32,7 +32,7 @@ func (p *storeSet) addElsewhere(root *tfconfig.Root) {
 	}
 }
 
-// nameOwners puts the root on the row of each such state.
+// nameOwners sets the root on the row of each state whose backend is not contacted.
 func (p *storeSet) nameOwners(byLocation map[string]*entry) {
 	for _, root := range p.options.Repository.AllRoots() {
 		for _, given := range root.Backend.Given {
@@ -50,7 +50,8 @@ func (p *storeSet) nameOwners(byLocation map[string]*entry) {
 // addSelected adds the workspace that a checkout last selected, for when no listing shows it.
 func (b *bucket) addSelected(to *storeResult) {
 	for _, claim := range b.claims {
-		if claim.Workspace = claim.Target.Workspace; claim.Workspace != "" {
+		claim.Workspace = claim.Target.Workspace
+		if claim.Workspace != "" {
 			if e := to.object(b.name, path.Join(workspacePrefix(claim.Target.S3), claim.Workspace, claim.Target.S3.Key)); !e.claimed() {
 				e.claim(claim)
 			}

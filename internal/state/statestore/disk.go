@@ -75,7 +75,8 @@ func (d *diskStore) read(ctx context.Context) *storeResult {
 			e.row.Status = result.StateAbsent
 		default:
 			e.row.Status = result.StateAbsent
-			e.fail(phrase.New("state.not-in-clone", "the local state is not in this clone"), "get it from whoever last ran Terraform there, and put it at this path")
+			e.fail(phrase.New("state.not-in-clone", "the local state is not in this clone"),
+				"get it from whoever last ran Terraform there, and put it at this path")
 		}
 		return struct{}{}
 	})
@@ -84,7 +85,8 @@ func (d *diskStore) read(ctx context.Context) *storeResult {
 }
 
 func (d *diskStore) path(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(d.dir, name)
@@ -116,7 +118,8 @@ func (d *diskStore) addWorkspaces(claim Claim) (found bool) {
 	dir := d.path(claim.Target.Local.WorkspaceDir)
 	children, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		d.gap(phrase.Verbatim(d.location(dir)), phrase.New("state.workspaces-unlisted", "workspaces cannot be listed: %s", err), "make it a directory that this user can read")
+		d.gap(phrase.Verbatim(d.location(dir)), phrase.New("state.workspaces-unlisted",
+			"workspaces cannot be listed: %s", err), "make it a directory that this user can read")
 	}
 	for _, child := range children {
 		// terraform workspace new leaves an empty directory until the first apply.
@@ -143,7 +146,8 @@ func (d *diskStore) addOrphans(ctx context.Context, top string) {
 			d.gap(phrase.Verbatim(top), phrase.New("state.search-interrupted", "the search for states was interrupted"), "run again")
 			return fs.SkipAll
 		case err != nil:
-			d.gap(phrase.Verbatim(d.location(path)), phrase.New("state.unsearchable", "cannot be searched for states: %s", err), "make it readable to this user")
+			d.gap(phrase.Verbatim(d.location(path)), phrase.New("state.unsearchable",
+				"cannot be searched for states: %s", err), "make it readable to this user")
 		case file.IsDir() && slices.Contains(caches, file.Name()) && d.location(path) != top:
 			return fs.SkipDir
 		case d.outside && file.IsDir() && slices.ContainsFunc(d.repo.Trees(), func(t tfconfig.Tree) bool { return d.path(t.Path) == path }):

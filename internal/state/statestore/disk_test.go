@@ -22,7 +22,8 @@ func TestLocalStates(t *testing.T) {
 	}
 	expect(t, Read(t.Context(), Options{Repository: repo}),
 		"app/terraform.tfstate read app default", "app/terraform.tfstate.old stale orphan",
-		"envs/terraform.tfstate absent envs default", "envs/terraform.tfstate.d/qa/terraform.tfstate read envs qa", "old/pulled.json read orphan")
+		"envs/terraform.tfstate absent envs default", "envs/terraform.tfstate.d/qa/terraform.tfstate read envs qa",
+		"old/pulled.json read orphan")
 }
 
 func TestUnreadableLocalStates(t *testing.T) {
@@ -39,7 +40,9 @@ func TestUnreadableLocalStates(t *testing.T) {
 }
 
 func TestGivenPathsAreReadOnce(t *testing.T) {
-	repo := repository(t, map[string]string{"app/terraform.tfstate": state("a", 1), "x/y/b.tfstate": state("b", 1), "[c]": state("c", 1)}, localRoot("app"))
+	repo := repository(t, map[string]string{
+		"app/terraform.tfstate": state("a", 1), "x/y/b.tfstate": state("b", 1), "[c]": state("c", 1),
+	}, localRoot("app"))
 	t.Chdir(repo.Dir)
 	if err := os.Symlink("app/terraform.tfstate", "link.tfstate"); err != nil {
 		t.Skip(err)

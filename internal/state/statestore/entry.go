@@ -16,7 +16,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// storeResult is what one store yields.
+// storeResult holds the states that one store found, and its gaps.
 type storeResult struct {
 	// entries is keyed by what makes a state the same one: its URL or real path.
 	entries map[string]*entry
@@ -28,7 +28,7 @@ type storeResult struct {
 	suffix string
 }
 
-// entry is a state on its way to becoming a row.
+// entry is one state, with what is known of it so far.
 type entry struct {
 	// key is the object's key, or the file's path.
 	key    string
@@ -81,7 +81,7 @@ func (s *storeResult) object(bucket, key string) *entry {
 
 func (s *storeResult) all() []*entry { return slices.Collect(maps.Values(s.entries)) }
 
-// dropNonStates forgets the would-be orphans that turned out to be no state.
+// dropNonStates removes the unclaimed entries that are absent, or are not states.
 func (s *storeResult) dropNonStates() {
 	maps.DeleteFunc(s.entries, func(_ string, e *entry) bool {
 		return e.orphan() && (e.notState || e.row.Status == result.StateAbsent)
@@ -94,7 +94,8 @@ func (e *entry) claimed() bool { return len(e.detail.Claims) > 0 }
 
 func (e *entry) orphan() bool { return !e.claimed() && !e.given }
 
-// elsewhere reports whether only the rest of the checkout has to do with the state. One that --state names is the run's own.
+// elsewhere reports whether the state belongs only to the rest of the checkout.
+// A claimed state that --state names belongs to the run.
 func (e *entry) elsewhere() bool { return e.outside && (!e.given || !e.claimed()) }
 
 // isDefault reports whether the state is that of a root's default workspace.
@@ -102,7 +103,7 @@ func (e *entry) isDefault() bool {
 	return e.claimed() && e.detail.Claims[0].Workspace == defaultWorkspace
 }
 
-// precedence decides which of two copies with one serial is the real one.
+// precedence ranks copies of a state that have the same serial. The highest is taken as the original.
 func (e *entry) precedence() int {
 	switch {
 	case e.claimed():
@@ -130,7 +131,7 @@ func (e *entry) fail(reason phrase.Phrase, fix string) {
 	e.gap = new(phrase.Gap(phrase.Verbatim(e.row.Location), reason, fix).OfState(e.row.Location))
 }
 
-// load takes the outcome of reading the state's bytes.
+// load parses the state's bytes, or records why they could not be read.
 func (e *entry) load(data []byte, err error) {
 	if _, ok := errors.AsType[*textfile.TooLargeError](err); ok {
 		err = tfstate.TooLarge()
@@ -145,12 +146,14 @@ func (e *entry) load(data []byte, err error) {
 		e.row.Status = result.StateRead
 	case isInvalid:
 		e.notState = errors.Is(err, tfstate.ErrNotState)
-		if e.fail(invalid.Reason, invalid.Fix); strings.HasPrefix(e.row.Location, "http") {
+		e.fail(invalid.Reason, invalid.Fix)
+		if strings.HasPrefix(e.row.Location, "http") {
 			e.gap.Fix = "check the address and the credentials, since a sign-in page reads like this; otherwise " + invalid.Fix
 		}
 	case errors.Is(err, tfstate.ErrEmpty):
 		e.row.Status = result.StateAbsent
-		e.fail(phrase.New("state.empty", "the file is empty, which Terraform takes as no state"), "restore an earlier version; if nothing was ever applied, there is nothing to do")
+		e.fail(phrase.New("state.empty", "the file is empty, which Terraform takes as no state"),
+			"restore an earlier version; if nothing was ever applied, there is nothing to do")
 	case errors.Is(err, statehttp.ErrNoState):
 		e.row.Status = result.StateAbsent
 	case isFault || e.row.Bucket != "":

@@ -43,7 +43,7 @@ type Options struct {
 	Terraform string
 }
 
-// Found is every state that was found, and what stood in the way of finding more.
+// Found is every state that was found, and the gaps that may hide others.
 type Found struct {
 	// States is sorted by location, and holds each state once.
 	States []tfstate.Stored

@@ -59,12 +59,14 @@ func (p *storeSet) addFilesOrTree(path string) {
 		p.skipCaches(before, path)
 		return
 	}
-	names, err := doublestar.Glob(os.DirFS(path), "**/*.tfstate", doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	names, err := doublestar.Glob(os.DirFS(path), "**/*.tfstate", doublestar.WithFilesOnly(), doublestar.WithNoFollow(),
+		doublestar.WithFailOnIOErrors())
 	switch scope := phrase.New("given-state", "--state %s", filepath.ToSlash(path)); {
 	case err != nil:
 		p.unread.gap(scope, phrase.New("state.unsearchable", "cannot be searched for states: %s", err), "make it readable to this user")
 	case len(names) == 0:
-		p.unread.gap(scope, phrase.New("state.none-in-directory", "the directory holds no *.tfstate file"), "correct the path, which is relative to the working directory")
+		p.unread.gap(scope, phrase.New("state.none-in-directory", "the directory holds no *.tfstate file"),
+			"correct the path, which is relative to the working directory")
 	}
 	before := len(p.disk.given)
 	for _, name := range names {

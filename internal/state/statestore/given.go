@@ -28,9 +28,11 @@ func (p *storeSet) addLocation(location string) {
 	case scheme == "http" || scheme == "https":
 		p.addURL(location)
 	case scheme != "s3":
-		p.unread.gap(origin(location), phrase.New("state.unknown-scheme", "--state reads only paths, globs, and s3, http and https URLs"), "download the state, and pass the file")
+		p.unread.gap(origin(location), phrase.New("state.unknown-scheme",
+			"--state reads only paths, globs, and s3, http and https URLs"), "download the state, and pass the file")
 	case name == "" || key == "" || strings.ContainsAny(name, "@:") || strings.Contains(key, "?"):
-		p.unread.gap(origin(location), phrase.New("state.bad-s3-url", "--state needs a bucket and a key, and nothing else"), "write it as s3://BUCKET/KEY")
+		p.unread.gap(origin(location), phrase.New("state.bad-s3-url", "--state needs a bucket and a key, and nothing else"),
+			"write it as s3://BUCKET/KEY")
 	default:
 		b := p.bucket(name)
 		b.given = append(b.given, key)
@@ -40,7 +42,8 @@ func (p *storeSet) addLocation(location string) {
 func (p *storeSet) addURL(location string) {
 	u, err := statehttp.Parse(location)
 	if err != nil {
-		p.unread.gap(phrase.New("state-flag", "--state"), phrase.New("state.bad-url", "a URL is %s", err), "correct it, and percent-encode any password in it")
+		p.unread.gap(phrase.New("state-flag", "--state"), phrase.New("state.bad-url", "a URL is %s", err),
+			"correct it, and percent-encode any password in it")
 		return
 	}
 	p.web.given = append(p.web.given, u)
@@ -82,7 +85,8 @@ func (p *storeSet) addFiles(pattern string) {
 	if _, err := os.Lstat(pattern); err != nil {
 		paths, err = doublestar.FilepathGlob(pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 		if err != nil || len(paths) == 0 {
-			p.unread.gap(phrase.New("given-state", "--state %s", filepath.ToSlash(pattern)), phrase.New("state.no-file-matches", "no file matches"), "correct the path, which is relative to the working directory")
+			p.unread.gap(phrase.New("given-state", "--state %s", filepath.ToSlash(pattern)),
+				phrase.New("state.no-file-matches", "no file matches"), "correct the path, which is relative to the working directory")
 		}
 	}
 	p.disk.given = append(p.disk.given, paths...)

@@ -37,7 +37,8 @@ func (h *hcpStore) read(ctx context.Context) *storeResult {
 	var ambient []*tfconfig.Root
 	for _, claim := range h.claims {
 		settings := completed(claim)
-		if h.add(ctx, claim, settings); settings.Name != claim.Target.HCP.Name {
+		h.add(ctx, claim, settings)
+		if settings.Name != claim.Target.HCP.Name {
 			ambient = append(ambient, claim.Root)
 		}
 	}
@@ -69,12 +70,14 @@ func completed(claim Claim) tfconfig.HCP {
 
 func (h *hcpStore) add(ctx context.Context, claim Claim, settings tfconfig.HCP) {
 	root := claim.Root.Path
-	if statehttp.CheckHost(settings.Hostname) != nil || settings.Organization == "" || settings.Name+settings.Prefix == "" && len(settings.Tags) == 0 {
+	selectsWorkspaces := settings.Name != "" || settings.Prefix != "" || len(settings.Tags) > 0
+	if statehttp.CheckHost(settings.Hostname) != nil || settings.Organization == "" || !selectsWorkspaces {
 		fix := "give the settings that terraform init gets: " + shell.Command("--root", root, "--backend-config", "FILE")
 		if claim.Root.Backend.Type == "cloud" {
 			fix = "set TF_CLOUD_ORGANIZATION, TF_WORKSPACE or TF_CLOUD_HOSTNAME, as for terraform init"
 		}
-		h.rootGap(claim.Root, phrase.Verbatim(root), phrase.New("hcp.incomplete-backend", "the backend lacks an organization, its workspaces or a valid hostname"), fix)
+		h.rootGap(claim.Root, phrase.Verbatim(root), phrase.New("hcp.incomplete-backend",
+			"the backend lacks an organization, its workspaces or a valid hostname"), fix)
 		return
 	}
 	var workspaces []hcp.Workspace
@@ -89,9 +92,12 @@ func (h *hcpStore) add(ctx context.Context, claim Claim, settings tfconfig.HCP) 
 	case err != nil && settings.Name != "":
 		h.workspace(claim, settings, settings.Name).load(nil, err)
 	case failed:
-		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root), phrase.New("state.not-listed", "not listed: %s", fault.Reason), fault.Fix)
+		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root),
+			phrase.New("state.not-listed", "not listed: %s", fault.Reason), fault.Fix)
 	case len(workspaces) == 0:
-		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root), phrase.New("hcp.no-workspaces", "none that the token can see has the backend's prefix or tags"), "use a token that may read them; if nothing was ever applied, there is nothing to do")
+		h.rootGap(claim.Root, phrase.New("workspaces", "workspaces of %s", root),
+			phrase.New("hcp.no-workspaces", "none that the token can see has the backend's prefix or tags"),
+			"use a token that may read them; if nothing was ever applied, there is nothing to do")
 	}
 }
 

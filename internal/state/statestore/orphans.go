@@ -86,10 +86,12 @@ func (b *bucket) addOrphans(ctx context.Context, whole listing) {
 	}
 	if len(failures) > 0 {
 		fault := b.explain(failures[0], "*")
-		b.gap(scope, phrase.New("state.objects-unexamined", "%s could not be examined: %s", objects(len(failures)), fault.Reason), fault.Fix)
+		b.gap(scope, phrase.New("state.objects-unexamined", "%s could not be examined: %s", objects(len(failures)),
+			fault.Reason), fault.Fix)
 	}
 	if skipped > 0 {
-		b.gap(scope, phrase.New("state.search-limit", "the search stops at %s or %d MiB a bucket, which left %s unexamined", objects(b.limits.objects), b.limits.bytes>>20, objects(skipped)), "pass any other state with --state")
+		b.gap(scope, phrase.New("state.search-limit", "the search stops at %s or %d MiB a bucket, which left %s unexamined",
+			objects(b.limits.objects), b.limits.bytes>>20, objects(skipped)), "pass any other state with --state")
 	}
 }
 

@@ -18,7 +18,8 @@ func TestARefusedBucketIsReadFromTheAccountThatItLetsIn(t *testing.T) {
 	owner := options.Session
 	options.Session, options.Others = refused(), []*awsclient.Session{refused(), owner}
 	found := Read(t.Context(), options)
-	if len(found.States) != 1 || found.States[0].Row.Status != result.StateRead || found.Incomplete || found.Buckets["states"].Session != owner {
+	if len(found.States) != 1 || found.States[0].Row.Status != result.StateRead || found.Incomplete ||
+		found.Buckets["states"].Session != owner {
 		t.Errorf("got %+v", found)
 	}
 }

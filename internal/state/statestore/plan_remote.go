@@ -37,7 +37,8 @@ func (p *storeSet) addForeign(claim Claim) {
 // disambiguateBuckets adds the endpoint to the locations in a bucket whose name another has too.
 func (p *storeSet) disambiguateBuckets() {
 	for _, b := range p.foreign {
-		if p.buckets[b.name] != nil || slices.ContainsFunc(p.foreign, func(other *bucket) bool { return other != b && other.name == b.name }) {
+		sameName := func(other *bucket) bool { return other != b && other.name == b.name }
+		if p.buckets[b.name] != nil || slices.ContainsFunc(p.foreign, sameName) {
 			b.suffix = " at " + cmp.Or(b.address, "its own endpoint")
 		}
 	}

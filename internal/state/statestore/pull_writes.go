@@ -87,7 +87,8 @@ func readKubernetes(at backendLocation) string {
 // onlyReads reports whether Terraform can pull the states of claims on one backend without writing to it.
 func onlyReads(claims []Claim) bool {
 	for _, claim := range claims {
-		if w := backendTypes[claim.Root.Backend.Type].writes; w == writesNever || w == writesAtFirst && claim.Target.Other.Initialised {
+		writes := backendTypes[claim.Root.Backend.Type].writes
+		if writes == writesNever || (writes == writesAtFirst && claim.Target.Other.Initialised) {
 			return true
 		}
 	}

@@ -28,7 +28,8 @@ func (p *pullStore) read(ctx context.Context) *storeResult {
 			got.Err = statehttp.ErrNoState
 		}
 		e := p.workspace(got.Workspace)
-		if e.load(got.State, got.Err); e.state != nil {
+		e.load(got.State, got.Err)
+		if e.state != nil {
 			// Terraform puts its own version in what it pulls.
 			e.state.TerraformVersion = ""
 		}
@@ -46,7 +47,10 @@ func (p *pullStore) refusal(ctx context.Context) *cloud.Fault {
 	case !other.Refusal.IsZero():
 		return &cloud.Fault{Reason: phrase.New("pull.refused", "%s, so --pull does not use it", other.Refusal), Fix: byHand}
 	case p.options.Terraform == "":
-		fault := &cloud.Fault{Reason: phrase.New("pull.needed", "only Terraform reads the workspaces of %s backends", claim.Root.Backend.Type), Fix: "pass --pull, which runs terraform init and terraform state pull outside the checkout"}
+		fault := &cloud.Fault{
+			Reason: phrase.New("pull.needed", "only Terraform reads the workspaces of %s backends", claim.Root.Backend.Type),
+			Fix:    "pass --pull, which runs terraform init and terraform state pull outside the checkout",
+		}
 		if !onlyReads(p.claims) {
 			fault.Fix = byHand
 		} else if p.options.Offline {
@@ -56,7 +60,10 @@ func (p *pullStore) refusal(ctx context.Context) *cloud.Fault {
 	case p.options.Offline:
 		return errOffline
 	case !onlyReads(p.claims) || !p.isNewEnough(ctx):
-		return &cloud.Fault{Reason: phrase.New("pull.could-write", "terraform init could write to this backend, so --pull does not use it"), Fix: byHand}
+		return &cloud.Fault{
+			Reason: phrase.New("pull.could-write", "terraform init could write to this backend, so --pull does not use it"),
+			Fix:    byHand,
+		}
 	}
 	for _, address := range claim.Target.Other.Addresses {
 		if _, refusal := permitted(address, p.options.AllowHosts); refusal != nil {

@@ -64,16 +64,17 @@ func read(ctx context.Context, options Options, limits searchLimits) Found {
 	var closed unreachableBuckets
 	signer := sessionCache{options, map[awsclient.Identity]access{}}
 	for _, b := range buckets {
-		if b.limits = limits; signer.open(ctx, b) {
+		b.limits = limits
+		if signer.open(ctx, b) {
 			stores = append(stores, b)
 		} else {
 			closed = append(closed, b)
 		}
 	}
 	stores = append(stores, closed)
-	shelves := parallel.Map(stores, readers, func(s store) *storeResult { return s.read(ctx) })
+	results := parallel.Map(stores, readers, func(s store) *storeResult { return s.read(ctx) })
 
-	found := p.collect(append(shelves, &p.unread))
+	found := p.collect(append(results, &p.unread))
 	found.Listings = listedKeys(buckets)
 	found.Incomplete = found.Incomplete || options.Repository.MayHideStates
 	for _, b := range buckets {
@@ -84,7 +85,7 @@ func read(ctx context.Context, options Options, limits searchLimits) Found {
 	return found
 }
 
-// storeSet deals backends and --state values out to the stores.
+// storeSet assigns each backend and --state value to the store that reads it.
 type storeSet struct {
 	disk    *diskStore
 	buckets map[string]*bucket
@@ -95,7 +96,7 @@ type storeSet struct {
 	pulled  []*pullStore
 	piped   bool
 	options Options
-	// unread takes what no store can read.
+	// unread holds the states and gaps of the backends that no store can read.
 	unread storeResult
 	// outside is set while the rest of the checkout is added.
 	outside bool
@@ -136,20 +137,22 @@ func (p *storeSet) addRoot(root *tfconfig.Root) {
 	case !backend.Unresolved.IsZero():
 		p.unread.rootGap(root, phrase.Verbatim(root.Path), backend.Unresolved, cmp.Or(backend.Fix, pull))
 	case backend.OnlyCached:
-		reason := phrase.New("root.only-cached", "only the last terraform init completes the backend, and other environments may have other states")
+		reason := phrase.New("root.only-cached",
+			"only the last terraform init completes the backend, and other environments may have other states")
 		p.unread.rootGap(root, phrase.Verbatim(root.Path), reason, backend.Fix)
 	case unsupported:
 		p.addElsewhere(root)
-		p.unread.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.unsupported-backend", "states in a %s backend are not read", backend.Type), pull)
+		p.unread.rootGap(root, phrase.Verbatim(root.Path),
+			phrase.New("state.unsupported-backend", "states in a %s backend are not read", backend.Type), pull)
 	}
 }
 
-// collect joins the shelves. Of two entries at one location, the earlier is kept.
-func (p *storeSet) collect(shelves []*storeResult) Found {
+// collect joins the results. Of two entries at one location, the earlier is kept.
+func (p *storeSet) collect(results []*storeResult) Found {
 	found := Found{Details: map[string]Detail{}, Buckets: map[string]Bucket{}}
 	var all []*entry
 	byLocation := map[string]*entry{}
-	for _, s := range shelves {
+	for _, s := range results {
 		found.Gaps, found.OtherGaps = append(found.Gaps, s.gaps...), append(found.OtherGaps, s.otherGaps...)
 		for _, e := range s.entries {
 			e.flagAssumedLocation()
@@ -181,7 +184,9 @@ func (p *storeSet) collect(shelves []*storeResult) Found {
 		found.Details[e.row.Location] = e.detail
 	}
 	found.Gaps = distinctGaps(found.Gaps)
-	found.OtherGaps = slices.DeleteFunc(distinctGaps(found.OtherGaps), func(gap result.Gap) bool { return slices.Contains(found.Gaps, gap) })
+	found.OtherGaps = slices.DeleteFunc(distinctGaps(found.OtherGaps), func(gap result.Gap) bool {
+		return slices.Contains(found.Gaps, gap)
+	})
 	// Every gap here is a place where a state may be.
 	found.Incomplete = len(found.Gaps) > 0
 	return found

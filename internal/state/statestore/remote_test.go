@@ -80,10 +80,13 @@ func TestHCP(t *testing.T) {
 		}
 	})
 	const at, tfe = "https://app.terraform.io/app/o/workspaces/", "https://tfe.invalid/app/o/workspaces/n"
-	expect(t, Read(t.Context(), options), at+"hidden unread named hidden", at+"new absent tags new", at+"p-a read prefix a", tfe+" unread tfe n",
-		"gap "+at+"hidden: not found, or not permitted (HTTP 404)", "gap "+tfe+": the repository names the host tfe.invalid, which is not contacted unasked")
+	expect(t, Read(t.Context(), options), at+"hidden unread named hidden", at+"new absent tags new",
+		at+"p-a read prefix a", tfe+" unread tfe n",
+		"gap "+at+"hidden: not found, or not permitted (HTTP 404)",
+		"gap "+tfe+": the repository names the host tfe.invalid, which is not contacted unasked")
 	calls.Store(0)
-	if options.Offline = true; !Read(t.Context(), options).Incomplete || calls.Load() > 0 {
+	options.Offline = true
+	if !Read(t.Context(), options).Incomplete || calls.Load() > 0 {
 		t.Errorf("offline, %d calls were made", calls.Load())
 	}
 }
@@ -103,14 +106,16 @@ func TestHTTPAndStandardInput(t *testing.T) {
 	options := loaded(t, map[string]string{"app": `backend "http" { address = "http://me:written@` + host + `/a?q=1" }`})
 	expect(t, Read(t.Context(), options), server.URL+"/a unread app default",
 		"gap "+server.URL+"/a: the repository names the host "+host+", which is not contacted unasked")
-	options.AllowHosts, options.Locations, options.Stdin = []string{host}, []string{server.URL + "/b?sig=1", "-"}, strings.NewReader(state("c", 1))
+	options.AllowHosts, options.Locations, options.Stdin = []string{host}, []string{server.URL + "/b?sig=1", "-"},
+		strings.NewReader(state("c", 1))
 	expect(t, Read(t.Context(), options), server.URL+"/a read app default", server.URL+"/b read", "standard input read")
 }
 
 func TestOwnRoleAndEndpoint(t *testing.T) {
 	fake := &fakeS3{objects: map[string]string{"k": state("a", 1)}}
-	options := loaded(t, map[string]string{"app": `backend "s3" {;bucket = "states";key = "k";endpoints = { s3 = "https://store.invalid" };use_path_style = true;` +
-		`assume_role = { role_arn = "arn:aws:iam::111122223333:role/state", external_id = "outside" };}`})
+	options := loaded(t,
+		map[string]string{"app": `backend "s3" {;bucket = "states";key = "k";endpoints = { s3 = "https://store.invalid" };use_path_style = true;` +
+			`assume_role = { role_arn = "arn:aws:iam::111122223333:role/state", external_id = "outside" };}`})
 	options.Session, options.AllowHosts = fake.options(t).Session, []string{"store.invalid"}
 	for _, trusted := range []bool{true, false} {
 		transport := handled(func(w http.ResponseWriter, r *http.Request) {
@@ -143,7 +148,8 @@ func TestPull(t *testing.T) {
 	}
 	options := loaded(t, map[string]string{"app": `backend "oss" {;bucket = "b";security_token = "written";}`})
 	const at = "oss backend of app "
-	expect(t, Read(t.Context(), options), at+"(default) unread app default", "gap "+at+"(default): only Terraform reads the workspaces of oss backends")
+	expect(t, Read(t.Context(), options), at+"(default) unread app default",
+		"gap "+at+"(default): only Terraform reads the workspaces of oss backends")
 	options.Terraform = filepath.Join(t.TempDir(), "terraform")
 	script := `#!/bin/sh
 case "$1 $2" in
@@ -158,7 +164,8 @@ esac`
 	}
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
-	expect(t, Read(t.Context(), options), at+"(bad) unread app bad", at+"(default) absent app default", at+"(prod) read app prod", "gap "+at+"(bad): terraform state pull failed")
+	expect(t, Read(t.Context(), options), at+"(bad) unread app bad", at+"(default) absent app default",
+		at+"(prod) read app prod", "gap "+at+"(bad): terraform state pull failed")
 	if left, _ := os.ReadDir(scratch); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}

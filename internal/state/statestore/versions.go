@@ -65,7 +65,10 @@ func ReadVersions(ctx context.Context, found Found, include func(root, workspace
 		}
 	}
 	if len(elsewhere) > 0 {
-		all.gaps = append(all.gaps, phrase.Gap(phrase.New("older-versions", "older versions of %s", phrase.List(elsewhere, 3)), phrase.New("versions.not-in-s3", "they are not in an S3 bucket that was reached"), "run with AWS credentials; for another backend, download the versions and pass them with --state"))
+		all.gaps = append(all.gaps,
+			phrase.Gap(phrase.New("older-versions", "older versions of %s", phrase.List(elsewhere, 3)),
+				phrase.New("versions.not-in-s3", "they are not in an S3 bucket that was reached"),
+				"run with AWS credentials; for another backend, download the versions and pass them with --state"))
 	}
 	return all.versions, all.gaps
 }
@@ -73,7 +76,8 @@ func ReadVersions(ctx context.Context, found Found, include func(root, workspace
 func versionsOf(ctx context.Context, client *s3.Client, row result.State) (versions []Version, gaps []result.Gap) {
 	report := func(fault *cloud.Fault) {
 		gap := fault.Gap(phrase.New("older-versions", "older versions of %s", row.Location))
-		if gap.State = row.Location; !slices.Contains(gaps, gap) {
+		gap.State = row.Location
+		if !slices.Contains(gaps, gap) {
 			gaps = append(gaps, gap)
 		}
 	}
@@ -84,7 +88,10 @@ func versionsOf(ctx context.Context, client *s3.Client, row result.State) (versi
 	}
 	if len(listed) > maxVersions {
 		listed = listed[:maxVersions]
-		report(&cloud.Fault{Reason: phrase.New("versions.limit", "only the newest %d were read", maxVersions), Fix: "download older ones and pass them with --state"})
+		report(&cloud.Fault{
+			Reason: phrase.New("versions.limit", "only the newest %d were read", maxVersions),
+			Fix:    "download older ones and pass them with --state",
+		})
 	}
 	slices.Reverse(listed)
 	type download struct {
@@ -100,7 +107,9 @@ func versionsOf(ctx context.Context, client *s3.Client, row result.State) (versi
 			if got.fault != nil {
 				report(got.fault)
 			} else if got.state != nil {
-				versions = append(versions, Version{row, aws.ToString(batch[i].VersionId), aws.ToTime(batch[i].LastModified).UTC(), seen.keepNew(got.state)})
+				versions = append(versions, Version{
+					row, aws.ToString(batch[i].VersionId), aws.ToTime(batch[i].LastModified).UTC(), seen.keepNew(got.state),
+				})
 			}
 		}
 	}
@@ -146,7 +155,10 @@ func fetchVersion(ctx context.Context, client *s3.Client, bucket string, v types
 	if err == nil || errors.Is(err, tfstate.ErrEmpty) {
 		return state, nil
 	}
-	return nil, &cloud.Fault{Reason: phrase.New("versions.unreadable", "version %s cannot be read as a state", aws.ToString(v.VersionId)), Fix: "read it yourself, and rotate any secret in it"}
+	return nil, &cloud.Fault{
+		Reason: phrase.New("versions.unreadable", "version %s cannot be read as a state", aws.ToString(v.VersionId)),
+		Fix:    "read it yourself, and rotate any secret in it",
+	}
 }
 
 // seenParts holds digests of the instances and outputs of the versions so far.

@@ -32,13 +32,15 @@ func (s *storeResult) distinct(identity, location string) *entry {
 	return s.entry(identity, "", shown)
 }
 
-// sharedByEnvironment is for a variable that sends several roots to one state, and so hides the others' states.
+// sharedByEnvironment records a gap for an environment variable that sends several roots to one state, and so hides the others' states.
 func (s *storeResult) sharedByEnvironment(variable string, roots []*tfconfig.Root) {
 	if len(roots) < 2 {
 		return
 	}
 	for _, root := range roots {
-		s.rootGap(root, phrase.Verbatim(root.Path), phrase.New("state.shared-variable", "%s names one state, and several roots rely on it", variable), "save each root's state with terraform state pull, and pass the files with --state")
+		s.rootGap(root, phrase.Verbatim(root.Path),
+			phrase.New("state.shared-variable", "%s names one state, and several roots rely on it", variable),
+			"save each root's state with terraform state pull, and pass the files with --state")
 	}
 }
 
@@ -65,11 +67,13 @@ func (w *httpStore) read(ctx context.Context) *storeResult {
 		address := cmp.Or(own, os.Getenv("TF_HTTP_ADDRESS"))
 		u, err := statehttp.Parse(address)
 		if err != nil {
-			w.rootGap(claim.Root, phrase.Verbatim(claim.Root.Path), phrase.New("state.no-address", "the backend's address is not set, or is not a valid URL"),
+			w.rootGap(claim.Root, phrase.Verbatim(claim.Root.Path),
+				phrase.New("state.no-address", "the backend's address is not set, or is not a valid URL"),
 				"set TF_HTTP_ADDRESS, or pass "+shell.Command("--root", claim.Root.Path, "--backend-config", "address=URL"))
 			continue
 		}
-		if add(u, own == "").claim(claim); own == "" {
+		add(u, own == "").claim(claim)
+		if own == "" {
 			ambient = append(ambient, claim.Root)
 		}
 	}
@@ -115,7 +119,8 @@ func (p stdinStore) read(ctx context.Context) *storeResult {
 		writer.CloseWithError(err)
 	}()
 	data, err := textfile.ReadAll(reader, 0, tfstate.MaxSize)
-	if e.load(textfile.Decode(data), err); e.row.Status == result.StateAbsent {
+	e.load(textfile.Decode(data), err)
+	if e.row.Status == result.StateAbsent {
 		e.row.Status = result.StateUnread
 		e.fail(phrase.New("state.nothing-piped", "nothing was piped in"), "check the command before the pipe")
 	}

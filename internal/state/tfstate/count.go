@@ -16,7 +16,8 @@ func Count(states []result.State, gaps []result.Gap) (read, expected int) {
 		case state.Status == result.StateRead, state.Status == result.StateStale:
 			read++
 			expected++
-		case state.Status != result.StateAbsent, missed[place{state.Repository, state.Location}], missed[place{location: "s3://" + state.Bucket}]:
+		case state.Status != result.StateAbsent, missed[place{state.Repository, state.Location}],
+			missed[place{location: "s3://" + state.Bucket}]:
 			expected++
 		}
 	}

@@ -36,7 +36,9 @@ func damaged(how phrase.Phrase) *Error {
 }
 
 func encrypted(by phrase.Phrase, how string) *Error {
-	return &Error{Reason: phrase.New("state.encrypted", "the state is encrypted with %s", by), Fix: how + ", and pass the result with --state"}
+	return &Error{
+		Reason: phrase.New("state.encrypted", "the state is encrypted with %s", by), Fix: how + ", and pass the result with --state",
+	}
 }
 
 func tooDeep() *Error {

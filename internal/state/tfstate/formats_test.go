@@ -56,7 +56,8 @@ func TestFormats(t *testing.T) {
 		s := mustParse(t, text)
 		got := []string{fmt.Sprintf("%d %s %d %s %t %v", s.Version, s.TerraformVersion, s.Serial, s.Lineage, s.Shown, s.Outputs)}
 		for _, i := range s.Instances {
-			got = append(got, fmt.Sprintf("%s %s %t %s %s %v", i.Address(), i.Provider, i.Tainted, i.Deposed, i.Attributes.JSON(), i.Sensitive))
+			got = append(got, fmt.Sprintf("%s %s %t %s %s %v", i.Address(), i.Provider, i.Tainted, i.Deposed,
+				i.Attributes.JSON(), i.Sensitive))
 		}
 		if diff := cmp.Diff(want, got); diff != "" || s.Outputs[0].Value.Text() != "CANARY" {
 			t.Errorf("%.30s:\n%s", text, diff)

@@ -25,9 +25,11 @@ func BenchmarkLarge(b *testing.B) {
 	object := "{\n" + attributes.String() + `"id": "vpc-%[1]d"}`
 	const named = `{"mode": "managed", "type": "aws_vpc", "name": "n%[1]d", `
 	for _, format := range []struct{ name, head, resource, tail string }{
-		{"v4", `{"version": 4, "serial": 1, "lineage": "a", "resources": [`, named + `"instances": [{"index_key": "a", "attributes": ` + object + `}]}`, `]}`},
+		{"v4", `{"version": 4, "serial": 1, "lineage": "a", "resources": [`,
+			named + `"instances": [{"index_key": "a", "attributes": ` + object + `}]}`, `]}`},
 		{"shown", `{"format_version": "1.0", "values": {"root_module": {"resources": [`, named + `"values": ` + object + `}`, `]}}}`},
-		{"v3", `{"version": 3, "serial": 1, "modules": [{"path": ["root"], "resources": {`, `"aws_vpc.n%[1]d": {"primary": {"id": "vpc-%[1]d", "attributes": ` + object + `}}`, `}}]}`},
+		{"v3", `{"version": 3, "serial": 1, "modules": [{"path": ["root"], "resources": {`,
+			`"aws_vpc.n%[1]d": {"primary": {"id": "vpc-%[1]d", "attributes": ` + object + `}}`, `}}]}`},
 	} {
 		b.Run(format.name, func(b *testing.B) {
 			path := filepath.Join(b.TempDir(), "large.tfstate")

@@ -93,7 +93,7 @@ func (s *State) addLegacyResource(prefix, key string, value Value) (problem phra
 	if parts[4] != "" {
 		common.Index = "[" + parts[4] + "]"
 	}
-	// Version 1 lists tainted objects beside the primary. Without a primary, the first stands in for it.
+	// Version 1 lists tainted objects beside the primary. Without a primary, the first tainted one is used.
 	objects := slices.AppendSeq([]Value{resource["primary"]}, resource["tainted"].Elements())
 	firstDeposed, current := len(objects), 0
 	if objects[0].IsNull() && firstDeposed > 1 {

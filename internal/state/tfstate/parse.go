@@ -57,7 +57,9 @@ func read(document Value) (*State, error) {
 	case version == 4:
 		return readVersion4(top)
 	}
-	return nil, &Error{Reason: phrase.New("state.newer", "the state's version is newer than 4, the last one supported"), Fix: "upgrade takeover"}
+	return nil, &Error{
+		Reason: phrase.New("state.newer", "the state's version is newer than 4, the last one supported"), Fix: "upgrade takeover",
+	}
 }
 
 func (f fields) isShown() bool { return f.has("format_version") && !f.has("lineage") }
@@ -74,13 +76,15 @@ func TooLarge() *Error {
 func recognize(top fields) error {
 	switch {
 	case top.has("encrypted_data") && top.has("encryption_version"):
-		return encrypted(phrase.New("tofu-encryption", "OpenTofu's state encryption"), "pull the state with OpenTofu where its key is configured")
+		return encrypted(phrase.New("tofu-encryption", "OpenTofu's state encryption"),
+			"pull the state with OpenTofu where its key is configured")
 	case top.has("sops") && top.has("lineage", "data"):
 		return encrypted(phrase.Verbatim("SOPS"), "run sops decrypt")
 	case top.isShown():
 		return nil
 	case top.has("backend", "state_store") && !holdsResources(top):
-		return notState(phrase.New("state.backend-cache", "not a Terraform state, but the backend settings that terraform init caches"), usePull)
+		return notState(phrase.New("state.backend-cache",
+			"not a Terraform state, but the backend settings that terraform init caches"), usePull)
 	case top.has("lineage") && top.has("version", "serial", "resources"),
 		top.has("version") && top.has("serial", "terraform_version") && top.has("resources", "modules", "outputs"):
 		return nil

@@ -50,11 +50,14 @@ func mustParse(t *testing.T, text string) *State {
 
 func TestParse(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
-	for name, text := range map[string]string{"plain": sample, "UTF-16": wide, "BOM and CRLF": "\xef\xbb\xbf" + strings.ReplaceAll(sample, "\n", "\r\n")} {
+	for name, text := range map[string]string{
+		"plain": sample, "UTF-16": wide, "BOM and CRLF": "\xef\xbb\xbf" + strings.ReplaceAll(sample, "\n", "\r\n"),
+	} {
 		state := mustParse(t, text)
 		got := []string{fmt.Sprintln(state.Version, state.TerraformVersion, state.Serial, state.Lineage, state.Outputs)}
 		for _, i := range state.Instances {
-			got = append(got, fmt.Sprintln(i.Address(), addrs.Calls(i.Module), i.Provider, i.Tainted, i.Deposed, i.Attributes.Get("id").Text(), i.Sensitive))
+			got = append(got, fmt.Sprintln(i.Address(), addrs.Calls(i.Module), i.Provider, i.Tainted, i.Deposed,
+				i.Attributes.Get("id").Text(), i.Sensitive))
 		}
 		want := []string{
 			"4 1.9.0 7 one [{url (value) true}]\n",
@@ -115,7 +118,8 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat("[", 1<<20), "limit of 256 levels"},
 	} {
 		state, err := Parse([]byte(c[0]))
-		if state != nil || err == nil || !strings.Contains(err.Error(), c[1]) || strings.Contains(err.Error(), "CANARY") || errors.Is(err, ErrNotState) {
+		if state != nil || err == nil || !strings.Contains(err.Error(), c[1]) ||
+			strings.Contains(err.Error(), "CANARY") || errors.Is(err, ErrNotState) {
 			t.Errorf("%.100q: got %v, want an error with %q", c[0], err, c[1])
 		}
 	}

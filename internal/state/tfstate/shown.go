@@ -20,11 +20,15 @@ func readShown(top fields) (*State, error) {
 		return nil, notState(phrase.New("state.is-a-plan", "not a Terraform state, but a plan as terraform show -json prints it"), usePull)
 	case !values["root_module"].IsObject():
 		// So it looks in the wrong directory or workspace too, which is no proof that nothing is managed.
-		return nil, notState(phrase.New("state.shown-empty", "not a Terraform state, but Terraform's JSON output with no state in it"), usePull)
+		return nil, notState(phrase.New("state.shown-empty",
+			"not a Terraform state, but Terraform's JSON output with no state in it"), usePull)
 	case !unique:
 		return nil, damaged(phrase.New("damage.own-field-twice", "it has a field twice"))
 	case !strings.HasPrefix(top["format_version"].Text(), "0.") && !strings.HasPrefix(top["format_version"].Text(), "1."):
-		return nil, &Error{Reason: phrase.New("state.shown-newer", "the format of this terraform show -json output is newer than 1, the last one supported"), Fix: usePull}
+		return nil, &Error{
+			Reason: phrase.New("state.shown-newer",
+				"the format of this terraform show -json output is newer than 1, the last one supported"), Fix: usePull,
+		}
 	}
 	state := &State{Shown: true, TerraformVersion: release.FindString(top["terraform_version"].Text())}
 	if err := state.addOutputs(values); err != nil {
@@ -72,7 +76,8 @@ func (s *State) addShownResource(module string, value Value) (problem phrase.Phr
 		return problem
 	}
 	var ok bool
-	if instance.Index, ok = index(resource["index"]); !ok {
+	instance.Index, ok = index(resource["index"])
+	if !ok {
 		return phrase.New("damage.bad-index", "has an index that is neither a string nor a whole number")
 	}
 	if resource.firstInvalid(Value.IsObject, "values") != "" {

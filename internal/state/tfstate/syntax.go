@@ -30,17 +30,28 @@ func checkSyntax(data []byte) error {
 	case bytes.HasPrefix(data, []byte("\x00GITCRYPT")):
 		return &Error{Reason: phrase.New("state.git-crypt", "the state is encrypted with git-crypt"), Fix: "run git-crypt unlock"}
 	case bytes.HasPrefix(data, []byte("version https://git-lfs.")):
-		return &Error{Reason: phrase.New("state.lfs-pointer", "the file is a Git LFS pointer, not the state itself"), Fix: "run git lfs pull"}
+		return &Error{
+			Reason: phrase.New("state.lfs-pointer", "the file is a Git LFS pointer, not the state itself"), Fix: "run git lfs pull",
+		}
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")), bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return &Error{Reason: phrase.New("state.archive", "the file is a compressed archive or a saved plan"), Fix: "unpack the state, and pass it with --state"}
+		return &Error{
+			Reason: phrase.New("state.archive", "the file is a compressed archive or a saved plan"),
+			Fix:    "unpack the state, and pass it with --state",
+		}
 	case nestsTooDeep(data): // before the validator, which recurses
 		return tooDeep()
 	case gjson.ValidBytes(data):
 		return nil
 	case bytes.Contains(data, []byte("\n<<<<<<< ")), bytes.HasPrefix(data, []byte("<<<<<<< ")):
-		return &Error{Reason: phrase.New("state.conflict", "the state holds the markers of a merge conflict"), Fix: "check out the side with the higher serial"}
+		return &Error{
+			Reason: phrase.New("state.conflict", "the state holds the markers of a merge conflict"),
+			Fix:    "check out the side with the higher serial",
+		}
 	case !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
-		return &Error{Reason: phrase.New("state.not-json", "the file is not JSON"), Fix: "if it is encrypted, decrypt it and pass the result with --state; otherwise " + restore}
+		return &Error{
+			Reason: phrase.New("state.not-json", "the file is not JSON"),
+			Fix:    "if it is encrypted, decrypt it and pass the result with --state; otherwise " + restore,
+		}
 	}
 	// A crash can leave a file padded with zeros, and an editor adds a newline.
 	err := json.NewDecoder(bytes.NewReader(bytes.TrimRight(data, "\x00\r\n"))).Decode(new(struct{}))
@@ -65,7 +76,8 @@ func nestsTooDeep(data []byte) bool {
 				i++
 			}
 		case c == '{', c == '[':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return true
 			}
 		case c == '}', c == ']':

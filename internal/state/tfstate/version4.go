@@ -119,7 +119,8 @@ func (i *Instance) fill(value Value) (problem phrase.Phrase) {
 		return phrase.New("damage.wrong-type", "whose %s has the wrong type", name)
 	}
 	var ok bool
-	if i.Index, ok = index(object["index_key"]); !ok {
+	i.Index, ok = index(object["index_key"])
+	if !ok {
 		return phrase.New("damage.bad-index-key", "whose index_key is neither a string nor a whole number")
 	}
 	i.Provider = cmp.Or(object["provider"].Text(), i.Provider)

@@ -52,7 +52,9 @@ func (c *blockInstance) attach(path string) {
 	if use == policy.SCP {
 		if kind := c.argument("type"); kind.kind != policy.Null && kind.text() != "SERVICE_CONTROL_POLICY" {
 			if _, known := kind.known(); !known {
-				c.scope.keep(policy.Policy{Document: &policy.Node{At: kind.at}, Use: use, Subject: c.name, Attached: c.bodyOf(path).where(path)})
+				c.scope.keep(policy.Policy{
+					Document: &policy.Node{At: kind.at}, Use: use, Subject: c.name, Attached: c.bodyOf(path).where(path),
+				})
 			}
 			return
 		}
@@ -79,7 +81,8 @@ func (c *blockInstance) attach(path string) {
 			} else {
 				p.Document = &policy.Node{At: p.Attached}
 			}
-			if c.scope.keep(p); use == policy.Managed {
+			c.scope.keep(p)
+			if use == policy.Managed {
 				c.scope.managed[c.identity()] = append(c.scope.managed[c.identity()], p)
 			}
 		}
@@ -148,8 +151,10 @@ func (r *reader) keep(p policy.Policy) {
 		return
 	}
 	r.seen[id] = true
-	if r.forms[p.Attached]++; r.forms[p.Attached] > maxRepeats {
-		r.gap(phrase.Verbatim(where(p.Attached)), phrase.New("policy.too-many-forms", "the policy takes more than %d forms, and the rest were not checked", maxRepeats), planFix)
+	r.forms[p.Attached]++
+	if r.forms[p.Attached] > maxRepeats {
+		r.gap(phrase.Verbatim(where(p.Attached)), phrase.New("policy.too-many-forms",
+			"the policy takes more than %d forms, and the rest were not checked", maxRepeats), planFix)
 		return
 	}
 	r.policies = append(r.policies, p)

@@ -15,7 +15,8 @@ func (v *value) toCty() (cty.Value, bool) {
 	case v.kind == policy.List && v.hasKnownMembers() && !v.isSet:
 		items := make([]cty.Value, len(v.items))
 		for i, item := range v.items {
-			if items[i], ok = item.toCty(); !ok {
+			items[i], ok = item.toCty()
+			if !ok {
 				return cty.NilVal, false
 			}
 		}

@@ -161,7 +161,7 @@ func (b body) words(name string) *value {
 	return list
 }
 
-// single is the provider's way with a list of one.
+// single unwraps a list of one element, as the provider does.
 func single(list *value) *value {
 	if list.hasKnownMembers() && len(list.items) == 1 {
 		return list.items[0]

@@ -15,7 +15,7 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// exprScope is where an expression stands.
+// exprScope gives an expression its module instance, its file and the names that loops bind.
 type exprScope struct {
 	*moduleInstance
 	file *hclfile.File
@@ -54,7 +54,8 @@ func (s *exprScope) eval(expr hclsyntax.Expression) *value {
 	s.depth--
 	s.spend(v.size / bytesPerStep)
 	if v.refused {
-		s.gap(phrase.Verbatim(where(v.at)), phrase.New("policy.too-large", "an expression that a policy needs is too large to evaluate"), planFix)
+		s.gap(phrase.Verbatim(where(v.at)),
+			phrase.New("policy.too-large", "an expression that a policy needs is too large to evaluate"), planFix)
 	}
 	return v
 }
@@ -127,7 +128,7 @@ func (s *exprScope) evalAt(expr hclsyntax.Expression, at policy.Place) *value {
 	return unknown()
 }
 
-// put sets a field, and pays for the search.
+// put sets a field, and counts the search for it against the limit on steps.
 func (s *exprScope) put(object, key, item *value) {
 	if !s.spend(len(object.fields) / 16) {
 		object.open = true
@@ -172,13 +173,13 @@ func (s *exprScope) splat(e *hclsyntax.SplatExpr) *value {
 	return (&value{kind: policy.List, items: []*value{each(source)}}).sized()
 }
 
-// iteration is one turn of a loop.
+// iteration is one pass of a loop.
 type iteration struct {
 	key, value *value
 	maybe      bool
 }
 
-// iterations lists a collection. If it may have other members, one more round stands for them all.
+// iterations returns one for each member of a collection, and one more for any members that are not known.
 func iterations(v *value) (all []iteration, open bool) {
 	if v.every != nil {
 		return []iteration{{unknown(), v.every, true}}, true
@@ -201,7 +202,8 @@ func iterations(v *value) (all []iteration, open bool) {
 		slices.SortStableFunc(all, func(a, b iteration) int { return strings.Compare(a.key.text(), b.key.text()) })
 	}
 	open = v.open || v.kind == policy.Unknown || v.isScalar() || len(all) > maxRepeats
-	if all = all[:min(len(all), maxRepeats)]; open {
+	all = all[:min(len(all), maxRepeats)]
+	if open {
 		all = append(all, iteration{unknown(), unknown(), true})
 	}
 	return all, open

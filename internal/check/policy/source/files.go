@@ -50,12 +50,14 @@ func (s *exprScope) render(template, variables *value) *value {
 	file, isFile := s.templates[template]
 	if file == nil {
 		s.spend(len(text))
-		if file = hclfile.Parse([]byte(templateStart+text+templateEnd), template.at.File); isFile {
+		file = hclfile.Parse([]byte(templateStart+text+templateEnd), template.at.File)
+		if isFile {
 			s.templates[template] = file
 		}
 	}
 	if file.Broken() {
-		s.gap(phrase.Verbatim(where(template.at)), phrase.New("policy.bad-template", "the template of a policy %s", file.Problems[0].Reason), file.Problems[0].Fix)
+		s.gap(phrase.Verbatim(where(template.at)), phrase.New("policy.bad-template", "the template of a policy %s",
+			file.Problems[0].Reason), file.Problems[0].Fix)
 		return unknown()
 	}
 	inner := &exprScope{moduleInstance: s.moduleInstance, file: file, bound: map[string]*value{}, syntax: policy.Expression,

@@ -117,7 +117,8 @@ func (s *exprScope) apply(name string, args []*value, at policy.Place) *value {
 	known := make([]cty.Value, len(args))
 	for i, arg := range args {
 		var ok bool
-		if known[i], ok = arg.toCty(); !ok || arg.placeholder {
+		known[i], ok = arg.toCty()
+		if !ok || arg.placeholder {
 			return unknown()
 		}
 	}
@@ -136,7 +137,7 @@ func oneOrNone(list *value) *value {
 	return oneOf(list.get(number(0)), null())
 }
 
-// firstOf returns the first argument that a function does not pass over, or each that may be it.
+// firstOf returns the first argument that a function does not skip, or every candidate if that is not known.
 func firstOf(function string, args []*value) *value {
 	var candidates []*value
 	for _, arg := range args {
@@ -151,7 +152,8 @@ func firstOf(function string, args []*value) *value {
 		if skipped {
 			continue
 		}
-		if candidates = append(candidates, arg); certain {
+		candidates = append(candidates, arg)
+		if certain {
 			break
 		}
 	}
@@ -178,7 +180,7 @@ func join(separator, list *value, at policy.Place) *value {
 	return joined(at, pieces...)
 }
 
-// format knows the verbs that put a word in as it is.
+// format evaluates the verbs of format() that insert a string unchanged.
 func format(layout *value, args []*value, at policy.Place) *value {
 	rest, known := layout.known()
 	if !known {

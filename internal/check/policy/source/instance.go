@@ -12,7 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/code/tfconfig"
 )
 
-// moduleInstance is a module under one call's arguments.
+// moduleInstance is a module with the arguments of one instance of its call.
 type moduleInstance struct {
 	*treeReader
 	node *tfconfig.Module
@@ -20,12 +20,12 @@ type moduleInstance struct {
 	// caller is nil for the module at the top.
 	caller *blockInstance
 	// maybe means that the call may not be made.
-	maybe  bool
-	values map[string]*value
+	maybe    bool
+	values   map[string]*value
 	expanded map[*mergedBlock][]*blockInstance
 }
 
-// blockInstance is one instance of a block with count or for_each, or the block itself.
+// blockInstance is one instance of a block. A block without count or for_each has one.
 type blockInstance struct {
 	*mergedBlock
 	scope *exprScope
@@ -36,7 +36,9 @@ type blockInstance struct {
 }
 
 func (r *treeReader) instantiate(node *tfconfig.Module) *moduleInstance {
-	return &moduleInstance{treeReader: r, node: node, code: r.module(node.Dir), values: map[string]*value{}, expanded: map[*mergedBlock][]*blockInstance{}}
+	return &moduleInstance{
+		treeReader: r, node: node, code: r.module(node.Dir), values: map[string]*value{}, expanded: map[*mergedBlock][]*blockInstance{},
+	}
 }
 
 // bodyOf returns the body in which to read one argument or type of block.
@@ -51,7 +53,10 @@ func (c *blockInstance) bodyOf(name string) body {
 func (c *blockInstance) argument(name string) *value { return c.bodyOf(name).argument(name) }
 
 func (in *moduleInstance) unexpanded(b *mergedBlock) *blockInstance {
-	return &blockInstance{mergedBlock: b, scope: &exprScope{moduleInstance: in, file: b.file, syntax: policy.Expression}, name: addrs.Join(in.node.Address, b.address)}
+	return &blockInstance{
+		mergedBlock: b, scope: &exprScope{moduleInstance: in, file: b.file, syntax: policy.Expression},
+		name: addrs.Join(in.node.Address, b.address),
+	}
 }
 
 // expand applies count and for_each. It returns nil within their own evaluation.
@@ -112,7 +117,7 @@ func (in *moduleInstance) once(key string, evaluate func() *value) *value {
 	return in.values[key]
 }
 
-// root returns what the first name of a reference stands for.
+// root returns the value of a reference's first name.
 func (s *exprScope) root(name string) *value {
 	if v := s.bound[name]; v != nil {
 		return v
@@ -180,7 +185,8 @@ func (in *moduleInstance) instances(b *mergedBlock) *value {
 			v.fields = append(v.fields, field{joined(c.key.at, c.key), item.maybeOmitted(c.maybe)})
 		}
 		if c.maybe && c.key.kind == policy.Unknown {
-			if v.open = true; len(copies) == 1 {
+			v.open = true
+			if len(copies) == 1 {
 				v.every = item
 			}
 		}

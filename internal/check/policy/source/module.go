@@ -64,13 +64,16 @@ func (m *moduleCode) add(file *hclfile.File, b *hclsyntax.Block) {
 	switch {
 	case b.Type == "locals":
 		for name, attribute := range b.Body.Attributes {
-			m.blocks["local."+name] = &mergedBlock{address: "local." + name, file: file, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attribute}}}
+			m.blocks["local."+name] = &mergedBlock{
+				address: "local." + name, file: file, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attribute}},
+			}
 		}
 		return
 	case b.Type == "resource" && len(b.Labels) == 2:
 		added.kind, list = b.Labels[0], &m.resources
 	case b.Type == "data" && len(b.Labels) == 2:
-		if added.address, added.kind = "data."+added.address, b.Labels[0]; added.kind == documentType {
+		added.address, added.kind = "data."+added.address, b.Labels[0]
+		if added.kind == documentType {
 			list = &m.documents
 		}
 	case b.Type == "module" && len(b.Labels) == 1:
@@ -90,7 +93,8 @@ func (m *moduleCode) add(file *hclfile.File, b *hclsyntax.Block) {
 		old.override(added)
 		return
 	}
-	if m.blocks[added.address] = added; list != nil {
+	m.blocks[added.address] = added
+	if list != nil {
 		*list = append(*list, added)
 	}
 }

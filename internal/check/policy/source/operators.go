@@ -37,7 +37,7 @@ func equal(a, b *value) (is, known bool) {
 	case a.kind == policy.Null || b.kind == policy.Null:
 		return a.kind == b.kind, true
 	case xKnown && yKnown:
-		// Between kinds, the answer rests on a variable's type and on Terraform's version.
+		// For values of different kinds, the answer depends on a variable's type and on Terraform's version.
 		return x == y, a.kind == b.kind
 	}
 	return false, xKnown && x == "" && b.filled() || yKnown && y == "" && a.filled()

@@ -45,7 +45,7 @@ type reader struct {
 	gaps     []result.Gap
 }
 
-// treeReader is the reading of one directory with the modules that it calls.
+// treeReader reads one directory with the modules that it calls.
 type treeReader struct {
 	*reader
 	top          string
@@ -63,7 +63,8 @@ type treeReader struct {
 func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []result.Gap) {
 	r := &reader{
 		repo: repo, modules: map[string]*moduleCode{}, attaching: map[string]bool{}, files: map[string]*value{},
-		templates: map[*value]*hclfile.File{}, followed: map[*mergedBlock]bool{}, seen: map[fingerprint]bool{}, forms: map[policy.Place]int{},
+		templates: map[*value]*hclfile.File{}, followed: map[*mergedBlock]bool{}, seen: map[fingerprint]bool{},
+		forms: map[policy.Place]int{},
 	}
 	roots, called, reached := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, root := range repo.Roots {
@@ -92,7 +93,8 @@ func Read(ctx context.Context, repo *tfconfig.Repository) ([]policy.Policy, []re
 	each(func(dir string) bool { return !reached[dir] }, attached) // Modules that only call each other.
 	each(func(string) bool { return true }, func(dir string) { r.start(dir, false, (*moduleInstance).unattached) })
 	if ctx.Err() != nil {
-		r.gap(phrase.New("policies", "policies"), phrase.New("policy.interrupted", "the run ended before they were all read"), "run it again")
+		r.gap(phrase.New("policies", "policies"),
+			phrase.New("policy.interrupted", "the run ended before they were all read"), "run it again")
 	}
 	return r.policies, r.gaps
 }
@@ -102,7 +104,8 @@ func (r *reader) start(dir string, isRoot bool, read func(*moduleInstance)) {
 	read(run.instantiate(r.repo.ModuleTree(dir, tfconfig.ModuleOptions{})))
 	run.attachBoundaries()
 	if run.steps > maxSteps || run.tooManyCalls {
-		r.gap(phrase.Verbatim(dir), phrase.New("policy.too-many-calls", "its loops and module calls are too many to follow, so not all of its policies were read"), planFix)
+		r.gap(phrase.Verbatim(dir), phrase.New("policy.too-many-calls",
+			"its loops and module calls are too many to follow, so not all of its policies were read"), planFix)
 	}
 }
 

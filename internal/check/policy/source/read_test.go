@@ -54,7 +54,9 @@ func show(n *policy.Node) string {
 		members = append(members, "…")
 	}
 	all := strings.Join(members, " ")
-	text, ok := map[policy.Kind]string{policy.Unknown: "?", policy.Null: "null", policy.List: "[" + all + "]", policy.Object: "{" + all + "}"}[n.Kind]
+	text, ok := map[policy.Kind]string{
+		policy.Unknown: "?", policy.Null: "null", policy.List: "[" + all + "]", policy.Object: "{" + all + "}",
+	}[n.Kind]
 	if !ok {
 		text = strings.NewReplacer(policy.Hole, "?", policy.NameHole, "#").Replace(n.Text)
 	}
@@ -156,7 +158,8 @@ dynamic "statement" {
 			[]string{"managed aws_iam_policy.p " + head + "[{Effect=Allow Action=a}]}"}},
 		"JSON syntax": {files{"a.tf.json": `{"data": {"aws_iam_policy_document": {"d": {"statement": [{"actions": ["a"]}]}}}}`},
 			[]string{"unattached " + ref + "d " + head + "[{Effect=Allow Action=a}]}"}},
-		"both branches": {files{"a.tf": managed(`var.u ? "[1]" : "[2]"`)}, []string{"managed aws_iam_policy.p [2]", "managed aws_iam_policy.p [1]"}},
+		"both branches": {files{"a.tf": managed(`var.u ? "[1]" : "[2]"`)},
+			[]string{"managed aws_iam_policy.p [2]", "managed aws_iam_policy.p [1]"}},
 		"nothing attached": {files{"a.tf": managed("null") + `resource "aws_sqs_queue" "q" {
   count = 0
   policy = "{}"
@@ -178,10 +181,15 @@ module "b" {
   source = "./m"
   count = 200
 }`,
-			"m/a.tf":         managed("jsonencode([var.in])") + "variable \"in\" { default = \"d\" }\noutput \"out\" { value = jsonencode({A = var.in}) }",
+			"m/a.tf": managed("jsonencode([var.in])") +
+				"variable \"in\" { default = \"d\" }\noutput \"out\" { value = jsonencode({A = var.in}) }",
 			"modules/n/a.tf": managed("jsonencode([var.in])") + `variable "in" { default = "d" }`,
-		}, []string{"managed aws_iam_policy.p {A=a}", "managed module.a.aws_iam_policy.p [a]", "managed module.b.aws_iam_policy.p [d]", "managed aws_iam_policy.p [?]"}},
-		"a module that calls itself": {files{"a.tf": managed("module.a.out") + "module \"a\" { source = \"./\" }\noutput \"out\" { value = module.a.out }"},
+		}, []string{
+			"managed aws_iam_policy.p {A=a}", "managed module.a.aws_iam_policy.p [a]",
+			"managed module.b.aws_iam_policy.p [d]", "managed aws_iam_policy.p [?]",
+		}},
+		"a module that calls itself": {files{"a.tf": managed("module.a.out") +
+			"module \"a\" { source = \"./\" }\noutput \"out\" { value = module.a.out }"},
 			[]string{"managed aws_iam_policy.p ?"}},
 	} {
 		policies, gaps := read(t, write(t, c.code))

@@ -79,7 +79,8 @@ func joined(at policy.Place, pieces ...*value) *value {
 		if piece.refused {
 			return tooLarge(piece.at)
 		}
-		if size += piece.size; size > eval.MaxSize {
+		size += piece.size
+		if size > eval.MaxSize {
 			return tooLarge(at)
 		}
 		if piece.isScalar() && !piece.maybe && !piece.placeholder {
@@ -96,7 +97,8 @@ func (v *value) parse() (*value, *policy.Place) {
 	if v.kind != policy.String || v.placeholder || len(v.parts) == 0 {
 		return &value{at: v.at}, nil
 	}
-	if filled := slices.DeleteFunc(slices.Clone(v.parts), func(p part) bool { return strings.TrimSpace(p.text) == "" }); len(filled) == 1 && filled[0].encoded != nil {
+	filled := slices.DeleteFunc(slices.Clone(v.parts), func(p part) bool { return strings.TrimSpace(p.text) == "" })
+	if len(filled) == 1 && filled[0].encoded != nil {
 		return filled[0].encoded, nil
 	}
 	starts, offset := make([]int, len(v.parts)), 0

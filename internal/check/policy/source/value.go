@@ -23,7 +23,7 @@ type value struct {
 	isSet bool
 	// placeholder marks an empty default. Tests in the code see it, but a document has an unknown in its place.
 	placeholder bool
-	// failed marks an unknown that is an error in Terraform, which try passes over.
+	// failed marks an unknown that is an error in Terraform, which try skips.
 	failed bool
 	// refused marks an unknown that passed a limit, or is made from one that did.
 	refused bool
@@ -35,7 +35,7 @@ type value struct {
 	attribute func(name string) *value
 	// origin is the resource of which this is the name or ARN.
 	origin string
-	// inexact means that the origin stands for any number of instances.
+	// inexact means that the origin may be any number of instances.
 	inexact bool
 	// size is about that of the JSON, since a few locals can describe more than memory holds.
 	size int
@@ -75,7 +75,8 @@ func encode(v *value, at policy.Place) *value {
 func (v *value) sized() *value {
 	v.size = 0
 	for _, p := range v.parts {
-		if v.size += eval.PartSize + len(p.text); p.encoded != nil {
+		v.size += eval.PartSize + len(p.text)
+		if p.encoded != nil {
 			v.size += p.encoded.size
 		}
 	}
@@ -103,7 +104,7 @@ func (v *value) with(change func(*value)) *value {
 	return &copied
 }
 
-// maybeOmitted marks a value that the code may leave out, if so.
+// maybeOmitted marks the value, if asked to, as one that the code may leave out.
 func (v *value) maybeOmitted(so bool) *value {
 	if !so || v.maybe {
 		return v
@@ -111,7 +112,7 @@ func (v *value) maybeOmitted(so bool) *value {
 	return v.with(func(v *value) { v.maybe = true })
 }
 
-// or gives a place to a value that has none.
+// or sets the source position of a value that has none.
 func (v *value) or(at policy.Place) *value {
 	if v.at.File != "" {
 		return v
@@ -218,7 +219,8 @@ func (v *value) attr(name string) *value { return v.get(word(name, policy.Place{
 func oneOf(candidates ...*value) *value {
 	v := unknown()
 	for _, candidate := range candidates {
-		if v.choices = append(v.choices, candidate.candidates()...); len(v.choices) > maxRepeats {
+		v.choices = append(v.choices, candidate.candidates()...)
+		if len(v.choices) > maxRepeats {
 			return unknown()
 		}
 	}
@@ -239,7 +241,8 @@ func either(a, b *value) *value {
 	}
 	switch {
 	case a.kind == policy.List && b.kind != policy.Null:
-		v := &value{kind: policy.List, at: a.at, isSet: a.isSet, open: a.open || b.open || b.kind != policy.List || len(a.items) > 0 && len(b.items) > 0}
+		open := a.open || b.open || b.kind != policy.List || (len(a.items) > 0 && len(b.items) > 0)
+		v := &value{kind: policy.List, at: a.at, isSet: a.isSet, open: open}
 		for _, item := range slices.Concat(b.items, a.items) {
 			v.items = append(v.items, item.maybeOmitted(true))
 		}
@@ -254,7 +257,7 @@ func either(a, b *value) *value {
 	return oneOf(b, a)
 }
 
-// shared forgets where a word is spelt, since other code may use it too and an edit would change that.
+// shared drops a string's editable position, because other code may use the string and an edit would change that too.
 func (v *value) shared() *value {
 	switch {
 	case v.isScalar() && len(v.parts) > 0 && v.parts[0].written != nil && !strings.HasPrefix(strings.TrimSpace(v.text()), "{"):

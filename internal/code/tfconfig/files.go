@@ -47,7 +47,8 @@ func (r *Repository) readDetachedVariables(t listings) (files []variableFile) {
 
 // ReadFile returns a text file and its one name. It follows no link out of the checkout.
 func (r *Repository) ReadFile(name string, limit int64) (string, []byte, error) {
-	if name = r.canonical(name); !r.Holds(name) {
+	name = r.canonical(name)
+	if !r.Holds(name) {
 		return name, nil, ErrOutside
 	}
 	data, err := textfile.Read(r.abs(name), limit)

@@ -13,7 +13,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// tooLargeExpressions are the expressions of a module that were needed, and were too large to evaluate.
+// tooLargeExpressions are those of a module that were needed, and were too large to evaluate.
 // They are safe for concurrent use.
 type tooLargeExpressions struct {
 	// always maps an expression to whether it is too large whatever the variables, and so is not tried again.
@@ -33,7 +33,7 @@ func (r *tooLargeExpressions) has(expr hclsyntax.Expression) bool {
 	return always == true
 }
 
-// gaps returns one for each file, at its first refusal.
+// gaps returns a gap for each file, at its first expression that is too large.
 func (r *tooLargeExpressions) gaps() (gaps []result.Gap) {
 	lines := map[string]int{}
 	for expr := range r.always.Range {

@@ -22,7 +22,7 @@ type Destination struct {
 	Name string
 }
 
-// Choose places a backup of the repository in to, or in the user's data directory if to is empty.
+// Choose returns where to back the repository up: in the directory to, or in the user's data directory if that is empty.
 func Choose(repository, to string, now time.Time) (place Destination, err error) {
 	if to == "" {
 		data, err := dataDir()
@@ -83,7 +83,8 @@ func resolve(path string) string {
 
 func checkIgnored(ctx context.Context, tree, path, parent string) error {
 	// Without the index and the monitor, git starts no program that the repository's config names.
-	cmd := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=", "-C", tree, "check-ignore", "--no-index", "--quiet", "--", filepath.ToSlash(path)+"/")
+	cmd := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=", "-C", tree, "check-ignore", "--no-index", "--quiet",
+		"--", filepath.ToSlash(path)+"/")
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
 	})
@@ -105,7 +106,8 @@ var unusual = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 func plainName(text string) string {
 	const longest = 100
 	name := unusual.ReplaceAllString(text, "-")
-	if name = strings.Trim(name[max(len(name)-longest, 0):], "-"); name == "" {
+	name = strings.Trim(name[max(len(name)-longest, 0):], "-")
+	if name == "" {
 		return "state"
 	}
 	return name
