@@ -21,7 +21,8 @@ func (o *Options) selectTypes() (cloud.Selection, error) {
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		seen := map[string]bool{}
 		for t := types[name]; t != nil && t.Parent != "" && !t.Helper && !seen[t.Name]; t = types[t.Parent] {
-			if seen[t.Name] = true; selection.Has(t.Parent) {
+			seen[t.Name] = true
+			if selection.Has(t.Parent) {
 				wanted = append(wanted, name)
 			}
 		}
@@ -59,13 +60,4 @@ func (r *run) excuseNewRoots() {
 	if !r.ownersUnread() && !r.readSomeState() {
 		r.Observer.Warn("there is no state here, so all of the account counts as unmanaged. If another repository manages some of it, name that too, or its states with --state.")
 	}
-}
-
-// Mask passes every text of a document through redact.
-func Mask(doc *result.Document, mask func(string) string) { redact(doc, mask) }
-
-// AddGap adds a gap that was found after the survey, with its ID.
-func AddGap(doc *result.Document, gap result.Gap) {
-	gap.ID = identifiers{}.gap(&gap)
-	doc.Gaps = append(slices.Clone(doc.Gaps), gap)
 }

@@ -1,5 +1,5 @@
 // Package driftcheck is the part of the drift check that needs no plan. Triage makes the plans after the audit's
-// checks, and its outcome replaces this one's status.
+// checks, and returns them through [Planned].
 package driftcheck
 
 import (
@@ -53,6 +53,16 @@ func (c Check) ReadAccount(_ context.Context, in *check.Input, account *check.Ac
 			Status:   sentence.Skipped(c.Name(), "no plan was run"),
 		}, nil
 	}
+}
+
+// Planned returns the check's outcome once the plans are made.
+func Planned(changes []result.Change, drift *result.Drift, gaps []result.Gap) check.Outcome {
+	counts := sentence.PlanCounts(drift.Plans)
+	status := check.Ran(counts.Plans < len(drift.Plans), counts)
+	if counts.Plans == 0 && len(changes) == 0 {
+		status.Outcome = result.NotRun
+	}
+	return check.Outcome{Rows: result.Document{Changes: changes, Drift: drift}, Gaps: gaps, Status: status}
 }
 
 // overdueDeferrals needs no plan: ignore_changes keeps a deferred change out of it anyway.

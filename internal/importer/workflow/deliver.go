@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/check"
+
 	"github.com/takeover/takeover/internal/audit"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/importer"
@@ -38,24 +40,18 @@ func (r *run) deliver(ctx context.Context, proof *importer.Proof) error {
 	return nil
 }
 
-func importDocument(found *audit.Survey, imports []result.Import) *result.Document {
-	imports = append([]result.Import{}, imports...)
-	found.LocateImports(imports)
-	from := found.Document
-	return &result.Document{
-		SchemaVersion: from.SchemaVersion, GeneratedAt: from.GeneratedAt, Scope: from.Scope, Gaps: from.Gaps, Imports: imports,
-	}
+// importDocument is the result of an import that made no plan of its own, or whose rows are masked already.
+func importDocument(found *audit.Survey, imports []result.Import, gaps ...result.Gap) *result.Document {
+	return found.ImportDocument(check.Outcome{Rows: result.Document{Imports: imports}, Gaps: gaps}, found.Redact)
 }
 
 // proofDocument is the result of an import, masked.
 func proofDocument(proof *importer.Proof) *result.Document {
-	doc := importDocument(proof.Target.Survey, proof.Imports)
-	doc.Pending = proof.Pending
-	audit.Mask(doc, proof.Redact)
+	outcome := check.Outcome{Rows: result.Document{Imports: proof.Imports, Pending: proof.Pending}}
 	if gap, ok := proof.Gap(); ok {
-		audit.AddGap(doc, gap)
+		outcome.Gaps = []result.Gap{gap}
 	}
-	return doc
+	return proof.Target.Survey.ImportDocument(outcome, proof.Redact)
 }
 
 // warningsOf says what must be put right before the files are applied.

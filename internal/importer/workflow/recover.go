@@ -129,12 +129,13 @@ func (r *run) deliverRecovered(ctx context.Context, target *importer.Target, out
 		summary = fmt.Sprintf("Wrote %s to %s. Read them, then plan:\n%s", words.Count(added, "import block"), found.Repository.Cite(file),
 			pasted(found, target.Root, r.terraform(found, target.Root, target.Workspace).AfterInit("plan")))
 	}
-	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left))
+	var gaps []result.Gap
 	if len(outcome.Errors) > 0 {
-		audit.AddGap(doc, phrase.Gap(phrase.New("recovery-plan", "the plan of %s", target.Name()),
+		gaps = append(gaps, phrase.Gap(phrase.New("recovery-plan", "the plan of %s", target.Name()),
 			phrase.New("recover.plan-failed", "it failed, so it may not have reached every resource: %s", phrase.List(outcome.Errors, 5)),
-			"correct that, and run this again").OfCheck(result.CheckInventory))
+			"correct that, and run this again"))
 	}
+	doc := importDocument(found, slices.Concat(outcome.Imports, outcome.Left), gaps...)
 	var warnings []string
 	if len(outcome.Left) > 0 {
 		warnings = append(warnings, fmt.Sprintf("Apply would create the %s set aside. Import by hand any that exists, or it is made twice.",

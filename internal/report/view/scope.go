@@ -92,7 +92,11 @@ func (v view) none(things string, checks ...result.CheckName) []page.Block {
 
 // findingChecks are those of the document's checks that can give findings.
 func (v view) findingChecks() []result.CheckName {
-	return where([]result.CheckName{result.CheckInventory, result.CheckBackend, result.CheckSecrets,
-		result.CheckCredentials, result.CheckPolicy, result.CheckModules},
-		func(name result.CheckName) bool { return v.outcome(name) != "" })
+	var names []result.CheckName
+	for _, c := range v.Scope.Checks {
+		if c.Name != result.CheckRoots && c.Name != result.CheckStates && c.Name != result.CheckDrift {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
