@@ -13,7 +13,7 @@ import (
 // stays in the report, at the lowest severity, and does not reach --fail-on.
 func (fin *finisher) acceptSecrets(doc *result.Document) {
 	type file struct{ repository, path string }
-	settled := map[file]bool{}
+	allAccepted := map[file]bool{}
 	type subject struct{ repository, address, in string }
 	records := map[subject][]config.AcceptedSecret{}
 	for repository, recorded := range fin.configs {
@@ -50,13 +50,13 @@ func (fin *finisher) acceptSecrets(doc *result.Document) {
 			s.Severity, s.Evidence = result.Low, s.Evidence+"; accepted: "+s.Accepted
 		}
 		if at := (file{s.Repository, s.File}); s.Commit != "" {
-			all, seen := settled[at]
-			settled[at] = (all || !seen) && s.Accepted != ""
+			all, seen := allAccepted[at]
+			allAccepted[at] = (all || !seen) && s.Accepted != ""
 		}
 	}
 	for i := range doc.Findings {
 		f := &doc.Findings[i]
-		if f.Rule == "secret.state-in-git" && settled[file{f.Repository, f.Subject}] {
+		if f.Rule == "secret.state-in-git" && allAccepted[file{f.Repository, f.Subject}] {
 			f.Accepted = "each of its secrets is accepted"
 		}
 		fin.lookUpFinding(f)

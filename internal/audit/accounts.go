@@ -98,8 +98,9 @@ func (r *run) enter(ctx context.Context, wanted config.Account) account {
 		a.session, a.fault = r.in.Session.Enter(ctx, options)
 	}
 	if a.session != nil && a.session.Account != a.ID {
-		a.fault = &cloud.Fault{Class: cloud.NoSession, Reason: phrase.New("account.wrong-credentials", "its credentials are for account %s", a.session.Account),
-			Fix: "give its block in " + config.Path + " the right profile or role_arn"}
+		a.fault = &cloud.Fault{Class: cloud.NoSession,
+			Reason: phrase.New("account.wrong-credentials", "its credentials are for account %s", a.session.Account),
+			Fix:    "give its block in " + config.Path + " the right profile or role_arn"}
 		a.session = nil
 	}
 	if a.session != r.in.Session {
@@ -123,7 +124,8 @@ func (r *run) configuredAccounts() ([]config.Account, error) {
 		gap := r.in.ConfigGaps[0]
 		return nil, fmt.Errorf("--accounts found no valid account block. %s: %s; %s", gap.Scope, gap.Reason, gap.Fix)
 	}
-	return nil, fmt.Errorf(`--accounts found no account block in %s: add one for each, as in account "111122223333" { profile = "prod" }`, config.Path)
+	return nil, fmt.Errorf(`--accounts found no account block in %s: add one for each, as in account "111122223333" { profile = "prod" }`,
+		config.Path)
 }
 
 func (r *run) organizationAccounts(ctx context.Context) ([]config.Account, error) {
@@ -177,7 +179,8 @@ func (r *run) addAccounts(needs *permissions.Needs) (notes []string, err error) 
 	case r.OrgRole == "":
 		return nil, nil
 	case len(r.OnlyAccounts) == 0:
-		needs.Account, needs.Roles = slices.Concat(needs.Account, organization.Operations), []string{cloud.RoleARN(needs.Partition, "*", r.OrgRole)}
+		needs.Account = slices.Concat(needs.Account, organization.Operations)
+		needs.Roles = []string{cloud.RoleARN(needs.Partition, "*", r.OrgRole)}
 	default:
 		for _, id := range r.OnlyAccounts {
 			needs.Roles = append(needs.Roles, cloud.RoleARN(needs.Partition, id, r.OrgRole))

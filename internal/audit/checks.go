@@ -130,9 +130,9 @@ func (l checkList) share(session *awsclient.Session) *awsclient.Session {
 // find returns the run's check of a type, if it has one.
 func find[C check.Check](l checkList) (found C, ok bool) {
 	for _, e := range l {
-		if found, ok = e.Check.(C); ok {
-			break
+		if c, ok := e.Check.(C); ok {
+			return c, true
 		}
 	}
-	return found, ok
+	return found, false
 }

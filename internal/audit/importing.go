@@ -33,9 +33,10 @@ func (o *Options) selectTypes() (cloud.Selection, error) {
 // madeNothing reports a root that declares only what it is about to import, and so can have lost no state.
 func (r *run) madeNothing(root *tfconfig.Root) bool {
 	contents, err := r.in.Repository.Contents(root.Path)
-	return err == nil && !root.Terragrunt && len(contents.Modules) == 0 && !slices.ContainsFunc(contents.Resources, func(address string) bool {
-		return !slices.ContainsFunc(contents.Imports, func(block tfconfig.Import) bool { return block.Resource() == address })
-	})
+	return err == nil && !root.Terragrunt && len(contents.Modules) == 0 &&
+		!slices.ContainsFunc(contents.Resources, func(address string) bool {
+			return !slices.ContainsFunc(contents.Imports, func(block tfconfig.Import) bool { return block.Resource() == address })
+		})
 }
 
 // freshStart reports an import into a repository in which no root can have made anything.
@@ -58,6 +59,7 @@ func (r *run) excuseNewRoots() {
 	}
 	r.in.Found.Incomplete = len(r.in.Found.Gaps) > 0 || r.in.Repository.MayHideStates
 	if !r.ownersUnread() && !r.readSomeState() {
-		r.Observer.Warn("there is no state here, so all of the account counts as unmanaged. If another repository manages some of it, name that too, or its states with --state.")
+		r.Observer.Warn("there is no state here, so all of the account counts as unmanaged. If another repository manages some of it, " +
+			"name that too, or its states with --state.")
 	}
 }

@@ -198,7 +198,8 @@ func (l *locator) gap(g *result.Gap) {
 			named = append(named, name)
 		}
 	}
-	if g.Repository = l.owners[g.State]; g.Repository == "" && len(named) == 1 {
+	g.Repository = l.owners[g.State]
+	if g.Repository == "" && len(named) == 1 {
 		g.Repository = named[0]
 	}
 	if g.Repository == "" {
@@ -235,7 +236,8 @@ func dropName(pattern *regexp.Regexp, text string) string {
 	done := 0
 	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
 		out.WriteString(text[done:at[3]])
-		if done = at[5]; text[at[4]:at[5]] != "/" {
+		done = at[5]
+		if text[at[4]:at[5]] != "/" {
 			out.WriteByte('.')
 			done = at[4]
 		}

@@ -84,24 +84,32 @@ func Permissions(ctx context.Context, options Options, objectBuckets []string) (
 // addBackends adds the buckets, tables and keys that the code names, and returns the gaps in that.
 func (r *run) addBackends(needs *permissions.Needs) (gaps []result.Gap) {
 	if r.withoutTerraform() {
-		gaps = append(gaps, phrase.Gap(phrase.New("repository", "the repository"), phrase.New("permissions.no-code", "it holds no Terraform code, so the policy reads no state"), roots.NoTerraformFix))
+		gaps = append(gaps, phrase.Gap(phrase.New("repository", "the repository"),
+			phrase.New("permissions.no-code", "it holds no Terraform code, so the policy reads no state"), roots.NoTerraformFix))
 	}
 	needs.Buckets = statestore.Buckets(statestore.Options{Repository: r.in.Repository, Locations: r.States})
 	before := len(needs.Buckets)
-	if maps.DeleteFunc(needs.Buckets, func(name string, _ []string) bool { return !plainName.MatchString(name) }); len(needs.Buckets) < before {
-		gaps = append(gaps, phrase.Gap(phrase.New("state-buckets", "state buckets"), phrase.New("permissions.bad-bucket", "one has a name that no bucket can have"), "correct it, or pass --backend-config bucket=NAME"))
+	maps.DeleteFunc(needs.Buckets, func(name string, _ []string) bool { return !plainName.MatchString(name) })
+	if len(needs.Buckets) < before {
+		gaps = append(gaps, phrase.Gap(phrase.New("state-buckets", "state buckets"),
+			phrase.New("permissions.bad-bucket", "one has a name that no bucket can have"), "correct it, or pass --backend-config bucket=NAME"))
 	}
 	for _, root := range r.in.Repository.AllRoots() {
 		if b := root.Backend; !b.Unresolved.IsZero() {
-			gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path), phrase.New("permissions.unresolved", "the policy may not cover its states: %s", b.Unresolved), cmp.Or(b.Fix, "name them with --state")))
+			gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path),
+				phrase.New("permissions.unresolved", "the policy may not cover its states: %s", b.Unresolved),
+				cmp.Or(b.Fix, "name them with --state")))
 		}
 		for _, target := range root.Backend.Targets {
 			// Such a role can usually write, so a policy for reading does not grant it unasked.
 			if target.S3 != nil && target.S3.RoleARN != "" {
-				gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path), phrase.New("permissions.backend-role", "its backend assumes a role, which the policy does not allow"), "if its bucket needs that role, add sts:AssumeRole on "+target.S3.RoleARN))
+				gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path),
+					phrase.New("permissions.backend-role", "its backend assumes a role, which the policy does not allow"),
+					"if its bucket needs that role, add sts:AssumeRole on "+target.S3.RoleARN))
 			}
 			if target.S3 != nil && target.S3.Endpoint == "" && !addTarget(needs, target.S3) {
-				gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path), phrase.New("permissions.bad-key", "its kms_key_id is not a key's ARN or ID"), "add kms:Decrypt on that key to the policy"))
+				gaps = append(gaps, phrase.Gap(phrase.Verbatim(root.Path),
+					phrase.New("permissions.bad-key", "its kms_key_id is not a key's ARN or ID"), "add kms:Decrypt on that key to the policy"))
 			}
 		}
 	}

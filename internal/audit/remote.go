@@ -40,7 +40,8 @@ func (o *Options) allowedHosts() statehttp.Hosts {
 	hosts := slices.Clone(o.AllowHosts)
 	for _, setting := range o.BackendConfig {
 		name, value, _ := strings.Cut(setting, "=")
-		if u, err := statehttp.Parse(value); err == nil && slices.Contains([]string{"address", "hostname", "endpoint", "dynamodb_endpoint"}, name) {
+		namesHost := slices.Contains([]string{"address", "hostname", "endpoint", "dynamodb_endpoint"}, name)
+		if u, err := statehttp.Parse(value); err == nil && namesHost {
 			hosts = append(hosts, u.Host)
 		}
 	}

@@ -54,7 +54,8 @@ func (b *builder) allow(sid string, actions, resources []string) *result.Stateme
 	if len(actions) == 0 || len(resources) == 0 {
 		return nil
 	}
-	b.policy.Statement = append(b.policy.Statement, result.Statement{Sid: sid, Effect: "Allow", Action: sorted(actions), Resource: sorted(resources)})
+	b.policy.Statement = append(b.policy.Statement,
+		result.Statement{Sid: sid, Effect: "Allow", Action: sorted(actions), Resource: sorted(resources)})
 	return &b.policy.Statement[len(b.policy.Statement)-1]
 }
 
@@ -86,8 +87,8 @@ func (b *builder) account() {
 			"such objects will be unchecked. Pass --objects-in BUCKET to allow it there.")
 	}
 	if slices.Contains(b.anywhere, "s3:ListBucket") {
-		b.notes = append(b.notes, "s3:ListBucket is allowed on every bucket, to look up the objects that states hold. It shows objects' names, "+
-			"not their contents; --exclude-type 'aws_s3_*object' drops it.")
+		b.notes = append(b.notes, "s3:ListBucket is allowed on every bucket, to look up the objects that states hold. "+
+			"It shows objects' names, not their contents; --exclude-type 'aws_s3_*object' drops it.")
 	}
 }
 

@@ -59,7 +59,11 @@ func Judge(in Input) (*result.Access, []result.Finding) {
 func (a *Account) judgeRoot() (findings []result.Finding) {
 	const subject = "root user"
 	// The summary is current, so it overrules the report.
-	if a.Root != nil && a.Root.AccessKeys || a.Root == nil && len(a.RootKeys) > 0 {
+	hasKeys := len(a.RootKeys) > 0
+	if a.Root != nil {
+		hasKeys = a.Root.AccessKeys
+	}
+	if hasKeys {
 		message := "The root user has an access key, which no IAM policy can limit."
 		for _, key := range a.RootKeys {
 			message += fmt.Sprintf(" One made on %s is active, and was %s.", day(key.Created), lastUse(key.LastUsed))
@@ -69,7 +73,8 @@ func (a *Account) judgeRoot() (findings []result.Finding) {
 	}
 	if a.Root != nil && !a.Root.MFA && !isFalse(a.Root.Password) {
 		findings = append(findings, ruleRootMFA.Finding(subject, "The root user has no MFA device.",
-			"Sign in as the root user and add one under Security credentials. In a member account, you can instead remove its root credentials through AWS Organizations."))
+			"Sign in as the root user and add one under Security credentials. In a member account, "+
+				"you can instead remove its root credentials through AWS Organizations."))
 	}
 	return findings
 }
@@ -106,7 +111,8 @@ func judgeMFA(user result.User, can *ability, cli shell.Credentials) []result.Fi
 		return nil
 	}
 	finding := ruleNoMFA.Finding(user.Name, "This user has a console password and no MFA device.",
-		"Have them add a device. If nobody needs this sign-in, delete the password:\n"+cli.AWS("", "iam", "delete-login-profile", "--user-name", user.Name))
+		"Have them add a device. If nobody needs this sign-in, delete the password:\n"+
+			cli.AWS("", "iam", "delete-login-profile", "--user-name", user.Name))
 	if user.Power == result.PowerNoWrite && !can.assumes {
 		finding.Severity = result.Medium
 	}
@@ -119,7 +125,8 @@ func judgePower(user result.User, can *ability, mayHaveKey bool) []result.Findin
 	if len(user.Notes) > 0 {
 		notes = " Note that " + strings.Join(user.Notes, "; ") + "."
 	}
-	fix := "Leave this user read-only access, and send changes through Terraform. For emergencies, keep a role that takes MFA, and try it before you take this access away."
+	fix := "Leave this user read-only access, and send changes through Terraform. For emergencies, keep a role that takes MFA, " +
+		"and try it before you take this access away."
 	if isFalse(user.Console) {
 		fix = "Find what signs in as this user, and move it to a role that allows only what it needs."
 	}

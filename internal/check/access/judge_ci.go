@@ -26,11 +26,14 @@ func judgeCI(files []CIFile, providers []string) (rows []result.Pipeline, findin
 	rows = []result.Pipeline{}
 	for _, file := range files {
 		for _, row := range signIns(file, providers) {
-			if rows = append(rows, row); row.SignIn != result.SignInKey {
+			rows = append(rows, row)
+			if row.SignIn != result.SignInKey {
 				continue
 			}
-			finding := ruleCIKey.Finding(file.Path, "This pipeline seems to sign in with a long-lived access key. That is inferred from its text, which does not show whose key it is.",
-				"Make a role that trusts your CI's OIDC provider for this repository alone, and have the pipeline assume it. Then deactivate the key.")
+			finding := ruleCIKey.Finding(file.Path,
+				"This pipeline seems to sign in with a long-lived access key. That is inferred from its text, which does not show whose key it is.",
+				"Make a role that trusts your CI's OIDC provider for this repository alone, and have the pipeline assume it. "+
+					"Then deactivate the key.")
 			finding.File, finding.Line = file.Path, row.Line
 			findings = append(findings, finding)
 		}
@@ -79,7 +82,7 @@ func count(lines []string, pattern *regexp.Regexp) (n int) {
 	return n
 }
 
-// corroborate says what the account's providers add to a file's word.
+// corroborate says whether the account's OIDC providers support what a file shows.
 func corroborate(file string, providers []string) string {
 	onGitHub := strings.Contains(file, ".github/workflows/")
 	switch {

@@ -15,7 +15,8 @@ const (
 )
 
 // publicIssuers give a token to anyone who signs up.
-var publicIssuers = []string{githubIssuer, "gitlab.com", "app.terraform.io", "app.eu.terraform.io", "agent.buildkite.com", "api.pulumi.com/oidc", "accounts.google.com"}
+var publicIssuers = []string{githubIssuer, "gitlab.com", "app.terraform.io", "app.eu.terraform.io", "agent.buildkite.com",
+	"api.pulumi.com/oidc", "accounts.google.com"}
 
 var (
 	// anySubject is a pattern of wildcards alone, or one that leaves the owner open.

@@ -26,9 +26,10 @@ var (
 )
 
 // escalations let a user give itself any policy.
-var escalations = []string{"iam:AttachUserPolicy", "iam:PutUserPolicy", "iam:AttachGroupPolicy", "iam:PutGroupPolicy", "iam:CreatePolicyVersion"}
+var escalations = []string{"iam:AttachUserPolicy", "iam:PutUserPolicy", "iam:AttachGroupPolicy", "iam:PutGroupPolicy",
+	"iam:CreatePolicyVersion"}
 
-// policy is one that reaches a user. Its document is nil if it was not read.
+// policy is one that applies to a user. Its document is nil if it was not read.
 type policy struct {
 	label    string
 	document iampolicy.Document
@@ -57,20 +58,20 @@ func (a *Account) granted(grants Grants, owner string) (policies []policy) {
 	return policies
 }
 
-// reach is what some statements allow.
-type reach struct {
+// allowance is what some statements allow.
+type allowance struct {
 	through []string
-	// outright means that one of them has no condition.
-	outright bool
+	// unconditional means that one of them has no condition.
+	unconditional bool
 }
 
-func (r *reach) add(label string, s *iampolicy.Statement) {
-	r.through, r.outright = slices.Compact(append(r.through, label)), r.outright || len(s.Conditions) == 0
+func (r *allowance) add(label string, s *iampolicy.Statement) {
+	r.through, r.unconditional = slices.Compact(append(r.through, label)), r.unconditional || len(s.Conditions) == 0
 }
 
 // ability is what a user's policies add up to.
 type ability struct {
-	full, write                                     reach
+	full, write                                     allowance
 	actions                                         []string
 	escalates, assumes, denies, deniesAll, isUnread bool
 }
@@ -132,7 +133,7 @@ func (u *User) owns(resource string) bool {
 
 func (can *ability) row(user *User) result.User {
 	row := result.User{Name: user.Name, Console: user.Password, MFA: user.MFA, Power: result.PowerNoWrite}
-	var best reach
+	var best allowance
 	switch {
 	case can.deniesAll:
 		row.Notes = []string{"a policy denies it everything"}
@@ -154,7 +155,7 @@ func (can *ability) row(user *User) result.User {
 	note(lesser && can.escalates, "it can give itself more through IAM")
 	note(lesser && can.assumes, "it may assume roles, which are not judged")
 	note(lesser && can.isUnread, "a policy was not read")
-	note(canWrite && !best.outright, "it holds only under a condition")
+	note(canWrite && !best.unconditional, "it holds only under a condition")
 	note(canWrite && can.denies, "a Deny statement may narrow it")
 	note(canWrite && user.Boundary != "", "the permissions boundary "+path.Base(user.Boundary)+" may narrow it")
 	return row

@@ -55,7 +55,8 @@ func listUsers(ctx context.Context, client *iam.Client) (names []string, err err
 	pages := iam.NewListUsersPaginator(client, &iam.ListUsersInput{MaxItems: aws.Int32(1000)})
 	for err == nil && pages.HasMorePages() {
 		var page *iam.ListUsersOutput
-		if page, err = pages.NextPage(ctx); err == nil {
+		page, err = pages.NextPage(ctx)
+		if err == nil {
 			for _, u := range page.Users {
 				names = append(names, aws.ToString(u.UserName))
 			}

@@ -25,15 +25,16 @@ var AccountOperations = []awsclient.Operation{
 	"iam:GetPolicy", "iam:GetPolicyVersion", "iam:GetLoginProfile", "iam:ListMFADevices", "iam:ListOpenIDConnectProviders",
 }
 
-// SharedOperations are the listings that the inventory asks for in the same words.
+// SharedOperations are the listings that the inventory requests with the same parameters.
 var SharedOperations = []awsclient.Operation{"iam:GetAccountAuthorizationDetails", "iam:ListAccessKeys", "iam:ListOpenIDConnectProviders"}
 
-var errNotAPolicy = &cloud.Fault{Reason: phrase.New("access.not-a-policy", "IAM's reply is not a policy document"), Fix: "read the policy in the IAM console"}
+var errNotAPolicy = &cloud.Fault{Reason: phrase.New("access.not-a-policy", "IAM's reply is not a policy document"),
+	Fix: "read the policy in the IAM console"}
 
 type accountReader struct {
 	client *iam.Client
 	Account
-	// unread holds the policies whose documents could not be had.
+	// unread holds the policies whose documents could not be read.
 	unread failures
 }
 
@@ -78,7 +79,8 @@ func (r *accountReader) readRoot(ctx context.Context) {
 			}
 			return
 		}
-		err = &cloud.Fault{Reason: phrase.New("access.summary-incomplete", "the account's summary leaves them out"), Fix: "look at the IAM console's dashboard"}
+		err = &cloud.Fault{Reason: phrase.New("access.summary-incomplete", "the account's summary leaves them out"),
+			Fix: "look at the IAM console's dashboard"}
 	}
 	r.fail(phrase.New("root-user", "the root user's keys and MFA"), err)
 }
@@ -112,7 +114,8 @@ func (r *accountReader) readPrincipals(ctx context.Context) {
 	r.fail(phrase.New("role-trust", "IAM roles' trust policies"), r.walk(ctx, types.EntityTypeRole, func(page *details) {
 		for _, role := range page.RoleDetailList {
 			name := aws.ToString(role.RoleName)
-			r.Roles = append(r.Roles, Role{name, r.parse(phrase.New("trust-policy", "the trust policy of %s", name), role.AssumeRolePolicyDocument)})
+			r.Roles = append(r.Roles,
+				Role{name, r.parse(phrase.New("trust-policy", "the trust policy of %s", name), role.AssumeRolePolicyDocument)})
 		}
 	}))
 }
@@ -153,7 +156,7 @@ func (r *accountReader) parse(name phrase.Phrase, text *string) iampolicy.Docume
 	return document
 }
 
-// readPolicies reads the managed policies that reach a user: the account's own in bulk, and
+// readPolicies reads the managed policies that apply to a user: the account's own in bulk, and
 // AWS's one by one, since the bulk call would bring every version of each one in use.
 func (r *accountReader) readPolicies(ctx context.Context) {
 	wanted := map[string]bool{}
@@ -251,7 +254,8 @@ func (r *accountReader) readLogin(ctx context.Context, user *User) error {
 	if err != nil && !awsclient.HasCode(err, "NoSuchEntity") {
 		return err
 	}
-	if user.Password = new(err == nil); err != nil {
+	user.Password = new(err == nil)
+	if err != nil {
 		return nil //nolint:nilerr // NoSuchEntity only means that there is no password.
 	}
 	devices, err := r.client.ListMFADevices(ctx, &iam.ListMFADevicesInput{UserName: &user.Name})

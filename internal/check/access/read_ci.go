@@ -29,7 +29,8 @@ var ciPlaces = []struct {
 	dir   string
 	names []string
 }{
-	{".", []string{".gitlab-ci.y*ml", "bitbucket-pipelines.yml", "azure-pipelines*.y*ml", ".travis.yml", ".drone.yml", "buildspec*.y*ml", "Jenkinsfile*"}},
+	{".", []string{".gitlab-ci.y*ml", "bitbucket-pipelines.yml", "azure-pipelines*.y*ml", ".travis.yml", ".drone.yml",
+		"buildspec*.y*ml", "Jenkinsfile*"}},
 	{".buildkite", []string{"*.y*ml"}},
 	{".circleci", []string{"*.y*ml"}},
 	{".github/workflows", []string{"*.y*ml"}},
@@ -42,7 +43,9 @@ func ReadCI(dir, prefix string) (files []CIFile, gaps []result.Gap) {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
 		}
-		gaps = append(gaps, phrase.Gap(phrase.Verbatim(path.Join(prefix, name)), phrase.New("access.ci-unread", "CI's definition could not be read: %s", err), "make it readable, or look there for how CI signs in to AWS"))
+		gaps = append(gaps, phrase.Gap(phrase.Verbatim(path.Join(prefix, name)),
+			phrase.New("access.ci-unread", "CI's definition could not be read: %s", err),
+			"make it readable, or look there for how CI signs in to AWS"))
 	}
 	for _, place := range ciPlaces {
 		entries, err := os.ReadDir(filepath.Join(dir, place.dir))
@@ -50,7 +53,8 @@ func ReadCI(dir, prefix string) (files []CIFile, gaps []result.Gap) {
 			fail(place.dir, err)
 		}
 		for _, entry := range entries {
-			if entry.IsDir() || !slices.ContainsFunc(place.names, func(pattern string) bool { return iampolicy.MatchFold(pattern, entry.Name()) }) {
+			matches := func(pattern string) bool { return iampolicy.MatchFold(pattern, entry.Name()) }
+			if entry.IsDir() || !slices.ContainsFunc(place.names, matches) {
 				continue
 			}
 			name := path.Join(place.dir, entry.Name())

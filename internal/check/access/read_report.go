@@ -16,12 +16,14 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// reportPatience is how long IAM may take to make the credential report.
-const reportPatience = time.Minute
+// reportTimeout is how long IAM may take to make the credential report.
+const reportTimeout = time.Minute
 
 var (
-	errReportLate = &cloud.Fault{Reason: phrase.New("access.report-late", "IAM had not finished it after a minute"), Fix: "run again: IAM goes on making it"}
-	errNotAReport = &cloud.Fault{Reason: phrase.New("access.not-a-report", "IAM's reply is not a credential report"), Fix: "download it in the IAM console"}
+	errReportLate = &cloud.Fault{Reason: phrase.New("access.report-late", "IAM had not finished it after a minute"),
+		Fix: "run again: IAM goes on making it"}
+	errNotAReport = &cloud.Fault{Reason: phrase.New("access.not-a-report", "IAM's reply is not a credential report"),
+		Fix: "download it in the IAM console"}
 )
 
 type credentialReport struct {
@@ -45,13 +47,13 @@ func readReport(ctx context.Context, client *iam.Client) (credentialReport, erro
 
 func generateReport(ctx context.Context, client *iam.Client) error {
 	var waited time.Duration
-	for pause := 100 * time.Millisecond; waited < reportPatience; pause = min(2*pause, 3*time.Second) {
+	for pause := 100 * time.Millisecond; waited < reportTimeout; pause = min(2*pause, 3*time.Second) {
 		out, err := client.GenerateCredentialReport(ctx, nil)
 		// IAM limits how often a report is made, which means that there is a recent one.
 		if awsclient.HasCode(err, "LimitExceeded") {
 			return nil
 		}
-		if err != nil || out.State != types.ReportStateTypeStarted && out.State != types.ReportStateTypeInprogress {
+		if err != nil || (out.State != types.ReportStateTypeStarted && out.State != types.ReportStateTypeInprogress) {
 			return err
 		}
 		select {

@@ -14,9 +14,10 @@ var (
 		Why:   "Whoever holds that password or key can change anything, past Terraform and its review.",
 		Fix:   "Leave people read-only access, and keep full access in a role that takes MFA."}
 	ruleWriter = rule.Rule{ID: "access.write-user", Severity: result.Medium,
-		Fires: "A user with a console password can change something other than its own credentials. It is high for any user that can give itself more through IAM.",
-		Why:   "Each change in the console is drift that the next apply may undo.",
-		Fix:   "Make the console read-only, and send changes through Terraform."}
+		Fires: "A user with a console password can change something other than its own credentials. " +
+			"It is high for any user that can give itself more through IAM.",
+		Why: "Each change in the console is drift that the next apply may undo.",
+		Fix: "Make the console read-only, and send changes through Terraform."}
 	ruleNoMFA = rule.Rule{ID: "access.no-mfa", Severity: result.High,
 		Fires: "A user has a console password and no MFA device. It is medium if the user's policies allow no write.",
 		Why:   "One guessed or reused password is enough to sign in.",

@@ -24,15 +24,15 @@ import (
 
 type reader struct {
 	session      *awsclient.Session
-	accountBlock func() Setting[Block]
+	accountBlock func() Setting[PublicAccessBlock]
 }
 
 func newReader(ctx context.Context, session *awsclient.Session) reader {
-	return reader{session, sync.OnceValue(func() Setting[Block] {
+	return reader{session, sync.OnceValue(func() Setting[PublicAccessBlock] {
 		client := s3control.NewFromConfig(session.Config(session.HomeRegion()))
 		out, err := client.GetPublicAccessBlock(ctx, &s3control.GetPublicAccessBlockInput{AccountId: &session.Account})
 		if err != nil || out.PublicAccessBlockConfiguration == nil {
-			return unset[Block](err, "NoSuchPublicAccessBlockConfiguration")
+			return unset[PublicAccessBlock](err, "NoSuchPublicAccessBlockConfiguration")
 		}
 		c := out.PublicAccessBlockConfiguration
 		return block(c.BlockPublicAcls, c.IgnorePublicAcls, c.BlockPublicPolicy, c.RestrictPublicBuckets)
@@ -44,15 +44,17 @@ func newReader(ctx context.Context, session *awsclient.Session) reader {
 func unset[T any](err error, notConfigured ...string) Setting[T] {
 	switch {
 	case err == nil:
-		return Setting[T]{Fault: &cloud.Fault{Reason: phrase.New("backend.setting-absent", "the reply lacks the setting"), Fix: "check it with the AWS CLI"}}
+		return Setting[T]{Fault: &cloud.Fault{Reason: phrase.New("backend.setting-absent", "the reply lacks the setting"),
+			Fix: "check it with the AWS CLI"}}
 	case awsclient.HasCode(err, notConfigured...):
 		return Setting[T]{}
 	}
 	return Setting[T]{Fault: awsclient.Explain(err)}
 }
 
-func block(blockACLs, ignoreACLs, blockPolicy, restrict *bool) Setting[Block] {
-	return Setting[Block]{Value: Block{aws.ToBool(blockACLs), aws.ToBool(ignoreACLs), aws.ToBool(blockPolicy), aws.ToBool(restrict)}}
+func block(blockACLs, ignoreACLs, blockPolicy, restrict *bool) Setting[PublicAccessBlock] {
+	return Setting[PublicAccessBlock]{Value: PublicAccessBlock{aws.ToBool(blockACLs), aws.ToBool(ignoreACLs),
+		aws.ToBool(blockPolicy), aws.ToBool(restrict)}}
 }
 
 func (r reader) bucket(ctx context.Context, b Bucket) Bucket {
@@ -76,7 +78,10 @@ func (r reader) bucket(ctx context.Context, b Bucket) Bucket {
 			_, err := c.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: c.name, ExpectedBucketOwner: &r.session.Account})
 			if err == nil {
 				b.Account, b.AccountBlock = r.session.Account, r.accountBlock()
-			} else if b.AccountBlock.Fault = awsclient.Explain(err); b.AccountBlock.Fault.Class == cloud.Denied {
+				return
+			}
+			b.AccountBlock.Fault = awsclient.Explain(err)
+			if b.AccountBlock.Fault.Class == cloud.Denied {
 				b.AccountBlock.Fault = &cloud.Fault{
 					Class: cloud.Denied, Reason: phrase.New("backend.bucket-elsewhere", "the bucket may belong to another account"),
 					Fix: "run with credentials of the bucket's account that are allowed s3:ListBucket",
@@ -111,10 +116,10 @@ func (c bucketClient) encryption(ctx context.Context) (algorithm Setting[string]
 	return unset[string](err, "ServerSideEncryptionConfigurationNotFoundError"), ""
 }
 
-func (c bucketClient) block(ctx context.Context) Setting[Block] {
+func (c bucketClient) block(ctx context.Context) Setting[PublicAccessBlock] {
 	out, err := c.GetPublicAccessBlock(ctx, &s3.GetPublicAccessBlockInput{Bucket: c.name})
 	if err != nil || out.PublicAccessBlockConfiguration == nil {
-		return unset[Block](err, "NoSuchPublicAccessBlockConfiguration")
+		return unset[PublicAccessBlock](err, "NoSuchPublicAccessBlockConfiguration")
 	}
 	b := out.PublicAccessBlockConfiguration
 	return block(b.BlockPublicAcls, b.IgnorePublicAcls, b.BlockPublicPolicy, b.RestrictPublicBuckets)
@@ -142,7 +147,8 @@ func (c bucketClient) publicPolicy(ctx context.Context, policy Setting[string]) 
 	}
 	exposure := iampolicy.Parse(policy.Value).Exposure()
 	if exposure == iampolicy.Undetermined {
-		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.policy-status", "only S3 can tell whether this policy is public"), Fix: "allow s3:GetBucketPolicyStatus"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.policy-status", "only S3 can tell whether this policy is public"),
+			Fix: "allow s3:GetBucketPolicyStatus"}}
 	}
 	return Setting[bool]{Value: exposure == iampolicy.Public}
 }
@@ -160,13 +166,17 @@ func (c bucketClient) publicACL(ctx context.Context) Setting[bool] {
 
 func (r reader) table(ctx context.Context, use tableUse) Table {
 	table := use.Table
-	out, err := dynamodb.NewFromConfig(r.session.Config(table.Region)).DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: &table.Name})
+	client := dynamodb.NewFromConfig(r.session.Config(table.Region))
+	out, err := client.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: &table.Name})
 	role, roleErr := arn.Parse(use.roleARN)
-	switch notFound := awsclient.HasCode(err, "ResourceNotFoundException"); {
+	roleElsewhere := roleErr == nil && role.AccountID != r.session.Account
+	notFound := awsclient.HasCode(err, "ResourceNotFoundException")
+	switch {
 	case arn.IsARN(table.Name) && notFound:
 	// A name is looked up in the caller's account, which need not be the backend's.
-	case !arn.IsARN(table.Name) && (roleErr == nil && role.AccountID != r.session.Account || notFound && !use.ownBucket):
-		table.Shape.Fault = &cloud.Fault{Reason: phrase.New("backend.table-elsewhere", "the table may be in another account"), Fix: "run with the backend's own credentials, by --profile or --role-arn"}
+	case !arn.IsARN(table.Name) && (roleElsewhere || (notFound && !use.ownBucket)):
+		table.Shape.Fault = &cloud.Fault{Reason: phrase.New("backend.table-elsewhere", "the table may be in another account"),
+			Fix: "run with the backend's own credentials, by --profile or --role-arn"}
 	case err != nil || out.Table == nil:
 		table.Shape = unset[TableShape](err, "ResourceNotFoundException")
 	case keyedByLockID(out.Table):

@@ -51,13 +51,15 @@ func (r reader) key(ctx context.Context, b Bucket, name string) Setting[Key] {
 	out, err := kms.NewFromConfig(r.session.Config(key.Region)).DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: &name})
 	switch notFound := awsclient.HasCode(err, "NotFoundException"); {
 	case notFound && !arn.IsARN(name) && b.Account == "":
-		return Setting[Key]{Fault: &cloud.Fault{Reason: phrase.New("backend.key-elsewhere", "the key may be in another account"), Fix: "run with the backend's own credentials, by --profile or --role-arn"}}
+		return Setting[Key]{Fault: &cloud.Fault{Reason: phrase.New("backend.key-elsewhere", "the key may be in another account"),
+			Fix: "run with the backend's own credentials, by --profile or --role-arn"}}
 	case notFound:
 		key.Status = keyGone
 	case err != nil || out.KeyMetadata == nil:
 		return unset[Key](err)
 	default:
-		key.ARN, key.Status, key.Deletion = aws.ToString(out.KeyMetadata.Arn), string(out.KeyMetadata.KeyState), aws.ToTime(out.KeyMetadata.DeletionDate).UTC()
+		key.ARN, key.Status = aws.ToString(out.KeyMetadata.Arn), string(out.KeyMetadata.KeyState)
+		key.Deletion = aws.ToTime(out.KeyMetadata.DeletionDate).UTC()
 	}
 	return Setting[Key]{Value: key}
 }

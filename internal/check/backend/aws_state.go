@@ -34,12 +34,13 @@ const (
 func lockID(row result.State) string   { return row.Bucket + "/" + keyOf(row) }
 func digestID(row result.State) string { return lockID(row) + "-md5" }
 
-// state adds what lies beside a state: its object's details, its locks and its digest.
+// state reads a state's object details, locks and digest.
 func (r reader) state(ctx context.Context, b Bucket, tables []Table, state State) State {
 	c := bucketClient{statestore.Client(ctx, r.session, b.Region), &b.Name}
 	key := keyOf(state.Row)
 	// S3 describes an object even when its key no longer decrypts it.
-	if state.Row.Status != result.StateAbsent && (state.Object == nil || isKMS(state.Object.Encryption) || slices.ContainsFunc(b.Lifecycle.Value, Expiry.bySize)) {
+	if state.Row.Status != result.StateAbsent &&
+		(state.Object == nil || isKMS(state.Object.Encryption) || slices.ContainsFunc(b.Lifecycle.Value, Expiry.bySize)) {
 		state.Head = c.head(ctx, key)
 	}
 	if slices.ContainsFunc(state.Claims, func(claim statestore.Claim) bool { return onAWS(claim) && isTrue(claim.Target.S3.UseLockfile) }) {
@@ -93,7 +94,8 @@ func parseLock(info string, written time.Time) *Lock {
 	if err != nil || created.IsZero() {
 		created = written
 	}
-	return &Lock{ID: gjson.Get(info, "ID").Str, Who: gjson.Get(info, "Who").Str, Operation: gjson.Get(info, "Operation").Str, Created: created.UTC()}
+	return &Lock{ID: gjson.Get(info, "ID").Str, Who: gjson.Get(info, "Who").Str, Operation: gjson.Get(info, "Operation").Str,
+		Created: created.UTC()}
 }
 
 // item reads one attribute of one of Terraform's own items.
@@ -128,7 +130,8 @@ func (r reader) digestDiffers(ctx context.Context, c bucketClient, state State) 
 	case recorded == "" || strings.EqualFold(recorded, read):
 		return Setting[bool]{}
 	case read == "" && state.Row.Status != result.StateAbsent:
-		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-unread", "the state was not read"), Fix: "close the state's own gap"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-unread", "the state was not read"),
+			Fix: "close the state's own gap"}}
 	}
 	current, err := c.digest(ctx, keyOf(state.Row))
 	if err != nil {
@@ -136,12 +139,13 @@ func (r reader) digestDiffers(ctx context.Context, c bucketClient, state State) 
 	}
 	now := time.Now()
 	if current != read || state.TableLock.Value.running(now) || now.Sub(state.Row.Modified).Abs() < settling {
-		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-changing", "the state was being written"), Fix: "run again when Terraform has finished"}}
+		return Setting[bool]{Fault: &cloud.Fault{Reason: phrase.New("backend.state-changing", "the state was being written"),
+			Fix: "run again when Terraform has finished"}}
 	}
 	return Setting[bool]{Value: true}
 }
 
-// digest is empty if there is no such object.
+// digest returns the digest of a state's object, or "" if there is no such object.
 func (c bucketClient) digest(ctx context.Context, key string) (string, error) {
 	out, err := c.GetObject(ctx, &s3.GetObjectInput{Bucket: c.name, Key: &key})
 	if awsclient.Status(err) == http.StatusNotFound {

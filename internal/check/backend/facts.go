@@ -46,7 +46,7 @@ type State struct {
 	Head Setting[Head]
 	// FileLock and TableLock are nil where no such lock is held or configured.
 	FileLock, TableLock Setting[*Lock]
-	// Table is the sound lock table that its backend names, if any.
+	// Table is the usable lock table that its backend names, if any.
 	Table         *Table
 	DigestDiffers Setting[bool]
 }
@@ -58,7 +58,7 @@ type Head struct {
 	Size int64
 }
 
-// Lock is a held lock, in its holder's own words.
+// Lock is a held lock, as its holder wrote it.
 type Lock struct {
 	ID, Who, Operation string
 	// Created is zero if it is not known.
@@ -118,7 +118,7 @@ type Bucket struct {
 	// Encryption is the default algorithm, or empty if there is none.
 	Encryption              Setting[string]
 	PublicPolicy, PublicACL Setting[bool]
-	Block, AccountBlock     Setting[Block]
+	Block, AccountBlock     Setting[PublicAccessBlock]
 	Partition               string
 	// Policy is the policy's text, or empty if there is none.
 	Policy    Setting[string]
@@ -129,8 +129,8 @@ type Bucket struct {
 	Keys map[string]Setting[Key]
 }
 
-// Block is a public access block. All is off where none is configured.
-type Block struct {
+// PublicAccessBlock is a public access block. Every setting is off if none is configured.
+type PublicAccessBlock struct {
 	BlockACLs, IgnoreACLs, BlockPolicy, RestrictBuckets bool
 }
 

@@ -70,10 +70,10 @@ func argument(name string, value cty.Value) string {
 	return strings.TrimSpace(string(file.Bytes()))
 }
 
-// some names the first few of a list.
+// some returns the first few names of a list, and a count of the rest.
 func some(names []string) string { return listed(names).String() }
 
-// listed names five, or else four and a count.
+// listed returns a phrase of up to five names, or else of four and a count.
 func listed(names []string) phrase.Phrase {
 	const shown = 4
 	if len(names) == shown+1 {
@@ -88,7 +88,7 @@ func (j *judge) terraform(state State) shell.Root {
 		return j.Commands.OnState(state.Row.Location, "")
 	}
 	root := j.Commands.Terraform(state.Claims[0])
-	root.Tofu = root.Tofu || state.State != nil && state.State.UsesTofu()
+	root.Tofu = root.Tofu || (state.State != nil && state.State.UsesTofu())
 	return root
 }
 

@@ -36,7 +36,8 @@ func (j *judge) buckets() {
 	}
 	for _, b := range j.Buckets {
 		if b.Missing {
-			j.unread(&cloud.Fault{Reason: phrase.New("state.no-bucket", "the bucket does not exist"), Fix: "name the right one with --backend-config bucket=NAME"}, phrase.New("bucket-settings", "settings of %s", b.url()), "")
+			j.unread(&cloud.Fault{Reason: phrase.New("state.no-bucket", "the bucket does not exist"),
+				Fix: "name the right one with --backend-config bucket=NAME"}, phrase.New("bucket-settings", "settings of %s", b.url()), "")
 			continue
 		}
 		j.versioning(b)
@@ -78,9 +79,11 @@ func (j *judge) encryption(b Bucket) {
 		}
 	}
 	if len(unread) > 0 {
-		j.unread(&cloud.Fault{Reason: phrase.New("backend.object-unread", "S3 did not return the object"), Fix: "make the state readable, which takes s3:GetObject"}, phrase.New("encryption", "encryption of %s", listed(unread)), b.Region)
+		j.unread(&cloud.Fault{Reason: phrase.New("backend.object-unread", "S3 did not return the object"),
+			Fix: "make the state readable, which takes s3:GetObject"}, phrase.New("encryption", "encryption of %s", listed(unread)), b.Region)
 	}
-	if !j.unread(b.Encryption.Fault, phrase.New("default-encryption", "default encryption of %s", b.url()), b.Region) && b.Encryption.Value == "" {
+	if !j.unread(b.Encryption.Fault, phrase.New("default-encryption", "default encryption of %s", b.url()), b.Region) &&
+		b.Encryption.Value == "" {
 		j.noDefaultEncryption(b, plain)
 		return
 	}

@@ -11,24 +11,26 @@ import (
 )
 
 // wholeBlock is the AWS CLI's spelling of a public access block with all of it on.
-var wholeBlock = strings.Join(Block{}.off(), "=true,") + "=true"
+var wholeBlock = strings.Join(PublicAccessBlock{}.off(), "=true,") + "=true"
 
 // accountBlocks judges each account that owns a state bucket once.
 func (j *judge) accountBlocks() {
 	judged := map[string]bool{}
 	for _, b := range j.Buckets {
-		if b.Missing || b.Account != "" && judged[b.Account] {
+		if b.Missing || (b.Account != "" && judged[b.Account]) {
 			continue
 		}
 		judged[b.Account] = true
 		off := b.AccountBlock.Value.off()
-		if j.unread(b.AccountBlock.Fault, phrase.New("account-block", "account's public access block for %s", b.url()), b.Region) || len(off) == 0 {
+		if j.unread(b.AccountBlock.Fault, phrase.New("account-block", "account's public access block for %s", b.url()), b.Region) ||
+			len(off) == 0 {
 			continue
 		}
 		finding := accountBlockRule.Finding("account "+b.Account,
 			"The account's public access block leaves "+strings.Join(off, ", ")+" off, so each bucket depends on its own.",
 			fix("This affects every bucket, so first check that none is public on purpose, such as a website's:",
-				b.Credentials.AWS(b.Region, "s3control", "put-public-access-block", "--account-id", b.Account, "--public-access-block-configuration", wholeBlock)))
+				b.Credentials.AWS(b.Region, "s3control", "put-public-access-block", "--account-id", b.Account,
+					"--public-access-block-configuration", wholeBlock)))
 		finding.Account = b.Account
 		j.report(finding, Place{})
 	}
@@ -46,10 +48,11 @@ func policyOf(statement string) string {
 
 func (j *judge) plainHTTP(b Bucket) {
 	bucketARN, policy := "arn:"+b.Partition+":s3:::"+b.Name, iampolicy.Parse(b.Policy.Value)
-	if j.unread(b.Policy.Fault, phrase.New("tls", "TLS requirement of %s", b.url()), b.Region) || !slices.ContainsFunc(j.statesIn(b), func(state State) bool {
-		object := bucketARN + "/" + keyOf(state.Row)
-		return !deniesHTTP(policy, "s3:GetObject", object) || !deniesHTTP(policy, "s3:PutObject", object)
-	}) {
+	if j.unread(b.Policy.Fault, phrase.New("tls", "TLS requirement of %s", b.url()), b.Region) ||
+		!slices.ContainsFunc(j.statesIn(b), func(state State) bool {
+			object := bucketARN + "/" + keyOf(state.Row)
+			return !deniesHTTP(policy, "s3:GetObject", object) || !deniesHTTP(policy, "s3:PutObject", object)
+		}) {
 		return
 	}
 	finding := plainHTTPRule.Finding(b.url(), "The bucket has no policy, so it serves states over plain HTTP too.",
@@ -79,7 +82,7 @@ func onlyWithoutTLS(conditions []iampolicy.Condition) bool {
 		isTLS, isService := strings.EqualFold(c.Key, "aws:SecureTransport"), strings.EqualFold(c.Key, "aws:PrincipalIsAWSService")
 		isFalse := strings.HasPrefix(strings.ToLower(c.Operator), "bool") &&
 			slices.ContainsFunc(c.Values, func(value string) bool { return strings.EqualFold(value, "false") })
-		if !isFalse || !isTLS && !isService {
+		if !isFalse || (!isTLS && !isService) {
 			return false
 		}
 		found = found || isTLS

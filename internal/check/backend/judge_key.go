@@ -24,7 +24,8 @@ func (j *judge) keys(b Bucket) {
 	judged := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(b.Keys)) {
 		key := b.Keys[name].Value
-		if j.unread(b.Keys[name].Fault, phrase.New("kms-key", "KMS key %s", name), b.Region) || key.Status == "Enabled" || key.Status == "Updating" || judged[key.ARN] {
+		if j.unread(b.Keys[name].Fault, phrase.New("kms-key", "KMS key %s", name), b.Region) || key.Status == "Enabled" ||
+			key.Status == "Updating" || judged[key.ARN] {
 			continue
 		}
 		judged[key.ARN] = true
@@ -44,10 +45,12 @@ func keyFinding(b Bucket, key Key, states []string) result.Finding {
 		if !key.Deletion.IsZero() {
 			finding.Message = "The key will be deleted on " + key.Deletion.Format(time.DateOnly) + "."
 		}
-		finding.Fix = fix("Cancel the deletion, which leaves the key disabled, and enable it:", command("cancel-key-deletion"), command("enable-key"))
+		finding.Fix = fix("Cancel the deletion, which leaves the key disabled, and enable it:", command("cancel-key-deletion"),
+			command("enable-key"))
 	case keyGone:
 		finding.Message, lost = "The key does not exist.", true
-		finding.Fix = fix("Name a working key in the backend or the bucket's default, and restore from a backup any state that this one encrypted:",
+		finding.Fix = fix("Name a working key in the backend or the bucket's default, "+
+			"and restore from a backup any state that this one encrypted:",
 			argument("kms_key_id", cty.StringVal("YOUR-KEY-ARN")))
 	default:
 		finding.Message = "The key cannot be used: its state is " + key.Status + "."

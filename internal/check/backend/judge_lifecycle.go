@@ -13,7 +13,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// History that lasts this long, or is this deep, is taken as a deliberate retention.
+// Keeping versions for this many days, or keeping this many of them, counts as deliberate.
 const (
 	ampleDays     = 30
 	ampleVersions = 10
@@ -22,11 +22,11 @@ const (
 func (e Expiry) current() bool { return e.Days > 0 || !e.Date.IsZero() }
 func (e Expiry) bySize() bool  { return e.Over > 0 || e.Under > 0 }
 
-// covers does not look at tags.
+// covers reports whether the rule applies to a state by its key and size. It does not look at tags.
 func (e Expiry) covers(state State) bool {
 	size := state.Head.Value.Size
-	return strings.HasPrefix(keyOf(state.Row), e.Prefix) &&
-		(!e.bySize() || state.Head.Fault != nil || size > e.Over && (e.Under == 0 || size < e.Under))
+	sizeFits := size > e.Over && (e.Under == 0 || size < e.Under)
+	return strings.HasPrefix(keyOf(state.Row), e.Prefix) && (!e.bySize() || state.Head.Fault != nil || sizeFits)
 }
 
 func (j *judge) lifecycle(b Bucket) {
@@ -44,7 +44,8 @@ func (j *judge) lifecycle(b Bucket) {
 			switch {
 			case state.Row.Status == result.StateAbsent, state.Row.Status == result.StateStale, !e.covers(state):
 			case e.Tagged:
-				unknown = &cloud.Fault{Reason: phrase.New("backend.tag-filter", "it expires only objects with certain tags, and the states' tags are not read"), Fix: fix(
+				unknown = &cloud.Fault{Reason: phrase.New("backend.tag-filter",
+					"it expires only objects with certain tags, and the states' tags are not read"), Fix: fix(
 					"compare its filter with each state's tags:", b.command("get-object-tagging", "--key="+keyOf(state.Row)))}
 			case e.bySize() && state.Head.Fault != nil:
 				unknown = state.Head.Fault
@@ -76,7 +77,8 @@ func expiryFinding(b Bucket, e Expiry, covered []State) result.Finding {
 			finding.Message += fmt.Sprintf(", but for the newest %d", e.Kept)
 		}
 		finding.Message += "."
-		if finding.Severity = result.Medium; e.HistoryDays >= ampleDays || e.Kept >= ampleVersions {
+		finding.Severity = result.Medium
+		if e.HistoryDays >= ampleDays || e.Kept >= ampleVersions {
 			finding.Severity = result.Low
 		}
 		return finding
@@ -89,7 +91,7 @@ func expiryFinding(b Bucket, e Expiry, covered []State) result.Finding {
 	purged := slices.ContainsFunc(b.Lifecycle.Value, func(other Expiry) bool {
 		return other.HistoryDays > 0 && other.Kept == 0 && !other.Tagged && slices.ContainsFunc(covered, other.covers)
 	})
-	if purged || b.Versioning.Fault == nil && b.Versioning.Value != "Enabled" {
+	if purged || (b.Versioning.Fault == nil && b.Versioning.Value != "Enabled") {
 		finding.Severity, finding.Message = result.Critical, finding.Message+", and in the end no copy of it remains."
 	} else {
 		finding.Message += ", after which Terraform plans to create everything again."

@@ -44,7 +44,8 @@ func (j *judge) local(root *tfconfig.Root) {
 		finding.Severity = result.Medium
 		missing := missingRule.Finding(root.Path,
 			"There is no state at "+some(absent)+". If the root was ever applied, an apply from this clone would create everything again.",
-			fix("Do not apply yet. Ask whoever last ran Terraform there for the file; this shows who worked on the root, and whether a state was ever committed:",
+			fix("Do not apply yet. Ask whoever last ran Terraform there for the file; this shows who worked on the root, "+
+				"and whether a state was ever committed:",
 				shell.Command("git", "log", "--all", "--format=%h %as %an", "--name-status", "--", root.Path)))
 		missing.State = absent[0]
 		j.report(missing, placeOf(root))
@@ -116,7 +117,8 @@ func (j *judge) unignored(state State) {
 		pattern := "/" + ignoreSyntax.ReplaceAllString(path.Base(file), `\$0`) + "*"
 		commands = append(commands, shell.Command("printf", `\n%s\n`, pattern)+" >> "+shell.Quote(path.Join(path.Dir(file), ".gitignore")))
 	}
-	finding := unignoredRule.Finding(file, "Git does not ignore this state, so `git add .` would commit it with its secrets.", fix("Ignore it:", commands...))
+	finding := unignoredRule.Finding(file, "Git does not ignore this state, so `git add .` would commit it with its secrets.",
+		fix("Ignore it:", commands...))
 	if exposure.Tracked {
 		finding.Message = "Git tracks this state, so every change to it is committed with its secrets."
 		finding.Fix = fix("Untrack it, but only once the state is kept elsewhere, since a pull then deletes it from other clones:",

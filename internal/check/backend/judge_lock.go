@@ -16,7 +16,8 @@ const longHeld = 3 * time.Hour
 var (
 	lockIDShape = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	holderShape = regexp.MustCompile(`^[\pL\pN_.$\\ @+-]{0,64}@[\pL\pN_.-]{1,100}$`)
-	operations  = map[string]string{"OperationTypeApply": " for an apply", "OperationTypePlan": " for a plan", "OperationTypeRefresh": " for a refresh"}
+	operations  = map[string]string{"OperationTypeApply": " for an apply", "OperationTypePlan": " for a plan",
+		"OperationTypeRefresh": " for a refresh"}
 )
 
 // running reports whether there is a lock, and its run may still be under way.
@@ -35,7 +36,8 @@ func (j *judge) locks(b Bucket) {
 		if inTable != nil && (inFile == nil || inFile.ID != inTable.ID || !lockIDShape.MatchString(inTable.ID)) {
 			j.heldLock(b, state, inTable, deleteItem(*state.Table, lockID(state.Row)))
 		}
-		if !j.unread(state.DigestDiffers.Fault, phrase.New("digest", "digest of %s", state.Row.Location), b.Region) && state.DigestDiffers.Value {
+		if !j.unread(state.DigestDiffers.Fault, phrase.New("digest", "digest of %s", state.Row.Location), b.Region) &&
+			state.DigestDiffers.Value {
 			j.digest(b, state)
 		}
 	}
@@ -43,7 +45,8 @@ func (j *judge) locks(b Bucket) {
 
 func (j *judge) longLock(b Bucket, state State, kind phrase.Phrase, lock Setting[*Lock]) *Lock {
 	if lock.Value != nil && lock.Value.Created.IsZero() {
-		lock.Fault = &cloud.Fault{Reason: phrase.New("backend.lock-undated", "the state is locked, and the lock does not say since when"), Fix: "run again; if the lock stays, find out who took it"}
+		lock.Fault = &cloud.Fault{Reason: phrase.New("backend.lock-undated", "the state is locked, and the lock does not say since when"),
+			Fix: "run again; if the lock stays, find out who took it"}
 	}
 	if j.unread(lock.Fault, phrase.New("part-of", "%s of %s", kind, state.Row.Location), b.Region) || lock.Value.running(j.Now) {
 		return nil
@@ -72,10 +75,13 @@ func deleteItem(table Table, id string) string {
 func (j *judge) digest(b Bucket, state State) {
 	finding := digestRule.Finding(state.Row.Location,
 		"The digest in "+state.Table.Name+" is not that of the object, so Terraform refuses to read the state.",
-		fix("See what happened to the object, and restore the right version if the current one is not:", b.command("list-object-versions", "--prefix="+keyOf(state.Row))))
+		fix("See what happened to the object, and restore the right version if the current one is not:",
+			b.command("list-object-versions", "--prefix="+keyOf(state.Row))))
 	if state.Object == nil {
-		finding.Message = "The object is gone, but " + state.Table.Name + " still has its digest: a state was here, and Terraform refuses to run."
+		finding.Message = "The object is gone, but " + state.Table.Name + " still has its digest: a state was here, " +
+			"and Terraform refuses to run."
 	}
-	finding.Steps = []string{fix("Then delete the digest, which Terraform records again at its next write:", deleteItem(*state.Table, digestID(state.Row)))}
+	finding.Steps = []string{fix("Then delete the digest, which Terraform records again at its next write:",
+		deleteItem(*state.Table, digestID(state.Row)))}
 	j.reportOnState(b, state, finding)
 }

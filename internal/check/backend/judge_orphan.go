@@ -22,14 +22,17 @@ func (j *judge) orphan(state State) {
 		search = shell.Command("git", "log", "--all", "--oneline", "--", path.Dir(row.Location))
 	}
 	finding := orphanRule.Finding(row.Location, "No root claims this state, which ",
-		fix("Find the code that wrote it, in the history or another repository, and keep the state until its resources are gone or managed elsewhere:", search))
+		fix("Find the code that wrote it, in the history or another repository, "+
+			"and keep the state until its resources are gone or managed elsewhere:", search))
 	switch {
 	case state.State == nil:
 		finding.Message += "could not be read."
 	case row.Status == result.StateStale:
 		finding.Severity = result.Low
-		finding.Message = fmt.Sprintf("No root claims this state, a stale copy (serial %d) of %s, which supersedes it. It holds %s.", row.Serial, state.Relative, contents(state.State))
-		finding.Fix = fix("It owns nothing but may hold secrets: check that no other repository uses it, then move it to an archive:", j.archive(row))
+		finding.Message = fmt.Sprintf("No root claims this state, a stale copy (serial %d) of %s, which supersedes it. It holds %s.",
+			row.Serial, state.Relative, contents(state.State))
+		finding.Fix = fix("It owns nothing but may hold secrets: check that no other repository uses it, then move it to an archive:",
+			j.archive(row))
 	case row.Resources == 0:
 		finding.Severity = result.Low
 		finding.Message += "holds no resources."

@@ -10,10 +10,10 @@ import (
 // effective is the stricter of the bucket's block and the account's, setting by
 // setting. One that is on is on, whatever is unread; one that is off is known
 // to be so only if both were read.
-func (b Bucket) effective() (block Block, offIsKnown bool) {
-	for _, level := range []Setting[Block]{b.Block, b.AccountBlock} {
+func (b Bucket) effective() (block PublicAccessBlock, offIsKnown bool) {
+	for _, level := range []Setting[PublicAccessBlock]{b.Block, b.AccountBlock} {
 		if on := level.Value; level.Fault == nil {
-			block = Block{
+			block = PublicAccessBlock{
 				block.BlockACLs || on.BlockACLs, block.IgnoreACLs || on.IgnoreACLs,
 				block.BlockPolicy || on.BlockPolicy, block.RestrictBuckets || on.RestrictBuckets,
 			}
@@ -23,7 +23,7 @@ func (b Bucket) effective() (block Block, offIsKnown bool) {
 }
 
 // off names the settings that are off, as the API does.
-func (b Block) off() []string {
+func (b PublicAccessBlock) off() []string {
 	var off []string
 	names := []string{"BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets"}
 	for i, on := range []bool{b.BlockACLs, b.IgnoreACLs, b.BlockPolicy, b.RestrictBuckets} {
@@ -67,7 +67,8 @@ func (j *judge) public(b Bucket) {
 	grants := func(by []string) string {
 		return "The bucket grants access to everyone by its " + strings.Join(by, " and ")
 	}
-	finding := publicRule.Finding(b.url(), "", fix("Block public access now, then remove the grant and rotate the secrets of any state that it covers:", blockAndShow...))
+	finding := publicRule.Finding(b.url(), "",
+		fix("Block public access now, then remove the grant and rotate the secrets of any state that it covers:", blockAndShow...))
 	switch {
 	case len(open) > 0 && offIsKnown:
 		finding.Message = grants(open) + ", and no public access block overrides that."
@@ -78,8 +79,9 @@ func (j *judge) public(b Bucket) {
 		finding.Fix = fix("Keep the whole block on, and find and remove the grant:", blockAndShow...)
 	case len(off) > 0 && offIsKnown:
 		finding.Severity = result.Medium
-		finding.Message = "Neither the bucket nor the account sets " + strings.Join(off, ", ") + ", so one policy or ACL can make a state public."
-		if block == (Block{}) {
+		finding.Message = "Neither the bucket nor the account sets " + strings.Join(off,
+			", ") + ", so one policy or ACL can make a state public."
+		if block == (PublicAccessBlock{}) {
 			finding.Message = "Neither the bucket nor the account blocks public access, so one policy or ACL can make a state public."
 		}
 		finding.Fix = fix("Block public access:", blockAll)

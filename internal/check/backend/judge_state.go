@@ -54,14 +54,16 @@ func (j *judge) shared(state State) {
 	}
 	finding := sharedRule.Finding(state.Row.Location,
 		"The roots "+some(state.Roots)+" all use this state, so an apply in one destroys what only another declares.",
-		fix("Apply none of them yet. If one is an abandoned copy, delete its code. Otherwise give "+last.Root.Path+" a location of its own:", setting))
-	finding.Steps = []string{fix("Copy the state there; then, in each root, use `terraform state rm` on what the other manages until its plan destroys nothing:",
+		fix("Apply none of them yet. If one is an abandoned copy, delete its code. "+
+			"Otherwise give "+last.Root.Path+" a location of its own:", setting))
+	finding.Steps = []string{fix("Copy the state there; then, in each root, "+
+		"use `terraform state rm` on what the other manages until its plan destroys nothing:",
 		j.terraformIn(last.Root, last.Target).Migrate())}
 	finding.State = state.Row.Location
 	j.report(finding, placeOf(last.Root))
 }
 
-// unfinished reports the objects that the next apply destroys unasked.
+// unfinished reports the tainted and deposed objects, which the next apply destroys.
 func (j *judge) unfinished(state State) {
 	for i := range state.State.Instances {
 		switch instance := &state.State.Instances[i]; {
@@ -69,7 +71,8 @@ func (j *judge) unfinished(state State) {
 		case instance.Deposed != "":
 			j.reportIn(state, deposedRule.Finding(instance.Address(),
 				"A replacement did not finish, and left the old object (deposed as "+instance.Deposed+") for the next apply to destroy.",
-				fix("Check that nothing still uses the old object, which this shows, and then apply:", j.terraform(state).Command("plan", "-target="+instance.Address()))))
+				fix("Check that nothing still uses the old object, which this shows, and then apply:",
+					j.terraform(state).Command("plan", "-target="+instance.Address()))))
 		case instance.Tainted:
 			j.reportIn(state, taintedRule.Finding(instance.Address(), "The object is tainted, so the next apply destroys and recreates it.",
 				fix("If it is sound and should stay, clear the mark:", j.terraform(state).Command("untaint", instance.Address()))))
@@ -77,7 +80,7 @@ func (j *judge) unfinished(state State) {
 	}
 }
 
-// terraformBeside returns how Terraform is run on the state that an errored.tfstate failed to become.
+// terraformBeside returns how Terraform is run on the state that an errored.tfstate should have been saved as.
 func (j *judge) terraformBeside(errored State) shell.Root {
 	if errored.Saved != nil {
 		return j.terraform(*errored.Saved)
@@ -112,12 +115,14 @@ func (j *judge) errored(state State) {
 		} else {
 			file = "YOUR-PATH-TO/errored.tfstate"
 		}
-		finding.Fix = fix("Before anyone applies, push it to the backend, then move the file to an archive:", j.terraform(*saved).Command("state", "push", file))
+		finding.Fix = fix("Before anyone applies, push it to the backend, then move the file to an archive:",
+			j.terraform(*saved).Command("state", "push", file))
 	default:
 		finding.Message += ". " + saved.Row.Location + " has been written since"
 		if lost := onlyIn(state.State, saved.State); len(lost) > 0 {
 			finding.Message += ", but lacks " + some(lost) + ", which may still exist."
-			finding.Fix = fix("Do not push it over the later state. Import each of those objects that still exists:", j.terraform(*saved).Command("import", lost[0], "YOUR-RESOURCE-ID"))
+			finding.Fix = fix("Do not push it over the later state. Import each of those objects that still exists:",
+				j.terraform(*saved).Command("import", lost[0], "YOUR-RESOURCE-ID"))
 		} else {
 			finding.Severity, finding.Message = result.Low, finding.Message+", and has all of its objects."
 			finding.Fix = fix("It may hold secrets, so move it to an archive:", j.archive(row))

@@ -104,7 +104,8 @@ func saved(found statestore.Found, lineage string) *State {
 	var newest *State
 	for _, stored := range found.States {
 		detail := found.Details[stored.Row.Location]
-		if lineage != "" && stored.Row.Lineage == lineage && len(detail.Claims) > 0 && (newest == nil || stored.Row.Serial > newest.Row.Serial) {
+		if lineage != "" && stored.Row.Lineage == lineage && len(detail.Claims) > 0 &&
+			(newest == nil || stored.Row.Serial > newest.Row.Serial) {
 			newest = &State{Stored: stored, Detail: detail}
 		}
 	}
@@ -129,8 +130,9 @@ func narrow(options Options) Facts {
 			state.Saved = saved(options.Found, stored.Row.Lineage)
 		}
 		claimed := len(state.Claims) > 0
-		facts.Unlocated = facts.Unlocated || claimed && stored.Row.Status == result.StateUnread
-		state.Claims = slices.DeleteFunc(slices.Clone(state.Claims), func(c statestore.Claim) bool { return !include(c.Root.Path, c.Workspace) })
+		facts.Unlocated = facts.Unlocated || (claimed && stored.Row.Status == result.StateUnread)
+		state.Claims = slices.DeleteFunc(slices.Clone(state.Claims),
+			func(c statestore.Claim) bool { return !include(c.Root.Path, c.Workspace) })
 		for _, claim := range state.Claims {
 			included[claim.Root] = true
 		}
@@ -148,16 +150,16 @@ func narrow(options Options) Facts {
 	return facts
 }
 
-// onAWS reports whether a claim is on S3 itself, and not on a look-alike.
+// onAWS reports whether a claim is on S3 itself, and not on an S3-compatible service.
 func onAWS(claim statestore.Claim) bool {
 	return claim.Target.S3 != nil && claim.Target.S3.Endpoint == ""
 }
 
 func placeOf(root *tfconfig.Root) Place { return Place{root.Backend.File, root.Backend.Line} }
 
-// first prefers a known place, and then the earlier one.
+// first returns the position that is known, or else the one whose file sorts first.
 func (p Place) first(other Place) Place {
-	if p.File == "" || other.File != "" && other.File < p.File {
+	if p.File == "" || (other.File != "" && other.File < p.File) {
 		return other
 	}
 	return p
@@ -172,7 +174,8 @@ func bucketsOf(states []State, found statestore.Found) []Bucket {
 		}
 		i := slices.IndexFunc(buckets, func(b Bucket) bool { return b.Name == name })
 		if i < 0 {
-			i, buckets = len(buckets), append(buckets, Bucket{Name: name, Region: found.Buckets[name].Region, Missing: found.Buckets[name].Missing})
+			i, buckets = len(buckets),
+				append(buckets, Bucket{Name: name, Region: found.Buckets[name].Region, Missing: found.Buckets[name].Missing})
 		}
 		for _, claim := range state.Claims {
 			buckets[i].Place = buckets[i].first(placeOf(claim.Root))

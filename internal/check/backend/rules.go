@@ -27,9 +27,10 @@ var (
 	}
 	encryptionRule = rule.Rule{
 		ID: "backend.encryption", Severity: result.High,
-		Fires: "A state bucket has no default encryption, or a state is stored unencrypted. Less urgently, a KMS key that the bucket or backend names is not used.",
-		Why:   "State holds passwords and keys in clear. A default covers only what is written after it was set.",
-		Fix:   "Set the bucket's default encryption and write each state again. Set `encrypt` and `kms_key_id` together.",
+		Fires: "A state bucket has no default encryption, or a state is stored unencrypted. Less urgently, " +
+			"a KMS key that the bucket or backend names is not used.",
+		Why: "State holds passwords and keys in clear. A default covers only what is written after it was set.",
+		Fix: "Set the bucket's default encryption and write each state again. Set `encrypt` and `kms_key_id` together.",
 	}
 	lockingRule = rule.Rule{
 		ID: "backend.locking", Severity: result.High,
@@ -39,9 +40,10 @@ var (
 	}
 	publicRule = rule.Rule{
 		ID: "backend.public", Severity: result.Critical,
-		Fires: "A state bucket's policy or ACL grants access to everyone. Less urgently, the bucket's and account's public access blocks together leave a setting off.",
-		Why:   "Whoever reads a state has its secrets, and whoever writes one steers the next apply.",
-		Fix:   "Turn on all four settings of the public access block, remove the grant, and rotate the secrets if states were exposed.",
+		Fires: "A state bucket's policy or ACL grants access to everyone. Less urgently, " +
+			"the bucket's and account's public access blocks together leave a setting off.",
+		Why: "Whoever reads a state has its secrets, and whoever writes one steers the next apply.",
+		Fix: "Turn on all four settings of the public access block, remove the grant, and rotate the secrets if states were exposed.",
 	}
 	orphanRule = rule.Rule{
 		ID: "state.orphan", Severity: result.Medium,

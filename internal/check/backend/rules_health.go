@@ -8,9 +8,10 @@ import (
 var (
 	lifecycleRule = rule.Rule{
 		ID: "backend.lifecycle", Severity: result.High,
-		Fires: "A lifecycle rule expires a state: critical if no earlier version would remain. Less urgently, it expires a state's earlier versions.",
-		Why:   "A root that nobody applies for a while loses its state, and damage that is noticed late cannot be undone.",
-		Fix:   "Disable the rule, or narrow it to a prefix that holds no state.",
+		Fires: "A lifecycle rule expires a state: critical if no earlier version would remain. Less urgently, " +
+			"it expires a state's earlier versions.",
+		Why: "A root that nobody applies for a while loses its state, and damage that is noticed late cannot be undone.",
+		Fix: "Disable the rule, or narrow it to a prefix that holds no state.",
 	}
 	plainHTTPRule = rule.Rule{
 		ID: "backend.plain-http", Severity: result.Low,
@@ -26,9 +27,10 @@ var (
 	}
 	keyRule = rule.Rule{
 		ID: "backend.kms-key", Severity: result.High,
-		Fires: "A KMS key that a state, its backend or its bucket uses is disabled, pending deletion or gone: critical if a state would be lost with it.",
-		Why:   "Nothing can be read or written with such a key, and once it is deleted no version that it encrypted can be read again.",
-		Fix:   "Cancel the deletion and enable the key.",
+		Fires: "A KMS key that a state, its backend or its bucket uses is disabled, pending deletion or gone: " +
+			"critical if a state would be lost with it.",
+		Why: "Nothing can be read or written with such a key, and once it is deleted no version that it encrypted can be read again.",
+		Fix: "Cancel the deletion and enable the key.",
 	}
 	heldLockRule = rule.Rule{
 		ID: "backend.lock-held", Severity: result.Medium,

@@ -12,7 +12,7 @@ import (
 
 // codeReader adds the blocks of one root's module tree.
 type codeReader struct {
-	*estate
+	*builder
 	area   *area
 	unseen int
 	bodies []resourceBody
@@ -39,8 +39,8 @@ type resourceBody struct {
 }
 
 // addCode adds a root's blocks, and returns how many of its modules could not be opened.
-func (e *estate) addCode(a *area, dir string) int {
-	r := &codeReader{estate: e, area: a, resources: map[blockKey]*item{}, resolved: map[expressionKey][]*item{}}
+func (e *builder) addCode(a *area, dir string) int {
+	r := &codeReader{builder: e, area: a, resources: map[blockKey]*item{}, resolved: map[expressionKey][]*item{}}
 	r.open(e.Code.ModuleTree(dir, tfconfig.ModuleOptions{}))
 	for _, b := range r.bodies {
 		b.item.uses = append(b.item.uses, r.follow(b.module, expressions(b.body)...)...)

@@ -13,7 +13,7 @@ import (
 )
 
 // focus keeps what a name stands for, and whatever uses that or is used by it.
-func (e *estate) focus(name string) error {
+func (e *builder) focus(name string) error {
 	inside := map[*item]bool{}
 	for _, it := range e.items {
 		if it.answersTo(name) || it.vpc != nil && (it.vpc.address() == name || it.vpc.id == name) {
@@ -53,7 +53,7 @@ func (it *item) answersTo(name string) bool {
 
 func (a *area) isNamed(name string) bool { return a.label == name || a.root == path.Clean(name) }
 
-func (e *estate) unknownFocus(name string) error {
+func (e *builder) unknownFocus(name string) error {
 	roots, modules, vpcs, addresses := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, it := range e.items {
 		modules[it.module], addresses[it.address()] = true, true

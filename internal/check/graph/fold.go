@@ -11,10 +11,10 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// readableNodes is what folding aims at.
+// readableNodes is the number of nodes that folding aims for.
 const readableNodes = 70
 
-// Above manyAreas, all close if one must.
+// With more than manyAreas areas, all are folded to one node each if any is.
 const manyAreas = 12
 
 // level is how far an area is folded.
@@ -30,8 +30,8 @@ const (
 	byArea
 )
 
-// place is a group: an area, a VPC within it, or a module within either.
-type place struct {
+// groupKey identifies a box in the diagram: an area, a VPC within it, or a module within either.
+type groupKey struct {
 	area   *area
 	vpc    *item
 	module string
@@ -39,21 +39,21 @@ type place struct {
 
 // cell is what the items of one node share.
 type cell struct {
-	place
+	groupKey
 	what              result.GraphKind
 	kind, name, index string
 	mark              result.GraphMark
 }
 
 func (l level) cell(it *item) cell {
-	c := cell{place{it.area, it.vpc, it.module}, result.GraphResource, it.kind, it.name, it.index, it.mark}
+	c := cell{groupKey{it.area, it.vpc, it.module}, result.GraphResource, it.kind, it.name, it.index, it.mark}
 	switch {
 	case l == byArea:
-		return cell{place: place{area: it.area}, what: it.area.kind}
+		return cell{groupKey: groupKey{area: it.area}, what: it.area.kind}
 	case l == byVPC && it.vpc != nil:
-		return cell{place: place{area: it.area, vpc: it.vpc}, what: result.GraphVPC}
+		return cell{groupKey: groupKey{area: it.area, vpc: it.vpc}, what: result.GraphVPC}
 	case l >= byModule && it.module != "":
-		c = cell{place: place{it.area, it.vpc, topCall(it.module)}, what: result.GraphModule}
+		c = cell{groupKey: groupKey{it.area, it.vpc, topCall(it.module)}, what: result.GraphModule}
 	case l >= byService:
 		c.kind, c.name, c.index, c.what = cloud.ServiceOf(it.kind), "", "", result.GraphOther
 	case l >= byType:
@@ -85,7 +85,8 @@ type unit struct {
 func (u *unit) measure() {
 	cells := map[cell]bool{}
 	for _, it := range u.items {
-		if cells[u.level.cell(it)] = true; len(cells) > readableNodes {
+		cells[u.level.cell(it)] = true
+		if len(cells) > readableNodes {
 			break
 		}
 	}
@@ -93,7 +94,7 @@ func (u *unit) measure() {
 }
 
 // fold folds the largest unit by one level, until the whole is small enough.
-func (e *estate) fold(focused bool) *picture {
+func (e *builder) fold(focused bool) *picture {
 	units := e.units(focused)
 	total := 0
 	for _, u := range units {
@@ -132,7 +133,7 @@ func (u *unit) weight() int {
 	return u.size
 }
 
-func (e *estate) units(focused bool) (units []*unit) {
+func (e *builder) units(focused bool) (units []*unit) {
 	type key struct {
 		area      *area
 		neighbour bool
@@ -147,20 +148,21 @@ func (e *estate) units(focused bool) (units []*unit) {
 		index[k].items = append(index[k].items, it)
 	}
 	for _, u := range units {
-		if len(units) == 1 || focused && !u.items[0].neighbour {
+		if len(units) == 1 || (focused && !u.items[0].neighbour) {
 			u.last = byVPC
 		}
 	}
 	return units
 }
 
-func (e *estate) paint(units []*unit) *picture {
+func (e *builder) paint(units []*unit) *picture {
 	p := &picture{}
 	cells, closed := map[cell]*node{}, map[string][]*node{}
 	for _, u := range units {
 		for _, it := range u.items {
 			c := u.level.cell(it)
-			if it.node = cells[c]; it.node == nil {
+			it.node = cells[c]
+			if it.node == nil {
 				it.node = &node{cell: c, first: it, GraphNode: result.GraphNode{Mark: it.mark}}
 				cells[c] = it.node
 				p.nodes = append(p.nodes, cells[c])
@@ -180,24 +182,25 @@ func (e *estate) paint(units []*unit) *picture {
 		}
 	}
 	e.linkRoots(p, closed, false)
-	members := map[place]int{}
+	members := map[groupKey]int{}
 	for _, n := range p.nodes {
 		n.describe()
-		members[place{area: n.area, vpc: n.vpc}]++
+		members[groupKey{area: n.area, vpc: n.vpc}]++
 	}
 	// A VPC's box says all that its node would, unless something points at it.
 	p.nodes = slices.DeleteFunc(p.nodes, func(n *node) bool {
 		if n.Count > 1 || n.first != n.vpc || n.Kind != result.GraphResource {
 			return false
 		}
-		if members[place{area: n.area, vpc: n.vpc}] == 1 {
+		if members[groupKey{area: n.area, vpc: n.vpc}] == 1 {
 			n.vpc = nil
 			return false
 		}
 		return !linked[n] && n.Unmanaged+n.Missing == 0
 	})
 	if slices.ContainsFunc(p.nodes, func(n *node) bool { return n.Count > 1 }) {
-		e.notef("%s are folded to %s: takeover graph --focus opens a part.", words.Count(len(e.items), "resource"), words.Count(len(p.nodes), "node"))
+		e.notef("%s are folded to %s: takeover graph --focus opens a part.", words.Count(len(e.items), "resource"),
+			words.Count(len(p.nodes), "node"))
 	}
 	return p
 }

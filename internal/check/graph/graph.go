@@ -1,4 +1,4 @@
-// Package graph maps an estate from its states and code, and folds the map to a readable size. It does no I/O.
+// Package graph maps the resources of states and code, and folds the map to a readable size. It does no I/O.
 package graph
 
 import (
@@ -32,7 +32,7 @@ type Input struct {
 	Resources []result.Resource
 	// Listed means that AWS was read.
 	Listed bool
-	// Warning puts the marks in doubt, as when the credentials are for another account.
+	// Warning makes the marks unreliable, as when the credentials are for another account.
 	Warning string
 }
 
@@ -53,7 +53,7 @@ type item struct {
 	unmanaged, missing int
 	uses               []*item
 	owner, vpc         *item
-	// neighbour is drawn only because it touches the focus.
+	// neighbour is drawn only because it is linked to the focus.
 	neighbour bool
 	node      *node
 }
@@ -67,20 +67,20 @@ func (it *item) address() string {
 	return it.block() + it.index
 }
 
-// estate is the map before it is folded.
-type estate struct {
+// builder holds the items before they are folded.
+type builder struct {
 	Input
 	items []*item
 	notes []string
 }
 
-func (e *estate) notef(format string, args ...any) {
+func (e *builder) notef(format string, args ...any) {
 	e.notes = append(e.notes, fmt.Sprintf(format, args...))
 }
 
-// Build draws the estate. It fails only for an unknown focus, with a message that must be masked.
+// Build draws the graph. It fails only for an unknown focus, with a message that must be masked.
 func Build(in Input, options Options) (*result.Graph, error) {
-	e := &estate{Input: in}
+	e := &builder{Input: in}
 	if options.Roots {
 		return e.drawRoots(options.Focus)
 	}
@@ -97,7 +97,7 @@ func Build(in Input, options Options) (*result.Graph, error) {
 	return e.fold(options.Focus != "").graph(title, e), nil
 }
 
-func (e *estate) gather(fromCode bool) {
+func (e *builder) gather(fromCode bool) {
 	read := map[string]bool{}
 	var unread []string
 	if !fromCode {
@@ -138,7 +138,7 @@ func (e *estate) gather(fromCode bool) {
 	}
 }
 
-func (e *estate) rootName(path string) string {
+func (e *builder) rootName(path string) string {
 	if name := e.Code.Cite(path); name != "." {
 		return name
 	}
@@ -146,7 +146,7 @@ func (e *estate) rootName(path string) string {
 }
 
 // placeInVPCs puts an item in the one VPC that it, or its subnets and groups, lead to.
-func (e *estate) placeInVPCs() {
+func (e *builder) placeInVPCs() {
 	for _, it := range e.items {
 		if isVPC(it.kind) {
 			it.vpc, it.uses = it, nil

@@ -46,14 +46,15 @@ func carriesVPC(kind string) bool {
 // outsideVPCs reports whether a type may name a VPC or subnet without being in it.
 func outsideVPCs(kind string) bool {
 	switch cloud.ServiceOf(kind) {
-	case "iam", "route53", "s3", "ssm", "cloudwatch", "logs", "eventbridge", "cloudfront", "kms", "secretsmanager", "sns", "sqs", "cloudformation":
+	case "iam", "route53", "s3", "ssm", "cloudwatch", "logs", "eventbridge", "cloudfront", "kms", "secretsmanager", "sns",
+		"sqs", "cloudformation":
 		return true
 	}
 	return !strings.HasPrefix(kind, "aws_") || strings.HasSuffix(kind, "transit_gateway")
 }
 
 // absorbParts leaves only what is drawn. A part that is marked and has no owner stays, so that no mark is lost.
-func (e *estate) absorbParts() {
+func (e *builder) absorbParts() {
 	for _, it := range e.items {
 		if it.role == part && it.owner == nil {
 			it.owner = likeliestOwner(it)

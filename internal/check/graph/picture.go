@@ -48,12 +48,12 @@ func (p *picture) link(from, to *node, mark result.GraphMark) bool {
 	return true
 }
 
-func (p *picture) graph(title string, e *estate) *result.Graph {
+func (p *picture) graph(title string, e *builder) *result.Graph {
 	p.limitNodes(e)
 	g := &result.Graph{Title: title, Groups: []result.GraphGroup{}, Nodes: []result.GraphNode{}, Edges: []result.GraphEdge{}}
-	groups := map[place]string{}
+	groups := map[groupKey]string{}
 	for i, n := range p.nodes {
-		n.ID, n.Group = "n"+strconv.Itoa(i+1), groupID(g, groups, n.place)
+		n.ID, n.Group = "n"+strconv.Itoa(i+1), groupID(g, groups, n.groupKey)
 		g.Nodes = append(g.Nodes, n.GraphNode)
 	}
 	for _, n := range p.nodes {
@@ -86,7 +86,7 @@ func (p *picture) graph(title string, e *estate) *result.Graph {
 }
 
 // limitNodes keeps the marked and the largest nodes, and counts the rest in one.
-func (p *picture) limitNodes(e *estate) {
+func (p *picture) limitNodes(e *builder) {
 	if len(p.nodes) <= maxNodes {
 		return
 	}
@@ -138,16 +138,17 @@ func (p *picture) dropImplied() (dropped int) {
 	return dropped
 }
 
-func groupID(g *result.Graph, ids map[place]string, at place) string {
+func groupID(g *result.Graph, ids map[groupKey]string, at groupKey) string {
 	if id, known := ids[at]; known || at.area == nil {
 		return id
 	}
 	group := result.GraphGroup{Kind: at.area.kind, Label: at.area.label, Detail: at.area.detail}
 	switch {
 	case at.module != "":
-		group = result.GraphGroup{Kind: result.GraphModule, Label: at.module, Parent: groupID(g, ids, place{area: at.area, vpc: at.vpc})}
+		group = result.GraphGroup{Kind: result.GraphModule, Label: at.module, Parent: groupID(g, ids, groupKey{area: at.area, vpc: at.vpc})}
 	case at.vpc != nil:
-		group = result.GraphGroup{Kind: result.GraphVPC, Label: vpcLabel(at.vpc), Detail: at.vpc.id, Mark: at.vpc.mark, Parent: groupID(g, ids, place{area: at.area})}
+		group = result.GraphGroup{Kind: result.GraphVPC, Label: vpcLabel(at.vpc), Detail: at.vpc.id, Mark: at.vpc.mark,
+			Parent: groupID(g, ids, groupKey{area: at.area})}
 	}
 	group.ID = "g" + strconv.Itoa(len(g.Groups)+1)
 	ids[at], g.Groups = group.ID, append(g.Groups, group)

@@ -8,7 +8,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-func (e *estate) drawRoots(focus string) (*result.Graph, error) {
+func (e *builder) drawRoots(focus string) (*result.Graph, error) {
 	p, nodes, names := &picture{}, map[string][]*node{}, map[string]bool{}
 	var chosen *node
 	for _, root := range e.Roots {
@@ -35,7 +35,7 @@ func (e *estate) drawRoots(focus string) (*result.Graph, error) {
 	return p.graph(focus+" and its neighbours", e), nil
 }
 
-func (e *estate) rootNode(root *result.Root) *node {
+func (e *builder) rootNode(root *result.Root) *node {
 	n := &node{GraphNode: result.GraphNode{Kind: result.GraphRoot, Label: e.rootName(root.Path)}}
 	states := map[result.StateStatus]int{}
 	for i := range e.States {
@@ -59,7 +59,7 @@ func (e *estate) rootNode(root *result.Root) *node {
 }
 
 // linkRoots joins the roots that have a node. With loose, a state that no root writes gets one too.
-func (e *estate) linkRoots(p *picture, nodes map[string][]*node, loose bool) {
+func (e *builder) linkRoots(p *picture, nodes map[string][]*node, loose bool) {
 	states, inferred := map[string]*node{}, 0
 	for _, root := range e.Roots {
 		for _, read := range root.Reads {

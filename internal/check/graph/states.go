@@ -14,8 +14,8 @@ import (
 // maxFanOut is how many instances of a block a dependency on it leads to.
 const maxFanOut = 16
 
-// held is one state's items, in step with their instances.
-type held struct {
+// stateItems is one state's items, in the same order as their instances.
+type stateItems struct {
 	items     []*item
 	instances []*tfstate.Instance
 	// names holds IDs that are mere names, which another state or type may use too.
@@ -25,7 +25,7 @@ type held struct {
 	needs map[string][]string
 }
 
-func (e *estate) addStates() {
+func (e *builder) addStates() {
 	missing := map[[2]string]bool{}
 	for i := range e.Resources {
 		if row := &e.Resources[i]; row.Status == result.Missing {
@@ -33,12 +33,12 @@ func (e *estate) addStates() {
 		}
 	}
 	ids := map[string]*item{}
-	var states []*held
+	var states []*stateItems
 	for _, state := range e.States {
 		if state.Row.Status != result.StateRead || state.State == nil {
 			continue
 		}
-		h := hold(state, e.areaOf(&state.Row), ids)
+		h := readItems(state, e.areaOf(&state.Row), ids)
 		for i, it := range h.items {
 			if len(missing) > 0 && missing[[2]string{state.Row.Location, h.instances[i].Address()}] {
 				it.mark, it.missing = result.MarkMissing, 1
@@ -60,7 +60,7 @@ func (e *estate) addStates() {
 	}
 }
 
-func (e *estate) areaOf(state *result.State) *area {
+func (e *builder) areaOf(state *result.State) *area {
 	if state.Root == "" {
 		return &area{kind: result.GraphState, label: state.Location, detail: "state of no root"}
 	}
@@ -68,15 +68,16 @@ func (e *estate) areaOf(state *result.State) *area {
 	if state.Workspace != "" && state.Workspace != "default" {
 		a.detail = "workspace " + state.Workspace
 	} else if slices.ContainsFunc(e.States, func(s tfstate.Stored) bool {
-		return s.Row.Root == state.Root && s.Row.Workspace == state.Workspace && s.Row.Location != state.Location && s.Row.Status == result.StateRead
+		return s.Row.Root == state.Root && s.Row.Workspace == state.Workspace && s.Row.Location != state.Location &&
+			s.Row.Status == result.StateRead
 	}) {
 		a.detail = state.Location
 	}
 	return a
 }
 
-func hold(state tfstate.Stored, a *area, ids map[string]*item) *held {
-	h := &held{names: map[string][]*item{}, blocks: map[string][]*item{}, needs: map[string][]string{}}
+func readItems(state tfstate.Stored, a *area, ids map[string]*item) *stateItems {
+	h := &stateItems{names: map[string][]*item{}, blocks: map[string][]*item{}, needs: map[string][]string{}}
 	roles := map[string]role{}
 	for i := range state.State.Instances {
 		instance := &state.State.Instances[i]
@@ -86,10 +87,12 @@ func hold(state tfstate.Stored, a *area, ids map[string]*item) *held {
 		if instance.Data || instance.Deposed != "" || roles[instance.Type] == hidden {
 			continue
 		}
-		it := &item{area: a, module: instance.Module, kind: instance.Type, name: instance.Name, index: instance.Index, role: roles[instance.Type]}
+		it := &item{area: a, module: instance.Module, kind: instance.Type, name: instance.Name, index: instance.Index,
+			role: roles[instance.Type]}
 		h.items, h.instances = append(h.items, it), append(h.instances, instance)
 		block := blockOf(it)
-		if h.blocks[block] = append(h.blocks[block], it); len(h.blocks[block]) == 1 && instance.Dependencies.IsList() {
+		h.blocks[block] = append(h.blocks[block], it)
+		if len(h.blocks[block]) == 1 && instance.Dependencies.IsList() {
 			h.needs[block] = instance.Dependencies.Texts()
 		}
 		// A part often has its owner's ID.
@@ -110,14 +113,14 @@ func hold(state tfstate.Stored, a *area, ids map[string]*item) *held {
 // blockOf spells an item's block as dependencies do, without module keys.
 func blockOf(it *item) string { return addrs.WithoutKeys(it.block()) }
 
-// isUnique reports whether an ID is an ARN, a queue's URL or one that AWS drew, as in vpc-0a1b2c3d.
+// isUnique reports whether an ID is an ARN, a queue's URL or one that AWS generated, as in vpc-0a1b2c3d.
 func isUnique(id string) bool {
 	tail := id[strings.LastIndexByte(id, '-')+1:]
 	return strings.HasPrefix(id, "arn:") || strings.HasPrefix(id, "https://") ||
 		len(tail) >= 8 && len(tail) < len(id) && strings.Trim(tail, "0123456789abcdef") == ""
 }
 
-func (e *estate) addUnmanaged(ids map[string]*item) {
+func (e *builder) addUnmanaged(ids map[string]*item) {
 	type key struct{ kind, id string }
 	if !e.Listed {
 		return
@@ -136,7 +139,8 @@ func (e *estate) addUnmanaged(ids map[string]*item) {
 		if row.Uncertain {
 			a.label = "In AWS, in no state that was read"
 		}
-		it := &item{area: a, kind: row.Type, name: cmp.Or(row.Name, row.ID), id: row.ID, role: roleOf(row.Type), mark: result.MarkUnmanaged, unmanaged: 1}
+		it := &item{area: a, kind: row.Type, name: cmp.Or(row.Name, row.ID), id: row.ID, role: roleOf(row.Type),
+			mark: result.MarkUnmanaged, unmanaged: 1}
 		e.items, owners[key{row.Type, row.ID}] = append(e.items, it), it
 		if row.Parent != nil {
 			parents[it] = key{row.Parent.Type, row.Parent.ID}
@@ -153,7 +157,7 @@ func (e *estate) addUnmanaged(ids map[string]*item) {
 }
 
 // linkIDs cuts the attributes at their quotes, which is cheap and also reaches ARNs in policies.
-func (h *held) linkIDs(it *item, block string, attributes tfstate.Value, ids map[string]*item) {
+func (h *stateItems) linkIDs(it *item, block string, attributes tfstate.Value, ids map[string]*item) {
 	link := func(used *item) {
 		// What Terraform made after this item is only mentioned by it.
 		if used != nil && used != it && !slices.Contains(it.uses[max(0, len(it.uses)-maxFanOut):], used) &&
@@ -209,7 +213,7 @@ func quoted(json string) iter.Seq[string] {
 }
 
 // direct returns a block's dependencies, less those that come through another.
-func (h *held) direct(block string) []string {
+func (h *stateItems) direct(block string) []string {
 	indirect := map[string]bool{}
 	for _, need := range h.needs[block] {
 		for _, further := range h.needs[need] {
@@ -220,7 +224,7 @@ func (h *held) direct(block string) []string {
 }
 
 // linkDependencies adds what no ID has shown, preferring instances of the same module and key.
-func (h *held) linkDependencies(it *item, needs []string) {
+func (h *stateItems) linkDependencies(it *item, needs []string) {
 	for _, need := range needs {
 		targets := h.blocks[need]
 		if len(targets) == 0 || slices.ContainsFunc(it.uses, func(used *item) bool {

@@ -20,7 +20,8 @@ var (
 // pin says how firmly a call is pinned, and takes out of its source the user and every parameter that could be a credential.
 func pin(call *result.ModuleCall) {
 	if call.Module != "" {
-		if call.Pin = result.PinLocal; filepath.IsAbs(call.Source) {
+		call.Pin = result.PinLocal
+		if filepath.IsAbs(call.Source) {
 			call.Source = ""
 		}
 		return
@@ -39,7 +40,8 @@ func pin(call *result.ModuleCall) {
 	if late && ref != "" && len(values) == 1 {
 		address += "//" + subdir
 	}
-	if call.Source = address; ref != "" {
+	call.Source = address
+	if ref != "" {
 		call.Source += "?ref=" + ref
 	}
 	switch {

@@ -28,13 +28,15 @@ func ReadWork(ctx context.Context, dir string, roots []string) (map[string]*resu
 	}
 	shallow, err := gitcmd.Command(ctx, dir, "rev-parse", "--is-shallow-repository").Output()
 	if err != nil {
-		return nil, gap(phrase.New("authors.no-repository", "the directory is not in a git repository that git can read"), "install git, and run takeover in a clone that you own")
+		return nil, gap(phrase.New("authors.no-repository", "the directory is not in a git repository that git can read"),
+			"install git, and run takeover in a clone that you own")
 	}
-	options := []string{"--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--encoding=UTF-8", "--format=%x00%x00%at %an"}
-	var cut *result.Gap
+	options := []string{"--stdin", "-r", "-z", "--name-only", "--no-renames", "--relative", "--no-ext-diff", "--no-textconv",
+		"--no-show-signature", "--encoding=UTF-8", "--format=%x00%x00%at %an"}
+	var shallowGap *result.Gap
 	if strings.HasPrefix(string(shallow), "true") {
 		// Its oldest commit seems to add every file, and is left out.
-		cut = gap(phrase.New("authors.shallow", "the clone is shallow, so older work is not counted"), "run git fetch --unshallow")
+		shallowGap = gap(phrase.New("authors.shallow", "the clone is shallow, so older work is not counted"), "run git fetch --unshallow")
 	} else {
 		options = append(options, "--root")
 	}
@@ -46,13 +48,14 @@ func ReadWork(ctx context.Context, dir string, roots []string) (map[string]*resu
 		log, err = diff.Output()
 	}
 	if err != nil {
-		return nil, gap(phrase.New("authors.no-commits", "git has no commit here, or could not read them all"), "check that git log works, in a full clone")
+		return nil, gap(phrase.New("authors.no-commits", "git has no commit here, or could not read them all"),
+			"check that git log works, in a full clone")
 	}
 	work := map[string]*result.ModuleWork{}
 	for root, commits := range byRoot(string(log), roots) {
 		work[root] = summarise(commits)
 	}
-	return work, cut
+	return work, shallowGap
 }
 
 // byRoot reads NUL-separated fields, in which a commit's header follows an empty one.

@@ -15,9 +15,10 @@ import (
 
 var gone = rule.Rule{
 	ID: "state.remote-state-gone", Severity: result.High,
-	Fires: "A `terraform_remote_state` block reads an S3 state that a complete listing of its bucket lacks. Without a listing it is low, and means that no root writes the key although roots use the bucket.",
-	Why:   "Once the state is deleted, the reading root cannot be planned. Until then it gets outputs that nothing updates.",
-	Fix:   "Point the block at the root that has those outputs now, or replace it with data sources.",
+	Fires: "A `terraform_remote_state` block reads an S3 state that a complete listing of its bucket lacks. Without a listing it is low, " +
+		"and means that no root writes the key although roots use the bucket.",
+	Why: "Once the state is deleted, the reading root cannot be planned. Until then it gets outputs that nothing updates.",
+	Fix: "Point the block at the root that has those outputs now, or replace it with data sources.",
 }
 
 // Rules are the rules of this package.
@@ -36,7 +37,8 @@ type Index struct {
 
 // NewIndex takes every root of a run, and the sorted keys of each bucket that was listed whole.
 func NewIndex(roots []*tfconfig.Root, listings map[string][]string) *Index {
-	x := &Index{writers: map[string][]string{}, byKey: map[string][]string{}, buckets: map[string]bool{}, ownBuckets: map[string]bool{}, listings: listings}
+	x := &Index{writers: map[string][]string{}, byKey: map[string][]string{}, buckets: map[string]bool{},
+		ownBuckets: map[string]bool{}, listings: listings}
 	add := func(to map[string][]string, key, root string) {
 		if !slices.Contains(to[key], root) {
 			to[key] = append(to[key], root)
@@ -166,7 +168,8 @@ func (x *Index) resolve(state tfconfig.RemoteState) (read result.RemoteState, ev
 			read.Status = result.RemoteInferred
 		} else if read.Roots == nil && x.ownBuckets[state.BucketFrom] {
 			read.Status = result.RemoteUnwritten
-			return read, fmt.Sprintf("the key %s, which no root here writes. The bucket is %s, through which other blocks read this repository's states.", state.Key, state.BucketFrom)
+			return read, fmt.Sprintf("the key %s, which no root here writes. The bucket is %s, "+
+				"through which other blocks read this repository's states.", state.Key, state.BucketFrom)
 		}
 		return read, ""
 	}
