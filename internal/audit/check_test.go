@@ -152,7 +152,7 @@ func TestANewCheckIsLocatedInItsRepository(t *testing.T) {
 	top := t.TempDir()
 	one, two := filepath.Join(top, "one"), filepath.Join(top, "two")
 	newRepository(t, one)
-	write(t, two, "db/main.tf", "provider \"aws\" {}\n")
+	write(t, two, "db/main.tf", "terraform {\n  backend \"local\" {}\n}\n")
 	var got []string
 	for _, f := range surveyWith(t, &readmeCheck{}, Options{Dir: one, OtherDirs: []string{two}}).Document.Findings {
 		got = append(got, f.Repository+" "+f.Subject+" "+f.File)

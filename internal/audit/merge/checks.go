@@ -8,9 +8,14 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
+// checkOrder sorts checks that different runs made. Any other check comes after these, in the order of the runs.
 func checkOrder(name result.CheckName) int {
-	return slices.Index([]result.CheckName{result.CheckRoots, result.CheckStates, result.CheckInventory, result.CheckBackend,
-		result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckModules, result.CheckDrift}, name)
+	order := []result.CheckName{result.CheckRoots, result.CheckStates, result.CheckInventory, result.CheckBackend,
+		result.CheckSecrets, result.CheckCredentials, result.CheckPolicy, result.CheckModules, result.CheckDrift}
+	if i := slices.Index(order, name); i >= 0 {
+		return i
+	}
+	return len(order)
 }
 
 func hasGap(gaps []result.Gap, name result.CheckName) bool {

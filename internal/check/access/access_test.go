@@ -45,7 +45,8 @@ func read(t *testing.T, denied string) access.Keys {
 
 func TestCredentials(t *testing.T) {
 	keys := read(t, "nothing")
-	holder := &tfstate.State{Instances: []tfstate.Instance{{Type: "aws_iam_access_key", Name: "ci", Attributes: tfstate.ValueOf(`{"id":"key-AAAA"}`)}}}
+	holder := &tfstate.State{Instances: []tfstate.Instance{{Type: "aws_iam_access_key", Name: "ci",
+		Attributes: tfstate.ValueOf(`{"id":"key-AAAA"}`)}}}
 	got := access.Credentials(keys, []tfstate.Stored{
 		{Row: result.State{Location: "a", Status: result.StateUnread}},
 		{Row: result.State{Location: "b", Status: result.StateStale}, State: holder},
@@ -53,7 +54,8 @@ func TestCredentials(t *testing.T) {
 	})
 	created, used := time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC), time.Date(2021, 3, 4, 0, 0, 0, 0, time.UTC)
 	want := []result.Credential{
-		{User: "ci", Key: "…AAAA", Active: true, Created: created, LastUsed: used, Account: awstest.Account, Address: "aws_iam_access_key.ci", State: "c"},
+		{User: "ci", Key: "…AAAA", Active: true, Created: created, LastUsed: used, Account: awstest.Account,
+			Address: "aws_iam_access_key.ci", State: "c"},
 		{User: "ci", Key: "…BBBB", Created: created, Account: awstest.Account},
 		{User: "ops", Key: "…CCCC", Active: true, Created: created, Account: awstest.Account},
 	}
@@ -75,8 +77,10 @@ func TestADenialIsOneGapAndKeepsTheRest(t *testing.T) {
 		{"GetAccessKeyLastUsed", "last use of the access keys of ci, ops", 3, true},
 	} {
 		keys := read(t, c.denied)
-		want := []result.Gap{{Scope: c.scope, Reason: "access denied", Fix: "allow iam:" + strings.Fields(c.denied)[0], Account: awstest.Account}}
-		if !cmp.Equal(want, keys.Gaps, cmpopts.IgnoreFields(result.Gap{}, "Identity")) || len(keys.Keys) != c.keys || keys.Complete != c.complete {
+		want := []result.Gap{{Scope: c.scope, Reason: "access denied", Fix: "allow iam:" + strings.Fields(c.denied)[0],
+			Account: awstest.Account}}
+		if !cmp.Equal(want, keys.Gaps, cmpopts.IgnoreFields(result.Gap{}, "Identity", "Kind", "ScopeKind")) ||
+			len(keys.Keys) != c.keys || keys.Complete != c.complete {
 			t.Errorf("%s: %+v", c.denied, keys)
 		}
 		for _, key := range keys.Keys {

@@ -75,14 +75,17 @@ func Run(ctx context.Context, o Options, user console.Console) (*audit.Survey, [
 			return g.Check == result.CheckStates || found.Repository.Files == 0
 		})
 	}
-	units, err := triage.Run(ctx, found, triage.Options{
-		Audit: &o.Audit, Inputs: o.Inputs, Saved: o.Saved, Parallel: o.Parallel, NoNetwork: noNetwork,
+	in := triage.Input{Input: found.Input, Masker: found.Masker, VersionedBuckets: found.VersionedBuckets, Today: doc.GeneratedAt}
+	planned, err := triage.Run(ctx, in, triage.Options{
+		Terraform: o.Audit.Terraform, Profile: o.Audit.Profile, EveryRoot: !onlyDrift,
+		Inputs: o.Inputs, Saved: o.Saved, Parallel: o.Parallel, NoNetwork: noNetwork,
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	compareWithBaseline(found, units, o.NewOnly, user)
-	return found, units, nil
+	found.Document = found.WithDrift(planned.Outcome, planned.Masker.Redact)
+	compareWithBaseline(found, planned.Units, o.NewOnly, user)
+	return found, planned.Units, nil
 }
 
 // compareWithBaseline marks the changes that the baseline has. Without a baseline, every change counts as new.

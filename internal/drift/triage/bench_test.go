@@ -55,13 +55,15 @@ func BenchmarkGrowth(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx%d", size.plans, size.changes), func(b *testing.B) {
 			for b.Loop() {
 				survey, err := audit.Run(b.Context(), options)
-				if err == nil {
-					_, err = triage.Run(b.Context(), survey, triage.Options{Audit: &options, Saved: saved})
+				if err != nil {
+					b.Fatal(err)
 				}
-				if err == nil {
-					err = report.Render(io.Discard, survey.Document, report.Options{})
+				planned, err := triage.Run(b.Context(), triage.Input{Input: survey.Input, Masker: survey.Masker}, triage.Options{Saved: saved})
+				if err != nil {
+					b.Fatal(err)
 				}
-				if err != nil || len(survey.Document.Changes) != size.plans*size.changes {
+				doc := survey.WithDrift(planned.Outcome, planned.Masker.Redact)
+				if err := report.Render(io.Discard, doc, report.Options{}); err != nil || len(doc.Changes) != size.plans*size.changes {
 					b.Fatal(err)
 				}
 			}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/check/driftcheck"
+
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/check/policy/planned"
 	"github.com/takeover/takeover/internal/code/addrs"
@@ -24,7 +27,7 @@ import (
 
 func (t *triage) explain(u *Unit) *Unit {
 	if u.Plan != nil {
-		if reason := lookedElsewhere(u.Plan, t.survey.SignedIn()); !reason.IsZero() {
+		if reason := lookedElsewhere(u.Plan, t.in.SignedIn()); !reason.IsZero() {
 			u.Masker = u.Masker.Fork()
 			u.Masker.AddPlan(u.Plan)
 			u.Plan = nil
@@ -37,13 +40,13 @@ func (t *triage) explain(u *Unit) *Unit {
 	}
 	declared := declarations{}
 	if u.Root != nil {
-		for _, d := range t.survey.Repository.Declarations(u.Root) {
+		for _, d := range t.in.Repository.Declarations(u.Root) {
 			declared[d.Address] = d
 		}
 	}
 	u.Explanation = drift.Explain(drift.Input{Plan: u.Plan, Masker: u.Masker, Ignores: declared.ignores})
 	t.settle(u)
-	recorded, path := t.survey.ConfigOf(u.Row.Root)
+	recorded, path := t.in.ConfigOf(u.Row.Root)
 	decisions := recorded.DecisionsOn(path, u.Row.Workspace)
 	for _, entries := range [][]drift.Entry{u.Changes, u.Ignored, u.Noise} {
 		for i := range entries {
@@ -62,7 +65,8 @@ type declarations map[string]tfconfig.Declaration
 
 func (all declarations) ignores(address string, path tfstate.Path) (ignored, known bool) {
 	d, known := all[addrs.WithoutKeys(address)]
-	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
+	dotted := strings.Join(slices.DeleteFunc(slices.Clone(path),
+		func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
 	for name := range d.Ignored {
 		ignored = ignored || name == "" || strings.HasPrefix(dotted, name+".") || strings.HasPrefix(name, dotted)
 	}
@@ -80,9 +84,9 @@ func (t *triage) attribute(ctx context.Context, units []*Unit) []result.Gap {
 			}
 		}
 	}
-	if t.survey.Session() != nil {
+	if t.in.Session != nil {
 		t.progress("Asking CloudTrail who made the changes")
-		return trail.Attribute(ctx, t.survey.Session(), entries)
+		return trail.Attribute(ctx, t.in.Session, entries)
 	}
 	for _, e := range entries {
 		e.Trail = "CloudTrail was not asked."
@@ -90,7 +94,7 @@ func (t *triage) attribute(ctx context.Context, units []*Unit) []result.Gap {
 	return nil
 }
 
-func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
+func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) check.Outcome {
 	summary := &result.Drift{Plans: []result.Plan{}, Ignored: []result.Change{}, Noise: []result.Change{}, Batches: []result.Batch{}}
 	changes := []result.Change{}
 	var gaps []result.Gap
@@ -100,16 +104,17 @@ func (t *triage) conclude(units []*Unit, trailGaps []result.Gap) {
 			summary.Batches = append(summary.Batches, advice.Advise(u.Advice)...)
 		}
 		summary.Plans, gaps = append(summary.Plans, u.Row), append(gaps, u.gaps...)
-		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored), appendRows(summary.Noise, u.Noise)
+		changes, summary.Ignored, summary.Noise = appendRows(changes, u.Changes), appendRows(summary.Ignored, u.Ignored),
+			appendRows(summary.Noise, u.Noise)
 	}
 	if len(units) == 0 {
-		gaps = append(gaps, phrase.Gap(phrase.New("plans", "plans"), phrase.New("plan.no-root", "there is no root to plan"), "name the repository's directory, or give a saved plan with --plan"))
+		gaps = append(gaps, phrase.Gap(phrase.New("plans", "plans"), phrase.New("plan.no-root", "there is no root to plan"),
+			"name the repository's directory, or give a saved plan with --plan"))
 	}
 	advice.Order(changes)
 	slices.SortStableFunc(summary.Batches, func(a, b result.Batch) int { return a.Number - b.Number })
 	summary.Effort = advice.Effort(changes)
-	masker := MaskerOf(t.survey.Masker, units) // One root's secret may stand in another's names.
-	t.survey.AddDrift(changes, summary, append(gaps, trailGaps...), masker.Redact)
+	return driftcheck.Planned(changes, summary, append(gaps, trailGaps...))
 }
 
 func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {
@@ -120,16 +125,16 @@ func appendRows(rows []result.Change, entries []drift.Entry) []result.Change {
 }
 
 func (t *triage) adviceFor(u *Unit) advice.Input {
-	recorded, path := t.survey.ConfigOf(u.Row.Root)
-	commands := t.survey.Commands()
+	recorded, path := t.in.ConfigOf(u.Row.Root)
+	commands := t.in.Commands()
 	in := advice.Input{
 		Entries: u.Changes, Plan: u.Plan, Root: u.Row.Root, Workspace: u.Row.Workspace,
 		Terraform: commands.Run.Root(""), Takeover: commands.Run, Credentials: t.credentialsFor,
-		Versioned: t.survey.Versioned(u.state), Reviewer: recorded.Reviewer, Today: t.survey.Document.GeneratedAt, Rejected: rejected(u.Plan),
+		Versioned: t.in.VersionedBuckets[u.state.Bucket], Reviewer: recorded.Reviewer, Today: t.in.Today, Rejected: rejected(u.Plan),
 	}
 	in.Terraform.Workspace = u.Row.Workspace
 	if u.Root != nil {
-		in.Code = t.survey.Repository.ModuleTree(u.Root.Path, tfconfig.ModuleOptions{})
+		in.Code = t.in.Repository.ModuleTree(u.Root.Path, tfconfig.ModuleOptions{})
 		settings := recorded.PlanSettings(path, u.Row.Workspace)
 		inputs := planning.Inputs{
 			VarFiles: slices.Concat(settings.VarFiles, t.Inputs.VarFiles), Vars: slices.Concat(settings.Vars, t.Inputs.Vars),
@@ -144,8 +149,8 @@ func (t *triage) adviceFor(u *Unit) advice.Input {
 
 // namedWorkspace returns a unit's workspace, unless it is the default one of a root that has no other.
 func (t *triage) namedWorkspace(u *Unit) string {
-	isOther := func(s result.State) bool { return s.Root == u.Row.Root && s.Workspace != "default" }
-	if u.Row.Workspace == "default" && !slices.ContainsFunc(t.survey.States, isOther) {
+	isOther := func(s result.State) bool { return s.Workspace != "default" }
+	if u.Row.Workspace == "default" && !slices.ContainsFunc(t.states[u.Row.Root], isOther) {
 		return ""
 	}
 	return u.Row.Workspace
@@ -154,13 +159,13 @@ func (t *triage) namedWorkspace(u *Unit) string {
 // credentialsFor returns those of an account that the run signed in to. A provider may reach another, where the
 // run's own would find a namesake, so the user is left to name a profile.
 func (t *triage) credentialsFor(account string) shell.Credentials {
-	if session := t.survey.SessionIn(account); session != nil {
+	if session := t.in.SessionIn(account); session != nil {
 		return session.Credentials
 	}
-	if account != "" && t.survey.SignedIn() != "" {
+	if account != "" && t.in.SignedIn() != "" {
 		return shell.Credentials{Profile: "YOUR-PROFILE-FOR-" + account}
 	}
-	return t.survey.Commands().Run.Credentials()
+	return t.in.Commands().Run.Credentials()
 }
 
 // rejected finds the changes whose policy passes a plan and fails an apply.

@@ -18,8 +18,8 @@ const savedPlanFix = "save a plan where it runs, and give terraform show -json o
 
 func (t *triage) planAll(ctx context.Context) ([]*Unit, error) {
 	planner, err := planning.New(ctx, planning.Options{
-		Repository: t.survey.Repository, Roots: t.survey.Roots(), States: t.survey.Included, Masker: t.survey.Masker,
-		Inputs: t.Inputs, Terraform: t.Audit.Terraform, Profile: t.Audit.Profile, Warn: t.Audit.Observer.Warn,
+		Repository: t.in.Repository, Roots: t.in.Roots(), States: t.in.IncludedStates(), Masker: t.in.Masker,
+		Inputs: t.Inputs, Terraform: t.Terraform, Profile: t.Profile, Warn: t.in.Observer.Warn,
 	})
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func (t *triage) planAll(ctx context.Context) ([]*Unit, error) {
 	planner.Cache = tfrun.NewCache()
 	defer planner.Cache.Close()
 	var units []*Unit
-	for _, root := range t.survey.Roots() {
+	for _, root := range t.in.Roots() {
 		units = append(units, t.unitsOf(root)...)
 	}
 	var done atomic.Int32
@@ -58,12 +58,12 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 	}
 	located := len(units) > 0
 	if !located {
-		if len(t.Audit.Workspaces) > 0 && !absent && root.Backend.Unresolved.IsZero() {
+		if len(t.in.Filter.Workspaces) > 0 && !absent && root.Backend.Unresolved.IsZero() {
 			return nil // It has no workspace of that name.
 		}
 		units = []*Unit{t.newUnit(root, result.State{Root: root.Path})}
 	}
-	recorded, path := t.survey.ConfigOf(root.Path)
+	recorded, path := t.in.ConfigOf(root.Path)
 	for _, u := range units {
 		switch skip := recorded.PlanSettings(path, u.Row.Workspace).Skip; {
 		case skip != "":
@@ -81,7 +81,7 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 }
 
 func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
-	recorded, path := t.survey.ConfigOf(u.Root.Path)
+	recorded, path := t.in.ConfigOf(u.Root.Path)
 	settings := recorded.PlanSettings(path, u.Row.Workspace)
 	planner = planner.With(planning.Inputs{VarFiles: settings.VarFiles, Vars: settings.Vars})
 	u.Row.Source, u.Masker = planner.Program.String(), planner.Masker

@@ -20,12 +20,12 @@ import (
 // readSaved fails only if no file can be read: else a bad one is a gap.
 func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 	var failures []error
-	roots, planned := t.survey.Roots(), map[string]bool{}
+	roots, planned := t.in.Roots(), map[string]bool{}
 	byPath := map[string]*tfconfig.Root{}
 	for _, root := range roots {
-		byPath[filepath.Join(t.survey.Repository.Dir, filepath.FromSlash(root.Path))] = root
+		byPath[filepath.Join(t.in.Repository.Dir, filepath.FromSlash(root.Path))] = root
 	}
-	index := sync.OnceValue(func() tfplan.Roots { return tfplan.IndexRoots(t.survey.Repository, roots) })
+	index := sync.OnceValue(func() tfplan.Roots { return tfplan.IndexRoots(t.in.Repository, roots) })
 	type workspace struct {
 		root *tfconfig.Root
 		name string
@@ -57,7 +57,7 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 		return nil, errors.Join(failures...)
 	}
 	// An audit speaks of every root, and so must name those that it has no plan of.
-	if slices.Contains(t.Audit.Checks, result.CheckRoots) {
+	if t.EveryRoot {
 		for _, root := range roots {
 			for _, other := range t.unitsOf(root) {
 				if !given[workspace{root, other.Row.Workspace}] {
@@ -82,13 +82,13 @@ func (t *triage) readPlan(ctx context.Context, file string, root *tfconfig.Root)
 	case root == nil || root.Terragrunt:
 		return nil, phrase.New("plan.binary-no-root", "only Terraform can read a binary plan, in a plain root that --root names")
 	}
-	program, err := tfrun.Identify(ctx, t.Audit.Terraform)
+	program, err := tfrun.Identify(ctx, t.Terraform)
 	if err != nil {
 		return nil, err
 	}
-	plan, err = tfrun.ShowPlan(ctx, program, t.survey.Repository.Dir, root.Path, file)
+	plan, err = tfrun.ShowPlan(ctx, program, t.in.Repository.Dir, root.Path, file)
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
-		return nil, phrase.Of(failed.Describe(t.survey.Masker.Prose))
+		return nil, phrase.Of(failed.Describe(t.in.Masker.Prose))
 	}
 	return plan, err
 }
@@ -104,7 +104,7 @@ func rootHolding(roots map[string]*tfconfig.Root, file string) *tfconfig.Root {
 
 // stateOf returns what is known of a saved plan's state. A plan without a root goes by its file's name.
 func (t *triage) stateOf(root *tfconfig.Root, file string) result.State {
-	state := result.State{Root: filepath.ToSlash(file), Workspace: cmp.Or(append(slices.Clone(t.Audit.Workspaces), "default")...)}
+	state := result.State{Root: filepath.ToSlash(file), Workspace: cmp.Or(append(slices.Clone(t.in.Filter.Workspaces), "default")...)}
 	if root == nil {
 		if filepath.IsAbs(file) {
 			state.Root = filepath.Base(file)

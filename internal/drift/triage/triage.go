@@ -1,12 +1,16 @@
-// Package triage plans a survey's roots, and turns the plans into explained and advised changes.
+// Package triage plans the roots, and turns the plans into explained and advised changes.
 package triage
 
 import (
 	"cmp"
 	"context"
 	"runtime"
+	"time"
 
-	"github.com/takeover/takeover/internal/audit"
+	"github.com/takeover/takeover/internal/check"
+	"github.com/takeover/takeover/internal/secrets"
+	"github.com/takeover/takeover/internal/state/tfstate"
+
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/drift"
 	"github.com/takeover/takeover/internal/drift/advice"
@@ -40,10 +44,30 @@ type Unit struct {
 	gaps   []result.Gap
 }
 
+// Input is what the audit read.
+type Input struct {
+	check.Input
+	// Masker has the secrets of the states.
+	Masker *secrets.Masker
+	// VersionedBuckets holds the state buckets that were seen to keep versions.
+	VersionedBuckets map[string]bool
+	Today            time.Time
+}
+
+// Result is what the plans showed. Nothing in it is masked yet: Masker has the secrets of the states and of all plans.
+type Result struct {
+	Units   []*Unit
+	Outcome check.Outcome
+	Masker  *secrets.Masker
+}
+
 // Options say what to plan.
 type Options struct {
-	Audit  *audit.Options
-	Inputs planning.Inputs
+	// Terraform and Profile are the values of --terraform and --profile.
+	Terraform, Profile string
+	// EveryRoot makes a gap of each root that none of the saved plans is of.
+	EveryRoot bool
+	Inputs    planning.Inputs
 	// Saved are files that hold plans, which are read instead.
 	Saved []string
 	// Parallel is how many roots are planned at once.
@@ -52,16 +76,11 @@ type Options struct {
 	NoNetwork bool
 }
 
-// Run plans, and adds the changes to the survey's document. A root that cannot be planned is a gap.
-func Run(ctx context.Context, survey *audit.Survey, options Options) (units []*Unit, err error) {
-	t := &triage{Options: options, survey: survey, states: map[string][]result.State{}, included: map[string][]result.State{}}
-	for _, row := range survey.States {
-		t.states[row.Root] = append(t.states[row.Root], row)
-	}
-	for _, stored := range survey.Included {
-		t.included[stored.Row.Root] = append(t.included[stored.Row.Root], stored.Row)
-	}
+// Run plans the roots, and explains each change. A root that cannot be planned is a gap.
+func Run(ctx context.Context, in Input, options Options) (_ *Result, err error) {
+	t := &triage{Options: options, in: in, states: byRoot(in.Found.States), included: byRoot(in.IncludedStates())}
 	defer t.progress("")
+	var units []*Unit
 	if len(options.Saved) > 0 {
 		units, err = t.readSaved(ctx)
 	} else {
@@ -71,34 +90,38 @@ func Run(ctx context.Context, survey *audit.Survey, options Options) (units []*U
 		return nil, err
 	}
 	parallel.Map(units, runtime.GOMAXPROCS(0), t.explain)
-	gaps := t.attribute(ctx, units)
-	t.conclude(units, gaps)
-	return units, ctx.Err()
+	outcome := t.conclude(units, t.attribute(ctx, units))
+	// One root's secret may be in another's names.
+	return &Result{Units: units, Outcome: outcome, Masker: MaskerOf(in.Masker, units)}, ctx.Err()
+}
+
+func byRoot(states []tfstate.Stored) map[string][]result.State {
+	rows := map[string][]result.State{}
+	for _, state := range states {
+		rows[state.Row.Root] = append(rows[state.Row.Root], state.Row)
+	}
+	return rows
 }
 
 type triage struct {
 	Options
-	survey *audit.Survey
-	// states and included are the survey's, by root.
+	in Input
+	// states and included hold all states and those that the filter leaves, by root.
 	states, included map[string][]result.State
 }
 
-func (t *triage) progress(text string) {
-	if t.Audit.Observer != nil {
-		t.Audit.Observer.Progress(text)
-	}
-}
+func (t *triage) progress(text string) { t.in.Observer.Progress(text) }
 
 func (t *triage) newUnit(root *tfconfig.Root, state result.State) *Unit {
 	return &Unit{
-		Root: root, state: state, Explanation: drift.Explanation{Masker: t.survey.Masker},
+		Root: root, state: state, Explanation: drift.Explanation{Masker: t.in.Masker},
 		Row: result.Plan{Root: state.Root, Workspace: cmp.Or(state.Workspace, "default"), State: state.Location, Outcome: result.NotRun},
 	}
 }
 
 // fail records why a unit has no plan, or only part of one.
 func (t *triage) fail(u *Unit, reason phrase.Phrase, fix string) {
-	root := t.survey.Repository.Cite(u.Row.Root)
+	root := t.in.Repository.Cite(u.Row.Root)
 	scope := phrase.New("plan", "plan of %s", root)
 	if u.Row.Workspace != "default" {
 		scope = phrase.New("in-workspace", "%s, workspace %s", scope, u.Row.Workspace)
