@@ -16,6 +16,7 @@ import (
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
 
 	"github.com/takeover/takeover/e2e/internal/lab"
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/policy"
 )
 
@@ -129,11 +130,13 @@ func TestPolicyAgreesWithCreatePolicy(t *testing.T) {
 			t.Fatal(err)
 		}
 
-		p := policy.Policy{Use: policy.Managed}
+		p := policy.Policy{Use: iampolicy.Managed}
 		p.Document, p.Invalid = policy.ParseJSON(string(text), func(int, int) policy.Place { return policy.Place{} })
-		ours := slices.ContainsFunc(policy.Judge([]policy.Policy{p}), func(p policy.Problem) bool { return strings.Contains(p.Message, "will reject") })
+		ours := slices.ContainsFunc(policy.Judge([]policy.Policy{p}),
+			func(p policy.Problem) bool { return strings.Contains(p.Message, "will reject") })
 
-		_, err = client.CreatePolicy(t.Context(), &iam.CreatePolicyInput{PolicyName: aws.String(fmt.Sprint("p", i)), PolicyDocument: aws.String(string(text))})
+		_, err = client.CreatePolicy(t.Context(),
+			&iam.CreatePolicyInput{PolicyName: aws.String(fmt.Sprint("p", i)), PolicyDocument: aws.String(string(text))})
 		var malformed *iamtypes.MalformedPolicyDocumentException
 		if err != nil && !errors.As(err, &malformed) {
 			t.Fatal(err)

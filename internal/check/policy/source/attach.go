@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/aws/iampolicy"
 	"github.com/takeover/takeover/internal/check/policy"
 	"github.com/takeover/takeover/internal/text/phrase"
 )
@@ -49,7 +50,7 @@ func (in *moduleInstance) attachAll() {
 
 func (c *blockInstance) attach(path string) {
 	use, _ := policy.UseOf(c.kind, path)
-	if use == policy.SCP {
+	if use == iampolicy.SCP {
 		if kind := c.argument("type"); kind.kind != policy.Null && kind.text() != "SERVICE_CONTROL_POLICY" {
 			if _, known := kind.known(); !known {
 				c.scope.keep(policy.Policy{
@@ -82,7 +83,7 @@ func (c *blockInstance) attach(path string) {
 				p.Document = &policy.Node{At: p.Attached}
 			}
 			c.scope.keep(p)
-			if use == policy.Managed {
+			if use == iampolicy.Managed {
 				c.scope.managed[c.identity()] = append(c.scope.managed[c.identity()], p)
 			}
 		}
@@ -90,8 +91,9 @@ func (c *blockInstance) attach(path string) {
 }
 
 // owner names the user, group or role of an inline policy.
-func (c *blockInstance) owner(use policy.Use) string {
-	argument, inline := map[policy.Use]string{policy.InlineUser: "user", policy.InlineGroup: "group", policy.InlineRole: "role"}[use]
+func (c *blockInstance) owner(use iampolicy.Use) string {
+	argument, inline := map[iampolicy.Use]string{iampolicy.InlineUser: "user", iampolicy.InlineGroup: "group",
+		iampolicy.InlineRole: "role"}[use]
 	if !inline {
 		return ""
 	}
@@ -112,7 +114,7 @@ func (c *blockInstance) owner(use policy.Use) string {
 func (r *treeReader) attachBoundaries() {
 	for _, b := range r.boundaries {
 		for _, p := range r.managed[b.policy] {
-			p.Use, p.Subject, p.Attached = policy.Boundary, b.subject, b.at
+			p.Use, p.Subject, p.Attached = iampolicy.Boundary, b.subject, b.at
 			r.keep(p)
 		}
 	}
@@ -133,7 +135,7 @@ func (in *moduleInstance) unattached() {
 		for _, doc := range texts[b] {
 			// One that another has merged in is judged as part of that.
 			if !in.followed[b] {
-				in.keep(policy.Policy{Document: doc.node(at), Use: policy.Unattached, Subject: b.address, Attached: at})
+				in.keep(policy.Policy{Document: doc.node(at), Use: iampolicy.Unattached, Subject: b.address, Attached: at})
 			}
 		}
 	}
