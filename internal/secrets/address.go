@@ -15,7 +15,7 @@ func (s *Searcher) instanceKeys(instance *tfstate.Instance) {
 	}
 	for _, part := range addrs.Split(instance.Address()) {
 		if key := part.Key; strings.HasPrefix(key, `["`) {
-			s.descend(step{name: "for_each"}, tfstate.ValueOf(key[1:len(key)-1]), surroundings{})
+			s.descend(pathStep{name: "for_each"}, tfstate.ValueOf(key[1:len(key)-1]), valueContext{})
 		}
 	}
 }

@@ -19,7 +19,7 @@ func IsTraceable(text string, of *Kind) bool {
 	return IsRandom(text) || !words.MatchString(text) && of != Sensitive || len(text) >= 20 && of.Precision() > parameter.Precision()
 }
 
-// mayHoldCopy spares most resources the second walk. Escapes and gzip hide a value from a plain look.
+// mayHoldCopy is a quick test that skips most resources. Escapes and gzip may hide a value, so those pass.
 func (s *Searcher) mayHoldCopy(value tfstate.Value) bool {
 	for range s.wanted.Matches(value.JSON()) {
 		return true
@@ -33,7 +33,8 @@ func (s *Searcher) copies(text string) {
 	seen := map[Hidden]bool{}
 	for start, match := range s.wanted.Matches(text) {
 		end := start + len(match.Text)
-		joined := start > 0 && classOf(text[start-1]) != other && !strings.HasSuffix(text[:start], "-p") || end < len(text) && classOf(text[end]) != other
+		joinedBefore := start > 0 && classOf(text[start-1]) != other && !strings.HasSuffix(text[:start], "-p")
+		joined := joinedBefore || (end < len(text) && classOf(text[end]) != other)
 		if !seen[match.Of] && (!joined || len(match.Text) >= long) {
 			seen[match.Of] = true
 			s.record(match.Of, Sensitive)

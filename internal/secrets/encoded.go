@@ -74,13 +74,15 @@ func hasControls(data []byte) bool {
 }
 
 // blobs searches the base64 within a text, as in a script that pipes a file through base64 -d, or a MIME part.
-func (s *Searcher) blobs(text string, around surroundings) {
+func (s *Searcher) blobs(text string, around valueContext) {
 	const shortestBlob = 24
 	around.name, around.level, around.lastResort = "", unknown, false
 	for start := 0; start < len(text); start++ {
 		end := start
 		for line := start; end < len(text) && text[end] != '='; end++ {
-			if width := len(strings.TrimSuffix(text[line:end], "\r")); (text[end] == '\n' || text[end] == '\r') && (width == 64 || width == 76) {
+			width := len(strings.TrimSuffix(text[line:end], "\r"))
+			isLineEnd := text[end] == '\n' || text[end] == '\r'
+			if isLineEnd && (width == 64 || width == 76) { // PEM and MIME wrap at these widths.
 				if text[end] == '\n' {
 					line = end + 1
 				}
@@ -98,9 +100,10 @@ func (s *Searcher) blobs(text string, around surroundings) {
 }
 
 // decoded searches what was unpacked from the current place. It bounds the layers, as a stream can unpack to itself.
-func (s *Searcher) decoded(plain string, around surroundings) {
+func (s *Searcher) decoded(plain string, around valueContext) {
 	const maxLayers = 8
-	if around.layers++; around.layers > maxLayers {
+	around.layers++
+	if around.layers > maxLayers {
 		s.tooDeep = true
 		return
 	}

@@ -43,7 +43,8 @@ var harmlessForms = compileAll(
 	`\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/]+=*`,
 	// Names of the field that are not spelled like words.
 	`\b(?:nvme\d+n\d+(?:p\d+)?|[a-z]{1,4}\d[a-z-]{0,7}\.(?:\d*xlarge|metal)|P(?:\d+D)?T(?:\d+[HMS])+|\d+\.\d+)`,
-	`\b(?:X(?:mx|ms|ss|mn)\d+[kmgKMG]|utf8mb[34]|(?:\w+_)?[eE]d25519|e2fs\w+|deb\d+u\d+|(?:\d{1,2}[dhms]){2,3}|rwxr|[dD]?[yY]{2,4}-?MM-?[dD]{2}|HHmmss)`,
+	`\b(?:X(?:mx|ms|ss|mn)\d+[kmgKMG]|utf8mb[34]|(?:\w+_)?[eE]d25519|e2fs\w+|deb\d+u\d+|(?:\d{1,2}[dhms]){2,3}|rwxr|`+
+		`[dD]?[yY]{2,4}-?MM-?[dD]{2}|HHmmss)`,
 	`-XX:[+-]?(?:Use[A-Z0-9]{1,2}GC|(?:[A-Z][a-z]{2,}|GC|G1)+)?|-D[a-z]{2,10}(?:\d[a-z]\d?)?\.`,
 	`(?:A-Za-z|a-zA-Z)(?:0-9)?|0-9(?:A-Za-z|a-zA-Z|a-fA-F)|#[0-9a-fA-F]{6}\b|(?:%[A-Za-z]){2,}`,
 	`(?:^|\s)(?:curl|wget|tar|apt-get|rsync|set|grep|netstat|ss|rpm|ls|unzip|ssh|nc) (?:[^|;]* )?-([A-Za-z]{2,7})\b`,
@@ -58,7 +59,7 @@ func compileAll(sources ...string) (patterns []*regexp.Regexp) {
 
 // unknownInLine returns the parts of a line that are neither plain nor of a harmless form. name may name its value.
 func unknownInLine(name, line string) []span {
-	if len(unplain(line, nil)) == 0 {
+	if len(nonPlainSpans(line, nil)) == 0 {
 		return nil
 	}
 	prefix := ""
@@ -73,14 +74,14 @@ func unknownInLine(name, line string) []span {
 			}
 		}
 	}
-	return unplain(line, func(run span) bool {
+	return nonPlainSpans(line, func(run span) bool {
 		return !slices.Contains(harmless[len(prefix)+run.start:len(prefix)+run.end], false)
 	})
 }
 
-// unplain returns the parts of a line that are not plain. A part is what lies between the plain words of one token,
+// nonPlainSpans returns the parts of a line that are not plain. A part is what lies between the plain words of one token,
 // so the host and the directories stay of a URL that ends in a key, and nothing stays of a key with signs in it.
-func unplain(line string, isHarmless func(run span) bool) (parts []span) {
+func nonPlainSpans(line string, isHarmless func(run span) bool) (parts []span) {
 	for token := range tokens(line) {
 		var stretch []span
 		from := token.start

@@ -6,12 +6,12 @@ import (
 	"sync"
 )
 
-// trust is how much is known of a place before its value is looked at.
-type trust int
+// sensitivity is how much is known of a place before its value is looked at.
+type sensitivity int
 
 const (
 	// unknown places hold a secret only if its name or its form says so.
-	unknown trust = iota
+	unknown sensitivity = iota
 	// nearby places are inside something secret, where a random-looking value is enough.
 	nearby
 	// marked places were called sensitive by the state, which also marks whatever was derived from a secret.
@@ -26,10 +26,10 @@ const (
 var attributeTable string
 
 // attributes is what is known of one type's attributes, by dotted path.
-type attributes map[string]trust
+type attributes map[string]sensitivity
 
 var knownAttributes = sync.OnceValue(func() map[string]attributes {
-	classes := map[byte]trust{'+': stored, '?': nearby, '-': unknown}
+	classes := map[byte]sensitivity{'+': stored, '?': nearby, '-': unknown}
 	types := map[string]attributes{}
 	for line := range strings.Lines(attributeTable) {
 		fields := strings.Fields(line)
@@ -49,7 +49,7 @@ var knownAttributes = sync.OnceValue(func() map[string]attributes {
 	return types
 })
 
-func (a attributes) lookup(at trail) (trust, bool) {
+func (a attributes) lookup(at attributePath) (sensitivity, bool) {
 	if len(a) == 0 {
 		return unknown, false
 	}
@@ -65,9 +65,9 @@ func (a attributes) lookup(at trail) (trust, bool) {
 
 // IsSecretArgument reports whether a resource's argument, given as a dotted path, holds a secret.
 func IsSecretArgument(resourceType, name string) bool {
-	var at trail
+	var at attributePath
 	for part := range strings.SplitSeq(name, ".") {
-		at = append(at, step{name: part})
+		at = append(at, pathStep{name: part})
 	}
 	if level, known := knownAttributes()[resourceType].lookup(at); known {
 		return level >= stored

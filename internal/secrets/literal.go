@@ -8,8 +8,11 @@ import (
 )
 
 // notLiteral values are written where a secret belongs, and are a placeholder, a ciphertext or the name of a secret.
-var notLiteral = regexp.MustCompile(`^(?:ENC\[.*|AQ[IE]CA[\w+/=\s]{60,}|(?:vault|ssm|op|sops|secretsmanager|keybase|ref\+\w+):.*|[a-z][a-z0-9_.-]*(?:/[a-z][a-z0-9_.-]*)+|` +
-	`.*:(?:application|text|image)/.*|SECRET|PASSWORD|TOKEN|__\w+__|%\w+%|\.{3}|[A-Z]+(?:_[A-Z]+)+|(?i:(?:[a-z]+[-_ ])*(?:your|my|some|example|sample|fake|mock|dummy|insert|enter|here|ignored?|unused|changed?|replaced?)(?:[-_ ][a-z]+)*))$`)
+var notLiteral = regexp.MustCompile(`^(?:ENC\[.*|AQ[IE]CA[\w+/=\s]{60,}|(?:vault|ssm|op|sops|secretsmanager|keybase|` +
+	`ref\+\w+):.*|[a-z][a-z0-9_.-]*(?:/[a-z][a-z0-9_.-]*)+|` +
+	`.*:(?:application|text|image)/.*|SECRET|PASSWORD|TOKEN|__\w+__|%\w+%|\.{3}|[A-Z]+(?:_[A-Z]+)+|` +
+	`(?i:(?:[a-z]+[-_ ])*(?:your|my|some|example|sample|fake|mock|dummy|insert|enter|here|ignored?|unused|` +
+	`changed?|replaced?)(?:[-_ ][a-z]+)*))$`)
 
 // IsMadeUp reports whether a literal in code is a placeholder, an example, a ciphertext or the name of a secret.
 func IsMadeUp(text string) bool {
@@ -18,7 +21,8 @@ func IsMadeUp(text string) bool {
 
 // IsGenerated is false for words, even in base64.
 func IsGenerated(text string) bool {
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && words.Match(bytes.TrimSpace(decoded)) && !IsRandom(string(decoded)) {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err == nil && words.Match(bytes.TrimSpace(decoded)) && !IsRandom(string(decoded)) {
 		return false
 	}
 	return IsRandom(text) || byFormat(text) != nil

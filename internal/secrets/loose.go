@@ -12,8 +12,8 @@ import (
 // What they find never replaces or hides a row of the other rules, since accept blocks name those rows' paths.
 
 var (
-	// tellingWord finds a word for a secret anywhere in a name in snake case. Its last group is the rest of the name.
-	tellingWord = regexp.MustCompile(`(?:(pass(?:word|wd|phrase)s?|(?:^|_)(?:pass|pwd|pw))|secrets?|tokens?|credentials?|` +
+	// looseSecretWord finds a word for a secret anywhere in a name in snake case. Its last group is the rest of the name.
+	looseSecretWord = regexp.MustCompile(`(?:(pass(?:word|wd|phrase)s?|(?:^|_)(?:pass|pwd|pw))|secrets?|tokens?|credentials?|` +
 		`(?:^|_)(?:creds?|psk|pat|pepper|auth$)|basic_?auth|(?:otp|mfa|2fa)_?(?:seed|key)s?|` +
 		`(?:api|access|private|auth|signing|encryption|license|master|app|hmac)_?keys?)\d*(_.*)?$`)
 	// describing words make a name say something about a secret, or about a value that is published.
@@ -35,7 +35,7 @@ var (
 // looseHintOf returns password or token for a name with such a word anywhere in it, as in API_KEY_STRIPE, or else neutral.
 func looseHintOf(name string) hint {
 	snake := snakeCase(name)
-	parts := tellingWord.FindStringSubmatch(snake)
+	parts := looseSecretWord.FindStringSubmatch(snake)
 	switch {
 	case parts == nil, name == "OLDPWD", describing.MatchString(parts[2]), hintOf(name) == identifier,
 		containsAny(snake, "dkim", "verification", "pagination"):
@@ -47,38 +47,38 @@ func looseHintOf(name string) hint {
 }
 
 func (s *Searcher) looseHint(name string) hint {
-	said, ok := s.looseHints[name]
+	nameHint, ok := s.looseHints[name]
 	if !ok {
-		said = looseHintOf(name)
-		s.looseHints[strings.Clone(name)] = said
+		nameHint = looseHintOf(name)
+		s.looseHints[strings.Clone(name)] = nameHint
 	}
-	return said
+	return nameHint
 }
 
 // memberHint returns what a map's name, such as user_passwords, says of the value under one of its keys.
 func (s *Searcher) memberHint(mapName, key string) hint {
-	said := s.looseHint(mapName)
-	if said == neutral || !collection.MatchString(snakeCase(mapName)) || describing.MatchString(snakeCase(key)) ||
+	nameHint := s.looseHint(mapName)
+	if nameHint == neutral || !collection.MatchString(snakeCase(mapName)) || describing.MatchString(snakeCase(key)) ||
 		s.hint(key) == identifier {
 		return neutral
 	}
-	return said
+	return nameHint
 }
 
 // looksGenerated is true for a random value, and under the name of a password for a shorter one that mixes its characters.
-func looksGenerated(name, text string, said hint) bool {
-	if said < token || strings.ContainsAny(text, " \t\n") || strings.Contains(text, "://") || location.MatchString(text) ||
+func looksGenerated(name, text string, nameHint hint) bool {
+	if nameHint < token || strings.ContainsAny(text, " \t\n") || strings.Contains(text, "://") || location.MatchString(text) ||
 		reference.MatchString(text) || !isSecret(text, name, token, unknown) {
 		return false
 	}
 	const shortestGenerated = 10
 	mixed := strings.ToLower(text) != text && strings.ToUpper(text) != text
-	return IsRandom(text) || said == password && mixed && len(text) >= shortestGenerated
+	return IsRandom(text) || nameHint == password && mixed && len(text) >= shortestGenerated
 }
 
 // generatedPart returns the generated secret in a named value, or "". Of user:password, that is the password.
-func generatedPart(name, text string, said hint) string {
-	if said < token || absent.MatchString(text) {
+func generatedPart(name, text string, nameHint hint) string {
+	if nameHint < token || absent.MatchString(text) {
 		return ""
 	}
 	if base32Seed.MatchString(text) && seedName.MatchString(snakeCase(name)) && !placeholder.MatchString(text) {
@@ -88,11 +88,11 @@ func generatedPart(name, text string, said hint) string {
 		switch {
 		case ordinary.MatchString(pair[1]): // a port, or a password's hash
 			return ""
-		case !looksGenerated(name, text, said) && looksGenerated(name, pair[1], password):
+		case !looksGenerated(name, text, nameHint) && looksGenerated(name, pair[1], password):
 			return pair[1]
 		}
 	}
-	if looksGenerated(name, text, said) {
+	if looksGenerated(name, text, nameHint) {
 		return text
 	}
 	return ""
@@ -152,7 +152,7 @@ var (
 )
 
 // searchLoosely applies the loose rules to a text in which the others have found s.found[from:].
-func (s *Searcher) searchLoosely(text string, around surroundings, from int) {
+func (s *Searcher) searchLoosely(text string, around valueContext, from int) {
 	if s.wanted != nil {
 		return
 	}
@@ -162,13 +162,13 @@ func (s *Searcher) searchLoosely(text string, around surroundings, from int) {
 		within.commands(text)
 	}
 	within.assignments(text)
-	said := max(s.looseHint(around.name), around.member)
-	if said == neutral || len(s.found) > from || len(s.loose) > within.looseFrom {
+	nameHint := max(s.looseHint(around.name), around.member)
+	if nameHint == neutral || len(s.found) > from || len(s.loose) > within.looseFrom {
 		return
 	}
 	for part := range strings.SplitSeq(text, ",") {
-		if secret := generatedPart(around.name, strings.TrimSpace(part), said); secret != "" {
-			s.loose = append(s.loose, s.newFind(Hide(secret), kindOf("", around.name, said)))
+		if secret := generatedPart(around.name, strings.TrimSpace(part), nameHint); secret != "" {
+			s.loose = append(s.loose, s.newFind(Hide(secret), kindOf("", around.name, nameHint)))
 		}
 	}
 }
@@ -188,7 +188,7 @@ func (s *Searcher) searchCommand(list tfstate.Value, from, looseFrom int) {
 	looseText{Searcher: s, from: from, looseFrom: looseFrom}.commands(strings.Join(arguments, " "))
 }
 
-// looseText is one text being searched, with where its finds start in the searcher's two lists.
+// looseText is one text being searched, with where its hits start in the searcher's two lists.
 type looseText struct {
 	*Searcher
 	from, looseFrom int
@@ -199,7 +199,7 @@ func (t looseText) add(name, value string, of *Kind) {
 	if overlaps(t.found[t.from:], value) || overlaps(t.loose[t.looseFrom:], value) {
 		return
 	}
-	t.at = append(t.at, step{name: name})
+	t.at = append(t.at, pathStep{name: name})
 	t.loose = append(t.loose, t.newFind(Hide(value), of))
 	t.at = t.at[:len(t.at)-1]
 }
@@ -280,15 +280,15 @@ func (t looseText) assignments(text string) {
 const longestValue = 4096
 
 func (t looseText) addGenerated(name, value string) {
-	said := t.looseHint(name)
-	if secret := generatedPart(name, value, said); secret != "" && !code.MatchString(value) {
-		t.add(name, secret, kindOf("", name, said))
+	nameHint := t.looseHint(name)
+	if secret := generatedPart(name, value, nameHint); secret != "" && !code.MatchString(value) {
+		t.add(name, secret, kindOf("", name, nameHint))
 	}
 }
 
 func hasNameClue(text string) bool { return containsAny(strings.ToLower(text), nameClues...) }
 
-// overlaps reports whether a value is, holds or is part of one of the latest finds.
+// overlaps reports whether a value is, holds or is part of one of the latest hits.
 func overlaps(found []Hit, value string) bool {
 	// The latest are enough, and a text with very many secrets stays linear.
 	const recent = 64
@@ -298,7 +298,7 @@ func overlaps(found []Hit, value string) bool {
 	})
 }
 
-// keepLoose adds the loose finds of an attribute to the others, once it has been searched.
+// keepLoose adds the loose hits of an attribute to the others, once it has been searched.
 func (s *Searcher) keepLoose() {
 	for _, f := range s.loose {
 		f.Loose = true

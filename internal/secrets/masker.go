@@ -34,13 +34,13 @@ type Masker struct {
 
 // resourceSecrets are the secrets of one resource, on all sides of a plan.
 type resourceSecrets struct {
-	byAttribute map[string][]held
+	byAttribute map[string][]attributeSecret
 	// marked are the strings that a plan marks sensitive.
 	marked []Hidden
 }
 
-// held is a secret within an attribute.
-type held struct {
+// attributeSecret is a secret within an attribute.
+type attributeSecret struct {
 	value Hidden
 	// encoded means that no text of the attribute spells it out, as in compressed user data.
 	encoded bool
@@ -128,7 +128,7 @@ func (m *Masker) AddVariables(variables ...tfstate.Value) {
 
 // add searches instances, of which each has the address at the same index.
 func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
-	search := func(batch []tfstate.Instance) (found []map[string][]held) {
+	search := func(batch []tfstate.Instance) (found []map[string][]attributeSecret) {
 		s := NewSearcher()
 		for i := range batch {
 			found = append(found, s.byAttribute(&batch[i]))
@@ -157,12 +157,12 @@ func (m *Masker) add(instances []tfstate.Instance, addresses []string) {
 
 func (m *Masker) resource(address string) *resourceSecrets {
 	if m.resources[address] == nil {
-		m.resources[address] = &resourceSecrets{byAttribute: map[string][]held{}}
+		m.resources[address] = &resourceSecrets{byAttribute: map[string][]attributeSecret{}}
 	}
 	return m.resources[address]
 }
 
-func (s *Searcher) byAttribute(instance *tfstate.Instance) (own map[string][]held) {
+func (s *Searcher) byAttribute(instance *tfstate.Instance) (own map[string][]attributeSecret) {
 	s.found, s.unpacked = s.found[:0], 0
 	s.resourceType, s.known = instance.Type, knownAttributes()[instance.Type]
 	s.instance(instance)
@@ -172,10 +172,10 @@ func (s *Searcher) byAttribute(instance *tfstate.Instance) (own map[string][]hel
 			name = name[:end]
 		}
 		if own == nil {
-			own = map[string][]held{}
+			own = map[string][]attributeSecret{}
 		}
 		text := f.Value.Reveal()
-		own[name] = append(own[name], held{
+		own[name] = append(own[name], attributeSecret{
 			value: f.Value, encoded: !spellsOut(instance.Attributes.Get(name), text),
 			maybeName: f.Loose && IsPlainName(text),
 		})

@@ -29,15 +29,22 @@ var hints = []struct {
 	hint    hint
 }{
 	{regexp.MustCompile(`(^|_)(encrypted|hashed|public|publishable|checksum)_|` +
-		`(^|_)(existing|image_pull|tls)_secret$|secret_keys_|(^|_)(creation|lock|update|change|client_request|idempotency|verification|next|continuation)_token$`), identifier},
-	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw)|requirepass)(_?\d+|_(prod|production|staging|dev|old|new|value|plain|plaintext))?$`), password},
-	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|application|account|routing|integration|service|hmac|session|client|admin|write)_?key|` +
+		`(^|_)(existing|image_pull|tls)_secret$|secret_keys_|(^|_)(creation|lock|update|change|client_request|` +
+		`idempotency|verification|next|continuation)_token$`), identifier},
+	{regexp.MustCompile(`(pass(word|wd|phrase)s?|(^|_)(pass|pwd|pw)|requirepass)(_?\d+|_(prod|production|staging|` +
+		`dev|old|new|value|plain|plaintext))?$`), password},
+	{regexp.MustCompile(`(secret|token|(api|access|secret|private|auth|signing|encryption|license|master|shared|app|` +
+		`application|account|routing|integration|service|hmac|session|client|admin|write)_?key|` +
 		`(^|_)(authorization|credentials?|psk|pat|secret_key_base|client_key_data|authkey))(_(value|string|pem|base64|b64|\d+))?$`), token},
-	{regexp.MustCompile(`(^|_)(ids?|arns?|sid|uuid|hash|sha\d*|md5|digest|checksum|etag|fingerprint|thumbprint|image|version|commit|revision|` +
+	{regexp.MustCompile(`(^|_)(ids?|arns?|sid|uuid|hash|sha\d*|md5|digest|checksum|etag|fingerprint|thumbprint|` +
+		`image|version|commit|revision|` +
 		`cert|certificate|certificate_authority_data|ca|issuer|audience)$`), identifier},
-	{regexp.MustCompile(`(name|(^|_)(names|user|login|email|owner|host|hosts|port|endpoint|address|domain|url|uri|region|zone|bucket|identifier|prefix|path|` +
-		`db|database|schema|engine|channel|type|mode|level|env|environment|stage|description|role|account|project|namespace|scopes?|effect|action))$`), setting},
-	{regexp.MustCompile(`(^|_)(site|s3|object|kms|ssh|gpg|recv|host|cache|partition|sort|hash|range|row|primary|idempotency|tag|state|file|` +
+	{regexp.MustCompile(`(name|(^|_)(names|user|login|email|owner|host|hosts|port|endpoint|address|domain|url|uri|` +
+		`region|zone|bucket|identifier|prefix|path|` +
+		`db|database|schema|engine|channel|type|mode|level|env|environment|stage|description|role|account|project|` +
+		`namespace|scopes?|effect|action))$`), setting},
+	{regexp.MustCompile(`(^|_)(site|s3|object|kms|ssh|gpg|recv|host|cache|partition|sort|hash|range|row|primary|` +
+		`idempotency|tag|state|file|` +
 		`encoded|search|project|instrumentation)_key$`), identifier},
 	{regexp.MustCompile(`_key$|(^|_)auth$|origin_verify$`), opaque},
 }
@@ -86,8 +93,8 @@ var naming = regexp.MustCompile(`(?:^|_)(?:for_each|tags|labels|profile|table|cl
 
 // GivesName reports whether an argument, key or variable holds the name of something.
 func GivesName(argument string) bool {
-	said := hintOf(argument)
-	return said == setting || said < opaque && naming.MatchString(snakeCase(argument))
+	nameHint := hintOf(argument)
+	return nameHint == setting || nameHint < opaque && naming.MatchString(snakeCase(argument))
 }
 
 // NamesPassword reports whether a name says that its value is a password.

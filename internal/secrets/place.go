@@ -21,8 +21,8 @@ type Place struct {
 	// attribute is the top-level one, and name the nearest name above the value.
 	attribute, name string
 	kind            placeKind
-	// telling means that a name or a flag says that the value is secret. collection means that it says so of all below.
-	telling, collection bool
+	// secretByName means that a name or a flag says that the value is secret. collection extends that to all below.
+	secretByName, collection bool
 }
 
 type placeKind int
@@ -79,8 +79,8 @@ func (p Place) Field(name string, objects ...tfstate.Value) Place {
 	if !valueField.MatchString(name) {
 		p.name = name
 		if wasFreeForm || name != strings.ToLower(name) {
-			p.telling = isTelling(name) || p.collection && !isAbout(name)
-			p.collection = p.telling && (p.collection || isCollection(name))
+			p.secretByName = isSecretName(name) || p.collection && !describesSecret(name)
+			p.collection = p.secretByName && (p.collection || isCollection(name))
 		}
 		return p
 	}
@@ -88,9 +88,9 @@ func (p Place) Field(name string, objects ...tfstate.Value) Place {
 		label := labelOf(object)
 		// CodeBuild's value is the name of a secret when its type says where that is kept.
 		if source := object.Get("type").Text(); source == "PARAMETER_STORE" || source == "SECRETS_MANAGER" {
-			p.name, p.telling = "name", false
+			p.name, p.secretByName = "name", false
 		} else if label != "" {
-			p.name, p.telling = label, p.telling || isTelling(label)
+			p.name, p.secretByName = label, p.secretByName || isSecretName(label)
 		}
 	}
 	return p
@@ -111,7 +111,7 @@ func labelOf(object tfstate.Value) string {
 
 // Element returns the place of a list's element. In a command line, a flag can say that the next argument is secret.
 func (p Place) Element(list []tfstate.Value, index int) Place {
-	if p.kind != freeForm || p.telling || index < 1 || !strings.HasPrefix(list[index-1].Text(), "-") {
+	if p.kind != freeForm || p.secretByName || index < 1 || !strings.HasPrefix(list[index-1].Text(), "-") {
 		return p
 	}
 	flag := list[index-1].Text()
@@ -119,12 +119,12 @@ func (p Place) Element(list []tfstate.Value, index int) Place {
 		p.name = flag
 		command := list[0].Text() + " " + flag + " sample"
 		isFlag := strings.HasPrefix(list[index].Text(), "--")
-		p.telling = !isFlag && !strings.HasSuffix(freeText{Masker: p.masker}.mask(command), " sample")
+		p.secretByName = !isFlag && !strings.HasSuffix(freeText{Masker: p.masker}.mask(command), " sample")
 	}
 	return p
 }
 
-func (p Place) held() []held {
+func (p Place) attributeSecrets() []attributeSecret {
 	if p.own == nil {
 		return nil
 	}
@@ -132,11 +132,11 @@ func (p Place) held() []held {
 }
 
 // HasSecret reports whether a secret was found anywhere in the place's top-level attribute.
-func (p Place) HasSecret() bool { return len(p.held()) > 0 }
+func (p Place) HasSecret() bool { return len(p.attributeSecrets()) > 0 }
 
 // Taints reports whether a text from this place may give away a secret that was found, however weak the secret.
 func (p Place) Taints(text string) bool {
-	return slices.ContainsFunc(p.held(), func(secret held) bool {
+	return slices.ContainsFunc(p.attributeSecrets(), func(secret attributeSecret) bool {
 		return strings.Contains(text, secret.value.Reveal()) || secret.mayBeEncodedIn(text)
 	}) || p.masker.Redact(text) != text
 }
@@ -144,7 +144,7 @@ func (p Place) Taints(text string) bool {
 // Suspects reports whether a text may be a key that is too short to report as a secret.
 func (p Place) Suspects(text string) bool { return Suspect(p.name, text) }
 
-func (h held) mayBeEncodedIn(text string) bool {
+func (h attributeSecret) mayBeEncodedIn(text string) bool {
 	const enough = 24
 	return h.encoded && len(text) >= min(len(h.value.Reveal()), enough)
 }
@@ -167,16 +167,16 @@ func (p Place) mask(text string, layers int) string {
 		p.kind = freeForm
 	}
 	if p.kind != freeForm || p.masker.showValues {
-		if slices.ContainsFunc(p.held(), func(h held) bool { return h.mayBeEncodedIn(text) }) || p.Suspects(text) {
+		if slices.ContainsFunc(p.attributeSecrets(), func(h attributeSecret) bool { return h.mayBeEncodedIn(text) }) || p.Suspects(text) {
 			return mask
 		}
 		text = p.masker.redactLines(text)
 		if !p.masker.showValues {
 			text = maskSpans(text, statedPasswords(text))
 		}
-		return p.maskHeld(text)
+		return p.maskAttributeSecrets(text)
 	}
-	if p.telling && !givesNoSecret(text) {
+	if p.secretByName && !isReferenceOrSwitch(text) {
 		return mask
 	}
 	if plain, ok := decodedScript(text); ok {
@@ -189,13 +189,13 @@ func (p Place) mask(text string, layers int) string {
 	if proseName.MatchString(p.name) {
 		free.syntax = prose
 	}
-	return p.maskHeld(free.mask(text))
+	return p.maskAttributeSecrets(free.mask(text))
 }
 
-// maskHeld masks each line that still holds a secret of the attribute. Masking only
+// maskAttributeSecrets masks each line that still holds a secret of the attribute. Masking only
 // the word would point at a weak secret, since the words around it tell which it is.
-func (p Place) maskHeld(text string) string {
-	for _, secret := range p.held() {
+func (p Place) maskAttributeSecrets(text string) string {
+	for _, secret := range p.attributeSecrets() {
 		value := secret.value.Reveal()
 		if !strings.Contains(text, value) {
 			continue
@@ -215,7 +215,7 @@ func (p Place) maskHeld(text string) string {
 
 // maskDocument masks the JSON that a text holds, value by value.
 func (p Place) maskDocument(text string, document tfstate.Value, layers int) string {
-	if slices.ContainsFunc(p.held(), func(h held) bool { return h.value.Reveal() == strings.TrimSpace(text) }) {
+	if slices.ContainsFunc(p.attributeSecrets(), func(h attributeSecret) bool { return h.value.Reveal() == strings.TrimSpace(text) }) {
 		return mask
 	}
 	changed := false

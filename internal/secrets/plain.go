@@ -126,7 +126,8 @@ func isWord(line string, run span) bool {
 // weakPassword fits what people choose when they are asked for a digit and a sign, and the commonest passwords.
 var weakPassword = regexp.MustCompile(`^(?:[A-Za-z]{4,}\d+[!#$*]+|[A-Z][a-z]{3,}[@#!]?(?:19|20)\d\d|[A-Za-z]{3,}[@#!]?123\d*[!#$*]*|` +
 	`[A-Z][a-z]{6,}\d{3,6}|[A-Z][a-z]{9,}\d+|` +
-	`(?i:\w*p[a@4][s$5]{2}w0rd\S*|p[@4][s$5]{2}word\S*|(?:password|secret)\d{2,}|hunter2|letmein\d*|qwerty\w*|(?:my|super|top)secret\w*|s3cr[e3]t\S*)|` +
+	`(?i:\w*p[a@4][s$5]{2}w0rd\S*|p[@4][s$5]{2}word\S*|(?:password|secret)\d{2,}|hunter2|letmein\d*|qwerty\w*|(?:my|` +
+	`super|top)secret\w*|s3cr[e3]t\S*)|` +
 	`\d{4,}(?:-\d{4,}){3,})$`)
 
 // isPlain reports whether some runs, with the signs between them and up to end, are too ordinary to be a secret.

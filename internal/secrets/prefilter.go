@@ -24,8 +24,8 @@ var (
 
 func folded(a, b byte) int { return int(a|0x20)<<8 | int(b|0x20) }
 
-// MayHoldLiteral is a test of bytes that spares the parser most code: that
-// which names no secret, and that which only passes references to one around.
+// MayHoldLiteral is a quick test of whether code is worth parsing. It is false for code
+// that names no secret, or only passes references to one.
 func (s *Searcher) MayHoldLiteral(code []byte) bool {
 	for i := 0; i+1 < len(code); i++ {
 		candidates := cluesByStart[folded(code[i], code[i+1])]
@@ -37,7 +37,10 @@ func (s *Searcher) MayHoldLiteral(code []byte) bool {
 			continue
 		case "://":
 			rest := code[i:min(len(code), i+2048)]
-			if end := bytes.IndexAny(rest, "@=\" \n"); end >= 0 && (rest[end] == '@' || rest[end] == '=' && !bytes.HasSuffix(rest[:end], []byte("?ref"))) {
+			end := bytes.IndexAny(rest, "@=\" \n")
+			hasUser := end >= 0 && rest[end] == '@'
+			hasQuery := end >= 0 && rest[end] == '=' && !bytes.HasSuffix(rest[:end], []byte("?ref"))
+			if hasUser || hasQuery {
 				return true
 			}
 			continue
@@ -56,12 +59,13 @@ func (s *Searcher) MayHoldLiteral(code []byte) bool {
 		for to < len(code) && isNameByte(code[to]) {
 			to++
 		}
-		if i = to - 1; to-from > 200 {
+		i = to - 1
+		if to-from > 200 {
 			continue
 		}
 		name := string(bytes.TrimSuffix(code[from:to], []byte("_wo")))
-		said := max(s.hint(name), s.looseHint(name))
-		if said >= opaque && namesLiteral(code, to) && (said >= token || HasRandomLiteral(code[to:min(len(code), to+256)])) {
+		nameHint := max(s.hint(name), s.looseHint(name))
+		if nameHint >= opaque && namesLiteral(code, to) && (nameHint >= token || HasRandomLiteral(code[to:min(len(code), to+256)])) {
 			return true
 		}
 	}

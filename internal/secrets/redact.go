@@ -31,6 +31,7 @@ type Spelling struct {
 	Of   Hidden
 }
 
+// NewMatcher returns a matcher for the values that are distinctive, in all their spellings.
 func NewMatcher(values iter.Seq[Hidden]) *Matcher {
 	m := &Matcher{lengths: map[string][]int{}, spellings: map[string][]Spelling{}}
 	for value := range values {
@@ -77,13 +78,14 @@ func spellingsOf(text string) []string {
 
 var (
 	templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
-	common          = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11}|\d{1,12}|(?i:administrator|elasticsearch|infrastructure|configuration))$`)
+	commonWord      = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11}|\d{1,12}|(?i:administrator|` +
+		`elasticsearch|infrastructure|configuration))$`)
 )
 
 // IsDistinctive is false for a value that ordinary names hold by chance, such
 // as postgres. Masking that would garble them, and give the value away too.
 func IsDistinctive(text string) bool {
-	return len(text) >= shortest && !common.MatchString(text) && (len(text) >= 8 || !words.MatchString(text))
+	return len(text) >= shortest && !commonWord.MatchString(text) && (len(text) >= 8 || !words.MatchString(text))
 }
 
 // Matches yields each occurrence with its offset, from left to right. They may overlap.
@@ -116,6 +118,7 @@ func (m *Matcher) Redact(text string) string {
 	return text
 }
 
+// MaskKnown masks the known values alone.
 func (m *Matcher) MaskKnown(text string) string {
 	var out strings.Builder
 	done := 0

@@ -7,7 +7,7 @@ import (
 )
 
 // assignments finds NAME=value and name: value in env files, scripts, INI files and connection strings.
-func (s *Searcher) assignments(text string, around surroundings) {
+func (s *Searcher) assignments(text string, around valueContext) {
 	for at := 0; at < len(text); at++ {
 		if text[at] != '=' && text[at] != ':' {
 			continue
@@ -21,8 +21,10 @@ func (s *Searcher) assignments(text string, around surroundings) {
 		if text[at] == ':' && !strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "=") {
 			continue
 		}
-		said, level := s.hint(name), min(around.level, nearby)
-		if said < opaque && (level == unknown || said != neutral || before != 0 && before != '\n' && before != ' ') || before == '{' || before == '$' {
+		nameHint, level := s.hint(name), min(around.level, nearby)
+		startsWord := before == 0 || before == '\n' || before == ' '
+		mayNameSecret := nameHint >= opaque || (level != unknown && nameHint == neutral && startsWord)
+		if !mayNameSecret || before == '{' || before == '$' {
 			continue
 		}
 		if text[at] == ':' || text[at-1] == ' ' || text[at-1] == '\t' {
@@ -33,8 +35,8 @@ func (s *Searcher) assignments(text string, around surroundings) {
 		if !quoted && (prose || code.MatchString(value)) || reference.MatchString(value) {
 			continue
 		}
-		if !strings.Contains(value, "://") && isSecret(value, name, said, level) {
-			s.addWithin(name, value, kindOf("", name, said))
+		if !strings.Contains(value, "://") && isSecret(value, name, nameHint, level) {
+			s.addWithin(name, value, kindOf("", name, nameHint))
 		}
 		at = len(text) - len(after) - 1
 	}
@@ -44,7 +46,8 @@ var (
 	// reference is a value that a shell or a template fills in.
 	reference = regexp.MustCompile("^(?:\\$[({]|`|\\{\\{|<%|\\$\\w+$|\\$env:|%\\w+%$|%s$|@@?\\w+@$)")
 	// code is an expression that fetches a secret.
-	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[a-z]+\d*\.\w+\(|f['"]|[{\[(|>]$|\$|(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
+	code = regexp.MustCompile(`^(?:[A-Za-z_][a-zA-Z_.]*[(\[]|[a-z]+\d*\.\w+\(|f['"]|[{\[(|>]$|\$|` +
+		`(?:[a-z_]+\.)+[A-Za-z_]+$|[a-z_]*(?:password|secret|token)[,)]+$)`)
 )
 
 // portMapping is what follows -p in docker run, whichever program the container is named after.
@@ -141,8 +144,8 @@ func (s *Searcher) idioms(text string) {
 			if name == "" {
 				name = match[1]
 			}
-			if said := s.hint(name); mayBePassword(value) && isSecret(value, name, said, unknown) {
-				s.addWithin(name, value, kindOf("", name, said))
+			if nameHint := s.hint(name); mayBePassword(value) && isSecret(value, name, nameHint, unknown) {
+				s.addWithin(name, value, kindOf("", name, nameHint))
 			}
 		}
 	}
@@ -150,13 +153,13 @@ func (s *Searcher) idioms(text string) {
 
 // logins finds the passwords in cloud-init's chpasswd list, whose lines are user:password.
 func (s *Searcher) logins(text string) {
-	if !slices.ContainsFunc(s.at, func(at step) bool { return at.name == "chpasswd" }) {
+	if !slices.ContainsFunc(s.at, func(at pathStep) bool { return at.name == "chpasswd" }) {
 		return
 	}
 	for line := range strings.Lines(text) {
 		user, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		if value != "R" && value != "RANDOM" && isSecret(value, "", password, unknown) {
-			s.addAt(step{name: user}, value, anyPassword)
+			s.addAt(pathStep{name: user}, value, anyPassword)
 		}
 	}
 }
@@ -164,6 +167,6 @@ func (s *Searcher) logins(text string) {
 // addWithin adds a secret that is part of a text, unless another rule took it from that text already.
 func (s *Searcher) addWithin(name, value string, of *Kind) {
 	if !overlaps(s.found[s.textFrom:], value) {
-		s.addAt(step{name: name}, value, of)
+		s.addAt(pathStep{name: name}, value, of)
 	}
 }

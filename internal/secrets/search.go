@@ -21,7 +21,7 @@ type Searcher struct {
 	found    []Hit
 	tooDeep  bool
 	unpacked int
-	// textFrom is where the finds of the text being searched start.
+	// textFrom is where the hits of the text being searched start.
 	textFrom int
 	// loose holds what the loose rules have found in the attribute being searched.
 	loose []Hit
@@ -29,14 +29,14 @@ type Searcher struct {
 	// Of the resource or output being searched:
 	resourceType string
 	known        attributes
-	at           trail
+	at           attributePath
 }
 
-// surroundings is what the way down to a value has shown.
-type surroundings struct {
+// valueContext is what the names and marks above a value say about it.
+type valueContext struct {
 	// name is the nearest name above the value.
 	name  string
-	level trust
+	level sensitivity
 	// member is what the name of the map around the value says of it.
 	member hint
 	// marks are the state's marks that lie at or below the value, less the steps already taken.
@@ -51,6 +51,7 @@ type surroundings struct {
 	layers int
 }
 
+// NewSearcher returns a searcher for secrets of every kind.
 func NewSearcher() *Searcher {
 	return &Searcher{hints: map[string]hint{}, looseHints: map[string]hint{}}
 }
@@ -78,11 +79,11 @@ func (s *Searcher) Search(state *tfstate.State) (found []Hit, whole bool) {
 	}
 	s.resourceType, s.known = "", nil
 	for _, output := range state.Outputs {
-		from, around := len(s.found), surroundings{name: output.Name}
+		from, around := len(s.found), valueContext{name: output.Name}
 		if output.Sensitive {
 			around.level = marked
 		}
-		s.descend(step{name: "value"}, output.Value, around)
+		s.descend(pathStep{name: "value"}, output.Value, around)
 		for n := from; n < len(s.found); n++ {
 			s.found[n].Address = Hide("output." + output.Name)
 		}
@@ -99,34 +100,34 @@ func (s *Searcher) instance(instance *tfstate.Instance) {
 		// The provider marks a parameter's value whatever its type, and its name says more than "value".
 		switch {
 		case instance.Type == "aws_ssm_parameter" && (name == "value" || name == "insecure_value"):
-			s.descend(step{name: name}, value, inParameter(fields.Get("name"), fields.Get("type")))
+			s.descend(pathStep{name: name}, value, inParameter(fields.Get("name"), fields.Get("type")))
 		case instance.Type == "aws_ssm_parameters_by_path" && name == "values":
 			names, types := slices.Collect(fields.Get("names").Elements()), slices.Collect(fields.Get("types").Elements())
-			s.at = append(s.at, step{name: name})
+			s.at = append(s.at, pathStep{name: name})
 			for i, element := range slices.Collect(value.Elements()) {
-				around := surroundings{level: stored}
+				around := valueContext{level: stored}
 				if i < min(len(names), len(types)) {
 					around = inParameter(names[i], types[i])
 				}
-				s.descend(step{element: true, name: around.name, index: i}, element, around)
+				s.descend(pathStep{element: true, name: around.name, index: i}, element, around)
 			}
 			s.at = s.at[:0]
 			s.keepLoose()
 		default:
-			s.field(name, value, surroundings{marks: instance.Sensitive})
+			s.field(name, value, valueContext{marks: instance.Sensitive})
 		}
 	}
 }
 
-func inParameter(name, parameterType tfstate.Value) surroundings {
+func inParameter(name, parameterType tfstate.Value) valueContext {
 	if t := parameterType.Text(); t == "String" || t == "StringList" {
-		return surroundings{name: name.Text()}
+		return valueContext{name: name.Text()}
 	}
-	return surroundings{name: name.Text(), level: stored}
+	return valueContext{name: name.Text(), level: stored}
 }
 
 // into follows the marks one step down.
-func (around surroundings) into(key string) surroundings {
+func (around valueContext) into(key string) valueContext {
 	marks := around.marks
 	around.marks = nil
 	for _, mark := range marks {
@@ -141,7 +142,7 @@ func (around surroundings) into(key string) surroundings {
 	return around
 }
 
-func (s *Searcher) field(name string, value tfstate.Value, around surroundings) {
+func (s *Searcher) field(name string, value tfstate.Value, around valueContext) {
 	if value.IsNull() || s.wanted == nil && holdsNoSecret(name, value) {
 		return
 	}
@@ -151,11 +152,11 @@ func (s *Searcher) field(name string, value tfstate.Value, around surroundings) 
 		around.name, around.member = name, s.memberHint(around.name, name)
 	}
 	if !around.encoded {
-		if level, ok := s.known.lookup(append(s.at, step{name: name})); ok {
+		if level, ok := s.known.lookup(append(s.at, pathStep{name: name})); ok {
 			around.level = level
 		}
 	}
-	s.descend(step{name: name}, value, around)
+	s.descend(pathStep{name: name}, value, around)
 }
 
 // holdsNoSecret is true for the maps whose keys name secrets that are kept
@@ -164,26 +165,27 @@ func holdsNoSecret(name string, value tfstate.Value) bool {
 	return (name == "secrets-manager" || name == "parameter-store" || name == "encryptedData") && value.IsObject()
 }
 
-func (s *Searcher) descend(to step, value tfstate.Value, around surroundings) {
+func (s *Searcher) descend(to pathStep, value tfstate.Value, around valueContext) {
 	if len(s.at) >= MaxDepth {
 		s.tooDeep = true
 		return
 	}
 	s.at = append(s.at, to)
 	s.value(value, around)
-	if s.at = s.at[:len(s.at)-1]; len(s.at) == 0 {
+	s.at = s.at[:len(s.at)-1]
+	if len(s.at) == 0 {
 		s.keepLoose()
 	}
 }
 
-func (s *Searcher) value(value tfstate.Value, around surroundings) {
+func (s *Searcher) value(value tfstate.Value, around valueContext) {
 	switch {
 	case value.IsString():
 		s.text(value.Text(), around)
 	case value.IsList():
 		s.list(value, around)
 	case value.IsObject():
-		s.document(around, func(inside surroundings) { s.object(value, inside) })
+		s.document(around, func(inside valueContext) { s.object(value, inside) })
 	case around.level > unknown && s.hint(around.name) == password:
 		s.leaf(value.Text(), around)
 	}
@@ -191,7 +193,7 @@ func (s *Searcher) value(value tfstate.Value, around surroundings) {
 
 // document searches something with named parts. If the whole is secret, not
 // every part is: the likely ones are taken, and only if there is none, the possible ones.
-func (s *Searcher) document(around surroundings, search func(inside surroundings)) {
+func (s *Searcher) document(around valueContext, search func(inside valueContext)) {
 	from, looseFrom, inside := len(s.found), len(s.loose), around
 	inside.level = min(around.level, nearby)
 	search(inside)
@@ -202,7 +204,7 @@ func (s *Searcher) document(around surroundings, search func(inside surroundings
 	}
 }
 
-func (s *Searcher) object(object tfstate.Value, around surroundings) {
+func (s *Searcher) object(object tfstate.Value, around valueContext) {
 	from := len(s.found)
 	isManifest := around.encoded || strings.HasPrefix(s.resourceType, "kube")
 	isKubernetesSecret := isManifest && object.Get("kind").Text() == "Secret"
@@ -213,13 +215,13 @@ func (s *Searcher) object(object tfstate.Value, around surroundings) {
 		}
 		s.field(name, value, inside)
 		if around.lastResort && IsRandom(name) && isSecret(name, "", neutral, nearby) {
-			s.addAt(step{name: name}, name, Sensitive)
+			s.addAt(pathStep{name: name}, name, Sensitive)
 		}
 	}
 	pairWithKeyID(s.found[from:], object)
 }
 
-func (s *Searcher) list(list tfstate.Value, around surroundings) {
+func (s *Searcher) list(list tfstate.Value, around valueContext) {
 	from, looseFrom, index, flag := len(s.found), len(s.loose), 0, ""
 	for element := range list.Elements() {
 		inside := around
@@ -230,13 +232,14 @@ func (s *Searcher) list(list tfstate.Value, around surroundings) {
 		if flag != "" && !strings.HasPrefix(element.Text(), "-") {
 			inside.name = flag
 		}
-		if flag = ""; strings.HasPrefix(element.JSON(), `"--`) && !strings.ContainsAny(element.JSON(), "= ") {
+		flag = ""
+		if strings.HasPrefix(element.JSON(), `"--`) && !strings.ContainsAny(element.JSON(), "= ") {
 			flag = element.Text()
 		}
-		if name, field := namedValue(element); name != "" {
+		if name, field := nameValuePair(element); name != "" {
 			s.pair(name, field, element, inside)
 		} else {
-			s.descend(step{element: true, index: index}, element, inside)
+			s.descend(pathStep{element: true, index: index}, element, inside)
 		}
 		index++
 	}
@@ -244,8 +247,8 @@ func (s *Searcher) list(list tfstate.Value, around surroundings) {
 	s.searchCommand(list, from, looseFrom)
 }
 
-// namedValue recognises {"name": "DB_PASSWORD", "value": …}, and returns that name and the value's field.
-func namedValue(element tfstate.Value) (name, field string) {
+// nameValuePair recognises {"name": "DB_PASSWORD", "value": …}, and returns that name and the value's field.
+func nameValuePair(element tfstate.Value) (name, field string) {
 	if !element.IsObject() || !containsAny(element.JSON(), `alue"`) {
 		return "", ""
 	}
@@ -264,8 +267,8 @@ func namedValue(element tfstate.Value) (name, field string) {
 }
 
 // pair searches a named element. Its path holds its name, which unlike its position survives edits to the list.
-func (s *Searcher) pair(name, field string, element tfstate.Value, around surroundings) {
-	s.at = append(s.at, step{element: true, name: name})
+func (s *Searcher) pair(name, field string, element tfstate.Value, around valueContext) {
+	s.at = append(s.at, pathStep{element: true, name: name})
 	defer func() { s.at = s.at[:len(s.at)-1] }()
 	around.level = min(around.level, nearby)
 	// CodeBuild's value is the name of a secret when its type says where that is kept.
@@ -276,22 +279,22 @@ func (s *Searcher) pair(name, field string, element tfstate.Value, around surrou
 			s.field(key, value, around)
 		case source != "PARAMETER_STORE" && source != "SECRETS_MANAGER":
 			inside := around.into(key)
-			if level, ok := s.known.lookup(append(s.at, step{name: key})); ok && !around.encoded {
+			if level, ok := s.known.lookup(append(s.at, pathStep{name: key})); ok && !around.encoded {
 				inside.level = level
 			}
 			inside.name = name
-			s.descend(step{name: key}, value, inside)
+			s.descend(pathStep{name: key}, value, inside)
 		}
 	}
 }
 
 func (s *Searcher) hint(name string) hint {
-	said, ok := s.hints[name]
+	nameHint, ok := s.hints[name]
 	if !ok {
-		said = hintOf(name)
-		s.hints[strings.Clone(name)] = said
+		nameHint = hintOf(name)
+		s.hints[strings.Clone(name)] = nameHint
 	}
-	return said
+	return nameHint
 }
 
 func (s *Searcher) add(text string, of *Kind) {
@@ -308,7 +311,7 @@ func (s *Searcher) newFind(value Hidden, of *Kind) Hit {
 	return Hit{Location: Location{Attribute: Hide(s.at.spell(false))}, Label: Hide(s.at.spell(true)), Value: value, Kind: of}
 }
 
-func (s *Searcher) addAt(to step, text string, of *Kind) {
+func (s *Searcher) addAt(to pathStep, text string, of *Kind) {
 	s.at = append(s.at, to)
 	s.add(text, of)
 	s.at = s.at[:len(s.at)-1]

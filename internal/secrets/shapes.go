@@ -45,10 +45,14 @@ func IsRandom(text string) bool {
 var (
 	// absent values stand where a secret was left out, or say where it is kept.
 	absent = regexp.MustCompile(`^(?:\*+|(?i:[<(\[]?(?:sensitive|redacted|hidden)(?: value)?[>)\]]?)|arn:aws[\w-]*:.*|` +
-		`(?:vault|ssm|secretsmanager|ref\+\w+|op|file|env):/*[\w/#.:-]+|ENC[\[(].*|AQICAH[\w+/=]{40,}|\$\{[^}]*\}|\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|\{(?:#+|[a-z_]*)\}|%[sv]|%\(\w+\)s|\$(?:input|context|util|stageVariables)\..*|rds!\S+|<[\w -]+>)$`)
-	placeholder = regexp.MustCompile(`^(?i:x+|-+|n/?a|none|null|nil|todo|tbd|unset|empty|dummy|(?:[a-z]+[-_ ])*placeholder(?:[-_ ][a-z]+)*|` +
+		`(?:vault|ssm|secretsmanager|ref\+\w+|op|file|env):/*[\w/#.:-]+|ENC[\[(].*|AQICAH[\w+/=]{40,}|\$\{[^}]*\}|` +
+		`\$\(.*\)|\$[A-Z_]+|\$\$?\.[\w.\[\]]+|\{\{.*\}\}|\{(?:#+|[a-z_]*)\}|%[sv]|%\(\w+\)s|\$(?:input|context|` +
+		`util|stageVariables)\..*|rds!\S+|<[\w -]+>)$`)
+	placeholder = regexp.MustCompile(`^(?i:x+|-+|n/?a|none|null|nil|todo|tbd|unset|empty|dummy|` +
+		`(?:[a-z]+[-_ ])*placeholder(?:[-_ ][a-z]+)*|` +
 		`(?:please[-_ ]?)?(?:change|replace|set|fill|update)[-_ ]?(?:me|this|manually)(?:[-_ ][a-z]+)*!?|not[-_ ]?(?:set|used)|` +
-		`your[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|__\w+__|(?:to[-_ ]be|will[-_ ]be|set[-_ ](?:in|by|via)|managed[-_ ](?:by|outside|in))[-_ ][a-z_ -]+)$`)
+		`your[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|__\w+__|(?:to[-_ ]be|will[-_ ]be|set[-_ ](?:in|by|via)|` +
+		`managed[-_ ](?:by|outside|in))[-_ ][a-z_ -]+)$`)
 	// ordinary values are configuration or public, whatever they are called.
 	ordinary = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`(?i:true|false|yes|no|on|off|enabled|disabled|required|optional)`,
@@ -74,9 +78,9 @@ var (
 )
 
 // isSecret weighs a value that has no structure of its own against what is known of its place.
-func isSecret(text, name string, said hint, level trust) bool {
+func isSecret(text, name string, nameHint hint, level sensitivity) bool {
 	switch {
-	case level == unknown && said < opaque, strings.TrimSpace(text) == "", absent.MatchString(text):
+	case level == unknown && nameHint < opaque, strings.TrimSpace(text) == "", absent.MatchString(text):
 		return false
 	case (name == "user_data" || strings.Contains(name, "private_key")) && sha1Hex.MatchString(text):
 		// Older providers stored a digest of these two.
@@ -85,15 +89,15 @@ func isSecret(text, name string, said hint, level trust) bool {
 		return true
 	case placeholder.MatchString(text), ordinary.MatchString(text), filePath.MatchString(text) && !IsRandom(text):
 		return false
-	case level == stored, said == password:
+	case level == stored, nameHint == password:
 		return true
-	case said == token:
+	case nameHint == token:
 		return level > nearby || level == nearby && !secretName.MatchString(text) || IsRandom(text) ||
 			len(text) >= 8 && strings.ContainsAny(text, "0123456789!@") && !words.MatchString(text) && !resourceName.MatchString(text)
-	case said == opaque && level == unknown:
+	case nameHint == opaque && level == unknown:
 		return generatedKey.MatchString(text) && IsRandom(text)
-	case said == identifier:
+	case nameHint == identifier:
 		return false
 	}
-	return IsRandom(text) || level == marked && said != setting
+	return IsRandom(text) || level == marked && nameHint != setting
 }

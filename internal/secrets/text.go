@@ -11,14 +11,14 @@ import (
 )
 
 // text searches a string: as the document that it encodes, for secrets embedded in it, or else as one value.
-func (s *Searcher) text(text string, around surroundings) {
+func (s *Searcher) text(text string, around valueContext) {
 	trimmed := strings.TrimSpace(text)
 	if trimmed == "" {
 		return
 	}
-	said := s.hint(around.name)
+	nameHint := s.hint(around.name)
 	// A password stays a password if it happens to be valid JSON, or to look like a URL.
-	if around.level == certain && said == password {
+	if around.level == certain && nameHint == password {
 		s.leaf(text, around)
 		return
 	}
@@ -28,17 +28,19 @@ func (s *Searcher) text(text string, around surroundings) {
 		return
 	}
 	from, looseFrom := len(s.found), len(s.loose)
-	if s.logins(trimmed); len(s.found) > from {
+	s.logins(trimmed)
+	if len(s.found) > from {
 		return
 	}
 	if plain, ok := s.decode(trimmed); ok {
 		// What is secret by its place may only look like base64.
-		if s.decoded(plain, around); len(s.found) > from || around.level < certain && said < token {
+		s.decoded(plain, around)
+		if len(s.found) > from || (around.level < certain && nameHint < token) {
 			return
 		}
 	}
 	// A password may hold anything, so it is not taken apart.
-	if said == password && !strings.ContainsAny(trimmed, " \n") && !strings.Contains(trimmed, "://") && byFormat(trimmed) == nil {
+	if nameHint == password && !strings.ContainsAny(trimmed, " \n") && !strings.Contains(trimmed, "://") && byFormat(trimmed) == nil {
 		s.leaf(trimmed, around)
 		return
 	}
@@ -48,7 +50,8 @@ func (s *Searcher) text(text string, around surroundings) {
 	s.embedded(trimmed, around)
 	if len(s.found) == from && s.wanted == nil && (around.level == certain || !isPlainURL(trimmed, around)) {
 		// What the loose rules found within a text is not listed beside the whole of it.
-		if s.leaf(trimmed, around); len(s.found) > from {
+		s.leaf(trimmed, around)
+		if len(s.found) > from {
 			s.loose = s.loose[:looseFrom]
 			return
 		}
@@ -57,7 +60,7 @@ func (s *Searcher) text(text string, around surroundings) {
 }
 
 // embedded finds the secrets that are part of a text.
-func (s *Searcher) embedded(text string, around surroundings) {
+func (s *Searcher) embedded(text string, around valueContext) {
 	spaced := strings.ContainsAny(text, " \n")
 	if s.wanted != nil {
 		s.copies(text)
@@ -77,17 +80,17 @@ func (s *Searcher) embedded(text string, around surroundings) {
 	}
 }
 
-func (s *Searcher) leaf(text string, around surroundings) {
+func (s *Searcher) leaf(text string, around valueContext) {
 	if s.wanted != nil {
 		s.copies(text)
 		return
 	}
-	said := s.hint(around.name)
+	nameHint := s.hint(around.name)
 	if around.lastResort && (around.inStore || !words.MatchString(text)) {
 		around.level = max(around.level, marked)
 	}
-	if isSecret(text, around.name, said, around.level) {
-		s.add(text, kindOf(s.resourceType, around.name, said))
+	if isSecret(text, around.name, nameHint, around.level) {
+		s.add(text, kindOf(s.resourceType, around.name, nameHint))
 	}
 }
 
@@ -106,7 +109,7 @@ var (
 )
 
 // urls finds the passwords and secret parameters of the URLs in a text.
-func (s *Searcher) urls(text string, around surroundings) {
+func (s *Searcher) urls(text string, around valueContext) {
 	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?;") {
 		return
 	}
@@ -116,9 +119,9 @@ func (s *Searcher) urls(text string, around surroundings) {
 			switch {
 			case hostPort.MatchString(secret), byFormat(user+secret) != nil:
 			case isSecret(unescape(secret), "", password, unknown):
-				s.addAt(step{name: "password"}, unescape(secret), passwordKind(address))
+				s.addAt(pathStep{name: "password"}, unescape(secret), passwordKind(address))
 			case IsRandom(user):
-				s.addAt(step{name: "user"}, unescape(user), apiToken)
+				s.addAt(pathStep{name: "user"}, unescape(user), apiToken)
 			}
 		}
 		start := strings.IndexAny(address, "?;")
@@ -127,19 +130,19 @@ func (s *Searcher) urls(text string, around surroundings) {
 		}
 		for _, pair := range strings.FieldsFunc(address[start:], func(c rune) bool { return strings.ContainsRune("?&;#", c) }) {
 			name, value, _ := strings.Cut(pair, "=")
-			said := hintOf(name)
-			if said == neutral && (name == "key" || name == "sig") && IsRandom(value) {
-				said = token
+			nameHint := hintOf(name)
+			if nameHint == neutral && (name == "key" || name == "sig") && IsRandom(value) {
+				nameHint = token
 			}
-			if said >= token && byFormat(value) == nil && isSecret(unescape(value), name, said, min(around.level, nearby)) {
-				s.addAt(step{name: name}, unescape(value), kindOf("", name, said))
+			if nameHint >= token && byFormat(value) == nil && isSecret(unescape(value), name, nameHint, min(around.level, nearby)) {
+				s.addAt(pathStep{name: name}, unescape(value), kindOf("", name, nameHint))
 			}
 		}
 	}
 }
 
 // isPlainURL is true for a mere address. In a secret place, one with a random part is a webhook or the like.
-func isPlainURL(text string, around surroundings) bool {
+func isPlainURL(text string, around valueContext) bool {
 	if !strings.Contains(text, "://") {
 		return false
 	}

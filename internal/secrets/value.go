@@ -13,17 +13,19 @@ const mask = "(secret)"
 // does not keep the state that it came from in memory.
 type Hidden struct{ text unique.Handle[string] }
 
+// Hide wraps a text so that it cannot be printed by accident.
 func Hide(text string) Hidden { return Hidden{unique.Make(text)} }
 
+// Reveal returns the text. Mask it before it is shown.
 func (h Hidden) Reveal() string { return h.text.Value() }
 
 // Format prints the mask, whatever the verb.
 func (Hidden) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte(mask)) }
 
-// Location is a place within a state. Its keys are users' text, which may be secret too.
+// Location is an attribute of a resource or output. Its keys are users' text, which may be secret too.
 type Location struct{ Address, Attribute Hidden }
 
-// Hit is one secret at one spot.
+// Hit is one secret found at one location.
 type Hit struct {
 	Location
 	Value Hidden
@@ -32,11 +34,11 @@ type Hit struct {
 	Kind    *Kind
 	Deposed bool
 	Key     AccessKey
-	// Line is 0 unless the find is in code.
+	// Line is 0 unless the hit is in code.
 	Line int
 	// Unproven marks a literal that counts only if its value is a secret somewhere else.
 	Unproven bool
-	// Loose marks a find of the loose rules.
+	// Loose marks a hit of the loose rules.
 	Loose bool
 }
 

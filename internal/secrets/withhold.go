@@ -40,7 +40,7 @@ func (t freeText) mask(text string) string {
 		return mapLines(text, NewSearcher().maskFound)
 	// Most values are one word or number, which has no parts to search.
 	case strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || classOf(byte(r)) == other }):
-		text = mapLines(maskSpans(text, toldValues(text, t.syntax)), NewSearcher().maskFound)
+		text = mapLines(maskSpans(text, namedValueSpans(text, t.syntax)), NewSearcher().maskFound)
 	}
 	return maskSpans(text, t.unknownTokens(text))
 }
@@ -73,7 +73,7 @@ const mostSecretLines = 500
 // maskFound masks what the search for secrets finds in a line.
 func (s *Searcher) maskFound(line string) string {
 	s.found = s.found[:0]
-	s.text(line, surroundings{})
+	s.text(line, valueContext{})
 	s.keepLoose()
 	for _, f := range s.found {
 		switch value := f.Value.Reveal(); {
@@ -118,8 +118,8 @@ func maskSpans(text string, spans []span) string {
 	return out.String() + text[done:]
 }
 
-// block finds base64 that may be wrapped, and the keys and certificates that are made to be published.
-var block = regexp.MustCompile(`(?:[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{12})?\r?\n[ \t]*)*[A-Za-z0-9+/]{24,}=*` +
+// base64OrPEM finds base64 that may be wrapped, and the keys and certificates that are made to be published.
+var base64OrPEM = regexp.MustCompile(`(?:[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{12})?\r?\n[ \t]*)*[A-Za-z0-9+/]{24,}=*` +
 	`(?:\r?\n[ \t]*[A-Za-z0-9+/]{1,23}=+)?|` +
 	`-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY|PGP PUBLIC KEY BLOCK)-----[\w\s+/=\\:.]+-----END [A-Z ]+-----`)
 
@@ -135,7 +135,7 @@ func (t freeText) unknownTokens(text string) (unknown []span) {
 		}
 	}
 	if hasLongWord(text) {
-		for _, at := range block.FindAllStringIndex(text, -1) {
+		for _, at := range base64OrPEM.FindAllStringIndex(text, -1) {
 			if found := text[at[0]:at[1]]; found[0] == '-' || t.isHarmlessBase64(found) {
 				judgeUpTo(at[0])
 				done = at[1]

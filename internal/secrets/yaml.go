@@ -18,7 +18,7 @@ const maxYAML = 1 << 20
 var yamlStart = regexp.MustCompile(`^(?:[ \t]*(?:#.*|---)?\r?\n)*[ \t]*(?:- )?"?[\w./-]+"?:\s`)
 
 // yaml searches a text as YAML documents, and reports whether that is what it was.
-func (s *Searcher) yaml(text string, around surroundings) bool {
+func (s *Searcher) yaml(text string, around valueContext) bool {
 	if len(text) > maxYAML || !strings.Contains(text, "\n") || !yamlStart.MatchString(text) {
 		return false
 	}
@@ -41,7 +41,7 @@ func (s *Searcher) yaml(text string, around surroundings) bool {
 	// A secret that was commented out is still there to read.
 	for line := range strings.Lines(text) {
 		if comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#"); ok {
-			s.embedded(comment, surroundings{layers: around.layers})
+			s.embedded(comment, valueContext{layers: around.layers})
 		}
 	}
 	return true

@@ -12,21 +12,21 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// searched is a stored state with its secrets.
-type searched struct {
+// scannedState is a stored state with its secrets.
+type scannedState struct {
 	tfstate.Stored
-	found []secrets.Hit
-	whole bool
-	// held is the values at each spot, less those of objects that await deletion.
-	held map[secrets.Location][]secrets.Hidden
+	found    []secrets.Hit
+	complete bool
+	// values is the values at each location, less those of objects that await deletion.
+	values map[secrets.Location][]secrets.Hidden
 }
 
-func searchStored(stored tfstate.Stored) *searched {
-	s := &searched{Stored: stored, held: map[secrets.Location][]secrets.Hidden{}}
-	s.found, s.whole = secrets.NewSearcher().Search(stored.State)
+func scanState(stored tfstate.Stored) *scannedState {
+	s := &scannedState{Stored: stored, values: map[secrets.Location][]secrets.Hidden{}}
+	s.found, s.complete = secrets.NewSearcher().Search(stored.State)
 	for _, f := range s.found {
 		if !f.Deposed {
-			s.held[f.Location] = append(s.held[f.Location], f.Value)
+			s.values[f.Location] = append(s.values[f.Location], f.Value)
 		}
 	}
 	return s
@@ -39,20 +39,20 @@ type secret struct {
 	// inState is the location of a state of today that holds the value.
 	inState string
 	leaked  bool
-	// firm means that some copy was found by a rule that is not loose.
-	firm bool
+	// strict means that some copy was found by a rule that is not loose.
+	strict bool
 }
 
 // evidence is what today's states and IAM say of the values that were found.
 type evidence struct {
-	// today leaves out stale states, which show only what once was.
-	today   []*searched
+	// current leaves out stale states, which show only what once was.
+	current []*scannedState
 	byValue map[secrets.Hidden]*secret
 	listing iamkey.Listing
 	keys    map[string]iamkey.Key
 }
 
-func gather(states []*searched, h History, listing iamkey.Listing) *evidence {
+func newEvidence(states []*scannedState, h History, listing iamkey.Listing) *evidence {
 	e := &evidence{byValue: map[secrets.Hidden]*secret{}, listing: listing, keys: map[string]iamkey.Key{}}
 	for _, key := range listing.Keys {
 		e.keys[key.ID] = key
@@ -60,10 +60,10 @@ func gather(states []*searched, h History, listing iamkey.Listing) *evidence {
 	for _, state := range states {
 		current := state.Row.Status != result.StateStale
 		if current {
-			e.today = append(e.today, state)
+			e.current = append(e.current, state)
 		}
 		for _, f := range state.found {
-			if s := e.note(f); current && s.inState == "" {
+			if s := e.record(f); current && s.inState == "" {
 				s.inState = state.Row.Location
 			}
 		}
@@ -71,8 +71,9 @@ func gather(states []*searched, h History, listing iamkey.Listing) *evidence {
 	unplaced := map[secrets.Hidden]bool{}
 	for _, file := range h.files {
 		for _, l := range file.sortedLeaks() {
-			s := e.note(l.Hit)
-			if s.leaked = true; s.inState == "" {
+			s := e.record(l.Hit)
+			s.leaked = true
+			if s.inState == "" {
 				unplaced[l.Value] = true
 			}
 		}
@@ -83,13 +84,13 @@ func gather(states []*searched, h History, listing iamkey.Listing) *evidence {
 	return e
 }
 
-func (e *evidence) note(f secrets.Hit) *secret {
+func (e *evidence) record(f secrets.Hit) *secret {
 	s := e.byValue[f.Value]
 	if s == nil {
 		s = &secret{kind: f.Kind}
 		e.byValue[f.Value] = s
 	}
-	s.firm = s.firm || !f.Loose
+	s.strict = s.strict || !f.Loose
 	if f.Kind.Precision() > s.kind.Precision() {
 		s.kind = f.Kind
 	}
@@ -101,7 +102,7 @@ func (e *evidence) note(f secrets.Hit) *secret {
 
 // findCopies looks for leaked values where the search saw no secret, such as in a script.
 func (e *evidence) findCopies(leaked *secrets.Matcher) {
-	for _, state := range e.today {
+	for _, state := range e.current {
 		look := func(value tfstate.Value) {
 			for _, match := range leaked.Matches(value.JSON()) {
 				if s := e.byValue[match.Of]; s.inState == "" {
@@ -121,16 +122,17 @@ func (e *evidence) findCopies(leaked *secrets.Matcher) {
 // successor returns the state that a committed one has become, or nil. An
 // address alone cannot say, since environments share theirs; nor can a lineage
 // alone, since a copied state keeps it and a migrated one may not.
-func (e *evidence) successor(file, lineage string) *searched {
+func (e *evidence) successor(file, lineage string) *scannedState {
 	root, workspace := ownerOf(file)
-	var best *searched
+	var best *scannedState
 	bestScore := 0
-	for _, state := range e.today {
+	for _, state := range e.current {
 		score := 0
 		if lineage != "" && state.State.Lineage == lineage {
 			score += 2
 		}
-		if state.Row.Location == file || state.Row.Root == root && state.Row.Workspace == workspace && strings.HasPrefix(path.Base(file), "terraform.tfstate") {
+		sameOwner := state.Row.Root == root && state.Row.Workspace == workspace
+		if state.Row.Location == file || (sameOwner && strings.HasPrefix(path.Base(file), "terraform.tfstate")) {
 			score++
 		}
 		if score > bestScore {
@@ -152,46 +154,46 @@ func ownerOf(file string) (root, workspace string) {
 	return dir, "default"
 }
 
-// standing is the issuer's word on a secret.
-type standing int
+// keyStatus is what IAM says of an access key.
+type keyStatus int
 
 const (
-	unasked standing = iota
-	active
-	inactive
-	deleted
+	keyUnknown keyStatus = iota
+	keyActive
+	keyInactive
+	keyDeleted
 )
 
-// ask returns IAM's word on a key and says so, or says why there is none.
-func (e *evidence) ask(key secrets.AccessKey) (standing, string) {
+// keyStatus returns a key's status in IAM, and a sentence that gives it or says why it is unknown.
+func (e *evidence) keyStatus(key secrets.AccessKey) (keyStatus, string) {
 	listed, exists := e.keys[key.ID]
 	if exists {
 		key.User = listed.User
 	}
 	switch {
 	case key.ID == "":
-		return unasked, ""
+		return keyUnknown, ""
 	case listed.Active:
-		return active, "IAM says that " + describeKey(key) + " is active"
+		return keyActive, "IAM says that " + describeKey(key) + " is active"
 	case e.listing.Account == "":
-		return unasked, "IAM was not asked about " + describeKey(key)
+		return keyUnknown, "IAM was not asked about " + describeKey(key)
 	case !e.listing.Complete:
-		return unasked, "IAM's keys could not all be listed, so " + describeKey(key) + " may still work"
+		return keyUnknown, "IAM's keys could not all be listed, so " + describeKey(key) + " may still work"
 	case key.Inferred:
-		return unasked, "the " + describeKey(key) + " beside it is not an active key of an IAM user in this account"
+		return keyUnknown, "the " + describeKey(key) + " beside it is not an active key of an IAM user in this account"
 	case exists:
-		return inactive, "IAM says that " + describeKey(key) + " is inactive"
+		return keyInactive, "IAM says that " + describeKey(key) + " is inactive"
 	case key.Account == e.listing.Account:
-		return deleted, "IAM no longer has " + describeKey(key)
+		return keyDeleted, "IAM no longer has " + describeKey(key)
 	case key.Account == "":
-		return unasked, describeKey(key) + " is not in this account, and the state does not show which account it is from"
+		return keyUnknown, describeKey(key) + " is not in this account, and the state does not show which account it is from"
 	}
-	return unasked, describeKey(key) + " is from account " + key.Account + ", which was not read"
+	return keyUnknown, describeKey(key) + " is from account " + key.Account + ", which was not read"
 }
 
-// isReplaced reports whether the successor holds other values, and only others, at a leak's spot.
-func isReplaced(l leak, successor *searched) bool {
-	return successor != nil && len(successor.held[l.Location]) > 0 && !slices.Contains(successor.held[l.Location], l.Value)
+// isReplaced reports whether the successor holds other values, and only others, at a leak's location.
+func isReplaced(l leak, successor *scannedState) bool {
+	return successor != nil && len(successor.values[l.Location]) > 0 && !slices.Contains(successor.values[l.Location], l.Value)
 }
 
 func describeKey(k secrets.AccessKey) string {

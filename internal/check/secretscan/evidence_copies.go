@@ -21,8 +21,8 @@ func (e *evidence) addCopies() {
 	if wanted.IsEmpty() {
 		return
 	}
-	copies := parallel.Map(e.today, runtime.GOMAXPROCS(0), func(state *searched) []secrets.Hit { return e.copiesIn(state, wanted) })
-	for i, state := range e.today {
+	copies := parallel.Map(e.current, runtime.GOMAXPROCS(0), func(state *scannedState) []secrets.Hit { return e.copiesIn(state, wanted) })
+	for i, state := range e.current {
 		state.found = append(withoutCopied(state.found, copies[i]), copies[i]...)
 		for _, f := range copies[i] {
 			if s := e.byValue[f.Value]; s.inState == "" {
@@ -42,14 +42,14 @@ func (p places) add(f secrets.Hit) {
 	p[holder{f.Address, f.Value}] = append(p[holder{f.Address, f.Value}], f.Attribute.Reveal())
 }
 
-// overlap reports whether the value of a find is listed at or within its attribute, or if asked, around it.
+// overlap reports whether the value of a hit is listed at or within its attribute, or if asked, around it.
 func (p places) overlap(f secrets.Hit, around bool) bool {
 	return slices.ContainsFunc(p[holder{f.Address, f.Value}], func(listed string) bool {
 		return addrs.Within(listed, f.Attribute.Reveal()) || around && addrs.Within(f.Attribute.Reveal(), listed)
 	})
 }
 
-// withoutCopied drops the loose finds that are listed as copies.
+// withoutCopied drops the loose hits that are listed as copies.
 func withoutCopied(found, copies []secrets.Hit) []secrets.Hit {
 	copied := places{}
 	for _, f := range copies {
@@ -58,12 +58,12 @@ func withoutCopied(found, copies []secrets.Hit) []secrets.Hit {
 	return slices.DeleteFunc(found, func(f secrets.Hit) bool { return f.Loose && copied.overlap(f, true) })
 }
 
-func (e *evidence) copiesIn(state *searched, wanted *secrets.Matcher) []secrets.Hit {
+func (e *evidence) copiesIn(state *scannedState, wanted *secrets.Matcher) []secrets.Hit {
 	listed, loose := places{}, places{}
 	for _, f := range state.found {
 		if !f.Loose {
 			listed.add(f)
-		} else if !e.byValue[f.Value].firm {
+		} else if !e.byValue[f.Value].strict {
 			loose.add(f)
 		}
 	}

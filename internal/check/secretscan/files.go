@@ -37,7 +37,8 @@ const (
 const maxPlanSize = 256 << 20
 
 var (
-	hclStart = regexp.MustCompile(`^(?:[A-Za-z_][\w-]*[ \t]*=[ \t]*["\[{<\dtf]|(?:resource|data|provider|module|variable|output) +"|(?:terraform|locals) *\{)`)
+	hclStart = regexp.MustCompile(`^(?:[A-Za-z_][\w-]*[ \t]*=[ \t]*["\[{<\dtf]|(?:resource|data|provider|module|` +
+		`variable|output) +"|(?:terraform|locals) *\{)`)
 
 	errPacked     = phrase.New("secret.compressed", "it is compressed")
 	errPrefixed   = phrase.New("secret.prefixed", "it seems to be a state with other text before it")
@@ -53,7 +54,8 @@ func formOf(name string, head []byte) fileForm {
 	case len(head) == 0, name == ".terraform.lock.hcl":
 		return otherForm
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		if first := head[min(len(head), zipNameOffset):]; bytes.HasPrefix(first, []byte("tfplan")) || bytes.HasPrefix(first, []byte("tfstate")) {
+		first := head[min(len(head), zipNameOffset):]
+		if bytes.HasPrefix(first, []byte("tfplan")) || bytes.HasPrefix(first, []byte("tfstate")) {
 			return planArchive
 		}
 		return formIf(hasExtension(name, "tfstate", "tfvars", "tfplan"), packed)
@@ -61,7 +63,8 @@ func formOf(name string, head []byte) fileForm {
 		return formIf(hasExtension(name, "tfstate", "tfvars", "tfplan"), packed)
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		// A state's pointer is reported with the states.
-		return formIf(name == "tfplan" || hasExtension(name, "tfvars", "tfplan") || hasExtension(name, "tfstate") && !stateName.MatchString(name), inLFS)
+		isStateCopy := hasExtension(name, "tfstate") && !stateName.MatchString(name)
+		return formIf(name == "tfplan" || hasExtension(name, "tfvars", "tfplan") || isStateCopy, inLFS)
 	case head[0] != '{' && strings.HasSuffix(name, ".json") && !stateName.MatchString(name):
 		return formIf(has(`"serial"`) && has(`"lineage"`) && head[0] != '[', prefixed)
 	case bytes.HasPrefix(head, []byte("tfplan\x01")), bytes.HasPrefix(head, []byte("tfplan\x02")):
@@ -152,28 +155,28 @@ func searchFile(s *secrets.Searcher, form fileForm, name string, data []byte) ([
 		f.code(form, name, data)
 	case otherForm:
 	}
-	return f.found, f.err
+	return f.hits, f.err
 }
 
 // fileSearch gathers the secrets of one file, by showing its parts to a searcher as small states.
 type fileSearch struct {
 	searcher *secrets.Searcher
-	found    []secrets.Hit
+	hits     []secrets.Hit
 	listed   map[leakKey]bool
 	err      error
 }
 
-// add lists a find once, though a plan holds most values several times.
+// add lists a hit once, though a plan holds most values several times.
 func (f *fileSearch) add(finds ...secrets.Hit) {
 	for _, one := range finds {
 		if key := (leakKey{one.Location, one.Value}); !f.listed[key] {
 			f.listed[key] = true
-			f.found = append(f.found, one)
+			f.hits = append(f.hits, one)
 		}
 	}
 }
 
-// search returns the finds in a state, under another address if one is given.
+// search returns the hits in a state, under another address if one is given.
 func (f *fileSearch) search(address string, state *tfstate.State) []secrets.Hit {
 	found, whole := f.searcher.Search(state)
 	if !whole {
@@ -190,17 +193,17 @@ func (f *fileSearch) search(address string, state *tfstate.State) []secrets.Hit 
 	return found
 }
 
-// writeOnly searches each _wo argument as its plain twin. A literal stays in code and plans, though not in state.
+// writeOnly searches each _wo argument under its name without the suffix. A literal stays in code and plans, though not in state.
 func (f *fileSearch) writeOnly(instance *tfstate.Instance) (all []secrets.Hit) {
 	for name, value := range instance.Attributes.Fields() {
-		twin, ok := strings.CutSuffix(name, "_wo")
+		plain, ok := strings.CutSuffix(name, "_wo")
 		if !ok || value.IsNull() {
 			continue
 		}
-		found, _ := f.searcher.Search(objectState(instance.Type, "{"+string(jsonString(twin))+":"+value.JSON()+"}"))
+		found, _ := f.searcher.Search(objectState(instance.Type, "{"+string(jsonString(plain))+":"+value.JSON()+"}"))
 		for _, one := range found {
-			one.Attribute = secrets.Hide(strings.Replace(one.Attribute.Reveal(), twin, name, 1))
-			one.Label = secrets.Hide(strings.Replace(one.Label.Reveal(), twin, name, 1))
+			one.Attribute = secrets.Hide(strings.Replace(one.Attribute.Reveal(), plain, name, 1))
+			one.Label = secrets.Hide(strings.Replace(one.Label.Reveal(), plain, name, 1))
 			all = append(all, one)
 		}
 	}

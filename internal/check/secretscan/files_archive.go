@@ -43,10 +43,10 @@ func (f *fileSearch) archive(data []byte) {
 		case strings.HasPrefix(member.Name, "tfstate"):
 			f.state("", content)
 		case form.isCode() && int64(len(content)) <= form.limit() && f.searcher.MayHoldLiteral(content):
-			from := len(f.found)
+			from := len(f.hits)
 			f.code(form, member.Name, content)
-			for i := range f.found[from:] {
-				f.found[from+i].Line = 0 // of the member, and not of the plan
+			for i := range f.hits[from:] {
+				f.hits[from+i].Line = 0 // of the member, and not of the plan
 			}
 		}
 	}

@@ -36,15 +36,16 @@ func (f *fileSearch) code(form fileForm, name string, source []byte) {
 		return
 	}
 	c := codeSearch{fileSearch: f, example: examplePath.MatchString(name), variables: hasExtension(path.Base(name), "tfvars")}
-	from := len(f.found)
+	from := len(f.hits)
 	c.body(file.Body, 0)
 	// Without its source the file is encrypted, and gives nothing away.
 	if file.Broken() && bytes.IndexByte(source, 0) < 0 {
-		if c.lineByLine(source); c.variables && len(f.found) == from {
+		c.lineByLine(source)
+		if c.variables && len(f.hits) == from {
 			f.err = errSyntax
 		}
 	}
-	c.pairKeys(f.found[from:])
+	c.pairKeys(f.hits[from:])
 }
 
 type codeSearch struct {
@@ -57,12 +58,13 @@ type codeSearch struct {
 // lineByLine covers what the parser skipped after an error.
 func (c *codeSearch) lineByLine(source []byte) {
 	covered := map[int]bool{}
-	for _, one := range c.found {
+	for _, one := range c.hits {
 		covered[one.Line] = true
 	}
 	n := 0
 	for line := range bytes.Lines(source) {
-		if n++; covered[n] || !c.searcher.MayHoldLiteral(line) {
+		n++
+		if covered[n] || !c.searcher.MayHoldLiteral(line) {
 			continue
 		}
 		line = bytes.TrimSuffix(bytes.TrimSpace(line), []byte(","))
@@ -94,7 +96,8 @@ func (c *codeSearch) body(body *hclsyntax.Body, skipped int) {
 		case (b.Type == "variable" || b.Type == "output") && len(b.Labels) == 1:
 			if value := cmp.Or(b.Body.Attributes["default"], b.Body.Attributes["value"]); value != nil {
 				l.expression(b.Labels[0], value.Expr)
-				c.place(strings.Replace(address, "variable.", "var.", 1), valueState(b.Labels[0], l.json.String(), isTrue(b.Body.Attributes["sensitive"])), l)
+				state := valueState(b.Labels[0], l.json.String(), isTrue(b.Body.Attributes["sensitive"]))
+				c.searchLiterals(strings.Replace(address, "variable.", "var.", 1), state, l)
 			}
 		case b.Type == "terraform":
 			c.body(&hclsyntax.Body{Blocks: b.Body.Blocks}, skipped)
@@ -105,7 +108,7 @@ func (c *codeSearch) body(body *hclsyntax.Body, skipped int) {
 				resourceType = b.Labels[0]
 			}
 			l.body(b.Body)
-			c.place(strings.TrimPrefix(address, "resource."), objectState(resourceType, l.json.String()), l)
+			c.searchLiterals(strings.TrimPrefix(address, "resource."), objectState(resourceType, l.json.String()), l)
 		}
 	}
 }
@@ -123,19 +126,24 @@ func (c *codeSearch) named(prefix string, body *hclsyntax.Body, skipped int) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		l := &literals{skipped: skipped}
 		l.expression(name, body.Attributes[name].Expr)
-		found := c.place(prefix+name, valueState(name, l.json.String(), false), l)
+		found := c.searchLiterals(prefix+name, valueState(name, l.json.String(), false), l)
 		for _, one := range l.all {
-			listed := slices.ContainsFunc(found, func(f secrets.Hit) bool { return !f.Loose && strings.Contains(one.text, f.Value.Reveal()) })
+			listed := slices.ContainsFunc(found, func(f secrets.Hit) bool {
+				return !f.Loose && strings.Contains(one.text, f.Value.Reveal())
+			})
 			if c.variables && !listed && len(one.text) < 4096 && secrets.IsDistinctive(one.text) {
 				at := secrets.Hide("value")
-				c.add(secrets.Hit{Location: secrets.Location{secrets.Hide(prefix + name), at}, Label: at, Value: secrets.Hide(one.text), Kind: secrets.Sensitive, Line: one.line, Unproven: true})
+				c.add(secrets.Hit{
+					Location: secrets.Location{Address: secrets.Hide(prefix + name), Attribute: at}, Label: at,
+					Value: secrets.Hide(one.text), Kind: secrets.Sensitive, Line: one.line, Unproven: true,
+				})
 			}
 		}
 	}
 }
 
-// place searches the literals of one block or argument, and gives each find its line.
-func (c *codeSearch) place(address string, state *tfstate.State, l *literals) []secrets.Hit {
+// searchLiterals searches the literals of one block or argument, and gives each hit its line.
+func (c *codeSearch) searchLiterals(address string, state *tfstate.State, l *literals) []secrets.Hit {
 	if len(l.all) == 0 {
 		return nil
 	}
@@ -167,7 +175,8 @@ func (c *codeSearch) pairKeys(found []secrets.Hit) {
 	for i := range found {
 		f := &found[i]
 		name := strings.ToLower(f.Address.Reveal() + "." + f.Attribute.Reveal())
-		if text := f.Value.Reveal(); len(text) == awsSecretLength && secrets.IsRandom(text) && strings.Contains(name, "secret") && strings.Contains(name, "key") {
+		text, namesKey := f.Value.Reveal(), strings.Contains(name, "secret") && strings.Contains(name, "key")
+		if namesKey && len(text) == awsSecretLength && secrets.IsRandom(text) {
 			keys = append(keys, f)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // readOther searches a committed plan, backend cache, variable file or code, and reports whether the blob was one.
-func (h *historyScan) readOther(blob *history.Blob) (held *version, is bool, err error) {
+func (h *historyScan) readOther(blob *history.Blob) (held *fileVersion, is bool, err error) {
 	form, name, data := otherForm, "", textfile.Decode(blob.Head)
 	for _, place := range blob.Locations {
 		if found := formOf(place.Path, data); found != otherForm && (form == otherForm || form == guessedHCL) {
@@ -37,11 +37,11 @@ func (h *historyScan) readOther(blob *history.Blob) (held *version, is bool, err
 	if len(found) == 0 {
 		return nil, true, err
 	}
-	return &version{found: found}, true, err
+	return &fileVersion{found: found}, true, err
 }
 
 // withoutUnproven drops what only might be a secret, unless its value is one somewhere else.
-func withoutUnproven(states []*searched, h History, w Worktree) (History, Worktree) {
+func withoutUnproven(states []*scannedState, h History, w Worktree) (History, Worktree) {
 	proven := map[secrets.Hidden]bool{}
 	note := func(found ...secrets.Hit) {
 		for _, f := range found {
@@ -78,7 +78,7 @@ func withoutUnproven(states []*searched, h History, w Worktree) (History, Worktr
 func (e *evidence) noteWorktree(w Worktree) {
 	for _, file := range w.files {
 		for _, f := range file.found {
-			e.note(f)
+			e.record(f)
 		}
 	}
 }
@@ -87,9 +87,10 @@ func (e *evidence) noteWorktree(w Worktree) {
 func (e *evidence) coversFile(name string, include func(root, workspace string) bool) bool {
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
 		isRoot := false
-		for _, state := range e.today {
+		for _, state := range e.current {
 			if state.Row.Root == dir {
-				if isRoot = true; include(dir, state.Row.Workspace) {
+				isRoot = true
+				if include(dir, state.Row.Workspace) {
 					return true
 				}
 			}
@@ -134,11 +135,11 @@ func (e *evidence) fileRow(file worktreeFile, f secrets.Hit) row {
 	if s.inState != "" {
 		grounds = append(grounds, "the same value is in "+s.inState+" today")
 	}
-	word, said := e.ask(s.key)
-	if word != unasked {
-		grounds = append(grounds, said)
+	status, reason := e.keyStatus(s.key)
+	if status != keyUnknown {
+		grounds = append(grounds, reason)
 	}
 	r.Evidence = strings.Join(grounds, "; ")
-	r.applyRevocation(word)
+	r.applyRevocation(status)
 	return r
 }

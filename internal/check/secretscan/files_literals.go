@@ -25,8 +25,8 @@ type literal struct {
 	line       int
 }
 
-// carriers are the functions whose result holds their arguments, by the first argument that counts.
-var carriers = map[string]int{
+// passThroughFunctions are the functions whose result holds their arguments, by the first argument that counts.
+var passThroughFunctions = map[string]int{
 	"jsonencode": 0, "yamlencode": 0, "base64encode": 0, "base64gzip": 0, "sensitive": 0, "nonsensitive": 0, "trimspace": 0, "chomp": 0,
 	"tostring": 0, "tomap": 0, "tolist": 0, "toset": 0, "merge": 0, "concat": 0, "coalesce": 0, "try": 0, "templatefile": 1, "lookup": 2,
 }
@@ -71,7 +71,7 @@ func (l *literals) list(name string, elements []hclsyntax.Expression) {
 }
 
 func (l *literals) expression(name string, expr hclsyntax.Expression) {
-	if text, ok := written(expr); ok {
+	if text, ok := literalText(expr); ok {
 		l.all = append(l.all, literal{name, text, l.skipped + textLine(expr)})
 		l.json.Write(jsonString(text))
 		return
@@ -92,7 +92,7 @@ func (l *literals) expression(name string, expr hclsyntax.Expression) {
 			l.expression(key, expr.Items[i].ValueExpr)
 		})
 	case *hclsyntax.FunctionCallExpr:
-		switch first, carries := carriers[expr.Name]; {
+		switch first, carries := passThroughFunctions[expr.Name]; {
 		case !carries || first >= len(expr.Args):
 			l.json.WriteString("null")
 		case first == len(expr.Args)-1:
@@ -109,14 +109,14 @@ func keyOf(expr hclsyntax.Expression) string {
 	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
 		expr = key.Wrapped
 	}
-	if text, ok := written(expr); ok || expr == nil {
+	if text, ok := literalText(expr); ok || expr == nil {
 		return text
 	}
 	return hcl.ExprAsKeyword(expr)
 }
 
-// written returns the text of a string, with a stand-in for each interpolation.
-func written(expr hclsyntax.Expression) (string, bool) {
+// literalText returns the text of a string, with a stand-in for each interpolation.
+func literalText(expr hclsyntax.Expression) (string, bool) {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		if expr.Val.Type() == cty.String && expr.Val.IsKnown() && !expr.Val.IsNull() {
@@ -125,7 +125,7 @@ func written(expr hclsyntax.Expression) (string, bool) {
 	case *hclsyntax.TemplateExpr:
 		var all strings.Builder
 		for _, part := range expr.Parts {
-			text, ok := written(part)
+			text, ok := literalText(part)
 			if !ok && strings.HasSuffix(all.String(), "@") {
 				text = "host" // so that a URL with a password stays one
 			} else if !ok {

@@ -46,12 +46,14 @@ func (f *fileSearch) shownPlan(data []byte) {
 	if planned := plan.Get("planned_values"); planned.IsObject() {
 		f.state("", []byte(`{"format_version":"1.0","values":`+planned.JSON()+`}`))
 	}
-	for _, resource := range slices.AppendSeq(slices.Collect(plan.Get("resource_changes").Elements()), plan.Get("resource_drift").Elements()) {
+	changes := slices.Collect(plan.Get("resource_changes").Elements())
+	for _, resource := range slices.AppendSeq(changes, plan.Get("resource_drift").Elements()) {
 		change := resource.Get("change")
 		for _, side := range []string{"before", "after"} {
 			if values := change.Get(side); values.IsObject() {
 				f.state(resource.Get("address").Text(), fmt.Appendf(nil,
-					`{"format_version":"1.0","values":{"root_module":{"resources":[{"mode":"managed","type":%s,"name":"x","values":%s,"sensitive_values":%s}]}}}`,
+					`{"format_version":"1.0","values":{"root_module":{"resources":[`+
+						`{"mode":"managed","type":%s,"name":"x","values":%s,"sensitive_values":%s}]}}}`,
 					jsonString(resource.Get("type").Text()), values.JSON(), jsonOrNull(change.Get(side+"_sensitive"))))
 			}
 		}
@@ -63,7 +65,8 @@ func (f *fileSearch) shownPlan(data []byte) {
 	}
 	root := plan.At("configuration.root_module")
 	for name, variable := range plan.Get("variables").Fields() {
-		f.add(f.search("var."+name, valueState(name, jsonOrNull(variable.Get("value")), root.Get("variables").Get(name).Get("sensitive").Bool()))...)
+		sensitive := root.Get("variables").Get(name).Get("sensitive").Bool()
+		f.add(f.search("var."+name, valueState(name, jsonOrNull(variable.Get("value")), sensitive))...)
 	}
 	for name, provider := range plan.At("configuration.provider_config").Fields() {
 		f.configured("provider."+name, objectState("", constants(provider.Get("expressions"), 0)))
@@ -77,7 +80,8 @@ func (f *fileSearch) shownModule(prefix string, module tfstate.Value, depth int)
 		return
 	}
 	for resource := range module.Get("resources").Elements() {
-		f.configured(prefix+resource.Get("address").Text(), objectState(resource.Get("type").Text(), constants(resource.Get("expressions"), 0)))
+		state := objectState(resource.Get("type").Text(), constants(resource.Get("expressions"), 0))
+		f.configured(prefix+resource.Get("address").Text(), state)
 	}
 	for name, variable := range module.Get("variables").Fields() {
 		f.configured(prefix+"var."+name, valueState(name, jsonOrNull(variable.Get("default")), variable.Get("sensitive").Bool()))

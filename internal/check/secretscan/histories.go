@@ -18,8 +18,8 @@ func (h *History) Add(dir string, other History) {
 		}
 		h.files = append(h.files, file)
 	}
-	slices.SortStableFunc(h.files, func(a, b *committed) int { return cmp.Compare(a.first.Path, b.first.Path) })
-	h.files = slices.CompactFunc(h.files, func(a, b *committed) bool { return a.first.Path == b.first.Path })
+	slices.SortStableFunc(h.files, func(a, b *committedFile) int { return cmp.Compare(a.first.Path, b.first.Path) })
+	h.files = slices.CompactFunc(h.files, func(a, b *committedFile) bool { return a.first.Path == b.first.Path })
 }
 
 // Paths returns the paths at which states and plans were committed.

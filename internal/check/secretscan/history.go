@@ -24,20 +24,20 @@ type History struct {
 	Commits int
 	Gaps    []result.Gap
 	// files is sorted by path.
-	files []*committed
+	files []*committedFile
 }
 
-// committed is all the states that were ever at one path.
-type committed struct {
+// committedFile is all the states that were ever at one path.
+type committedFile struct {
 	first history.Location
 	// isState is false if the path only ever held other files, such as plans or code.
 	isState  bool
 	lineages map[string]bool
 	leaks    map[leakKey]leak
-	// unread counts the versions that could not be searched, and why gives the cause for the oldest.
-	unread      int
-	firstUnread history.Location
-	why         phrase.Phrase
+	// unread counts the versions that could not be searched, and unreadReason gives the cause for the oldest.
+	unread       int
+	firstUnread  history.Location
+	unreadReason phrase.Phrase
 }
 
 type leakKey struct {
@@ -45,7 +45,7 @@ type leakKey struct {
 	value secrets.Hidden
 }
 
-// leak is a secret in the first version of a file that held it at its spot.
+// leak is a secret in the first version of a file that held it at its location.
 type leak struct {
 	secrets.Hit
 	place history.Location
@@ -60,7 +60,7 @@ type leak struct {
 // that holds dir. It keeps the secrets and not the states, so its memory does
 // not grow with the number of versions.
 func ScanHistory(ctx context.Context, dir string) History {
-	scan := historyScan{searcher: secrets.NewSearcher(), files: map[string]*committed{}}
+	scan := historyScan{searcher: secrets.NewSearcher(), files: map[string]*committedFile{}}
 	scan.versions.searcher = scan.searcher
 	summary := history.Scan(ctx, dir, scan.visit)
 	h := History{Commits: summary.Commits, Gaps: summary.Gaps}
@@ -77,7 +77,7 @@ func ScanHistory(ctx context.Context, dir string) History {
 type historyScan struct {
 	searcher *secrets.Searcher
 	versions incrementalScanner
-	files    map[string]*committed
+	files    map[string]*committedFile
 }
 
 var (
@@ -85,7 +85,8 @@ var (
 
 	errPlan    = phrase.New("secret.shown", "it is output of terraform show that takeover cannot read")
 	errLFS     = phrase.New("secret.lfs", "its content is kept in Git LFS")
-	errTooDeep = phrase.New("secret.too-deep", "it has values nested more than %d deep, or packed ones too large to unpack", secrets.MaxDepth)
+	errTooDeep = phrase.New("secret.too-deep", "it has values nested more than %d deep, or packed ones too large to unpack",
+		secrets.MaxDepth)
 )
 
 func (h *historyScan) visit(blob *history.Blob) {
@@ -100,7 +101,7 @@ func (h *historyScan) visit(blob *history.Blob) {
 	for _, place := range blob.Locations {
 		file := h.files[place.Path]
 		if file == nil {
-			file = &committed{first: place, lineages: map[string]bool{}, leaks: map[leakKey]leak{}}
+			file = &committedFile{first: place, lineages: map[string]bool{}, leaks: map[leakKey]leak{}}
 			h.files[place.Path] = file
 		}
 		if place.Order < file.first.Order {
@@ -111,14 +112,15 @@ func (h *historyScan) visit(blob *history.Blob) {
 			file.record(place, state.lineage, state.found)
 		}
 		if err != nil {
-			if file.unread++; file.unread == 1 || place.Order < file.firstUnread.Order {
-				file.firstUnread, file.why = place, cause(err)
+			file.unread++
+			if file.unread == 1 || place.Order < file.firstUnread.Order {
+				file.firstUnread, file.unreadReason = place, cause(err)
 			}
 		}
 	}
 }
 
-// cause leaves out the parser's way out, which is meant for a state of today.
+// cause returns an error's reason without the parser's fix, which is meant for a current state.
 func cause(err error) phrase.Phrase {
 	if failure, ok := errors.AsType[*tfstate.Error](err); ok {
 		return failure.Reason
@@ -126,15 +128,15 @@ func cause(err error) phrase.Phrase {
 	return phrase.Of(err)
 }
 
-// version is what one committed state holds.
-type version struct {
+// fileVersion is what one committed state holds.
+type fileVersion struct {
 	lineage string
 	found   []secrets.Hit
 }
 
 // readState searches the state in a blob, or says why one that seems to hold a state
 // cannot be read, or neither. The name only decides whether a failure matters.
-func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error) {
+func (h *historyScan) readState(blob *history.Blob, named bool) (*fileVersion, error) {
 	head := bytes.TrimSpace(textfile.Decode(blob.Head))
 	has := func(key string) bool { return bytes.Contains(head, []byte(key)) }
 	isJSON := bytes.HasPrefix(head, []byte("{"))
@@ -153,9 +155,9 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	lineage, found, whole, err := h.versions.search(data)
 	switch {
 	case err == nil && !whole:
-		return &version{lineage, found}, errTooDeep
+		return &fileVersion{lineage, found}, errTooDeep
 	case err == nil:
-		return &version{lineage, found}, nil
+		return &fileVersion{lineage, found}, nil
 	case has(`"format_version"`) && has(`"root_module"`):
 		return nil, errPlan
 	case errors.Is(err, tfstate.ErrEmpty), errors.Is(err, tfstate.ErrNotState), !named && !likely:
@@ -164,7 +166,7 @@ func (h *historyScan) readState(blob *history.Blob, named bool) (*version, error
 	return nil, err
 }
 
-func (c *committed) record(place history.Location, lineage string, found []secrets.Hit) {
+func (c *committedFile) record(place history.Location, lineage string, found []secrets.Hit) {
 	c.lineages[lineage] = true
 	if len(found) == 0 {
 		return
@@ -181,16 +183,17 @@ func (c *committed) record(place history.Location, lineage string, found []secre
 	}
 }
 
-func (c *committed) sortedLeaks() []leak {
+func (c *committedFile) sortedLeaks() []leak {
 	return slices.SortedFunc(maps.Values(c.leaks), func(a, b leak) int {
 		return cmp.Or(cmp.Compare(a.place.Order, b.place.Order), cmp.Compare(a.position, b.position), cmp.Compare(a.lineage, b.lineage))
 	})
 }
 
-func (c *committed) gap() result.Gap {
-	reason := phrase.New("secret.version-unsearched", "a committed version was not searched for secrets: %s", c.why)
+func (c *committedFile) gap() result.Gap {
+	reason := phrase.New("secret.version-unsearched", "a committed version was not searched for secrets: %s", c.unreadReason)
 	if c.unread > 1 {
-		reason = phrase.New("secret.versions-unsearched", "%d committed versions were not searched for secrets; the first: %s", c.unread, c.why)
+		reason = phrase.New("secret.versions-unsearched", "%d committed versions were not searched for secrets; the first: %s",
+			c.unread, c.unreadReason)
 	}
 	fix := "read it yourself, and rotate any secret in it"
 	if at := c.firstUnread; at.Commit != "" {

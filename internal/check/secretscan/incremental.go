@@ -13,18 +13,18 @@ import (
 // That rests on the searcher judging each resource by itself.
 type incrementalScanner struct {
 	searcher *secrets.Searcher
-	last     []part
-	// held is the text of last. Once that is superseded nothing points into it, and it becomes the spare.
-	held, spare []byte
+	last     []resourceText
+	// lastText is the text of last. Once that is superseded nothing points into it, and it becomes the spare.
+	lastText, spare []byte
 }
 
-// part is the text of one resource in a version 4 state.
-type part struct {
+// resourceText is the text of one resource in a version 4 state.
+type resourceText struct {
 	text []byte
-	// settled means that found is all that the part holds, in any version.
-	settled bool
-	found   []secrets.Hit
-	// accounts is what a settled part shows of its provider's account, which places access keys.
+	// reusable means that found is all that the part holds, in any version.
+	reusable bool
+	found    []secrets.Hit
+	// accounts is what a reusable part shows of its provider's account, which places access keys.
 	accounts string
 }
 
@@ -38,12 +38,12 @@ func (r *incrementalScanner) buffer() []byte {
 // search returns a state's lineage and secrets, and whether it reached every value.
 func (r *incrementalScanner) search(data []byte) (lineage string, found []secrets.Hit, whole bool, err error) {
 	if head, parts, tail, ok := splitResources(data, r.last); ok {
-		kept := needed(parts)
+		kept := partsToParse(parts)
 		state, err := tfstate.Parse(assemble(head, kept, tail))
 		if err == nil && state.Version == 4 {
 			found, whole = r.searcher.Search(state)
-			if outputs, ok := settle(kept, state, found); ok && whole {
-				r.last, r.held, r.spare, found = parts, data, r.held, nil
+			if outputs, ok := assignHits(kept, state, found); ok && whole {
+				r.last, r.lastText, r.spare, found = parts, data, r.lastText, nil
 				for _, p := range parts {
 					found = append(found, p.found...)
 				}
@@ -63,11 +63,11 @@ func (r *incrementalScanner) searchWhole(data []byte) (lineage string, found []s
 	return strings.Clone(state.Lineage), found, whole, nil
 }
 
-// needed returns the parts that are not settled, and one witness of each account.
-func needed(parts []part) (kept []*part) {
+// partsToParse returns the parts that cannot be reused, and one that shows each account.
+func partsToParse(parts []resourceText) (kept []*resourceText) {
 	witnessed := map[string]bool{"": true}
 	for i := range parts {
-		if p := &parts[i]; !p.settled || !witnessed[p.accounts] {
+		if p := &parts[i]; !p.reusable || !witnessed[p.accounts] {
 			witnessed[p.accounts] = true
 			kept = append(kept, p)
 		}
@@ -75,7 +75,7 @@ func needed(parts []part) (kept []*part) {
 	return kept
 }
 
-func assemble(head []byte, parts []*part, tail []byte) []byte {
+func assemble(head []byte, parts []*resourceText, tail []byte) []byte {
 	texts := [][]byte{head}
 	for i, p := range parts {
 		if i > 0 {
@@ -86,12 +86,12 @@ func assemble(head []byte, parts []*part, tail []byte) []byte {
 	return bytes.Join(append(texts, tail), nil)
 }
 
-// settle gives each part its finds, and returns those of the outputs. The state was parsed from
-// those parts alone. It fails if two of them share an address, which leaves a find's part in doubt.
-func settle(parts []*part, state *tfstate.State, found []secrets.Hit) (outputs []secrets.Hit, ok bool) {
-	owners, instances := map[string]*part{}, state.Instances
+// assignHits gives each part its hits, and returns those of the outputs. The state was parsed from
+// those parts alone. It fails if two of them share an address, which makes a hit's part ambiguous.
+func assignHits(parts []*resourceText, state *tfstate.State, found []secrets.Hit) (outputs []secrets.Hit, ok bool) {
+	owners, instances := map[string]*resourceText{}, state.Instances
 	for _, p := range parts {
-		p.settled, p.found, p.accounts = true, nil, ""
+		p.reusable, p.found, p.accounts = true, nil, ""
 		for range tfstate.ValueOf(string(p.text)).Get("instances").Elements() {
 			if len(instances) == 0 {
 				return nil, false
@@ -103,7 +103,7 @@ func settle(parts []*part, state *tfstate.State, found []secrets.Hit) (outputs [
 			}
 			owners[address], instances = p, instances[1:]
 			// A key's account comes from the other resources.
-			p.settled = p.settled && instance.Type != "aws_iam_access_key"
+			p.reusable = p.reusable && instance.Type != "aws_iam_access_key"
 			if account := secrets.AccountIn(instance); account != "" && !strings.Contains(p.accounts, instance.Provider+account) {
 				p.accounts += instance.Provider + account
 			}
@@ -121,16 +121,16 @@ func settle(parts []*part, state *tfstate.State, found []secrets.Hit) (outputs [
 
 // splitResources cuts a state around the elements of its list of resources. It checks only the
 // commas between them: what is not known from an earlier version is left to the parser.
-func splitResources(data []byte, known []part) (head []byte, parts []part, tail []byte, ok bool) {
+func splitResources(data []byte, known []resourceText) (head []byte, parts []resourceText, tail []byte, ok bool) {
 	start := resourcesStart(data)
 	if start < 0 {
 		return nil, nil, nil, false
 	}
-	parts = make([]part, 0, len(known))
+	parts = make([]resourceText, 0, len(known))
 	var positions map[string]int
 	for rest, next, misses := data[start:], 0, 0; ; next++ {
 		rest = skipSpace(rest)
-		var p part
+		var p resourceText
 		if at := nearest(known, next, rest); at >= 0 {
 			p, next, misses = known[at], at, 0
 			p.text = rest[:len(p.text)]
@@ -139,7 +139,8 @@ func splitResources(data []byte, known []part) (head []byte, parts []part, tail 
 				return nil, nil, nil, false
 			}
 			// After a few misses in a row, look for where the lists meet again.
-			if misses++; misses > 2 {
+			misses++
+			if misses > 2 {
 				if positions == nil {
 					positions = positionsOf(known)
 				}
@@ -157,7 +158,7 @@ func splitResources(data []byte, known []part) (head []byte, parts []part, tail 
 }
 
 // nearest returns the known part that text starts with, if it is the expected one or beside it, or else -1.
-func nearest(known []part, expected int, text []byte) int {
+func nearest(known []resourceText, expected int, text []byte) int {
 	for _, at := range [...]int{expected, expected + 1, expected - 1, expected + 2, expected - 2} {
 		if at >= 0 && at < len(known) && bytes.HasPrefix(text, known[at].text) {
 			return at
@@ -166,7 +167,7 @@ func nearest(known []part, expected int, text []byte) int {
 	return -1
 }
 
-func positionsOf(parts []part) map[string]int {
+func positionsOf(parts []resourceText) map[string]int {
 	positions := make(map[string]int, len(parts))
 	for i, p := range parts {
 		positions[opening(p.text)] = i

@@ -46,7 +46,7 @@ func TestSkippingResourcesChangesNothing(t *testing.T) {
 		if !slices.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("version %d: %d secrets and %v, want %d and %v", n, len(got), err, len(want), wantErr)
 		}
-		skipped += len(revised.last) - len(needed(revised.last))
+		skipped += len(revised.last) - len(partsToParse(revised.last))
 	}
 	if skipped == 0 {
 		t.Error("nothing was ever skipped")

@@ -18,7 +18,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Input is what Judge weighs. Any part may be left zero.
+// Input is what Judge reads. Any part may be left zero.
 type Input struct {
 	States   []tfstate.Stored
 	History  History
@@ -57,22 +57,23 @@ func Judge(in Input) Verdict {
 	}
 	read := slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
 	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
-	states := parallel.Map(read, runtime.GOMAXPROCS(0), searchStored)
+	states := parallel.Map(read, runtime.GOMAXPROCS(0), scanState)
 	in.History, in.Worktree = withoutUnproven(states, in.History, in.Worktree)
-	known := gather(states, in.History, in.Keys)
+	known := newEvidence(states, in.History, in.Keys)
 	known.noteWorktree(in.Worktree)
 	known.addCopies()
 
 	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps)}
-	known.setMasks(&verdict, known.shownAnyway(in.Repository, in.States))
+	known.setMasks(&verdict, known.visibleInNames(in.Repository, in.States))
 	var rows []row
 	for _, state := range states {
 		if !include(state.Row.Root, state.Row.Workspace) {
 			continue
 		}
 		rows = append(rows, known.stateRows(state)...)
-		if !state.whole {
-			verdict.Gaps = append(verdict.Gaps, phrase.Gap(phrase.New("secrets-in", "secrets in %s", state.Row.Location), errTooDeep, "read those values yourself").OfState(state.Row.Location))
+		if !state.complete {
+			scope := phrase.New("secrets-in", "secrets in %s", state.Row.Location)
+			verdict.Gaps = append(verdict.Gaps, phrase.Gap(scope, errTooDeep, "read those values yourself").OfState(state.Row.Location))
 		}
 	}
 	for _, file := range in.History.files {
@@ -89,7 +90,7 @@ func Judge(in Input) Verdict {
 	return verdict
 }
 
-func (e *evidence) isIncluded(file *committed, include func(root, workspace string) bool) bool {
+func (e *evidence) isIncluded(file *committedFile, include func(root, workspace string) bool) bool {
 	if !file.isState {
 		return e.coversFile(file.first.Path, include)
 	}
@@ -108,7 +109,7 @@ func (e *evidence) newRow(f secrets.Hit, source result.SecretSource) row {
 	}, f.Value}
 }
 
-func (e *evidence) stateRows(state *searched) []row {
+func (e *evidence) stateRows(state *scannedState) []row {
 	var rows []row
 	listed := map[leakKey]bool{}
 	for _, f := range state.found {
@@ -122,18 +123,18 @@ func (e *evidence) stateRows(state *searched) []row {
 		if s.leaked {
 			r.Severity, grounds[0] = result.High, "the same value is in git history"
 		}
-		word, said := e.ask(s.key)
-		if word != unasked {
-			grounds = append(grounds, said)
+		status, reason := e.keyStatus(s.key)
+		if status != keyUnknown {
+			grounds = append(grounds, reason)
 		}
 		r.Evidence = strings.Join(grounds, "; ")
-		r.applyRevocation(word)
+		r.applyRevocation(status)
 		rows = append(rows, r)
 	}
 	return rows
 }
 
-func (e *evidence) leakRows(file *committed) []row {
+func (e *evidence) leakRows(file *committedFile) []row {
 	var rows []row
 	for _, l := range file.sortedLeaks() {
 		s, r := e.byValue[l.Value], e.newRow(l.Hit, result.SourceHistory)
@@ -143,15 +144,15 @@ func (e *evidence) leakRows(file *committed) []row {
 		r.Replaced = isReplaced(l, successor)
 		// Another root can have a common word as its password by chance.
 		inUse := s.inState != "" && (!r.Replaced || secrets.IsDistinctive(l.Value.Reveal()))
-		word, said := e.ask(s.key)
-		if word == active || inUse {
+		status, reason := e.keyStatus(s.key)
+		if status == keyActive || inUse {
 			r.Live, r.Severity = new(true), result.Critical
 		}
-		r.applyRevocation(word)
+		r.applyRevocation(status)
 
 		var grounds []string
-		if said != "" {
-			grounds = append(grounds, said)
+		if reason != "" {
+			grounds = append(grounds, reason)
 		}
 		if inUse {
 			grounds = append(grounds, "the same value is in "+s.inState+" today")
@@ -204,18 +205,18 @@ func (r *row) exposure() int {
 	return 0
 }
 
-// applyRevocation lets the issuer's word outrank a state, which may be out of date.
-func (r *row) applyRevocation(word standing) {
-	switch word {
-	case inactive:
+// applyRevocation marks the row as revoked if IAM says so. IAM outranks a state, which may be out of date.
+func (r *row) applyRevocation(status keyStatus) {
+	switch status {
+	case keyInactive:
 		r.Live, r.Severity = new(false), result.Medium
 		r.Rotate = "Delete the key, since it can be activated again, and check CloudTrail for its use while it was active."
-	case deleted:
+	case keyDeleted:
 		r.Live, r.Severity = new(false), result.Low
 		r.Rotate = "Nothing to rotate. Check CloudTrail for the key's use while it existed."
-	case active:
+	case keyActive:
 		r.KeyActive = true
-	case unasked:
+	case keyUnknown:
 	}
 }
 
@@ -239,7 +240,8 @@ func (v *Verdict) finish(rows []row) {
 	slices.SortStableFunc(v.Findings, func(a, b result.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
 	slices.SortStableFunc(rows, func(a, b row) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), a.urgency()-b.urgency(), a.exposure()-b.exposure(),
-			cmp.Compare(a.File, b.File), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Attribute, b.Attribute))
+			cmp.Compare(a.File, b.File), cmp.Compare(a.State, b.State),
+			cmp.Compare(a.Address, b.Address), cmp.Compare(a.Attribute, b.Attribute))
 	})
 	groups := map[secrets.Hidden]int{}
 	for _, r := range rows {

@@ -16,14 +16,18 @@ var (
 	ignoredSecret = rule.Rule{
 		ID: "secret.ignore-changes", Severity: result.Medium,
 		Fires: "A resource sets a secret argument, and its ignore_changes covers that argument.",
-		Why:   "It hides drift and does not keep the secret out of state: the value is stored at creation, and where AWS returns it, a refresh stores the one that was set by hand.",
-		Fix:   "Move to a write-only argument or a managed password where the provider has one, and remove the entry. Otherwise treat the state as holding the secret.",
+		Why: "It hides drift and does not keep the secret out of state: the value is stored at creation, and " +
+			"where AWS returns it, a refresh stores the one that was set by hand.",
+		Fix: "Move to a write-only argument or a managed password where the provider has one, and remove the " +
+			"entry. Otherwise treat the state as holding the secret.",
 	}
 	blankedSecret = rule.Rule{
 		ID: "secret.blanked", Severity: result.Medium,
-		Fires: "A database's master password is empty or unset with nothing in its place, or another password is empty and under ignore_changes.",
-		Why:   "The secret is needed only at creation, so plans pass until a replacement, which destroys the resource and then cannot create it.",
-		Fix:   "Give the argument a real source, or move to a write-only argument or a managed password.",
+		Fires: "A database's master password is empty or unset with nothing in its place, or another password is " +
+			"empty and under ignore_changes.",
+		Why: "The secret is needed only at creation, so plans pass until a replacement, which destroys the " +
+			"resource and then cannot create it.",
+		Fix: "Give the argument a real source, or move to a write-only argument or a managed password.",
 	}
 	storedSecret = rule.Rule{
 		ID: "secret.write-only", Severity: result.Low,
@@ -53,7 +57,8 @@ func prevent(d tfconfig.Declaration) (findings []result.Finding) {
 		findings = append(findings, finding)
 	}
 	blanked := func(at tfconfig.Position, name, how string) {
-		report(blankedSecret, at, name+" is "+how+", and a new resource needs it: a replacement would destroy this one and then fail to create the next.",
+		report(blankedSecret, at, name+" is "+how+", and a new resource needs it: a replacement would destroy this "+
+			"one and then fail to create the next.",
 			strings.TrimSpace("Give it a real source before any change that forces a replacement. "+betterWay(d.Type, name)))
 	}
 	needed := neededPassword(d)
@@ -77,7 +82,8 @@ func prevent(d tfconfig.Declaration) (findings []result.Finding) {
 			if way == "" {
 				fix = "Treat the state as holding this secret. Remove it from ignore_changes unless something else rotates it."
 			}
-			report(ignoredSecret, entry, "ignore_changes covers "+name+". That hides a change to it from every plan, and the value is still stored in state.", fix)
+			report(ignoredSecret, entry, "ignore_changes covers "+name+". That hides a change to it from every "+
+				"plan, and the value is still stored in state.", fix)
 		}
 		if way != "" {
 			report(storedSecret, argument.Position, name+" is stored in state, though the provider has a write-only form of it.",
@@ -107,9 +113,11 @@ func ignoredAt(d tfconfig.Declaration, name string) (tfconfig.Position, bool) {
 
 // masterPasswords are needed to create a database, unless one of the others is set.
 var masterPasswords = map[string]struct{ name, others string }{
-	"aws_db_instance":      {"password", "manage_master_user_password snapshot_identifier replicate_source_db restore_to_point_in_time"},
-	"aws_rds_cluster":      {"master_password", "manage_master_user_password snapshot_identifier replication_source_identifier global_cluster_identifier restore_to_point_in_time"},
-	"aws_docdb_cluster":    {"master_password", "manage_master_user_password snapshot_identifier global_cluster_identifier restore_to_point_in_time"},
+	"aws_db_instance": {"password", "manage_master_user_password snapshot_identifier replicate_source_db restore_to_point_in_time"},
+	"aws_rds_cluster": {"master_password", "manage_master_user_password snapshot_identifier " +
+		"replication_source_identifier global_cluster_identifier restore_to_point_in_time"},
+	"aws_docdb_cluster": {"master_password", "manage_master_user_password snapshot_identifier " +
+		"global_cluster_identifier restore_to_point_in_time"},
 	"aws_redshift_cluster": {"master_password", "manage_master_password snapshot_identifier snapshot_arn"},
 }
 
@@ -157,7 +165,8 @@ var writeOnlyForms = func() map[string]writeOnly {
 		"aws_transfer_host_key.host_key_body":                                {unversioned: true},
 	}
 	for _, vendor := range strings.Fields("custom github google microsoft salesforce slack") {
-		forms["aws_bedrockagentcore_oauth2_credential_provider.oauth2_provider_config."+vendor+"_oauth2_provider_config.client_secret"] = writeOnly{unversioned: true}
+		config := "aws_bedrockagentcore_oauth2_credential_provider.oauth2_provider_config." + vendor + "_oauth2_provider_config"
+		forms[config+".client_secret"] = writeOnly{unversioned: true}
 	}
 	return forms
 }()
@@ -178,7 +187,8 @@ func betterWay(resourceType, name string) string {
 	}
 	way := fmt.Sprintf("Use %s, fed from an ephemeral value; that needs Terraform 1.11 or later and %s.", use, provider)
 	if form.managed != "" {
-		way += fmt.Sprintf(" Or replace %s with %s = true: AWS then sets a new password and keeps it in Secrets Manager, where clients must read it.", name, form.managed)
+		way += fmt.Sprintf(" Or replace %s with %s = true: AWS then sets a new password and keeps it in Secrets Manager, "+
+			"where clients must read it.", name, form.managed)
 	}
 	return way
 }

@@ -14,14 +14,14 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// shownAnyway returns the weak secrets that are part of a name which the checkout shows. A mask in
+// visibleInNames returns the weak secrets that are part of a name which the checkout shows. A mask in
 // that name would tell a reader who knows the name which part is a password, so they are not masked.
-func (e *evidence) shownAnyway(repo *tfconfig.Repository, states []tfstate.Stored) map[secrets.Hidden]bool {
+func (e *evidence) visibleInNames(repo *tfconfig.Repository, states []tfstate.Stored) map[secrets.Hidden]bool {
 	shown := map[secrets.Hidden]bool{}
 	var weak []secrets.Hidden
 	for value, s := range e.byValue {
 		// Plain words that only a loose rule found are as likely to be the name of something that the checkout lacks.
-		if text := value.Reveal(); !s.firm && secrets.IsPlainName(text) {
+		if text := value.Reveal(); !s.strict && secrets.IsPlainName(text) {
 			shown[value] = true
 		} else if secrets.CouldBeName(text) && secrets.IsDistinctive(text) {
 			weak = append(weak, value)
@@ -44,7 +44,7 @@ func (e *evidence) shownAnyway(repo *tfconfig.Repository, states []tfstate.Store
 // setMasks gives a verdict the mask of every secret but those that are shown anyway, and the mask of these alone.
 func (e *evidence) setMasks(v *Verdict, shown map[secrets.Hidden]bool) {
 	all := slices.Collect(maps.Keys(e.byValue))
-	inNames := slices.DeleteFunc(slices.Clone(all), func(value secrets.Hidden) bool { return !shown[value] || !e.byValue[value].firm })
+	inNames := slices.DeleteFunc(slices.Clone(all), func(value secrets.Hidden) bool { return !shown[value] || !e.byValue[value].strict })
 	v.redact = secrets.NewMatcher(slices.Values(slices.DeleteFunc(all, func(value secrets.Hidden) bool { return shown[value] }))).Redact
 	if len(inNames) > 0 {
 		v.maskNames = secrets.NewMatcher(slices.Values(inNames)).MaskKnown
@@ -84,7 +84,7 @@ func namesIn(body *hclsyntax.Body) (names []string) {
 		_ = hclsyntax.VisitAll(under, func(node hclsyntax.Node) hcl.Diagnostics {
 			if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
 				// A URL or a sentence is no name, and may hold the password as a password.
-				if text, _ := written(literal); secrets.HasOnlyNameCharacters(text) {
+				if text, _ := literalText(literal); secrets.HasOnlyNameCharacters(text) {
 					names = append(names, text)
 				}
 			}

@@ -23,7 +23,9 @@ func JudgeWithVersions(in Input, versions []Version) Verdict {
 	index := map[string]int{}
 	for i, v := range versions {
 		// As a stale copy, a version is searched but is no evidence of what is in use.
-		row := result.State{Location: v.Of.Location + "?versionId=" + v.ID, Root: v.Of.Root, Workspace: v.Of.Workspace, Status: result.StateStale}
+		row := result.State{
+			Location: v.Of.Location + "?versionId=" + v.ID, Root: v.Of.Root, Workspace: v.Of.Workspace, Status: result.StateStale,
+		}
 		in.States, index[row.Location] = append(in.States, tfstate.Stored{Row: row, State: v.State}), i
 	}
 	verdict := Judge(in)

@@ -76,7 +76,8 @@ func (w *Worktree) note(name string, found []secrets.Hit, err error) {
 	if err == nil {
 		return
 	}
-	reason, fix := phrase.New("secret.file-cut-short", "the file was not searched whole: %s", cause(err)), "read it yourself, and rotate any secret in it"
+	reason := phrase.New("secret.file-cut-short", "the file was not searched whole: %s", cause(err))
+	fix := "read it yourself, and rotate any secret in it"
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		reason, fix = phrase.New("secret.file-unreadable", "the file cannot be read: %s", err), "make it a file that you can read"
 	}
@@ -101,7 +102,8 @@ func searchOnDisk(s *secrets.Searcher, file, name string) ([]secrets.Hit, error)
 	form := formOf(name, head)
 	if form == otherForm {
 		start := string(head[:min(len(head), 512)])
-		shown := strings.HasPrefix(strings.TrimSpace(start), "{") && strings.Contains(start, `"format_version"`) && strings.Contains(string(head), `"root_module"`)
+		shown := strings.HasPrefix(strings.TrimSpace(start), "{") && strings.Contains(start, `"format_version"`) &&
+			strings.Contains(string(head), `"root_module"`)
 		if !isState && !shown && !tfstate.Resembles(head[:min(len(head), tfstate.HeadSize)]) {
 			return nil, nil
 		}
@@ -136,11 +138,11 @@ func searchBackup(s *secrets.Searcher, file string) ([]secrets.Hit, error) {
 	}
 	f := &fileSearch{searcher: s, listed: map[leakKey]bool{}}
 	f.state("", data)
-	return f.found, f.err
+	return f.hits, f.err
 }
 
-// askGit starts git for each file, so it spares those that hold only what could be a copy
-// if there are many. Where git cannot answer, the history has its gap already.
+// askGit records whether git tracks or ignores each file. That starts git once a file, so among many files it
+// skips those with only unproven hits. If git fails, the history scan reports the gap.
 func (w *Worktree) askGit(ctx context.Context, base string) {
 	const few = 50
 	var names []string

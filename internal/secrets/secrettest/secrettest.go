@@ -44,7 +44,8 @@ func (p *Planter) Name() string {
 
 // Value returns a new value in one of the forms that keys and passwords have.
 func (p *Planter) Value() string {
-	alphabet := p.pick(small+capitals+digits, small+digits, digits+"abcdef", capitals+"234567", small+capitals, small+capitals+digits+"+/_-")
+	alphabet := p.pick(small+capitals+digits, small+digits, digits+"abcdef", capitals+"234567",
+		small+capitals, small+capitals+digits+"+/_-")
 	value := p.text(alphabet, 20+p.random.IntN(25))
 	if p.random.IntN(7) == 0 {
 		hex := p.text(digits+"abcdef", 32)

@@ -10,12 +10,13 @@ import (
 var (
 	// secretWord finds a word for a secret in a name in snake case.
 	secretWord = regexp.MustCompile(`pass(?:word|wd|phrase|code)|secret|token(?:s|\d|_|$)|credential|` +
-		`(?:^|_)(?:pass|pwd?|pin|creds?|psk|pat|salt|pepper|otp|totp|hmac|signature|sig|cookie|bearer|authorization|origin_verify)\d*(?:_|$)|` +
+		`(?:^|_)(?:pass|pwd?|pin|creds?|psk|pat|salt|pepper|otp|totp|hmac|signature|sig|cookie|bearer|authorization|` +
+		`origin_verify)\d*(?:_|$)|` +
 		`(?:db|root|admin|user|require|store|key|smtp|mail|ssh|ftp|sql)(?:pass|pwd?)(?:_|$)|(?:^|_|master)auth$|` +
 		`(?:api|access|private|auth|signing|encryption|license|licence|master|app|activation)_?key|_keys?\d*$|` +
 		`(?:jwt|session|webhook)_signing$|(?:snmp_|^r[ow])community6?$|mnemonic$`)
-	// aboutWord ends a name that says something about a secret, or where it is kept.
-	aboutWord = regexp.MustCompile(`(?:^|_)(?:ids?|kid|arns?|names?|username|refs?|from|param|parameter|ssm|paths?|files?|dir|` +
+	// descriptiveSuffix ends a name that says something about a secret, or where it is kept.
+	descriptiveSuffix = regexp.MustCompile(`(?:^|_)(?:ids?|kid|arns?|names?|username|refs?|from|param|parameter|ssm|paths?|files?|dir|` +
 		`location|urls?|uri|endpoint|hosts?|port|domain|region|bucket|table|prefix|suffix|version|stage|policy|regex|pattern|` +
 		`format|method|type|mode|algorithm|alg|encryption|plugin|provider|backend|source|store|manager|engine|driver|service|` +
 		`length|size|count|limit|min|max|age|ttl|timeout|expiry|expires|expiration|lifetime|validity|duration|interval|in|` +
@@ -30,8 +31,8 @@ var (
 	collectionWord = regexp.MustCompile(`(?:pass(?:word|wd|phrase)s?|secrets?|tokens?|credentials?|creds|(?:api|access)_?keys?)$`)
 )
 
-// isTelling reports whether a name says that its value is secret.
-func isTelling(name string) bool {
+// isSecretName reports whether a name says that its value is secret.
+func isSecretName(name string) bool {
 	if name == "PWD" || name == "OLDPWD" {
 		return false
 	}
@@ -39,16 +40,16 @@ func isTelling(name string) bool {
 		return true
 	}
 	snake := snakeCase(name)
-	return secretWord.MatchString(snake) && !aboutWord.MatchString(snake) && !publicKey.MatchString(snake)
+	return secretWord.MatchString(snake) && !descriptiveSuffix.MatchString(snake) && !publicKey.MatchString(snake)
 }
 
-// isCollection reports whether a telling name, such as user_passwords, also speaks for the members of a map.
+// isCollection reports whether a secret's name, such as user_passwords, also speaks for the members of a map.
 func isCollection(name string) bool { return collectionWord.MatchString(snakeCase(name)) }
 
-// isAbout reports whether a key in such a map describes a secret, as name and valueFrom do.
-func isAbout(name string) bool { return aboutWord.MatchString(snakeCase(name)) }
+// describesSecret reports whether a key in such a map describes a secret, as name and valueFrom do.
+func describesSecret(name string) bool { return descriptiveSuffix.MatchString(snakeCase(name)) }
 
-// notAValue is what stands under a telling name without being the secret: a switch, or where the secret is kept.
+// notAValue is what stands under a secret's name without being the secret: a switch, or where the secret is kept.
 var notAValue = regexp.MustCompile(`^(?:(?:Bearer|Basic|[Tt]oken) +)?(?:` + strings.Join([]string{
 	`(?i:true|false|yes|no|on|off|null|none|nil|enabled|disabled|required|optional)|[01]|\*+|\(masked\)|` + regexp.QuoteMeta(mask),
 	`(?:\$\$?\{[^{}]*\}|\$[A-Za-z_][A-Za-z_0-9]*|\$\d|\$env:\w+|%\w+%|[:/_-])+`,
@@ -60,7 +61,7 @@ var notAValue = regexp.MustCompile(`^(?:(?:Bearer|Basic|[Tt]oken) +)?(?:` + stri
 	`/run/secrets/[\w.-]+|[.~]?(?:/[\w.-]+)+\.(?:json|pem|key|txt|ya?ml|p12|jks)`,
 }, "|") + `)$`)
 
-func givesNoSecret(value string) bool {
+func isReferenceOrSwitch(value string) bool {
 	value = strings.TrimSpace(value)
 	return value == "" || notAValue.MatchString(value)
 }

@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// told gathers the values that the words before them call secret.
-type told struct {
+// namedValues collects the values in a text that follow a secret's name.
+type namedValues struct {
 	text   string
 	syntax syntax
 	spans  []span
 }
 
-// toldValues returns the values that follow a telling name or flag, and the passwords of URLs.
-func toldValues(text string, written syntax) []span {
-	t := told{text: text, syntax: written}
+// namedValueSpans returns the values that follow a secret's name or flag, and the passwords of URLs.
+func namedValueSpans(text string, written syntax) []span {
+	t := namedValues{text: text, syntax: written}
 	for start := 0; start < len(text); {
 		end := lineEnd(text, start)
 		t.assignments(span{start, end})
@@ -35,11 +35,11 @@ func lineEnd(text string, from int) int {
 }
 
 // add takes a value without the spaces and quotes around it, and reports whether it is one to withhold.
-func (t *told) add(start, end int) bool {
+func (t *namedValues) add(start, end int) bool {
 	const around = " \t\r\"'\\"
 	value := strings.TrimLeft(t.text[start:end], around)
 	start, value = end-len(value), strings.TrimRight(value, around)
-	if givesNoSecret(value) {
+	if isReferenceOrSwitch(value) {
 		return false
 	}
 	t.spans = append(t.spans, span{start, start + len(value)})
@@ -47,7 +47,7 @@ func (t *told) add(start, end int) bool {
 }
 
 // assignments finds NAME=value and name: value.
-func (t *told) assignments(line span) {
+func (t *namedValues) assignments(line span) {
 	text := t.text[line.start:line.end]
 	for at := 1; at < len(text); at++ {
 		if text[at] != '=' && text[at] != ':' {
@@ -59,13 +59,13 @@ func (t *told) assignments(line span) {
 		// A bare colon is part of an ARN, a URL or an image, if one of their signs comes before the name.
 		inName := sign == ":" && strings.IndexByte(":/@{$", before) >= 0 && !strings.HasPrefix(rest, `"`)
 		isOperator := strings.HasPrefix(rest, text[at:at+1]) || strings.HasPrefix(rest, "//")
-		if name == "" || inName || isOperator || !t.tells(name, line.start+at) {
+		if name == "" || inName || isOperator || !t.isSecretName(name, line.start+at) {
 			continue
 		}
 		from := at + len(sign)
 		head, value := text[max(0, at-longestValue):at], text[from:at+1+len(rest)]
 		if opensBlock.MatchString(value) {
-			t.block(name, line, line.start+from)
+			t.collection(name, line, line.start+from)
 			continue
 		}
 		length := t.valueLength(head, name, before, sign, value)
@@ -82,12 +82,13 @@ var (
 	label          = regexp.MustCompile(`(?:\b(?i:name|key|header_name|ParameterKey)\\?["']?\s*[:=]\s*\\?["']?|variable ")([\w./-]+)`)
 	lineStart      = regexp.MustCompile(`^\s*(?:- |export )?["']?[\w.-]+["']?\s*$`)
 	onlyWords      = regexp.MustCompile(`^(?:[\w-]+|\(secret\))(?: +\w+)+\s*$`)
-	outcome        = regexp.MustCompile(`^(?i:done|ok|failed|failure|error|skipped|succeeded|success|complete|completed|(?:not )?found|missing)\.*$`)
-	clauseEnd      = regexp.MustCompile(`[.,;:](?:\s|$)|$`)
+	outcome        = regexp.MustCompile(`^(?i:done|ok|failed|failure|error|skipped|succeeded|success|complete|` +
+		`completed|(?:not )?found|missing)\.*$`)
+	clauseEnd = regexp.MustCompile(`[.,;:](?:\s|$)|$`)
 )
 
-// tells reports whether a name is telling. For value and default, that is the name beside them.
-func (t *told) tells(name string, at int) bool {
+// isSecretName reports whether a name says that its value is secret. For value and default, the name beside them decides.
+func (t *namedValues) isSecretName(name string, at int) bool {
 	const near = 1000
 	above, below := t.text[max(0, at-near):at], t.text[at:min(len(t.text), at+near)]
 	switch {
@@ -101,14 +102,14 @@ func (t *told) tells(name string, at int) bool {
 	default:
 		// In an error, an address such as aws_iam_access_key.ci comes before a colon.
 		isAddress := t.syntax == prose && t.text[at] == ':' && strings.Contains(name, ".")
-		return !isAddress && isTelling(name)
+		return !isAddress && isSecretName(name)
 	}
 	found := label.FindStringSubmatch(above + " " + below)
-	return found != nil && isTelling(found[1])
+	return found != nil && isSecretName(found[1])
 }
 
 // valueLength returns how much of rest is the value. head is the line up to the sign, and before what precedes the name.
-func (t *told) valueLength(head, name string, before byte, sign, rest string) int {
+func (t *namedValues) valueLength(head, name string, before byte, sign, rest string) int {
 	if quote := openingQuote.FindString(rest); quote != "" {
 		return len(quote) + quotedLength(rest[len(quote):], quote)
 	}
@@ -138,7 +139,8 @@ func (t *told) valueLength(head, name string, before byte, sign, rest string) in
 			ends += quote
 		}
 	}
-	if strings.ContainsAny(head, "{(") && !strings.HasPrefix(rest, "$") && !strings.HasPrefix(rest, "{{") && !strings.HasPrefix(rest, mask) {
+	isFilledIn := strings.HasPrefix(rest, "$") || strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, mask)
+	if strings.ContainsAny(head, "{(") && !isFilledIn {
 		ends += ",}"
 	}
 	return len(strings.TrimRight(rest[:strings.IndexAny(rest+"\n", ends)], ",; \t\r\\"))
@@ -170,8 +172,8 @@ var (
 	heredocStart = regexp.MustCompile(`^<<-?["']?(\w+)`)
 )
 
-// block takes the text, the list or the map that starts after a telling name, and goes on in the indented lines below.
-func (t *told) block(name string, line span, from int) {
+// collection takes the text, the list or the map that starts after a secret's name, and goes on in the indented lines below.
+func (t *namedValues) collection(name string, line span, from int) {
 	opening, indent := t.text[from:min(line.end, from+longestValue)], indentOf(t.text[line.start:line.end])
 	heredoc := heredocStart.FindStringSubmatch(opening)
 	isText := heredoc != nil || strings.IndexAny(opening, "|>") == 0
@@ -203,11 +205,11 @@ func (t *told) block(name string, line span, from int) {
 }
 
 // members takes the values in a part of a list or a map, but for those that describe a secret.
-func (t *told) members(start, end int) {
+func (t *namedValues) members(start, end int) {
 	text := t.text[start:end]
 	for _, at := range member.FindAllStringSubmatchIndex(text, -1) {
 		isCall := at[5] > 0 && strings.HasSuffix(text[:at[5]], "(")
-		if at[4] >= 0 && !isCall && (at[2] < 0 || !isAbout(text[at[2]:at[3]])) && !givesNoSecret(text[at[4]:]) {
+		if at[4] >= 0 && !isCall && (at[2] < 0 || !describesSecret(text[at[2]:at[3]])) && !isReferenceOrSwitch(text[at[4]:]) {
 			t.add(start+at[4], start+at[5])
 		}
 	}
@@ -219,7 +221,8 @@ var (
 	// directive is a line of a file that puts a space between a setting and its value.
 	directive = regexp.MustCompile(`(?:^\s*(?:setx? +)?(?:[\w.]+_\w+|\w+auth)|\bPSK)[ \t]+("[^"]+"|[^\s;=:{-][^\s;]*);?\s*$`)
 	// quotedDirective is such a line within a command that writes it, and a setting that has more than one value.
-	quotedDirective = regexp.MustCompile(`(?:\b(?:echo|printf) +["'](?:\w+_\w+|\w+auth) +([^\s"'=:-][^\s"']*)["'] *(?:>[^&]|\| *(?:sudo )?tee)|` +
+	quotedDirective = regexp.MustCompile(`(?:\b(?:echo|printf) +["'](?:\w+_\w+|` +
+		`\w+auth) +([^\s"'=:-][^\s"']*)["'] *(?:>[^&]|\| *(?:sudo )?tee)|` +
 		`\bPSK +\\?"([^"\\]+)|\br[ow]community6? +([^\s"']+))`)
 	// fetching starts the name of a function whose argument names a secret.
 	fetching = regexp.MustCompile(`^(?:get|fetch|read|load|create|update|rotate)_`)
@@ -228,7 +231,8 @@ var (
 		`(?: (?:(?:is |was )?(?:now|(?:re)?set to|changed to)|is|was) ` +
 		`("[^"]+"|'[^']+'|\S*[^\s.,;)"'])| (?:to )?("[^"]+"|'[^']+'|[a-z]\S*\d[!#$*]*))`)
 	// statedLogin finds "the login is admin / …".
-	statedLogin = regexp.MustCompile(`(?i)\b(?:login|creds|credentials)(?: is| was| are|:) (?:[\w.@-]+ / |(?:admin|root)[/:])(\S*[^\s.,;)"'])`)
+	statedLogin = regexp.MustCompile(`(?i)\b(?:login|creds|credentials)(?: is| was| are|:) (?:[\w.@-]+ / |(?:admin|` +
+		`root)[/:])(\S*[^\s.,;)"'])`)
 	// environmentAndTier is a label such as "prod / web", which has the form of a user and a password.
 	environmentAndTier = regexp.MustCompile(`(?i)\b(?:prod|production|staging|stage|dev|development|qa|uat) / ` +
 		`(?:web|app|api|db|ui|worker|frontend|backend|bastion)$`)
@@ -250,7 +254,7 @@ var (
 )
 
 // matches takes the values that a pattern finds in a line, if isSecret says so of one and of what leads up to it.
-func (t *told) matches(line span, pattern *regexp.Regexp, isSecret func(lead, value string) bool) {
+func (t *namedValues) matches(line span, pattern *regexp.Regexp, isSecret func(lead, value string) bool) {
 	text := t.text[line.start:line.end]
 	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
 		for len(at) > 2 && at[len(at)-1] < 0 { // The last group that matched holds the value.
@@ -262,19 +266,19 @@ func (t *told) matches(line span, pattern *regexp.Regexp, isSecret func(lead, va
 	}
 }
 
-// statedPasswords returns the passwords that a text gives in so many words, as a note in a tag may.
+// statedPasswords returns the passwords that a text states in a sentence, as a note in a tag may.
 func statedPasswords(text string) []span {
 	if !strings.Contains(text, " ") {
 		return nil
 	}
-	t := told{text: text, syntax: prose}
+	t := namedValues{text: text, syntax: prose}
 	for start := 0; start < len(text); start = lineEnd(text, start) + 1 {
 		t.sentences(span{start, lineEnd(text, start)})
 	}
 	return t.spans
 }
 
-func (t *told) sentences(line span) {
+func (t *namedValues) sentences(line span) {
 	text := strings.ToLower(t.text[line.start:line.end])
 	if containsAny(text, "pass", "pw ") {
 		t.matches(line, statedPassword, func(_, value string) bool { return !predicate.MatchString(value) })
@@ -284,8 +288,8 @@ func (t *told) sentences(line span) {
 	}
 }
 
-// stored finds the values that a command stores under a telling name.
-func (t *told) stored(line span) {
+// stored finds the values that a command stores under a secret's name.
+func (t *namedValues) stored(line span) {
 	text := t.text[line.start:line.end]
 	if !containsAny(text, "echo ", "printf ", "sed ", "--value") {
 		return
@@ -295,7 +299,7 @@ func (t *told) stored(line span) {
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			marker, replacement := text[at[name]:at[name+1]], text[at[value]:at[value+1]]
 			changesMethod := marker == "password" && strings.Contains(text[at[0]:at[1]], "sed ") && authMethod.MatchString(replacement)
-			if isTelling(marker) && !changesMethod {
+			if isSecretName(marker) && !changesMethod {
 				t.add(line.start+at[value], line.start+at[value+1])
 			}
 		}
@@ -303,7 +307,7 @@ func (t *told) stored(line span) {
 }
 
 // webhooks finds the keys in a webhook's path that are too short to be told from names by their spelling.
-func (t *told) webhooks(line span) {
+func (t *namedValues) webhooks(line span) {
 	text := t.text[line.start:line.end]
 	if !strings.Contains(text, "hook") {
 		return
@@ -321,21 +325,21 @@ func (t *told) webhooks(line span) {
 }
 
 // phrases finds the values after flags and settings, and in URLs.
-func (t *told) phrases(line span) {
+func (t *namedValues) phrases(line span) {
 	text := t.text[line.start:line.end]
 	each := func(clue bool, pattern *regexp.Regexp, isSecret func(lead, value string) bool) {
 		if clue {
 			t.matches(line, pattern, isSecret)
 		}
 	}
-	each(strings.Contains(text, "-"), flagWithValue, func(flag, _ string) bool { return isTelling(strings.TrimSpace(flag)) })
+	each(strings.Contains(text, "-"), flagWithValue, func(flag, _ string) bool { return isSecretName(strings.TrimSpace(flag)) })
 	each(strings.Contains(text, "://"), urlPassword, func(_, value string) bool { return !hostPort.MatchString(value) })
 	each(containsAny(text, "_", "auth", "PSK"), directive, func(name, _ string) bool {
 		name = strings.TrimSpace(name)
-		return isTelling(name) && !fetching.MatchString(name)
+		return isSecretName(name) && !fetching.MatchString(name)
 	})
 	each(strings.Contains(text, "?"), queryKey, func(_, _ string) bool { return true })
 	each(containsAny(text, "echo ", "printf ", "PSK", "community"), quotedDirective, func(lead, _ string) bool {
-		return isTelling(lead)
+		return isSecretName(lead)
 	})
 }

@@ -5,19 +5,19 @@ import (
 	"strings"
 )
 
-// step is a field's name, or else an element of a list.
-type step struct {
+// pathStep is a field's name, or else an element of a list.
+type pathStep struct {
 	name    string
 	element bool
 	// index is the element's position, unless the element names itself.
 	index int
 }
 
-// trail leads from a resource's attributes to a value, and on into what the value encodes.
-type trail []step
+// attributePath leads from a resource's attributes to a value, and on into what the value encodes.
+type attributePath []pathStep
 
 // dotted spells the path as the table of attributes does.
-func (p trail) dotted() string {
+func (p attributePath) dotted() string {
 	names := make([]string, 0, len(p))
 	for _, s := range p {
 		if !s.element {
@@ -28,7 +28,7 @@ func (p trail) dotted() string {
 }
 
 // spell writes the path out. With discreet set, it leaves out keys that could be secrets themselves.
-func (p trail) spell(discreet bool) string {
+func (p attributePath) spell(discreet bool) string {
 	var text strings.Builder
 	for i, s := range p {
 		name := s.name
