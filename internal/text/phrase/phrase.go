@@ -36,7 +36,7 @@ func New(kind Kind, format string, values ...any) Phrase {
 	return p
 }
 
-// Verbatim is text that takeover did not word, such as a path, a name or another program's message.
+// Verbatim returns a phrase for text that is not takeover's own: a path, a name or another program's message.
 func Verbatim(text string) Phrase { return Phrase{text: text, identity: text} }
 
 // Of returns what an error says, without the absolute path that package os adds.
@@ -95,7 +95,7 @@ func Texts(phrases []Phrase) (texts []string) {
 // Compare orders phrases in a way that no rewording changes.
 func Compare(a, b Phrase) int { return cmp.Compare(a.identity, b.identity) }
 
-// Kind is empty for verbatim text.
+// Kind returns the phrase's kind, which is empty for verbatim text.
 func (p Phrase) Kind() Kind { return p.kind }
 
 // IsZero reports whether the phrase says nothing.
@@ -111,7 +111,7 @@ func (p Phrase) Error() string { return p.text }
 // Phrase returns p, for [Of].
 func (p Phrase) Phrase() Phrase { return p }
 
-// Gap says what was not read, why, and how to fix that.
+// Gap returns a gap that says what was not read, why, and how to fix that.
 func Gap(scope, reason Phrase, fix string) result.Gap {
 	return result.Gap{
 		Scope: scope.text, Reason: reason.text, Fix: fix,
@@ -120,7 +120,7 @@ func Gap(scope, reason Phrase, fix string) result.Gap {
 	}
 }
 
-// MapScope returns a gap whose scope has passed through a function, such as one that respells its paths.
+// MapScope returns a gap whose scope has passed through a function, such as one that rewrites its paths.
 func MapScope(gap result.Gap, f func(string) string) result.Gap {
 	gap.Scope, gap.Identity.Scope = f(gap.Scope), f(gap.Identity.Scope)
 	return gap

@@ -9,12 +9,12 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// IsRelative tells a relative path from a URL, an absolute path and standard input.
+// IsRelative reports whether a location is a relative path, and not a URL, an absolute path or standard input.
 func IsRelative(location string) bool {
 	return location != "" && location != "-" && !strings.Contains(location, "://") && !filepath.IsAbs(location)
 }
 
-// OfRoot returns the paths and locations in a root's row, which first gets its own copy of the lists that hold them.
+// OfRoot returns the paths and locations in a root's row. It first copies the row's lists, so they can be changed.
 func OfRoot(root *result.Root) []*string {
 	paths := []*string{&root.Path, &root.Backend.File}
 	root.Backend.Sources, root.Reads = slices.Clone(root.Backend.Sources), slices.Clone(root.Reads)

@@ -1,4 +1,4 @@
-// Package sentence words a result's checks, resources and warning from their kinds and fields.
+// Package sentence makes the sentences of a result's checks, resources and warning from their kinds and fields.
 // Nothing reads these sentences back, so their wording is free to change.
 package sentence
 

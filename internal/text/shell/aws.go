@@ -12,7 +12,7 @@ type Credentials struct {
 	Profile string
 	// Roles are assumed in order, starting from the profile.
 	Roles []Role
-	// Region is for commands that name none. It is set where the default region would be of another partition.
+	// Region is used by commands with no region of their own. It is set if the default region is in another partition.
 	Region string
 }
 
@@ -36,8 +36,8 @@ func (c Credentials) AWS(region string, words ...string) string {
 	return c.assumed(c.call(region, words))
 }
 
-// AWSEdit returns a command that reads a setting with get, passes it through a filter, and gives the outcome to put
-// as its flag.
+// AWSEdit returns a command that reads a setting with get, passes it through a filter, and passes the result
+// to put as the value of a flag.
 func (c Credentials) AWSEdit(region string, get []string, filter string, put []string, flag string) string {
 	return c.assumed(join(c.call(region, put), flag, `"$(`+c.call(region, get)+" | "+filter+`)"`))
 }
@@ -54,7 +54,7 @@ func (c Credentials) call(region string, words []string) string {
 	return Command(words...)
 }
 
-// exportKeys fails on an empty word, so that a role which was refused never leaves a command to other credentials.
+// exportKeys fails if a key is empty, so a command never falls back to other credentials when a role is refused.
 const exportKeys = `export AWS_ACCESS_KEY_ID="${1:?}" AWS_SECRET_ACCESS_KEY="${2:?}" AWS_SESSION_TOKEN="${3:?}"`
 
 // assumed runs a command in a subshell that holds the last role's keys, since neither the AWS CLI nor Terraform has
@@ -81,7 +81,7 @@ func (c Credentials) assumed(command string) string {
 // withoutKeys removes from the environment what would outrank AWS_PROFILE.
 const withoutKeys = "env -u AWS_ACCESS_KEY_ID -u AWS_ACCESS_KEY -u AWS_WEB_IDENTITY_TOKEN_FILE"
 
-// environment returns what stands before a program that has no flag for a profile.
+// environment returns the prefix that sets the profile for a program that has no flag for it.
 func (c Credentials) environment() string {
 	if c.Profile == "" || len(c.Roles) > 0 {
 		return ""
@@ -89,11 +89,11 @@ func (c Credentials) environment() string {
 	return withoutKeys + " AWS_PROFILE=" + Quote(c.Profile)
 }
 
-// anyWord matches one word of a command, which may stand in Markdown's code span.
+// anyWord matches one word of a command, which may be inside a Markdown code span.
 const anyWord = "(?:'[^']*'|[^\\s'`)])+"
 
 var signIn = regexp.MustCompile(` --(?:profile|role-arn) ` + anyWord + `|` + withoutKeys + ` AWS_PROFILE=` + anyWord + ` |` +
 	`set -- \$\(aws sts assume-role [^)]*\) && ` + regexp.QuoteMeta(exportKeys) + ` && |[()]`)
 
-// WithoutCredentials returns a line for comparison alone: the same, whichever profile or role its commands sign in with.
+// WithoutCredentials removes the profile and roles from a line's commands, so that lines can be compared.
 func WithoutCredentials(line string) string { return signIn.ReplaceAllString(line, "") }

@@ -9,9 +9,9 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Run is what a run was given, and the place from which its commands are pasted. The zero value was given nothing.
+// Run holds a run's arguments, and the directory in which its commands are pasted. The zero value has no arguments.
 type Run struct {
-	// flags are the arguments but for the directories, and names has the name of each directory among several.
+	// flags are the arguments other than directories, and names has the name of each repository if there are several.
 	flags, directories []result.Argument
 	names              []string
 	// accounts are those of a result that was merged from runs with different arguments.
@@ -97,7 +97,7 @@ func (r Run) OnRoot(name, cited, workspace string) Run {
 	return r
 }
 
-// OnPlan returns the run with only those of its saved plans that keep accepts, by their paths.
+// OnPlan returns the run with only the saved plans for whose paths keep returns true.
 func (r Run) OnPlan(keep func(file string) bool) Run {
 	return r.keeping(func(a result.Argument) bool { return a.Flag != "--plan" || keep(a.Value) })
 }
@@ -125,7 +125,7 @@ func (r Run) InAccount(account string) Run {
 	return r
 }
 
-// Credentials returns the run's own.
+// Credentials returns the credentials that the run signed in with.
 func (r Run) Credentials() (c Credentials) {
 	for _, a := range r.flags {
 		switch {
@@ -154,7 +154,7 @@ func (r Run) Root(dir string) Root {
 	return root
 }
 
-// Placed returns lines that were made for the top of a repository, as they are pasted at the run's own place.
+// Placed rewrites commands that start at the top of a repository, so that they work where they are pasted.
 // Lines that need no directory, such as HCL and the AWS CLI's, stay as they are.
 func (r Run) Placed(repository, text string) string {
 	if len(r.directories) == 0 {
@@ -175,7 +175,7 @@ func (r Run) Placed(repository, text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// commandStart matches a line's indent, what signs in and selects, and then the program, unless the line is HCL.
+// commandStart matches a line's indent, the prefix that signs in and sets the workspace, and the program, unless the line is HCL.
 var commandStart = regexp.MustCompile(`^( *)\(?(?:set -- \$\(.*:\?\}" && )?\(?(?:` + withoutKeys + ` )?` +
 	`(?:[A-Z_]+=` + anyWord + ` )*` +
 	`(` + anyWord + `) [^{= ]`)
@@ -199,7 +199,7 @@ func (r Run) value(a result.Argument) Word {
 	return Word{Text: FileFrom(r.top, a)}
 }
 
-// FileFrom returns the value of an argument that has a Path, as it is typed in the directory at the path top.
+// FileFrom returns the value of an argument that names a file, relative to the directory top.
 func FileFrom(top string, a result.Argument) string {
 	path := Relative(top, a.Path)
 	if a.Flag == "--terraform" {

@@ -1,6 +1,6 @@
 // Package shell builds every command that takeover prints or writes, so that each acts where the run acted.
 //
-// A [Run] holds what the run was given, and spells takeover's own commands. [Credentials] spell those of the
+// A [Run] holds the run's arguments, and builds takeover's own commands. [Credentials] build those of the
 // AWS CLI, and a [Root] those of Terraform. Each command is one line for a POSIX shell, and holds no secret.
 package shell
 
@@ -20,7 +20,7 @@ func Command(words ...string) string { return shellescape.QuoteCommand(words) }
 // Word is one word of a command, whose end may be withheld.
 type Word struct {
 	Text string
-	// Variable names the environment variable that stands for the rest. The shell runs nothing while it is empty.
+	// Variable names the environment variable that holds the withheld end. The shell runs nothing while it is empty.
 	Variable string
 }
 

@@ -13,8 +13,8 @@ const (
 	accountful = "access audit backend backup inventory roots secrets"
 )
 
-// carriers has, for each flag that a run records, the commands that get it again. Those that need AWS do not get
-// --offline, and for decide --region would be part of a record.
+// carriers lists, for each recorded flag, the printed commands that repeat it. Commands that need AWS do not get
+// --offline, and decide does not get --region, which it would store in its record.
 var carriers = map[string]string{
 	"--profile": surveys, "--role-arn": surveys, "--workspace": surveys, "--state": surveys, "--backend-config": surveys,
 	"--allow-host": surveys, "--pull": surveys, "--terraform": surveys, "--timeout": surveys,
@@ -28,12 +28,12 @@ var carriers = map[string]string{
 	"--var-file":       planners, "--var": planners, "--plan": "decide drift",
 }
 
-// Carries reports whether a command is given a flag of the run's again.
+// Carries reports whether a printed command repeats one of the run's flags.
 func Carries(command, flag string) bool {
 	return slices.Contains(strings.Fields(carriers[flag]), command)
 }
 
-// Takeover returns a takeover command that looks at what the run did. Where the results of runs with different
+// Takeover returns a takeover command with the same scope as the run. Where the results of runs with different
 // arguments were merged, it returns one for each account.
 func (r Run) Takeover(command string, words ...string) string {
 	if len(r.accounts) > 0 {
@@ -45,7 +45,7 @@ func (r Run) Takeover(command string, words ...string) string {
 	}
 	plans := Carries(command, "--var") || slices.Contains(words, "--drift")
 	var before Credentials
-	// Terraform would not get the role of --role-arn, and the flag takes no chain.
+	// Terraform would not get the role of --role-arn, and the flag cannot name a chain of roles.
 	if c := r.Credentials(); Carries(command, "--role-arn") && (len(c.Roles) > 1 || len(c.Roles) == 1 && plans) {
 		before, r = c, r.Without("--profile", "--role-arn")
 	}

@@ -16,7 +16,7 @@ type Root struct {
 	Terragrunt bool
 	// Dir is the root's directory, from where the command is pasted.
 	Dir string
-	// Workspace is empty where none may be selected.
+	// Workspace is empty if the commands must not select one.
 	Workspace string
 	// Cloud is set for a cloud block, with which Terraform refuses -reconfigure.
 	Cloud bool
@@ -44,7 +44,7 @@ func (r Root) AfterInit(words ...string) string {
 	return r.assumed(r.initialise(len(r.Backend) > 0) + " && " + r.call(words))
 }
 
-// Reconfigure returns the init that takes up a change to the backend's settings, and moves no state.
+// Reconfigure returns the init that applies changed backend settings without moving any state.
 func (r Root) Reconfigure() string { return r.assumed(r.initialise(true)) }
 
 // Migrate returns the init that copies the states to the backend that the code now names, from the one that the
@@ -83,7 +83,7 @@ func (r Root) Under(top string) Root {
 	return r
 }
 
-// Function returns the lines of a script that make terraform, from there on, this root's program with its profile,
+// Function returns the lines of a script that define terraform as a function: this root's program with its profile,
 // workspace and backend.
 func (r Root) Function() string {
 	lines := ""
@@ -156,7 +156,7 @@ func (r Root) variables() string {
 	return join(flags("-var-file=", files), flags("-var=", r.Vars))
 }
 
-// flags spells one of Terraform's flags for each value.
+// flags repeats one of Terraform's flags for each value.
 func flags(name string, values []Word) string {
 	var words []string
 	for _, value := range values {
@@ -173,7 +173,7 @@ func programPath(path string) string {
 	return "./" + path
 }
 
-// Relative returns the way from a directory to a path that starts at the same place.
+// Relative returns a path relative to a directory. Both must start from the same base.
 func Relative(dir, path string) string {
 	way, err := filepath.Rel(filepath.FromSlash(cmp.Or(dir, ".")), filepath.FromSlash(path))
 	if err != nil {

@@ -36,7 +36,7 @@ func lock(dirs []string) (unlock func(), err error) {
 		return locked
 	}
 	all := true
-	// Every run takes them in this order, so that none waits for one that waits for it.
+	// Every run takes them in this order, so that two runs cannot deadlock.
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		all = all && runtime.GOOS != "windows" && take(flock.New(dir, flock.SetFlag(os.O_RDONLY)))
 	}

@@ -34,7 +34,7 @@ func Diff(files []File, mask func(string) string) string {
 			context = 0 // The neighbours in a variable file are often secrets.
 		}
 		before, after := text(f.Before), text(f.After)
-		// The edits were made from this text, so they fit it.
+		// The edits were made from this text, so they always apply.
 		diff, _ := udiff.ToUnifiedDiff(old, "b/"+f.Path, before, udiff.Lines(before, after), context)
 		if mask != nil {
 			replaceLines(diff, slices.Collect(strings.Lines(mask(before))), slices.Collect(strings.Lines(mask(after))))

@@ -36,7 +36,7 @@ func Update(dir string, edit func() ([]File, error)) error {
 	}
 }
 
-// Write replaces each file below dir in one step, while no other run writes beside it. It writes
+// Write replaces each file below dir in one step, under a lock. It writes
 // none if one has changed since it was read, and puts the others back if one cannot be written.
 func Write(dir string, files []File) (err error) {
 	var parents, made []string
@@ -104,7 +104,7 @@ func restore(dir string, files []File) string {
 	return "no file was changed"
 }
 
-// Writable says why a path must not be edited: it leaves dir, or it is or lies behind a link.
+// Writable returns an error if a path is outside dir, is a link, or is reached through one.
 func Writable(dir, name string) error {
 	if !filepath.IsLocal(name) {
 		return fmt.Errorf("%s is outside the repository", name)

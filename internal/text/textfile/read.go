@@ -12,7 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/text/phrase"
 )
 
-// ErrNotRegular is returned for a directory, pipe or device, which could block a reader for ever.
+// ErrNotRegular is returned for a directory, pipe or device, which could block a reader forever.
 var ErrNotRegular = phrase.New("file.not-regular", "not a regular file")
 
 // TooLargeError is returned for input past its limit.
@@ -20,7 +20,7 @@ type TooLargeError struct{ Limit int64 }
 
 func (e *TooLargeError) Error() string { return e.Phrase().String() }
 
-// Phrase words the error for a gap.
+// Phrase returns the error as a gap's reason.
 func (e *TooLargeError) Phrase() phrase.Phrase {
 	return phrase.New("file.too-large", "larger than the limit of %d MiB", e.Limit>>20)
 }

@@ -3,7 +3,7 @@ package wildcard
 
 import "slices"
 
-// Index files each pattern under a piece of text that all its matches contain.
+// Index stores each pattern under a piece of text that all its matches contain.
 // The zero value is empty. Once it is filled, it is safe for concurrent use.
 type Index struct {
 	byPiece map[string][]int
@@ -14,12 +14,12 @@ type Index struct {
 // maxPiece bounds the look-ups for each byte of a text.
 const maxPiece = 64
 
-// Add files the pattern with a number, given the plain pieces between its wildcards.
+// Add stores a pattern's number, given the literal pieces between its wildcards.
 func (x *Index) Add(number int, pieces []string) {
 	if x.byPiece == nil {
 		x.byPiece = map[string][]int{}
 	}
-	// The piece that the fewest patterns share tells most, and among those the longest.
+	// Choose the piece that the fewest patterns share, and among those the longest.
 	best := ""
 	for _, piece := range pieces {
 		piece = piece[max(0, len(piece)-maxPiece):]
