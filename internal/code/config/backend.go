@@ -78,10 +78,5 @@ func plain(expr hclsyntax.Expression) (string, bool) {
 	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.Bool {
 		return strconv.FormatBool(literal.Val.True()), true
 	}
-	template, ok := expr.(*hclsyntax.TemplateExpr)
-	if !ok || slices.ContainsFunc(template.Parts, isComputed) {
-		return "", false
-	}
-	value, _ := template.Value(nil)
-	return strings.TrimSpace(value.AsString()), true
+	return plainString(expr)
 }

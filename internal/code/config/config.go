@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/takeover/takeover/internal/aws/iamkey"
+	"github.com/takeover/takeover/internal/code/eval"
 	"github.com/takeover/takeover/internal/code/hclfile"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/pkg/result"
@@ -205,18 +206,30 @@ func arguments(block *hclsyntax.Block, form string, allowed ...string) (map[stri
 			return nil, invalid(attribute.SrcRange.Start.Line, phrase.New("config.unknown-argument",
 				"has an argument other than %s", strings.Join(allowed, " or ")), form)
 		}
-		template, ok := attribute.Expr.(*hclsyntax.TemplateExpr)
-		if !ok || slices.ContainsFunc(template.Parts, isComputed) {
+		text, ok := plainString(attribute.Expr)
+		if !ok {
 			return nil, invalid(attribute.SrcRange.Start.Line,
 				phrase.New("config.not-plain", "has a %s that is not a plain string", name), form)
 		}
-		value, _ := template.Value(nil)
-		values[name] = strings.TrimSpace(value.AsString())
+		values[name] = text
 	}
 	if values["reason"] == "" {
 		return nil, invalid(line, phrase.New("config.no-reason", "has a block without a reason"), form)
 	}
 	return values, nil
+}
+
+// plainString returns a string that is written out, without the spaces around it.
+func plainString(expr hclsyntax.Expression) (string, bool) {
+	template, ok := expr.(*hclsyntax.TemplateExpr)
+	if !ok || slices.ContainsFunc(template.Parts, isComputed) {
+		return "", false
+	}
+	value, err := eval.Literal(template)
+	if err != nil {
+		return "", false
+	}
+	return strings.TrimSpace(value.AsString()), true
 }
 
 func isComputed(part hclsyntax.Expression) bool {

@@ -32,9 +32,9 @@ type Decision struct {
 	result.Decision
 	// Date is when it was decided, if that is known.
 	Date string
-	// Attributes are the paths that differed then. None stands for any.
+	// Attributes are the paths that differed then. If there are none, any match.
 	Attributes []string
-	// Values are its [Fingerprints] then. None stands for any.
+	// Values are its [Fingerprints] then. If there are none, any match.
 	Values []string
 	Line   int
 	// InheritedFrom is the file that holds it, if that is the config of a directory above.
