@@ -20,7 +20,8 @@ var (
 
 func accountFlags(cmd *cobra.Command, o *audit.Options) {
 	cmd.Flags().StringVar(&o.OrgRole, "org", "", "read every account of the organization, with the role of this `name`")
-	cmd.Flags().BoolVar(&o.ConfiguredAccounts, "accounts", false, "read the accounts that "+config.Path+" names, with its profiles and roles")
+	cmd.Flags().BoolVar(&o.ConfiguredAccounts, "accounts", false,
+		"read the accounts that "+config.Path+" names, with its profiles and roles")
 	cmd.Flags().StringSliceVar(&o.OnlyAccounts, "account", nil, "narrow --org or --accounts to these `IDs`, with commas")
 }
 
@@ -37,7 +38,8 @@ func offerAccounts(cmd *cobra.Command, o *audit.Options) {
 func refuseAccounts(cmd *cobra.Command, command string) error {
 	for _, name := range accountFlagNames {
 		if cmd.Flags().Changed(name) && !slices.Contains(manyAccounts, command) {
-			return fmt.Errorf("%s works on one account, so it takes no --%s: choose the account with --profile or --role-arn. These commands take it: %s",
+			return fmt.Errorf("%s works on one account, so it takes no --%s: "+
+				"choose the account with --profile or --role-arn. These commands take it: %s",
 				command, name, words.Some(manyAccounts, len(manyAccounts)))
 		}
 	}

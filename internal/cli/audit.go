@@ -68,7 +68,7 @@ func (a *app) concludeAudit(outcome *audit.Survey, units []*triage.Unit, s *surv
 	var messages []string
 	var err error
 	if write && s.redact {
-		messages, err = files.UpdateRedacted(s.shared(doc))
+		messages, err = files.UpdateRedacted(s.redacted(doc))
 	} else if write {
 		messages, err = files.Update()
 	}
@@ -79,7 +79,7 @@ func (a *app) concludeAudit(outcome *audit.Survey, units []*triage.Unit, s *surv
 	if err != nil {
 		return err
 	}
-	return s.verdict(doc)
+	return s.applyFailOn(doc)
 }
 
 func (s *survey) handover(outcome *audit.Survey) handover.Audit {
@@ -89,7 +89,7 @@ func (s *survey) handover(outcome *audit.Survey) handover.Audit {
 	}
 }
 
-// refuseWithCheck keeps --check from ignoring a flag in silence.
+// refuseWithCheck refuses the flags that --check would ignore.
 func refuseWithCheck(changed func(flag string) bool) error {
 	for _, name := range []string{"output", "format", "all", "redact", "root", "workspace"} {
 		if changed(name) {
@@ -104,5 +104,5 @@ func (a *app) checkReport(outcome *audit.Survey, s *survey) error {
 	if outdated, ok := errors.AsType[handover.OutdatedError](err); ok {
 		return &exitError{exitReached, outdated.Error()}
 	}
-	return cmp.Or(err, s.verdict(outcome.Document))
+	return cmp.Or(err, s.applyFailOn(outcome.Document))
 }

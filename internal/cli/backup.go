@@ -48,7 +48,7 @@ the states' secrets in clear.`,
 		if err := backup.Run(cmd.Context(), place, in, doc, show, a.status); err != nil {
 			return err
 		}
-		return s.verdict(doc)
+		return s.applyFailOn(doc)
 	}
 	return cmd
 }

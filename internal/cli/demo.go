@@ -45,23 +45,23 @@ func (a *app) runDemo(ctx context.Context, s *survey) error {
 		return err
 	}
 	defer demo.HideGitConfig()()
-	estate, err := demo.Create(ctx, time.Now())
+	example, err := demo.Create(ctx, time.Now())
 	if err != nil {
 		return err
 	}
 	// The audit itself says when git is not installed.
-	if estate.NoHistory != nil && !errors.Is(estate.NoHistory, exec.ErrNotFound) {
-		a.status.Warn("the example has no git history: " + estate.NoHistory.Error())
+	if example.NoHistory != nil && !errors.Is(example.NoHistory, exec.ErrNotFound) {
+		a.status.Warn("the example has no git history: " + example.NoHistory.Error())
 	}
-	s.Dir, s.Transport, s.Observer = estate.Dir, estate.AWS, a.status
+	s.Dir, s.Transport, s.Observer = example.Dir, example.AWS, a.status
 	outcome, err := audit.Run(ctx, s.Options)
 	if err != nil {
-		_ = os.RemoveAll(estate.Dir)
+		_ = os.RemoveAll(example.Dir)
 		return err
 	}
 	// The suggested command must not take the user's credentials to the example's
 	// buckets, whose names anybody may own. The report itself is not an offline one.
-	outcome.Document.Scope.Arguments, s.Arguments = nil, []string{estate.Dir, "--offline"}
+	outcome.Document.Scope.Arguments, s.Arguments = nil, []string{example.Dir, "--offline"}
 	err = a.concludeAudit(outcome, nil, s, true)
 	a.status.Say(`
 That estate is invented, and other commands cannot reach its account. Try:

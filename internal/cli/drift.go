@@ -44,7 +44,7 @@ four batches. It writes nothing: see decide, and audit --drift.`,
 		if err := a.print(r.shown(found, units), &r.output); err != nil {
 			return err
 		}
-		return r.verdict(found.Document)
+		return r.applyFailOn(found.Document)
 	}
 	return cmd
 }
@@ -66,7 +66,7 @@ func (r *driftRun) planFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.newOnly, "new-only", false, "count toward --fail-on only the changes that the baseline lacks")
 }
 
-// checkPlanFlags keeps audit from ignoring them in silence.
+// checkPlanFlags refuses the flags for plans without --drift, since they would be ignored.
 func (r *driftRun) checkPlanFlags(cmd *cobra.Command) error {
 	for _, name := range []string{"var-file", "var", "plan", "parallel", "new-only", "show-values"} {
 		if cmd.Flags().Changed(name) && !r.Drift {

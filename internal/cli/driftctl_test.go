@@ -13,7 +13,7 @@ import (
 	"github.com/takeover/takeover/internal/cli/demo"
 )
 
-func example(t *testing.T) *demo.Estate {
+func example(t *testing.T) *demo.Example {
 	t.Helper()
 	t.Setenv("TMPDIR", t.TempDir())
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")

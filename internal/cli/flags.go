@@ -64,12 +64,14 @@ func surveyFlags(cmd *cobra.Command, o *audit.Options) {
 }
 
 func stateFlags(cmd *cobra.Command, o *audit.Options) {
-	cmd.Flags().StringArrayVar(&o.States, "state", nil, "also read the state at this `location`: a path, glob or URL, or - for standard input; repeatable")
+	cmd.Flags().StringArrayVar(&o.States, "state", nil,
+		"also read the state at this `location`: a path, glob or URL, or - for standard input; repeatable")
 	cmd.Flags().StringArrayVar(&o.BackendConfig, "backend-config", nil, "complete a partial backend with a `file` or k=v; repeatable")
 }
 
 func fromFlag(cmd *cobra.Command, from *[]string) {
-	cmd.Flags().StringArrayVar(from, "from", nil, "also read the states at this driftctl `source`: tfstate://PATH or tfstate+s3://BUCKET/KEY; repeatable")
+	cmd.Flags().StringArrayVar(from, "from", nil,
+		"also read the states at this driftctl `source`: tfstate://PATH or tfstate+s3://BUCKET/KEY; repeatable")
 }
 
 func typeFlags(cmd *cobra.Command, o *audit.Options) {
@@ -86,7 +88,8 @@ func typeFlags(cmd *cobra.Command, o *audit.Options) {
 }
 
 func failOnFlag(cmd *cobra.Command, threshold *result.Severity) {
-	choiceFlag(cmd, threshold, "fail-on", "exit 2 if anything reaches this `severity`, and 3 on gaps", result.Low, result.Medium, result.High, result.Critical)
+	choiceFlag(cmd, threshold, "fail-on", "exit 2 if anything reaches this `severity`, and 3 on gaps",
+		result.Low, result.Medium, result.High, result.Critical)
 }
 
 // allowGapsFlag is for a commit hook, which runs offline and so never reads a remote state.

@@ -60,12 +60,14 @@ code. A large estate is folded, and --focus opens one part.`,
 func (a *app) printGraph(doc *result.Document, o *output, format string) error {
 	write := graphWriters[format]
 	if write == nil {
-		return a.print(&result.Document{SchemaVersion: doc.SchemaVersion, GeneratedAt: doc.GeneratedAt, Scope: doc.Scope, Graph: doc.Graph, Gaps: doc.Gaps}, o)
+		return a.print(&result.Document{
+			SchemaVersion: doc.SchemaVersion, GeneratedAt: doc.GeneratedAt, Scope: doc.Scope, Graph: doc.Graph, Gaps: doc.Gaps,
+		}, o)
 	}
 	if len(doc.Gaps) > 0 {
 		a.status.Warn("the run had " + words.Count(len(doc.Gaps), "gap") + ", so the diagram may lack something: --format json lists them")
 	}
-	drawn := iamkey.Shorten(write(o.shared(doc).Graph))
+	drawn := iamkey.Shorten(write(o.redacted(doc).Graph))
 	if o.file != "" {
 		return o.save([]byte(drawn))
 	}

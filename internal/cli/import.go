@@ -34,7 +34,8 @@ calls verified what a plan imports with no change. A rerun adds nothing twice.`,
 	r.inventory = false
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.workflow.Choice.IDs, "id", nil, "only the resource with this `ID` or ARN, and its children; repeatable")
-	flags.StringArrayVar(&r.workflow.Choice.Tags, "tag", nil, "only resources with this tag, as `KEY[=VALUE]`, and their children; repeatable")
+	flags.StringArrayVar(&r.workflow.Choice.Tags, "tag", nil,
+		"only resources with this tag, as `KEY[=VALUE]`, and their children; repeatable")
 	flags.IntVar(&r.workflow.Choice.Limit, "limit", 0, "import about this `number` of resources, foundations first")
 	flags.BoolVar(&r.workflow.Choice.Force, "force", false, "import even though something unread may own the resources")
 	flags.BoolVar(&r.workflow.BlocksOnly, "blocks-only", false, "write import blocks and no configuration, without starting Terraform")
@@ -69,5 +70,5 @@ func (a *app) runImport(cmd *cobra.Command, args []string, r *importRun) error {
 	if err != nil {
 		return err
 	}
-	return r.verdict(audited)
+	return r.applyFailOn(audited)
 }

@@ -8,9 +8,10 @@ import (
 )
 
 func listingFlag(cmd *cobra.Command, o *audit.Options) {
-	cmd.Flags().Func("listing", "list from an `index`, not from each service: config:AGGREGATOR or explorer[:VIEW_ARN]", func(text string) error {
-		source, err := index.Parse(text)
-		o.Index = &source
-		return err
-	})
+	cmd.Flags().Func("listing",
+		"list from an `index`, not from each service: config:AGGREGATOR or explorer[:VIEW_ARN]", func(text string) error {
+			source, err := index.Parse(text)
+			o.Index = &source
+			return err
+		})
 }

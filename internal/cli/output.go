@@ -24,9 +24,9 @@ type output struct {
 	report.Options
 	file   string
 	failOn result.Severity
-	// newOnly keeps the changes of the baseline from --fail-on.
+	// newOnly keeps the changes of the baseline from counting toward --fail-on.
 	newOnly bool
-	// allowGaps keeps gaps from the exit code.
+	// allowGaps keeps gaps from changing the exit code.
 	allowGaps bool
 	// inventory is set for a command that prints one.
 	inventory bool
@@ -48,10 +48,11 @@ func (o *output) redactFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.redact, "redact", false, "replace names, IDs and free text with pseudonyms, for a copy to share")
 }
 
-// check refuses a format or a file that cannot be written before the work, not after it.
+// check refuses, before any work, a format or a file that cannot be written.
 func (o *output) check() error {
 	if o.Format == report.Driftctl && !o.inventory {
-		return errors.New("--format driftctl writes an inventory, and this command prints none: use it with inventory or audit, or pass --format json")
+		return errors.New("--format driftctl writes an inventory, and this command prints none: " +
+			"use it with inventory or audit, or pass --format json")
 	}
 	if o.Table != "" && o.Format != report.CSV {
 		return errors.New("--table chooses the list that a CSV file holds: add --format csv")
@@ -73,7 +74,7 @@ func (o *output) check() error {
 }
 
 func (a *app) print(doc *result.Document, o *output) error {
-	doc, options := o.shared(doc), o.Options
+	doc, options := o.redacted(doc), o.Options
 	if o.redact {
 		options.Arguments = nil
 	}
@@ -102,8 +103,8 @@ func (o *output) save(rendered []byte) error {
 	return textfile.Write(o.file, rendered, 0o644)
 }
 
-// verdict applies --fail-on.
-func (o *output) verdict(doc *result.Document) error {
+// applyFailOn returns the error that gives the exit code of --fail-on, if any.
+func (o *output) applyFailOn(doc *result.Document) error {
 	if o.failOn == "" {
 		return nil
 	}

@@ -89,7 +89,8 @@ can be read only in the buckets that the code names. It needs no credentials.`,
 		case *part > 0:
 			doc.Policy = &parts[*part-1]
 		case len(parts) > 1:
-			a.status.Warn(fmt.Sprintf("this policy has %d characters, and a managed policy takes %d. Make one of each of --part 1 to --part %d, and attach them all.",
+			a.status.Warn(fmt.Sprintf("this policy has %d characters, and a managed policy takes %d. "+
+				"Make one of each of --part 1 to --part %d, and attach them all.",
 				permissions.Size(*doc.Policy), permissions.Limit, len(parts)))
 		case len(doc.Policy.Statement) == 0:
 			notes = append(notes, "This run needs no permission, so there is no policy to create.")
@@ -113,7 +114,8 @@ func (a *app) printPolicy(doc *result.Document, o *output) error {
 	if err != nil {
 		return err
 	}
-	if text = append(text, '\n'); o.file != "" {
+	text = append(text, '\n')
+	if o.file != "" {
 		return o.save(text)
 	}
 	_, err = a.Out.Write(text)

@@ -43,7 +43,7 @@ func (r *recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 	return r.aws.RoundTrip(request)
 }
 
-func callsAndPolicy(t *testing.T, estate *demo.Estate, command string, flags ...string) (map[call]bool, result.Policy) {
+func callsAndPolicy(t *testing.T, estate *demo.Example, command string, flags ...string) (map[call]bool, result.Policy) {
 	t.Helper()
 	aws := &recorder{aws: estate.AWS, calls: map[call]bool{}}
 	_, policy, _ := runAgainst(t, aws, append([]string{"permissions", estate.Dir, "--for", command}, flags...)...)

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// ignoreClosedPipe lets a command finish when its reader has had enough, as head does.
+// ignoreClosedPipe lets a command finish when its reader closes the pipe, as head does.
 func ignoreClosedPipe(out io.Writer) io.Writer {
 	if terminalWidth(out) > 0 {
 		return out

@@ -64,7 +64,7 @@ func (a *app) runReport(files []string, o *output) error {
 	if err := a.print(doc, o); err != nil {
 		return err
 	}
-	return o.verdict(doc)
+	return o.applyFailOn(doc)
 }
 
 // openSaved reads each file, and refuses one that the output would replace.
@@ -78,7 +78,8 @@ func (a *app) openSaved(files []string, output string) (docs []*result.Document,
 			return nil, fmt.Errorf("--output %s would overwrite the saved result: choose another name", output)
 		}
 		if err != nil {
-			return nil, fmt.Errorf(`cannot report on %s: %w; save a result with "takeover audit --format json --output audit.json"`, name, err)
+			return nil, fmt.Errorf(`cannot report on %s: %w; save a result with "takeover audit --format json --output audit.json"`,
+				name, err)
 		}
 		if file.Newer {
 			a.status.Warn(name + " has keys that this takeover does not know and leaves out; a newer one may show them")

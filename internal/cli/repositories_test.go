@@ -15,7 +15,7 @@ import (
 )
 
 // splitExample moves the example's network root, whose state is in the shared bucket, into a repository of its own.
-func splitExample(t *testing.T) (estate *demo.Estate, other string) {
+func splitExample(t *testing.T) (estate *demo.Example, other string) {
 	t.Helper()
 	estate, other = example(t), filepath.Join(t.TempDir(), "edge")
 	if err := cmp.Or(os.Mkdir(other, 0o700), os.Rename(filepath.Join(estate.Dir, "network"), filepath.Join(other, "vpc"))); err != nil {
@@ -24,7 +24,7 @@ func splitExample(t *testing.T) (estate *demo.Estate, other string) {
 	return estate, other
 }
 
-func surveyed(t *testing.T, estate *demo.Estate, args ...string) (doc result.Document) {
+func surveyed(t *testing.T, estate *demo.Example, args ...string) (doc result.Document) {
 	t.Helper()
 	code, stdout, stderr := runAgainst(t, estate.AWS, append(args, "--format", "json")...)
 	if err := json.Unmarshal([]byte(stdout), &doc); code != exitRan || err != nil {

@@ -40,8 +40,8 @@ func (o *output) shown(found *audit.Survey, units []*triage.Unit) *result.Docume
 	return triage.EntriesOf(units).Reveal(found.Document, triage.MaskerOf(found.Masker, units))
 }
 
-// shared returns the document as it may be printed: with --redact, a copy with pseudonyms.
-func (o *output) shared(doc *result.Document) *result.Document {
+// redacted returns the document as it may be printed: with --redact, a copy with pseudonyms.
+func (o *output) redacted(doc *result.Document) *result.Document {
 	if !o.redact {
 		return doc
 	}

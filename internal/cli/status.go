@@ -58,7 +58,8 @@ func (s *status) draw() {
 		return
 	}
 	line := fmt.Sprintf("%s (%s)", s.text, time.Since(s.start).Truncate(time.Second))
-	if s.drawn = s.live; s.live {
+	s.drawn = s.live
+	if s.live {
 		// A line that wrapped could not be erased.
 		fmt.Fprintf(s.out, "\r\x1b[K%.*s", max(terminalWidth(s.out)-1, 0), line)
 	} else {
@@ -77,7 +78,8 @@ func (s *status) erase() {
 func (s *status) Progress(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.text = text; text == "" {
+	s.text = text
+	if text == "" {
 		s.erase()
 	}
 }

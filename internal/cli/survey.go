@@ -29,7 +29,8 @@ func (a *app) surveyCommand(cmd *cobra.Command, checks ...result.CheckName) *sur
 	surveyFlags(cmd, &s.Options)
 	offerAccounts(cmd, &s.Options)
 	s.flags(cmd)
-	if s.inventory = slices.Contains(checks, result.CheckInventory); s.inventory {
+	s.inventory = slices.Contains(checks, result.CheckInventory)
+	if s.inventory {
 		fromFlag(cmd, &s.from)
 		cmd.Flags().StringVar(&s.Driftignore, "driftignore", "", "read this `file` instead of the repository's .driftignore")
 	}
@@ -47,7 +48,7 @@ func (a *app) printSurvey(cmd *cobra.Command, args []string, s *survey) error {
 	if err := a.print(outcome.Document, &s.output); err != nil {
 		return err
 	}
-	return s.verdict(outcome.Document)
+	return s.applyFailOn(outcome.Document)
 }
 
 func takesDirectory(cmd *cobra.Command) {

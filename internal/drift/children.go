@@ -44,13 +44,13 @@ func childrenOf(plan *tfplan.Plan) children {
 	return all
 }
 
-// account reports whether other resources of the plan explain a difference in their parent.
-func (c children) account(s *subject, d *delta) bool {
+// explains reports whether other resources of the plan explain a difference in their parent.
+func (c children) explains(s *subject, d *delta) bool {
 	types, id := childTypes()[[2]string{s.object.Type, d.Path[0]}], s.drifted.After.Get("id").Text()
 	if len(types) == 0 {
 		return false
 	}
-	// A rule that went was a child's, whose own change says so if it is still wanted.
+	// A removed rule belonged to a child resource, whose own change shows if it is still wanted.
 	isRule := s.object.Type == "aws_security_group" || types[0].Matches != nil
 	if isRule && d.Element && d.Cloud.IsNull() {
 		return true
@@ -63,7 +63,8 @@ func (c children) account(s *subject, d *delta) bool {
 		return d.Element && rulesCover(d.Cloud, d.Path[0], id, rules)
 	}
 	return slices.ContainsFunc(types, func(t childType) bool {
-		return slices.ContainsFunc(c[[2]string{t.name, id}], func(child value) bool { return t.Matches == nil || t.Matches(d.Cloud, child) })
+		return slices.ContainsFunc(c[[2]string{t.name, id}],
+			func(child value) bool { return t.Matches == nil || t.Matches(d.Cloud, child) })
 	})
 }
 
@@ -81,7 +82,8 @@ func rulesCover(rule value, direction, group string, resources []value) bool {
 	var covered []string
 	for _, r := range resources {
 		if kind := r.Get("type").Text(); (kind == "" || kind == direction) && ports(r) == ports(rule) {
-			covered = append(covered, sources(r, "cidr_blocks ipv6_cidr_blocks prefix_list_ids source_security_group_id cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id")...)
+			covered = append(covered,
+				sources(r, "cidr_blocks ipv6_cidr_blocks prefix_list_ids source_security_group_id cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id")...)
 		}
 	}
 	return !slices.ContainsFunc(sources(rule, "cidr_blocks ipv6_cidr_blocks prefix_list_ids security_groups"), func(source string) bool {

@@ -10,8 +10,8 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// block is a resource block as the plan records it. The record leaves out dynamic blocks and lifecycle.
-type block struct {
+// plannedBlock is a resource block as the plan records it. The record leaves out dynamic blocks and lifecycle.
+type plannedBlock struct {
 	provider    string
 	expressions map[string]value
 	// nulls are the variables of its module that are null, by their references.
@@ -27,11 +27,13 @@ func isNull(expression value, nulls map[string]bool) bool {
 }
 
 // sets reports whether the code gives a path a value.
-func (b *block) sets(path tfstate.Path) bool { return b != nil && !isNull(b.expression(path), b.nulls) }
+func (b *plannedBlock) sets(path tfstate.Path) bool {
+	return b != nil && !isNull(b.expression(path), b.nulls)
+}
 
 // blocksOf indexes a plan's resource blocks by their address without instance keys.
-func blocksOf(plan *tfplan.Plan) map[string]*block {
-	all, nulls := map[string]*block{}, map[string]bool{}
+func blocksOf(plan *tfplan.Plan) map[string]*plannedBlock {
+	all, nulls := map[string]*plannedBlock{}, map[string]bool{}
 	for name, variable := range plan.Variables.Fields() {
 		nulls["var."+name] = variable.Get("value").IsNull()
 	}
@@ -39,9 +41,11 @@ func blocksOf(plan *tfplan.Plan) map[string]*block {
 	return all
 }
 
-func addBlocks(all map[string]*block, prefix string, module value, nulls map[string]bool, depth int) {
+func addBlocks(all map[string]*plannedBlock, prefix string, module value, nulls map[string]bool, depth int) {
 	for resource := range module.Get("resources").Elements() {
-		all[prefix+resource.Get("address").Text()] = &block{resource.Get("provider_config_key").Text(), fields(resource.Get("expressions")), nulls}
+		all[prefix+resource.Get("address").Text()] = &plannedBlock{
+			resource.Get("provider_config_key").Text(), fields(resource.Get("expressions")), nulls,
+		}
 	}
 	for name, call := range module.Get("module_calls").Fields() {
 		called, given, inner := call.Get("module"), fields(call.Get("expressions")), map[string]bool{}
@@ -60,7 +64,7 @@ func blockAddress(object *tfplan.Object) string {
 }
 
 // expression returns what sets a path, or the map or list that holds it. It is null if nothing does.
-func (b *block) expression(path tfstate.Path) value {
+func (b *plannedBlock) expression(path tfstate.Path) value {
 	if b == nil {
 		return value{}
 	}
@@ -72,7 +76,7 @@ func (b *block) expression(path tfstate.Path) value {
 }
 
 // setsWriteOnly reports whether the block may pass a value that no plan shows.
-func (b *block) setsWriteOnly(planned value) bool {
+func (b *plannedBlock) setsWriteOnly(planned value) bool {
 	if b == nil {
 		return strings.Contains(planned.JSON(), `_wo"`)
 	}
@@ -87,7 +91,7 @@ func (b *block) setsWriteOnly(planned value) bool {
 var referent = regexp.MustCompile(`^(?:data\.)?[\w-]+\.[\w-]+`)
 
 // sources returns the resources, modules and variables that the unknown values come from.
-func (b *block) sources(deltas []delta) (all []string) {
+func (b *plannedBlock) sources(deltas []delta) (all []string) {
 	for _, d := range deltas {
 		for _, reference := range b.expression(d.Path).Get("references").Texts() {
 			if name := referent.FindString(reference); name != "" && !strings.HasPrefix(name, "each.") && name != "count.index" {

@@ -12,11 +12,11 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// sides are the values at one place: the old state's, the cloud's and the code's, and the mirror of what the code leaves unknown.
+// sides are the values at one path: the old state's, the cloud's and the code's. unknown is the plan's after_unknown.
 type sides struct{ old, cloud, code, unknown value }
 
-// place is where a value lies.
-type place struct {
+// attributePath is the path to a value within a resource.
+type attributePath struct {
 	path tfstate.Path
 	// shown is path without the index of a single block.
 	shown []string
@@ -26,9 +26,9 @@ type place struct {
 	masking secrets.Place
 }
 
-// field returns the place of a field of the objects in s.
-func (p place) field(key string, s sides) place {
-	return place{
+// field returns the path to a field of the objects in s.
+func (p attributePath) field(key string, s sides) attributePath {
+	return attributePath{
 		path: append(slices.Clip(p.path), key), shown: append(slices.Clip(p.shown), key), name: childName(p.name, key),
 		marks: p.marks.field(key), masking: p.masking.Field(key, s.cloud, s.code),
 	}
@@ -37,7 +37,7 @@ func (p place) field(key string, s sides) place {
 // delta is a difference with what is needed to show it.
 type delta struct {
 	Difference
-	at place
+	at attributePath
 	// shown holds the values to show, which within a document are parts of the Difference's.
 	shown sides
 	cause string
@@ -52,7 +52,7 @@ type comparison struct{ deltas, done []delta }
 
 // compare returns the differences between the cloud's attributes and the code's, sorted by name.
 // It skips the attributes that are wholly among done.
-func compare(s sides, top place, done []delta) []delta {
+func compare(s sides, top attributePath, done []delta) []delta {
 	c := comparison{done: done}
 	c.object(top, s)
 	// tags_all repeats tags, with the provider's default tags.
@@ -71,7 +71,7 @@ func hasUnknown(mirror value) bool {
 	return strings.Contains(mirror.JSON(), "true") && len(tfplan.Marked(mirror)) > 0
 }
 
-func (c *comparison) object(at place, s sides) {
+func (c *comparison) object(at attributePath, s sides) {
 	pairs := differing(s.cloud, s.code)
 	var unknown map[string]value
 	if hasUnknown(s.unknown) {
@@ -104,7 +104,7 @@ func (c *comparison) object(at place, s sides) {
 	}
 }
 
-func (c *comparison) value(at place, s sides) {
+func (c *comparison) value(at attributePath, s sides) {
 	if at.marks.whole() && !isPolicyName(at.name) && (s.cloud.IsString() || s.code.IsString()) {
 		at.name = "value" // a secret's spelling is part of it
 	}
@@ -126,10 +126,14 @@ func (c *comparison) value(at place, s sides) {
 
 func isPolicyName(name string) bool { return strings.HasSuffix(name, "policy") }
 
-func (c *comparison) whole(at place, s sides) {
-	d := delta{Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud}, at: at, shown: s, unknown: hasUnknown(s.unknown), onlyUnknown: s.unknown.Bool()}
+func (c *comparison) whole(at attributePath, s sides) {
+	d := delta{
+		Difference: Difference{Path: at.path, Code: s.code, Cloud: s.cloud},
+		at:         at, shown: s,
+		unknown: hasUnknown(s.unknown), onlyUnknown: s.unknown.Bool(),
+	}
 	same := func(a, b value) bool { return (len(at.path) == 1 || !onlyOneHas(a, b)) && equal(at.name, a, b) }
-	alike := func(a, b value) bool { return gist(at.name, a, 0) == gist(at.name, b, 0) }
+	alike := func(a, b value) bool { return looseKey(at.name, a, 0) == looseKey(at.name, b, 0) }
 	switch {
 	case same(s.old, s.cloud):
 		d.cause = result.CauseCode
@@ -143,7 +147,7 @@ func (c *comparison) whole(at place, s sides) {
 	c.deltas = append(c.deltas, d)
 }
 
-// causeOf tells who moved by which side still is as the old state has it.
+// causeOf returns whether the cloud, the code or both changed, given which still equals the old state.
 func causeOf(cloudStayed, codeStayed bool) string {
 	switch {
 	case cloudStayed:
@@ -154,15 +158,16 @@ func causeOf(cloudStayed, codeStayed bool) string {
 	return result.CauseBoth
 }
 
-func (c *comparison) list(at place, s sides) {
+func (c *comparison) list(at attributePath, s sides) {
 	old, cloud, code, unknown := s.old.List(), s.cloud.List(), s.code.List(), s.unknown.List()
 	from := len(c.deltas)
-	if len(cloud) == 1 && len(code) == 1 && len(old) <= 1 && cloud[0].IsObject() && code[0].IsObject() && !sets[at.name] && !at.marks.whole() {
+	if len(cloud) == 1 && len(code) == 1 && len(old) <= 1 && cloud[0].IsObject() &&
+		code[0].IsObject() && !sets[at.name] && !at.marks.whole() {
 		at.path = append(slices.Clip(at.path), "0")
 		c.object(at, sides{nth(old, 0), cloud[0], code[0], nth(unknown, 0)})
 		return
 	}
-	c.elements(at, old, cloud, code, unknown, func(v value) string { return gist(at.name, v, 0) })
+	c.elements(at, old, cloud, code, unknown, func(v value) string { return looseKey(at.name, v, 0) })
 	if len(c.deltas) == from { // only the order differs, or a zero
 		c.whole(at, s)
 	}
@@ -176,7 +181,7 @@ func nth(list []value, i int) value {
 }
 
 // documents compares two strings as JSON, and reports whether it could.
-func (c *comparison) documents(at place, s sides) bool {
+func (c *comparison) documents(at attributePath, s sides) bool {
 	old, _ := s.old.Document()
 	cloud, cloudIs := s.cloud.Document()
 	code, codeIs := s.code.Document()
@@ -200,7 +205,7 @@ func (c *comparison) documents(at place, s sides) bool {
 }
 
 // within compares the parts of two documents.
-func (c *comparison) within(at place, whole sides, path tfstate.Path, s sides) {
+func (c *comparison) within(at attributePath, whole sides, path tfstate.Path, s sides) {
 	last := ""
 	if len(path) > 0 {
 		last = path[len(path)-1]
@@ -248,7 +253,8 @@ func parts(a, b value) (left, right map[string]value, ok bool) {
 		return all
 	}
 	byName := func(_ int, v value) string { return v.Get("name").Text() }
-	if left, right = keyed(x, byName), keyed(y, byName); len(left) == len(x) && len(right) == len(y) {
+	left, right = keyed(x, byName), keyed(y, byName)
+	if len(left) == len(x) && len(right) == len(y) {
 		return left, right, true
 	}
 	byPosition := func(i int, _ value) string { return strconv.Itoa(i) }

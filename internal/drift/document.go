@@ -8,8 +8,8 @@ import (
 	"github.com/takeover/takeover/internal/aws/iampolicy"
 )
 
-// meaning spells a JSON document, held by the named attribute, the same way however it was written.
-func meaning(attribute string, doc value) string {
+// canonicalJSON returns one form of an attribute's JSON document, however it was written.
+func canonicalJSON(attribute string, doc value) string {
 	if !iampolicy.IsPolicy(doc) {
 		return spell(doc, "", isContainers(attribute), 0)
 	}
@@ -40,7 +40,7 @@ func spell(v value, name string, containers bool, depth int) string {
 	switch {
 	case depth > maxDepth:
 		return v.JSON()
-	case containers && (v.IsNull() || v.IsList() && v.IsEmpty()):
+	case containers && (v.IsNull() || (v.IsList() && v.IsEmpty())):
 		return ""
 	case v.IsObject():
 		for key, field := range v.Fields() {

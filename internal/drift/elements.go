@@ -19,7 +19,7 @@ func identity(element value) string {
 }
 
 // elements adds the elements that only one side has. keyOf is the same for those that mean the same.
-func (c *comparison) elements(at place, old, cloud, code, unknown []value, keyOf func(value) string) {
+func (c *comparison) elements(at attributePath, old, cloud, code, unknown []value, keyOf func(value) string) {
 	// The sides share most of their elements, and a key is costly.
 	keys := map[string]string{}
 	key := func(element value) string {
@@ -96,7 +96,7 @@ func mayBecome(cloud, code, unknown value, depth int) bool {
 	case unknown.Bool():
 		return true
 	case !hasUnknown(unknown) || depth > maxDepth:
-		return gist("", cloud, 0) == gist("", code, 0)
+		return looseKey("", cloud, 0) == looseKey("", code, 0)
 	case unknown.IsList():
 		have, want, mirrors := cloud.List(), code.List(), unknown.List()
 		for i := range want {

@@ -120,7 +120,7 @@ func equalAt(name string, a, b value, depth int) bool {
 	case a.IsList() && b.IsList():
 		left, right := a.List(), b.List()
 		if sets[name] && len(left) == len(right) {
-			left, right = sortedByGist(left), sortedByGist(right)
+			left, right = sortedByLooseKey(left), sortedByLooseKey(right)
 		}
 		return slices.EqualFunc(left, right, func(x, y value) bool { return equalAt(name, x, y, depth+1) })
 	case a.IsString() && b.IsString():
@@ -129,14 +129,14 @@ func equalAt(name string, a, b value, depth int) bool {
 		}
 		x, isOne := a.Document()
 		y, isOneToo := b.Document()
-		return isOne && isOneToo && !verbatim[name] && meaning(name, x) == meaning(name, y)
+		return isOne && isOneToo && !verbatim[name] && canonicalJSON(name, x) == canonicalJSON(name, y)
 	}
 	return scalar(a) == scalar(b)
 }
 
 // onlyOneHas is true for a map's key that one side lacks. A tag with an empty value is still a tag.
 func onlyOneHas(a, b value) bool {
-	return a.JSON() == "" && b.IsString() || b.JSON() == "" && a.IsString()
+	return (a.JSON() == "" && b.IsString()) || (b.JSON() == "" && a.IsString())
 }
 
 func scalar(v value) string {
@@ -153,9 +153,9 @@ func scalar(v value) string {
 	return raw
 }
 
-// gist spells a value without its zero fields, which providers fill in or leave out at will.
+// looseKey returns a value's text without its zero fields, which providers fill in or leave out at will.
 // It matches elements, but is too loose to prove that a change is noise.
-func gist(name string, v value, depth int) string {
+func looseKey(name string, v value, depth int) string {
 	var parts []string
 	switch {
 	case v.IsZero():
@@ -164,7 +164,7 @@ func gist(name string, v value, depth int) string {
 		return v.JSON()
 	case v.IsObject():
 		for key, field := range v.Fields() {
-			if text := gist(childName(name, key), field, depth+1); text != "" {
+			if text := looseKey(childName(name, key), field, depth+1); text != "" {
 				parts = append(parts, strconv.Quote(key)+":"+text)
 			}
 		}
@@ -172,20 +172,20 @@ func gist(name string, v value, depth int) string {
 		return "{" + strings.Join(parts, ",") + "}"
 	case v.IsList():
 		for element := range v.Elements() {
-			parts = append(parts, gist(name, element, depth+1))
+			parts = append(parts, looseKey(name, element, depth+1))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	}
 	if inner, ok := v.Document(); ok && !verbatim[name] {
-		return meaning(name, inner)
+		return canonicalJSON(name, inner)
 	}
 	return scalar(v)
 }
 
-func sortedByGist(list []value) []value {
+func sortedByLooseKey(list []value) []value {
 	byGist := map[string][]value{}
 	for _, element := range list {
-		key := gist("", element, 0)
+		key := looseKey("", element, 0)
 		byGist[key] = append(byGist[key], element)
 	}
 	var sorted []value

@@ -18,10 +18,10 @@ type subject struct {
 	object           *tfplan.Object
 	planned, drifted *tfplan.Change
 	// block is nil if the plan's record of the code lacks it.
-	block           *block
+	block           *plannedBlock
 	account, region string
-	// top is the place of its attributes.
-	top place
+	// top is the path to its attributes.
+	top attributePath
 }
 
 type explainer struct {
@@ -40,13 +40,15 @@ func Explain(in Input) Explanation {
 	in.Masker.AddPlan(in.Plan)
 	x := explainer{Input: in, children: childrenOf(in.Plan)}
 	all := Explanation{Masker: in.Masker}
-	for _, part := range parallel.Map(slices.Collect(slices.Chunk(subjects, 256)), runtime.GOMAXPROCS(0), func(batch []subject) (part Explanation) {
-		for i := range batch {
-			x.explain(&batch[i], &part)
-		}
-		return part
-	}) {
-		all.Changes, all.Ignored, all.Noise = append(all.Changes, part.Changes...), append(all.Ignored, part.Ignored...), append(all.Noise, part.Noise...)
+	for _, part := range parallel.Map(slices.Collect(slices.Chunk(subjects, 256)),
+		runtime.GOMAXPROCS(0), func(batch []subject) (part Explanation) {
+			for i := range batch {
+				x.explain(&batch[i], &part)
+			}
+			return part
+		}) {
+		all.Changes, all.Ignored, all.Noise = append(all.Changes,
+			part.Changes...), append(all.Ignored, part.Ignored...), append(all.Noise, part.Noise...)
 	}
 	return all
 }
@@ -85,9 +87,9 @@ func subjectsOf(plan *tfplan.Plan) []subject {
 	return subjects
 }
 
-// topOf returns the place of a subject's attributes, with the sensitive marks of all its sides.
-func topOf(s *subject, masker *secrets.Masker) place {
-	top := place{masking: masker.Resource(s.object.Address)}
+// topPath returns the path to a subject's attributes, with the sensitive marks of all its sides.
+func topPath(s *subject, masker *secrets.Masker) attributePath {
+	top := attributePath{masking: masker.Resource(s.object.Address)}
 	for _, change := range []*tfplan.Change{s.planned, s.drifted} {
 		if change != nil {
 			top.marks = top.marks.with(change.BeforeSensitive, 0).with(change.AfterSensitive, 0)
@@ -99,7 +101,7 @@ func topOf(s *subject, masker *secrets.Masker) place {
 func (s *subject) isGone() bool { return s.drifted != nil && s.drifted.Action == tfplan.Delete }
 
 func (x *explainer) explain(s *subject, out *Explanation) {
-	s.top = topOf(s, x.Masker)
+	s.top = topPath(s, x.Masker)
 	action := tfplan.NoOp
 	if s.planned != nil {
 		action = s.planned.Action
@@ -107,7 +109,8 @@ func (x *explainer) explain(s *subject, out *Explanation) {
 	switch {
 	case action == tfplan.Forget:
 	case action == tfplan.Create && s.isGone():
-		out.Changes = append(out.Changes, x.entry(s, result.ActionCreate, result.CauseCloud, "It was deleted outside Terraform. An apply would create it again.", nil))
+		out.Changes = append(out.Changes, x.entry(s, result.ActionCreate, result.CauseCloud,
+			"It was deleted outside Terraform. An apply would create it again.", nil))
 	case action == tfplan.Create, action == tfplan.Replace && s.planned.KeepsOld:
 		out.Changes = append(out.Changes, x.entry(s, result.ActionCreate, result.CauseCode, createSummary(s.planned), nil))
 	case action == tfplan.Delete:
@@ -140,10 +143,11 @@ func (x *explainer) update(s *subject, out *Explanation) {
 	}
 	var spelled []delta
 	if len(deltas) == 0 && s.planned.Action == tfplan.Update && !s.block.setsWriteOnly(s.planned.After) {
-		spelled = respelled(s.planned.After, s.planned.Before, s.top, result.CauseCode)
+		spelled = textualDeltas(s.planned.After, s.planned.Before, s.top, result.CauseCode)
 	}
 	if len(spelled) > 0 {
-		out.Noise = append(out.Noise, x.entry(s, result.ActionUpdate, result.CauseCode, "The plan lists an update, but the values differ only in how they are spelled.", spelled))
+		out.Noise = append(out.Noise, x.entry(s, result.ActionUpdate, result.CauseCode,
+			"The plan lists an update, but the values differ only in how they are spelled.", spelled))
 	} else {
 		entry := x.entry(s, result.ActionUpdate, causeOfAll(deltas), "", deltas)
 		entry.Summary = changeSummary(s, &entry, deltas)
@@ -159,7 +163,7 @@ func (x *explainer) replacement(s *subject) Entry {
 	// A new object has no computed attributes yet, and null where the old one has zeros.
 	deltas := slices.DeleteFunc(s.differences(), func(d delta) bool {
 		isComputed := d.onlyUnknown && s.block.expression(d.Path).Get("references").IsNull()
-		return !forces(d) && (isComputed || !d.unknown && gist(d.at.name, d.shown.code, 0) == gist(d.at.name, d.shown.cloud, 0))
+		return !forces(d) && (isComputed || (!d.unknown && looseKey(d.at.name, d.shown.code, 0) == looseKey(d.at.name, d.shown.cloud, 0)))
 	})
 	cause := causeOfAll(deltas)
 	if cause == result.CauseCloud && len(s.planned.ReplacePaths) == 0 {
@@ -177,7 +181,7 @@ func (x *explainer) replacement(s *subject) Entry {
 	return entry
 }
 
-// dotted spells a path as an attribute's is spelled: without indexes, and only as far as a sensitive mark.
+// dotted returns a path as it is shown: without indexes, and only as far as a sensitive mark.
 func (s *subject) dotted(path tfstate.Path) string {
 	steps, secret := []string{path[0]}, s.top.marks.field(path[0])
 	for _, step := range path[1:] {
@@ -205,12 +209,13 @@ func causeOfAll(deltas []delta) string {
 	return cause
 }
 
-// respelled lists the attributes whose JSON differs at all.
-func respelled(code, cloud value, top place, cause string) (deltas []delta) {
+// textualDeltas lists the attributes whose JSON differs at all.
+func textualDeltas(code, cloud value, top attributePath, cause string) (deltas []delta) {
 	for _, p := range differing(code, cloud) {
 		if a, b := p.a, p.b; !a.IsNull() || !b.IsNull() {
 			at := top.field(p.name, sides{code: code, cloud: cloud})
-			deltas = append(deltas, delta{Difference: Difference{Path: at.path, Code: a, Cloud: b}, at: at, shown: sides{code: a, cloud: b}, cause: cause})
+			deltas = append(deltas,
+				delta{Difference: Difference{Path: at.path, Code: a, Cloud: b}, at: at, shown: sides{code: a, cloud: b}, cause: cause})
 		}
 	}
 	return deltas

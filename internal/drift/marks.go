@@ -23,7 +23,7 @@ func (m *marks) field(name string) *marks {
 	return m.fields[name]
 }
 
-// with adds the marks of a mirror.
+// with adds the marks of a value such as after_sensitive, which is true at each sensitive path.
 func (m *marks) with(mirror value, depth int) *marks {
 	if !strings.Contains(mirror.JSON(), "true") {
 		return m

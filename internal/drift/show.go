@@ -57,7 +57,7 @@ func (d *display) show(masker *secrets.Masker, change *delta) result.AttributeCh
 	return result.AttributeChange{Path: path, Code: code, Cloud: cloud, Cause: change.cause, Unknown: change.unknown, Masked: d.masked}
 }
 
-// startOfDifference returns the character just before where two texts part, or before their first mask if they do not.
+// startOfDifference returns the position just before two texts differ, or before their first mask if they are equal.
 func startOfDifference(code, cloud string) (from int) {
 	if code == cloud {
 		code, _, _ = strings.Cut(code, mask)
@@ -78,7 +78,7 @@ func (d *display) path(at secrets.Place, steps []string) string {
 }
 
 func (d *display) key(at secrets.Place, name string) string {
-	if at.HoldsMarked(name) || at.Taints(name) && (d.stored == nil || d.stored.masksNext()) {
+	if at.HoldsMarked(name) || (at.Taints(name) && (d.stored == nil || d.stored.masksNext())) {
 		d.masked = true
 		return mask
 	}
@@ -99,7 +99,7 @@ func (d *display) text(at secrets.Place, text string) (shown string) {
 	return shown
 }
 
-// skip notes whether a part that there is no room for would be masked, since decide must not copy it then.
+// skip records whether a part that is too long to show would be masked, since decide must not copy it then.
 func (d *display) skip(at secrets.Place, v value) {
 	if d.stored != nil {
 		return
@@ -160,7 +160,7 @@ func (d *display) object(at secrets.Place, v, unknown value, secret *marks, trim
 	written := map[string]bool{}
 	for _, name := range names(values, mirrors) {
 		field := values[name]
-		if !hasUnknown(mirrors[name]) && (field.JSON() == "" || trim && isBlank(name, field)) {
+		if !hasUnknown(mirrors[name]) && (field.JSON() == "" || (trim && isBlank(name, field))) {
 			continue
 		}
 		if len(parts) == mostMembers || d.room < 0 {
@@ -192,15 +192,16 @@ func (e *Entry) Revealed(others *secrets.Masker) []result.AttributeChange {
 	return attributes
 }
 
-// isBlank keeps false, which is the point of many a block, but for a rule's self.
-func isBlank(name string, v value) bool { return v.IsEmpty() || name == "self" && v.IsZero() }
+// isBlank reports whether a field is empty. false is a value, except for a rule's self.
+func isBlank(name string, v value) bool { return v.IsEmpty() || (name == "self" && v.IsZero()) }
 
 func cut(text string, from int) string {
 	if len(text) <= longestText {
 		return text
 	}
 	runes, before, after := []rune(text), "", ""
-	if from = min(from, len(runes)); from > 0 {
+	from = min(from, len(runes))
+	if from > 0 {
 		runes, before = runes[from:], "…"
 	}
 	if len(runes) > longestText {

@@ -8,11 +8,11 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// silence is why a plan leaves a change in the cloud alone.
-type silence int
+// unplannedReason is why a plan leaves a change in the cloud alone.
+type unplannedReason int
 
 const (
-	harmless silence = iota
+	harmless unplannedReason = iota
 	caughtUp
 	ignored
 	ignoredOrCaughtUp
@@ -21,7 +21,7 @@ const (
 )
 
 var silences = []struct {
-	silence
+	unplannedReason
 	text string
 }{
 	{ignored, "ignore_changes hides it from the plan."},
@@ -30,8 +30,8 @@ var silences = []struct {
 	{unplanned, "The plan does not compare this resource with its code."},
 }
 
-// moving are the computed attributes that change with no edit of the resource itself, or as an effect of any.
-var moving = set(`latest_restorable_time attachment_count last_modified last_modified_date last_modified_time
+// selfChanging are the computed attributes that change with no edit of the resource itself, or as an effect of any.
+var selfChanging = set(`latest_restorable_time attachment_count last_modified last_modified_date last_modified_time
 	last_updated_date last_updated_time last_updated_timestamp last_update_time last_updated_at updated_at update_time
 	modified_at modified_time etag version_id status status_reason status_message state_reason size_in_bytes
 	number_of_mount_targets engine_version_actual latest_version latest_revision qualified_arn qualified_invoke_arn
@@ -41,32 +41,35 @@ var moving = set(`latest_restorable_time attachment_count last_modified last_mod
 	cluster_members member_clusters cache_nodes replicas next_rotation_date`)
 
 func movesByItself(resourceType, name string) bool {
-	return moving[name] && (name != "status" || resourceType != "aws_iam_access_key") ||
-		name == "public_ip" && resourceType == "aws_instance" ||
-		name == "version" && (resourceType == "aws_ssm_parameter" || resourceType == "aws_lambda_function")
+	return (selfChanging[name] && (name != "status" || resourceType != "aws_iam_access_key")) ||
+		(name == "public_ip" && resourceType == "aws_instance") ||
+		(name == "version" && (resourceType == "aws_ssm_parameter" || resourceType == "aws_lambda_function"))
 }
 
-// unplanned adds the drift that the planned differences do not cover. With quiet, the plan has no other word on the resource.
+// unplanned adds the drift that the planned differences do not cover. quiet means that the plan has no change for it.
 func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Explanation) {
 	switch {
 	case s.drifted == nil:
 		return
 	case s.isGone() && s.block != nil && s.planned == nil:
-		out.Ignored = append(out.Ignored, x.entry(s, result.ActionDelete, result.CauseCloud, "It was deleted outside Terraform, and the plan does not create it again: the code no longer has this instance, or the plan left it out.", nil))
+		out.Ignored = append(out.Ignored, x.entry(s, result.ActionDelete, result.CauseCloud,
+			"It was deleted outside Terraform, and the plan does not create it again: "+
+				"the code no longer has this instance, or the plan left it out.", nil))
 		return
 	case s.isGone():
-		out.Noise = append(out.Noise, x.entry(s, result.ActionDelete, result.CauseCloud, "It is gone from the cloud and from the code. An apply would only drop it from the state.", nil))
+		out.Noise = append(out.Noise, x.entry(s, result.ActionDelete, result.CauseCloud,
+			"It is gone from the cloud and from the code. An apply would only drop it from the state.", nil))
 		return
 	}
 	old, cloud := s.drifted.Before, s.drifted.After
 	var hidden []delta
-	var reasons []silence
+	var reasons []unplannedReason
 	behind := false
 	for _, d := range compare(sides{old: old, cloud: cloud, code: old}, s.top, planned) {
 		if slices.ContainsFunc(planned, func(p delta) bool { return overlap(asTags(p.Path), asTags(d.Path)) }) {
 			continue
 		}
-		if why := x.silence(s, &d); why > caughtUp {
+		if why := x.whyUnplanned(s, &d); why > caughtUp {
 			d.cause = result.CauseCloud
 			hidden, reasons = append(hidden, d), append(reasons, why)
 		} else if why == caughtUp {
@@ -77,7 +80,7 @@ func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Expl
 		entry := x.entry(s, result.ActionUpdate, result.CauseCloud, "", hidden)
 		var sentences []string
 		for _, why := range silences {
-			if paths := pathsOf(entry.Attributes, func(i int) bool { return reasons[i] == why.silence }); paths != "" {
+			if paths := pathsOf(entry.Attributes, func(i int) bool { return reasons[i] == why.unplannedReason }); paths != "" {
 				sentences = append(sentences, "Changed in the cloud: "+paths+". "+why.text)
 			}
 		}
@@ -88,7 +91,7 @@ func (x *explainer) unplanned(s *subject, planned []delta, quiet bool, out *Expl
 	if !quiet {
 		return
 	}
-	if deltas := respelled(old, cloud, s.top, result.CauseCloud); len(deltas) > 0 {
+	if deltas := textualDeltas(old, cloud, s.top, result.CauseCloud); len(deltas) > 0 {
 		summary := "Only spelling, computed values or what other resources manage differ from the state."
 		if behind {
 			summary = "The code already matches the cloud. Only the state is behind, until the next apply."
@@ -104,18 +107,19 @@ func asTags(path tfstate.Path) tfstate.Path {
 	return path
 }
 
-func (x *explainer) silence(s *subject, d *delta) silence {
+func (x *explainer) whyUnplanned(s *subject, d *delta) unplannedReason {
 	expression := s.block.expression(d.Path)
 	isSet := s.block.sets(d.Path)
 	if !d.Element && d.Within == nil && d.Code.IsNull() && d.Cloud.IsZero() && !freeForm[d.Path[0]] {
 		return harmless
 	}
-	if !isSet && (movesByItself(s.object.Type, d.Path[0]) || x.children.account(s, d)) {
+	if !isSet && (movesByItself(s.object.Type, d.Path[0]) || x.children.explains(s, d)) {
 		return harmless
 	}
 	isIgnored, known := false, false
 	if x.Ignores != nil {
-		if isIgnored, known = x.Ignores(s.object.Address, d.Path); !isIgnored && d.Path[0] == "tags_all" {
+		isIgnored, known = x.Ignores(s.object.Address, d.Path)
+		if !isIgnored && d.Path[0] == "tags_all" {
 			isIgnored, _ = x.Ignores(s.object.Address, asTags(d.Path))
 		}
 	}

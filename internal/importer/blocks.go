@@ -28,7 +28,9 @@ type Skipped = importgen.Skipped
 
 // WriteBlocks adds to a root an import block for each unmanaged row that has none. The rows are those of [ChooseRows].
 // It only ever appends. Give a workspace if the root has several states.
-func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root) (Outcome, error) {
+func WriteBlocks(
+	repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root,
+) (Outcome, error) {
 	outcome, files, err := DraftBlocks(repo, root, rows, workspace, terraform)
 	if err != nil {
 		return Outcome{}, err
@@ -37,7 +39,9 @@ func WriteBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.R
 }
 
 // DraftBlocks returns what [WriteBlocks] would write, as in [Proof.Files].
-func DraftBlocks(repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root) (Outcome, map[string][]byte, error) {
+func DraftBlocks(
+	repo *tfconfig.Repository, root *tfconfig.Root, rows []result.Resource, workspace string, terraform shell.Root,
+) (Outcome, map[string][]byte, error) {
 	contents, err := readContents(repo, root)
 	if err != nil {
 		return Outcome{}, nil, err
@@ -72,7 +76,8 @@ func options(root *tfconfig.Root, contents tfconfig.Contents, rows []result.Reso
 		options.Providers = append(options.Providers, importgen.Provider{Alias: p.Alias, Region: p.Region, Avoid: p.OtherCredentials})
 	}
 	for _, block := range contents.Imports {
-		options.Existing = append(options.Existing, result.Import{Address: block.Address, Type: block.Type, ID: block.ID, Provider: block.Provider, File: block.File})
+		options.Existing = append(options.Existing,
+			result.Import{Address: block.Address, Type: block.Type, ID: block.ID, Provider: block.Provider, File: block.File})
 	}
 	// Terraform ignores an import to an address that is in the state, even if it is gone from the code.
 	for _, row := range rows {

@@ -33,7 +33,7 @@ func (c *Choice) Check() error {
 	return nil
 }
 
-// key tells one row from another.
+// key identifies a row.
 type key struct{ kind, id, region string }
 
 func keyOf(row *result.Resource) key { return key{row.Type, row.ID, row.Region} }
@@ -50,7 +50,7 @@ type candidate struct {
 type pool struct {
 	rows   []result.Resource
 	listed map[key]cloud.Resource
-	// stock says whether a default would turn unmanaged under a managed parent. It may be nil.
+	// stock reports whether a default resource would be unmanaged once its parent is managed. It may be nil.
 	stock func(*result.Resource, *cloud.Resource) bool
 	// spared gives the reason to leave a family out unless it is named. It may be nil.
 	spared func(*result.Resource) string
@@ -69,21 +69,22 @@ func indexListings(listings *cloud.Listings) map[key]cloud.Resource {
 	return listed
 }
 
-// heads links the candidates, and returns those whose parent is none, in the order of the rows.
-func (p *pool) heads() (heads []*candidate) {
+// parents links the candidates, and returns those that have no parent, in the order of the rows.
+func (p *pool) parents() (heads []*candidate) {
 	var all []*candidate
 	byKey := map[key]*candidate{}
 	for i := range p.rows {
 		row := &p.rows[i]
 		listed := p.listed[keyOf(row)]
-		if row.Status == result.Unmanaged || row.Status == result.Default && p.stock != nil && p.stock(row, &listed) {
+		if row.Status == result.Unmanaged || (row.Status == result.Default && p.stock != nil && p.stock(row, &listed)) {
 			c := &candidate{row: *row, listed: listed}
 			all, byKey[keyOf(row)] = append(all, c), c
 		}
 	}
 	for _, c := range all {
 		if ref := c.row.Parent; ref != nil {
-			if parent := cmp.Or(byKey[key{ref.Type, ref.ID, c.row.Region}], byKey[key{ref.Type, ref.ID, ""}]); parent != nil && parent != c {
+			if parent := cmp.Or(byKey[key{ref.Type, ref.ID, c.row.Region}], byKey[key{ref.Type, ref.ID, ""}]); parent != nil &&
+				parent != c {
 				parent.children, c.hasHead = append(parent.children, c), true
 			}
 		}
@@ -109,7 +110,7 @@ func (p *pool) families(choice *Choice) (families [][]result.Resource, err error
 			visit(child, spared)
 		}
 	}
-	for _, head := range p.heads() {
+	for _, head := range p.parents() {
 		visit(head, "")
 	}
 	return families, p.checkIDs(choice, slices.Concat(families...))
@@ -123,7 +124,7 @@ func (c *candidate) family(force bool, spared string) []result.Resource {
 	}
 	rows := []result.Resource{row}
 	for _, child := range c.children {
-		// A stock part stays AWS's own for as long as its parent is not imported.
+		// A default child stays a default until its parent is imported.
 		if child.row.Status == result.Unmanaged || row.NoImport == "" {
 			rows = append(rows, child.family(force, spared)...)
 		}
@@ -135,7 +136,7 @@ func (c *Choice) fits(one *candidate) bool {
 	lacks := func(tag string) bool {
 		name, want, exact := strings.Cut(tag, "=")
 		value, has := one.listed.Tags[name]
-		return !has || exact && value != want
+		return !has || (exact && value != want)
 	}
 	return c.Types.Has(one.row.Type) && (len(c.IDs) == 0 || c.names(one)) && !slices.ContainsFunc(c.Tags, lacks)
 }
@@ -158,7 +159,8 @@ func (p *pool) checkIDs(choice *Choice, chosen []result.Resource) error {
 		i := slices.IndexFunc(p.rows, named)
 		switch {
 		case i < 0:
-			return fmt.Errorf("--id %s names no unmanaged resource in the regions and types that were listed: takeover inventory shows the IDs", id)
+			return fmt.Errorf("--id %s names no unmanaged resource in the regions and types that were listed: "+
+				"takeover inventory shows the IDs", id)
 		case p.rows[i].Status == result.Unmanaged:
 			return fmt.Errorf("--id %s does not fit --type or --tag: pass only one of them", id)
 		}
@@ -168,7 +170,7 @@ func (p *pool) checkIDs(choice *Choice, chosen []result.Resource) error {
 	return nil
 }
 
-// take returns whole families for as long as their work fits the limit, and the first whatever its size.
+// take returns whole families until the limit is reached. It always returns the first, whatever its size.
 func take(families [][]result.Resource, limit int, isWork func(*result.Resource) bool) (rows []result.Resource, left int) {
 	taken := 0
 	for _, family := range families {
@@ -178,7 +180,7 @@ func take(families [][]result.Resource, limit int, isWork func(*result.Resource)
 				work++
 			}
 		}
-		if work > 0 && (left > 0 || limit > 0 && taken > 0 && taken+work > limit) {
+		if work > 0 && (left > 0 || (limit > 0 && taken > 0 && taken+work > limit)) {
 			left += work
 			continue
 		}

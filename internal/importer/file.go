@@ -78,10 +78,13 @@ func (f blockFile) workspace() string {
 // checkWorkspace refuses to mix two workspaces' blocks, as each would import both sets.
 func (f blockFile) checkWorkspace(path, workspace string, blocks []tfconfig.Import) error {
 	previous := f.workspace()
-	if previous == "" || previous == cmp.Or(workspace, previous) || !slices.ContainsFunc(blocks, func(b tfconfig.Import) bool { return b.File == path }) {
+	if previous == "" || previous == cmp.Or(workspace, previous) ||
+		!slices.ContainsFunc(blocks, func(b tfconfig.Import) bool { return b.File == path }) {
 		return nil
 	}
-	return fmt.Errorf("%s holds import blocks for the workspace %q, and Terraform would run them in %q too; apply them there and delete them, then run this again", path, previous, workspace)
+	return fmt.Errorf("%s holds import blocks for the workspace %q, and Terraform would run them in %q too; "+
+		"apply them there and delete them, then run this again",
+		path, previous, workspace)
 }
 
 // with returns the file with blocks added to its end, in its own line endings.

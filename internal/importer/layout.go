@@ -41,7 +41,8 @@ func (t *Target) openDir() (*rootDir, error) {
 	for _, entry := range entries {
 		// OpenTofu reads x.tofu in the place of x.tf.
 		name := strings.Replace(strings.ToLower(entry.Name()), ".tofu", ".tf", 1)
-		if dir.used[name] = true; path.Ext(name) != ".tf" {
+		dir.used[name] = true
+		if path.Ext(name) != ".tf" {
 			continue
 		}
 		if source, _ := textfile.Read(filepath.Join(dir.path, entry.Name()), hclfile.MaxSize); bytes.Contains(source, []byte("\r\n")) {

@@ -49,7 +49,8 @@ func NewRootDir(repositories []string, name string) (string, error) {
 		dir = candidates[0]
 	}
 	if !inside(dir) {
-		return "", fmt.Errorf("--root %s is neither a root module nor a new directory inside the repository: give its path from the working directory", name)
+		return "", fmt.Errorf("--root %s is neither a root module nor a new directory inside the repository: "+
+			"give its path from the working directory", name)
 	}
 	if _, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("--root %s cannot be a new root: %w", name, err)
@@ -114,5 +115,6 @@ func (t *Target) scaffold() []byte {
 	provider := file.Body().AppendNewBlock("provider", []string{"aws"}).Body()
 	provider.SetAttributeValue("region", cty.StringVal(t.Contents.Providers[0].Region))
 	provider.SetAttributeValue("allowed_account_ids", cty.ListVal([]cty.Value{cty.StringVal(t.Survey.Document.Scope.Account)}))
-	return append([]byte("# This root has no backend yet. Add one before you apply, or its state stays on one machine.\n"), hclwrite.Format(file.Bytes())...)
+	return append([]byte("# This root has no backend yet. Add one before you apply, or its state stays on one machine.\n"),
+		hclwrite.Format(file.Bytes())...)
 }

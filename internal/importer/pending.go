@@ -42,7 +42,8 @@ func importable(survey *audit.Survey, root *tfconfig.Root) []result.Resource {
 	rows := slices.Clone(survey.Document.Resources)
 	for i, row := range rows {
 		block, found := named[result.Reference{Type: row.Type, ID: row.ID}]
-		if suffixed, ok := named[result.Reference{Type: row.Type, ID: row.ID + "@" + row.Region}]; ok && (!found || block.Root == root.Path) {
+		if suffixed, ok := named[result.Reference{Type: row.Type, ID: row.ID + "@" + row.Region}]; ok &&
+			(!found || block.Root == root.Path) {
 			block, found = suffixed, true
 		}
 		perhaps := slices.IndexFunc(unsettled[row.Type], func(block tfconfig.Import) bool { return block.MayImport(row.ID) })

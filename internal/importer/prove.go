@@ -44,7 +44,7 @@ func (p *Proof) Redact(text string) string {
 	return p.Target.Survey.Redact(text)
 }
 
-// Prover has configuration generated and planned.
+// Prover generates configuration, and proves it with plans.
 type Prover struct {
 	// Generate runs a job in a copy of the root, in which files, by name, are added or replaced.
 	Generate       func(ctx context.Context, files map[string][]byte, job generate.Job) (*generate.Outcome, error)
@@ -66,7 +66,10 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 	if err != nil {
 		return nil, err
 	}
-	job := generate.Job{CRLF: dir.crlf, Types: catalog.Types(), Imports: slices.Clone(batch.Imports), Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Masker: t.Survey.Masker, Progress: p.Progress}
+	job := generate.Job{
+		CRLF: dir.crlf, Types: catalog.Types(), Imports: slices.Clone(batch.Imports),
+		Modules: t.Contents.Modules, AddDefaultTags: p.AddDefaultTags, Masker: t.Survey.Masker, Progress: p.Progress,
+	}
 	for i := range job.Imports {
 		job.Imports[i].File = ""
 	}
@@ -92,7 +95,7 @@ func (p Prover) Prove(ctx context.Context, t *Target, batch *Batch) (*Proof, err
 	return proof, ctx.Err()
 }
 
-// judgeEarlier asks of the blocks that were there before what it asks of new ones.
+// judgeEarlier verifies the blocks of earlier runs against the plan, like new ones.
 func judgeEarlier(earlier []result.Import, plan *tfplan.Plan) []result.Import {
 	earlier = slices.Clone(earlier)
 	for i := range earlier {
@@ -119,7 +122,7 @@ func judgeEarlier(earlier []result.Import, plan *tfplan.Plan) []result.Import {
 	return earlier
 }
 
-// covers reports whether a block's address, whose last key may be an expression, stands for an instance.
+// covers reports whether a block's address, whose last key may be an expression, matches an instance.
 func covers(written, instance string) bool {
 	open := strings.LastIndexByte(written, '[')
 	if open < 0 || !strings.HasSuffix(written, "]") || strings.ContainsAny(written[open+1:open+2], `"0123456789`) {
@@ -135,14 +138,15 @@ func changesOf(plan *tfplan.Plan) []tfplan.Change {
 	return plan.Changes
 }
 
-// Pending returns a plan's changes, less those of the imports, which their own rows tell.
+// Pending returns a plan's changes without those of the imports, which have their own rows.
 func Pending(plan *tfplan.Plan, imports []result.Import) []result.Pending {
 	if plan == nil {
 		return nil
 	}
 	pending := []result.Pending{}
 	for _, change := range plan.Changes {
-		if change.Action != tfplan.NoOp && !slices.ContainsFunc(imports, func(i result.Import) bool { return change.Importing && covers(i.Address, change.Address) }) {
+		if change.Action != tfplan.NoOp &&
+			!slices.ContainsFunc(imports, func(i result.Import) bool { return change.Importing && covers(i.Address, change.Address) }) {
 			pending = append(pending, result.Pending{Address: change.Address, Action: string(change.Action)})
 		}
 	}
@@ -150,22 +154,25 @@ func Pending(plan *tfplan.Plan, imports []result.Import) []result.Pending {
 	return pending
 }
 
-// checkPlannedAccount notices a provider that signs in to another account, and finds namesakes there.
+// checkPlannedAccount refuses a plan whose provider signed in to another account, where resources may have the same names.
 func (t *Target) checkPlannedAccount(plan *tfplan.Plan) error {
 	accounts := map[string]bool{}
 	for _, change := range changesOf(plan) {
 		kind := catalog.Types()[change.Type]
-		if parsed, err := arn.Parse(change.Before.Get("arn").Text()); err == nil && change.Importing && kind != nil && !kind.ForeignARN && len(parsed.AccountID) == 12 {
+		if parsed, err := arn.Parse(change.Before.Get("arn").Text()); err == nil &&
+			change.Importing && kind != nil && !kind.ForeignARN && len(parsed.AccountID) == 12 {
 			accounts[parsed.AccountID] = true
 		}
 	}
 	return t.sameAccount("provider", slices.Sorted(maps.Keys(accounts)))
 }
 
-// Gap is the blind spot that the root's own errors leave, if it has any.
+// Gap returns the gap that the root's own errors cause, if it has any.
 func (p *Proof) Gap() (result.Gap, bool) {
 	if p.Outcome == nil || len(p.Outcome.RootErrors) == 0 {
 		return result.Gap{}, false
 	}
-	return phrase.Gap(phrase.New("pending-changes", "pending changes of %s", p.Target.Name()), phrase.New("import.root-fails", "the root does not plan by itself: %s", phrase.List(p.Outcome.RootErrors, 3)).Map(p.Redact), "correct the root, since nothing in it can be applied until it plans").OfCheck(result.CheckDrift), true
+	return phrase.Gap(phrase.New("pending-changes", "pending changes of %s", p.Target.Name()),
+		phrase.New("import.root-fails", "the root does not plan by itself: %s", phrase.List(p.Outcome.RootErrors,
+			3)).Map(p.Redact), "correct the root, since nothing in it can be applied until it plans").OfCheck(result.CheckDrift), true
 }

@@ -35,7 +35,7 @@ var (
 	scriptLine = regexp.MustCompile(`(?m)^(?:held \S+ \|\| )?terraform import (?:.* )?"\$@" ((aws_\w+)\.[\w-]+) (.+?)\r?$`)
 )
 
-// Script stands in for a proof where Terraform is too old for import blocks. A rerun adds to its own script.
+// Script writes import commands instead, for a Terraform without import blocks. A rerun adds to the same script.
 func (t *Target) Script(choice *Choice, terraform shell.Root) (*Proof, *Batch, error) {
 	dir, err := t.openDir()
 	if err != nil {
@@ -102,7 +102,8 @@ func (t *Target) withScripted(script []byte, file string) *Target {
 		if !named {
 			provider = ""
 		}
-		with.Contents.Imports = append(with.Contents.Imports, tfconfig.Import{Address: group(1), Type: group(2), ID: ids[group(3)], Provider: provider, File: file})
+		with.Contents.Imports = append(with.Contents.Imports,
+			tfconfig.Import{Address: group(1), Type: group(2), ID: ids[group(3)], Provider: provider, File: file})
 		with.Contents.Resources = append(with.Contents.Resources, group(1))
 	}
 	return &with

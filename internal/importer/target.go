@@ -34,7 +34,8 @@ func FindRoot(repo *tfconfig.Repository, named []string) (root *tfconfig.Root, e
 	case len(roots) == 1:
 		root = roots[0]
 	case len(roots) == 0:
-		err = errors.New("there is no root module to import into: make one, with a provider block, or pass --root with a new directory and without --blocks-only")
+		err = errors.New("there is no root module to import into: " +
+			"make one, with a provider block, or pass --root with a new directory and without --blocks-only")
 	default:
 		var paths []string
 		for _, r := range roots {
@@ -67,7 +68,8 @@ func (t *Target) Name() string { return t.Survey.Repository.Cite(t.Root.Path) }
 
 func (t *Target) settleWorkspace() error {
 	if backend := t.Root.Backend; !backend.Unresolved.IsZero() {
-		return fmt.Errorf("nothing was written, since a plan needs the state of %s, which was not found: %w (%s)", t.Name(), backend.Unresolved, backend.Fix)
+		return fmt.Errorf("nothing was written, since a plan needs the state of %s, which was not found: %w (%s)",
+			t.Name(), backend.Unresolved, backend.Fix)
 	}
 	byWorkspace := map[string][]result.State{}
 	count := 0
@@ -92,10 +94,12 @@ func (t *Target) settleWorkspace() error {
 	t.Gated = count > len(states)
 	switch {
 	case len(states) > 1:
-		return fmt.Errorf("nothing was written, since %s has %d states that only the backend's settings tell apart, and each would import the same resources: "+
+		return fmt.Errorf("nothing was written, since %s has %d states that only the backend's settings tell apart, "+
+			"and each would import the same resources: "+
 			"pass --root with a new directory", t.Name(), len(states))
 	case len(states) == 1 && states[0].Status == result.StateUnread:
-		return fmt.Errorf("nothing was written, since a plan needs the state of %s, and %s was not read: takeover roots says why", t.Name(), states[0].Location)
+		return fmt.Errorf("nothing was written, since a plan needs the state of %s, and %s was not read: takeover roots says why",
+			t.Name(), states[0].Location)
 	}
 	return nil
 }
@@ -136,7 +140,8 @@ func (t *Target) checkAccount() error {
 			held[h.Account] = true
 		}
 	}
-	return cmp.Or(t.sameAccount("state", slices.Sorted(maps.Keys(held))), t.sameAccount("provider", t.Survey.Repository.ProviderAccounts(t.Root.Path)))
+	return cmp.Or(t.sameAccount("state", slices.Sorted(maps.Keys(held))),
+		t.sameAccount("provider", t.Survey.Repository.ProviderAccounts(t.Root.Path)))
 }
 
 func (t *Target) sameAccount(what string, accounts []string) error {
@@ -144,14 +149,16 @@ func (t *Target) sameAccount(what string, accounts []string) error {
 	if listed == "" || len(accounts) == 0 || slices.Contains(accounts, listed) {
 		return nil
 	}
-	return fmt.Errorf("nothing was written, since the %s of %s is for account %s, and the resources are in %s: pass another --root, or that account's --profile",
+	return fmt.Errorf("nothing was written, since the %s of %s is for account %s, "+
+		"and the resources are in %s: pass another --root, or that account's --profile",
 		what, t.Name(), strings.Join(accounts, ", "), listed)
 }
 
 func readContents(repo *tfconfig.Repository, root *tfconfig.Root) (tfconfig.Contents, error) {
 	contents, err := repo.Contents(root.Path)
 	if err != nil {
-		return contents, fmt.Errorf("no import block was written: %w; takeover must read every file of the root to choose addresses that are free, so correct that file or choose another --root", err)
+		return contents, fmt.Errorf("no import block was written: %w; "+
+			"takeover must read every file of the root to choose addresses that are free, so correct that file or choose another --root", err)
 	}
 	return contents, nil
 }

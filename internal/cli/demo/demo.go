@@ -1,4 +1,4 @@
-// Package demo holds a small invented estate, as the input of a real audit: a
+// Package demo holds a small invented example, as the input of a real audit: a
 // repository with its git history, and AWS's replies.
 //
 // In the example directory, repo is the working tree, committed holds earlier
@@ -23,8 +23,8 @@ import (
 //go:embed all:example
 var example embed.FS
 
-// Estate is the example, set up for one audit.
-type Estate struct {
+// Example is the example, set up for one audit.
+type Example struct {
 	// Dir is the repository, in a new temporary directory.
 	Dir string
 	// AWS answers for the account.
@@ -35,8 +35,8 @@ type Estate struct {
 }
 
 // Create sets the example up, with new secrets and with dates that lead up to now.
-func Create(ctx context.Context, now time.Time) (*Estate, error) {
-	e := &Estate{values: newValues(now)}
+func Create(ctx context.Context, now time.Time) (*Example, error) {
+	e := &Example{values: newValues(now)}
 	replies, err := fs.Sub(example, "example/aws")
 	if err != nil {
 		return nil, err
@@ -55,8 +55,10 @@ func Create(ctx context.Context, now time.Time) (*Estate, error) {
 	if e.Dir, err = os.MkdirTemp("", "takeover-demo-"); err != nil {
 		return nil, fmt.Errorf("making a directory for the example: %w; set TMPDIR (on Windows, TMP) to one that can be written", err)
 	}
-	if err = today.write(e.Dir); err == nil {
-		if e.NoHistory = commit(ctx, e.Dir, commits(today, earlier), now); e.NoHistory != nil {
+	err = today.write(e.Dir)
+	if err == nil {
+		e.NoHistory = commit(ctx, e.Dir, commits(today, earlier), now)
+		if e.NoHistory != nil {
 			// Half a repository would pass for a clean history.
 			err = os.RemoveAll(filepath.Join(e.Dir, ".git"))
 		}
@@ -71,7 +73,7 @@ func Create(ctx context.Context, now time.Time) (*Estate, error) {
 // tree holds files' contents by their paths, with forward slashes.
 type tree map[string][]byte
 
-func (e *Estate) tree(dir string) (tree, error) {
+func (e *Example) tree(dir string) (tree, error) {
 	files := tree{}
 	return files, fs.WalkDir(example, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -30,7 +30,7 @@ func isolate(t *testing.T) (temporary string) {
 	return temporary
 }
 
-func audited(t *testing.T, now time.Time) (*Estate, *result.Document) {
+func audited(t *testing.T, now time.Time) (*Example, *result.Document) {
 	t.Helper()
 	isolate(t)
 	estate, err := Create(t.Context(), now)

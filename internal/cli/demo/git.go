@@ -28,7 +28,10 @@ func commits(today, earlier tree) []change {
 		{daysAgo: 1130, message: "Add the DNS zone", added: today.under("dns/")},
 		{daysAgo: 980, message: "Add the network", added: today.under("network/")},
 		{daysAgo: 955, message: "Add the shop", added: today.under("shop/")},
-		{daysAgo: 790, message: "Add a deploy user for CI", added: merged(merged(today.under("ci/"), today.under(".gitlab-ci.yml")), earlier)},
+		{
+			daysAgo: 790, message: "Add a deploy user for CI",
+			added: merged(merged(today.under("ci/"), today.under(".gitlab-ci.yml")), earlier),
+		},
 		{daysAgo: 610, message: "Stop tracking state files", added: today.under(".gitignore"), removed: []string{leakedState}},
 		{daysAgo: 2, message: "Record what stays out of Terraform", added: today.under(".takeover/")},
 	}
@@ -60,7 +63,8 @@ func commit(ctx context.Context, dir string, history []change, now time.Time) er
 		}
 	}
 	// Inside a hook, GIT_DIR and its like would turn these commands on the user's repository.
-	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") })
+	environment := slices.DeleteFunc(os.Environ(),
+		func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") })
 	for name, value := range noGitConfig {
 		environment = append(environment, name+"="+value)
 	}

@@ -24,7 +24,7 @@ func Context() context.Context {
 	go func() {
 		for received := range signals {
 			// A closed terminal can send SIGHUP twice: from the shell, and from the kernel.
-			urgent := received == syscall.SIGQUIT || ctx.Err() != nil && received != syscall.SIGHUP
+			urgent := received == syscall.SIGQUIT || (ctx.Err() != nil && received != syscall.SIGHUP)
 			cancel()
 			if urgent {
 				scratch.Abandon()

@@ -50,8 +50,8 @@ const (
 type adviser struct {
 	Input
 	graph *graph
-	// twins pairs a delete with the create that is the same resource, both ways.
-	twins map[*drift.Entry]*drift.Entry
+	// moveCandidates pairs a delete with the create that is the same resource, both ways.
+	moveCandidates map[*drift.Entry]*drift.Entry
 	// hazards must not be applied as a side effect: they lose data or weaken security.
 	hazards []*drift.Entry
 }
@@ -59,7 +59,7 @@ type adviser struct {
 // Advise fills in each entry's advice, and returns the batches that have changes.
 func Advise(in Input) []result.Batch {
 	in.Plan = cmp.Or(in.Plan, &tfplan.Plan{})
-	a := &adviser{Input: in, graph: newGraph(in), twins: twins(in.Entries)}
+	a := &adviser{Input: in, graph: newGraph(in), moveCandidates: moveCandidates(in.Entries)}
 	a.findReferrers()
 	for i := range in.Entries {
 		e := &in.Entries[i]
@@ -70,7 +70,7 @@ func Advise(in Input) []result.Batch {
 			v.steps = []string{"Correct the policy, then plan again. This shows where:\n" + in.Takeover.Takeover("policy")}
 		}
 		e.Severity, e.Batch, e.Recommendation, e.Why, e.Steps = v.severity, v.batch, v.recommendation, v.why, v.steps
-		if v.weakens || e.Stateful && e.Destroys() {
+		if v.weakens || (e.Stateful && e.Destroys()) {
 			a.hazards = append(a.hazards, e)
 			// The configuration omits dynamic blocks, so an ID among the values counts as a dependency too.
 			a.graph.add(e.ReferredBy, e.Address)

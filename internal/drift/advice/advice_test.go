@@ -124,7 +124,7 @@ func TestMovedNeedsAUniqueMatch(t *testing.T) {
 		entry(`aws_subnet.a["$${x}"]`, "create", "code", "null", subnet),
 		entry("aws_subnet.b", "create", "code", "null", subnet),
 	}
-	if pairs := twins(entries); len(pairs) > 0 {
+	if pairs := moveCandidates(entries); len(pairs) > 0 {
 		t.Error("one delete was paired with one of two equal creates")
 	}
 	Advise(Input{Entries: entries[:3], Plan: configured(`{"resources":[{"address":"aws_subnet.a"}]}`)})

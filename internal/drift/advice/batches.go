@@ -12,7 +12,9 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-var titles = [...]string{batchSecurity: "Security", batchStateless: "Stateless, in place", batchStateful: "Stateful, in place", batchDeferred: "Deferred"}
+var titles = [...]string{
+	batchSecurity: "Security", batchStateless: "Stateless, in place", batchStateful: "Stateful, in place", batchDeferred: "Deferred",
+}
 
 const (
 	// maxTargets keeps one plan short enough to read.
@@ -36,7 +38,9 @@ func (a *adviser) batches() []result.Batch {
 	var batches []result.Batch
 	for n, entries := range members {
 		if entries != nil {
-			batches = append(batches, result.Batch{Number: n, Title: titles[n], Root: a.Root, Workspace: a.Workspace, Changes: len(entries), Steps: a.batchSteps(n, entries)})
+			batches = append(batches, result.Batch{
+				Number: n, Title: titles[n], Root: a.Root, Workspace: a.Workspace, Changes: len(entries), Steps: a.batchSteps(n, entries),
+			})
 		}
 	}
 	return batches
@@ -63,8 +67,10 @@ func (a *adviser) batchSteps(n int, entries []*drift.Entry) []string {
 	applying, applied := a.applySteps(slices.Concat(advised[result.RecommendRevert], advised[result.RecommendApply]))
 	steps = append(steps, applying...)
 	if a.Versioned && advised[result.RecommendAdopt] != nil {
-		steps = append(steps, "If you wish, bring the state up to date. This changes nothing in AWS, but takes in all of this workspace's drift, which then looks like a change in the code, so do it last:\n"+
-			a.Terraform.Command("apply", "-refresh-only"))
+		steps = append(steps,
+			"If you wish, bring the state up to date. This changes nothing in AWS, "+
+				"but takes in all of this workspace's drift, which then looks like a change in the code, so do it last:\n"+
+				a.Terraform.Command("apply", "-refresh-only"))
 	}
 	again := "Plan again"
 	if a.Takeover.ReadsSavedPlan() {
@@ -128,10 +134,12 @@ func (a *adviser) applySteps(wanted []*drift.Entry) (steps []string, applied []*
 	}
 	steps = append(steps, lead+":\n"+a.Terraform.AfterInit(plan...))
 	if blind {
-		return append(steps, "No apply is offered: the plan does not show all that these depend on, as with local values, and that may include "+
-			ticked(distinct(hazards))+". Apply the saved plan yourself only if it leaves those alone."), applied
+		return append(steps,
+			"No apply is offered: the plan does not show all that these depend on, as with local values, and that may include "+
+				ticked(distinct(hazards))+". Apply the saved plan yourself only if it leaves those alone."), applied
 	}
-	return append(steps, "If it shows those changes and no others, apply it. Then delete `"+planFile+"`, which holds secrets:\n"+a.Terraform.Apply(planFile)), applied
+	return append(steps, "If it shows those changes and no others, apply it. Then delete `"+
+		planFile+"`, which holds secrets:\n"+a.Terraform.Apply(planFile)), applied
 }
 
 func (a *adviser) checkStep(applied []*drift.Entry) string {

@@ -11,11 +11,11 @@ import (
 	"github.com/takeover/takeover/internal/drift"
 )
 
-// keep is the step that lets go of a resource without deleting it.
+// keep returns the step that removes a resource from the state without deleting it.
 func (a *adviser) keep(e *drift.Entry) string {
 	block := addrs.WithoutKeys(e.Address)
 	// A removed block names no instance, and may not name what the code still declares.
-	if a.graph.resources[block] || e.Planned != nil && instanceReasons[e.Planned.Reason] {
+	if a.graph.resources[block] || (e.Planned != nil && instanceReasons[e.Planned.Reason]) {
 		return "If it is still wanted, restore its key in the code. A `removed` block cannot name one instance, so to keep it outside Terraform, back up the state and run:\n" +
 			a.Terraform.Command("state", "rm", e.Address)
 	}
@@ -23,7 +23,8 @@ func (a *adviser) keep(e *drift.Entry) string {
 	if block != e.Address {
 		covers = ", where it covers every instance"
 	}
-	return "If it is still wanted, restore its code. To keep it outside Terraform, add this to the root" + covers + " (Terraform 1.7 or OpenTofu 1.10, or later):\n" +
+	return "If it is still wanted, restore its code. To keep it outside Terraform, add this to the root" +
+		covers + " (Terraform 1.7 or OpenTofu 1.10, or later):\n" +
 		written("removed", func(body *hclwrite.Body) {
 			body.SetAttributeRaw("from", hclwrite.TokensForTraversal(traversal(block)))
 			body.AppendNewBlock("lifecycle", nil).Body().SetAttributeValue("destroy", cty.False)

@@ -105,11 +105,13 @@ func weaker(kind string, side, other, unknown tfstate.Value) []string {
 			}
 		case name == "acl" && isPublicACL(value) && !isPublicACL(other.Get(name)):
 			found = append(found, "a public ACL")
-		case name == "authorization_type" && kind == "aws_lambda_function_url" && value.Text() == "NONE" && other.Get(name).Text() != "NONE",
+		case name == "authorization_type" && kind == "aws_lambda_function_url" &&
+			value.Text() == "NONE" && other.Get(name).Text() != "NONE",
 			name == "principal" && kind == "aws_lambda_permission" && openPermission(side) && !openPermission(other):
 			found = append(found, "a function that anyone may call")
 		case (strings.HasSuffix(name, "policy") || name == "access_policies") && kind != "aws_vpc_endpoint":
-			if grants := publicGrants(value); grants != nil && !pending(unknown, name) && len(without(grants, publicGrants(other.Get(name)))) > 0 {
+			if grants := publicGrants(value); grants != nil && !pending(unknown, name) &&
+				len(without(grants, publicGrants(other.Get(name)))) > 0 {
 				found = append(found, "`"+name+"` open to everyone")
 			}
 			if grantsAll(value) && !pending(unknown, name) && !grantsAll(other.Get(name)) {
@@ -140,7 +142,8 @@ func isPublicACL(v tfstate.Value) bool {
 }
 
 func openPermission(v tfstate.Value) bool {
-	return v.Get("principal").Text() == "*" && !isOn(v.Get("source_arn")) && !isOn(v.Get("source_account")) && !isOn(v.Get("principal_org_id"))
+	return v.Get("principal").Text() == "*" && !isOn(v.Get("source_arn")) &&
+		!isOn(v.Get("source_account")) && !isOn(v.Get("principal_org_id"))
 }
 
 func without(items, others []string) []string {
@@ -155,7 +158,8 @@ func openPorts(kind string, v tfstate.Value) []string {
 	}
 	var open []string
 	for _, rule := range rules {
-		sources := slices.Concat(rule.Get("cidr_blocks").Texts(), rule.Get("ipv6_cidr_blocks").Texts(), rule.Get("cidr_ipv4").Texts(), rule.Get("cidr_ipv6").Texts())
+		sources := slices.Concat(rule.Get("cidr_blocks").Texts(),
+			rule.Get("ipv6_cidr_blocks").Texts(), rule.Get("cidr_ipv4").Texts(), rule.Get("cidr_ipv6").Texts())
 		if !slices.ContainsFunc(sources, func(cidr string) bool { return strings.HasSuffix(cidr, "/0") }) {
 			continue
 		}

@@ -18,7 +18,7 @@ type graph struct {
 	maybe map[string][]string
 }
 
-// anyLocal, after a module's prefix, stands for all its local values.
+// anyLocal, after a module's prefix, means all its local values.
 const anyLocal = "locals"
 
 func newGraph(in Input) *graph {
@@ -97,7 +97,7 @@ func (g *graph) link(prefix, node string, references []string, whole bool) {
 		// Terraform follows module.a.b with module.a, which is no reference of its own.
 		echo := !whole && strings.HasPrefix(previous, reference+".")
 		parts := strings.Split(reference, ".")
-		if len(parts) < 2 || echo && parts[0] == "module" && len(parts) == 2 {
+		if len(parts) < 2 || (echo && parts[0] == "module" && len(parts) == 2) {
 			continue
 		}
 		previous = reference
@@ -135,7 +135,8 @@ func (g *graph) referrers(resource string) []string {
 			if seen[user] {
 				continue
 			}
-			if seen[user] = true; g.resources[user] {
+			seen[user] = true
+			if g.resources[user] {
 				found = append(found, user)
 			} else {
 				queue = append(queue, user)
@@ -146,8 +147,8 @@ func (g *graph) referrers(resource string) []string {
 }
 
 // dependents maps each node that -target would follow to one of the sources, and the sources too, to that source.
-// With doubtful, it also follows what unread locals might name.
-func (g *graph) dependents(sources []string, doubtful bool) map[string]string {
+// With throughUnreadLocals, it also follows what unread locals might name.
+func (g *graph) dependents(sources []string, throughUnreadLocals bool) map[string]string {
 	reached := map[string]string{}
 	var queue []string
 	visit := func(source string, nodes ...string) {
@@ -163,7 +164,7 @@ func (g *graph) dependents(sources []string, doubtful bool) map[string]string {
 	for ; len(queue) > 0; queue = queue[1:] {
 		visit(reached[queue[0]], g.users[queue[0]]...)
 		visit(reached[queue[0]], g.members[queue[0]]...)
-		if doubtful {
+		if throughUnreadLocals {
 			visit(reached[queue[0]], g.maybe[queue[0]]...)
 		}
 	}

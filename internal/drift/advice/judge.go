@@ -24,12 +24,12 @@ type verdict struct {
 	weakens bool
 }
 
-// judge puts data before security, and security before everything else.
+// judge returns the advice on a change. Data loss comes first, then security, then everything else.
 func (a *adviser) judge(e *drift.Entry) verdict {
 	risk := exposureOf(e)
 	var v verdict
 	switch {
-	case a.twins[e] != nil:
+	case a.moveCandidates[e] != nil:
 		return a.renamed(e)
 	case e.Action == result.ActionDelete:
 		v = a.deletion(e)
@@ -40,17 +40,18 @@ func (a *adviser) judge(e *drift.Entry) verdict {
 	default:
 		v = a.update(e)
 	}
-	return a.secured(e, risk, v)
+	return a.withSecurity(e, risk, v)
 }
 
-// secured overrides a verdict where the change bears on security.
-func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
+// withSecurity overrides a verdict where the change bears on security.
+func (a *adviser) withSecurity(e *drift.Entry, risk exposure, v verdict) verdict {
 	list := func(items []string) string { return words.Some(items, named) }
 	s := verdict{severity: result.High, batch: batchSecurity, recommendation: result.RecommendInvestigate, weakens: risk.opens != nil}
 	switch {
 	case risk.opens != nil:
 		s.why = "An apply would weaken security: " + list(risk.opens) + "."
-		s.steps = []string{"Do not apply this until the code's author, or its history, shows that it is meant. If it is not, correct the code."}
+		s.steps = []string{"Do not apply this until the code's author, " +
+			"or its history, shows that it is meant. If it is not, correct the code."}
 		if risk.mistakes != nil {
 			s.why += " AWS has a weakness of its own: " + list(risk.mistakes) + "."
 		}
@@ -59,7 +60,8 @@ func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
 		s.steps = []string{"Adopt it if this is meant to be public, and otherwise revert it."}
 	case risk.mistakes != nil:
 		s.recommendation, s.why = result.RecommendRevert, "Changed in AWS: "+list(risk.mistakes)+". The code is the safer of the two."
-		s.steps = []string{"Tell whoever may rely on it, then revert it with the commands of this batch. An apply undoes every difference listed here, not just this one."}
+		s.steps = []string{"Tell whoever may rely on it, then revert it with the commands of this batch. " +
+			"An apply undoes every difference listed here, not just this one."}
 		if byAnotherApply(e) {
 			s.recommendation, s.steps = result.RecommendInvestigate, []string{anotherApplyStep}
 		}
@@ -72,7 +74,7 @@ func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
 	if !e.Destroys() {
 		return s
 	}
-	// No weakness justifies destroying something unexamined.
+	// Even a security fix must not destroy a resource before someone has looked at it.
 	v.why, v.weakens = v.why+" "+s.why, s.weakens
 	if !e.Stateful {
 		v.severity, v.batch, v.recommendation = s.severity, s.batch, result.RecommendInvestigate
@@ -80,7 +82,8 @@ func (a *adviser) secured(e *drift.Entry, risk exposure, v verdict) verdict {
 	return v
 }
 
-const anotherApplyStep = "Find the root or branch whose apply did this, and leave the resource to just one of them. Until then each apply undoes the other."
+const anotherApplyStep = "Find the root or branch whose apply did this, " +
+	"and leave the resource to just one of them. Until then each apply undoes the other."
 
 func byAnotherApply(e *drift.Entry) bool {
 	return e.Cause != result.CauseCode && e.ChangedBy != nil && e.ChangedBy.Kind == result.ActorTerraform
@@ -94,7 +97,7 @@ func (a *adviser) update(e *drift.Entry) verdict {
 	if !slices.ContainsFunc(e.Differences, func(d drift.Difference) bool { return !isTags(top(d)) }) && len(e.Differences) > 0 {
 		v.severity = result.Low
 	}
-	lasting := Lasting(e)
+	managed := ControllerManagedAttributes(e)
 	switch {
 	case e.Cause == result.CauseCode:
 		v.recommendation, v.why = result.RecommendApply, "The code changed and was never applied. The change is made in place."
@@ -104,15 +107,16 @@ func (a *adviser) update(e *drift.Entry) verdict {
 	case byAnotherApply(e):
 		v.recommendation, v.why = result.RecommendInvestigate, "A Terraform apply made this change, so other code may manage the same resource."
 		v.steps = []string{anotherApplyStep}
-	case lasting != nil:
-		v.severity, v.why = result.Low, "A controller keeps changing "+ticked(lasting)+", so no value in the code stays right."
-		v.steps = []string{"Leave it to the controller for good, with this in the resource's block:\n" + ignoreBlock(lasting)}
+	case managed != nil:
+		v.severity, v.why = result.Low, "A controller keeps changing "+ticked(managed)+", so no value in the code stays right."
+		v.steps = []string{"Leave it to the controller for good, with this in the resource's block:\n" + ignoreBlock(managed)}
 	case slices.ContainsFunc(e.Attributes, func(c result.AttributeChange) bool { return c.Cause == result.CauseBoth }):
 		v.recommendation, v.why = result.RecommendInvestigate, "The same setting was changed both in AWS and in the code, to different values."
 		v.steps = []string{"Find out which is wanted. Adopt keeps the value in AWS, and revert takes the code's."}
 	default:
 		v.why = "A change by hand usually had a reason, and an apply would undo it."
-		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" + a.decide(result.RecommendAdopt, e.Address)}
+		v.steps = []string{"Make the code match AWS. Without `--write` this only shows the edit:\n" +
+			a.decide(result.RecommendAdopt, e.Address)}
 	}
 	if e.Stateful && v.severity != result.Low && v.recommendation != result.RecommendAdopt {
 		v.steps = append(v.steps, a.snapshot(e))
@@ -126,11 +130,13 @@ func (a *adviser) creation(e *drift.Entry) verdict {
 			why: "The code declares it, and the state does not have it. If AWS has it already, import it instead."}
 	}
 	v := verdict{severity: result.Medium, batch: batchDeferred, recommendation: result.RecommendInvestigate,
-		why:   "It was deleted outside this root, and an apply would make a new one.",
-		steps: []string{"Find out why it was deleted. If that was meant, remove it from the code. If not, apply, and check whatever used the old one."}}
+		why: "It was deleted outside this root, and an apply would make a new one.",
+		steps: []string{"Find out why it was deleted. If that was meant, remove it from the code. " +
+			"If not, apply, and check whatever used the old one."}}
 	if e.Stateful {
 		v.severity, v.why = result.High, "It was deleted outside this root, and an apply would make a new, empty one."
-		v.steps = []string{"Find out why it was deleted. If that was meant, remove it from the code. If not, restore it from a backup and import that before any apply."}
+		v.steps = []string{"Find out why it was deleted. If that was meant, remove it from the code. " +
+			"If not, restore it from a backup and import that before any apply."}
 	}
 	return v
 }
@@ -164,9 +170,11 @@ func (a *adviser) replacement(e *drift.Entry) verdict {
 	}
 	if e.Stateful {
 		v.steps = sentences(a.snapshot(e), keep, stillUsed(e),
-			"To make the change later: build a second one beside it, move the data, switch its users over, and only then delete the old one.")
+			"To make the change later: build a second one beside it, "+
+				"move the data, switch its users over, and only then delete the old one.")
 	} else {
-		v.steps = sentences(keep, stillUsed(e), "If the replacement is wanted, expect an outage and a new ID. `create_before_destroy` shortens the outage where two can exist at once.")
+		v.steps = sentences(keep, stillUsed(e),
+			"If the replacement is wanted, expect an outage and a new ID. `create_before_destroy` shortens the outage where two can exist at once.")
 	}
 	return v
 }
@@ -193,7 +201,7 @@ func (a *adviser) deletion(e *drift.Entry) verdict {
 }
 
 func (a *adviser) renamed(e *drift.Entry) verdict {
-	from, to := e, a.twins[e]
+	from, to := e, a.moveCandidates[e]
 	v := verdict{severity: result.High, batch: batchDeferred, recommendation: result.RecommendInvestigate}
 	if e.Action == result.ActionCreate {
 		from, to, v.severity = to, from, result.Medium
@@ -207,7 +215,8 @@ func (a *adviser) renamed(e *drift.Entry) verdict {
 		v.steps = []string{"Add the `moved` block that is given for `" + from.Address + "`."}
 		return v
 	}
-	v.steps = []string{"If so, add this to the root. The next plan then shows a move, and deletes nothing:\n" + movedBlock(from.Address, to.Address)}
+	v.steps = []string{"If so, add this to the root. The next plan then shows a move, and deletes nothing:\n" +
+		movedBlock(from.Address, to.Address)}
 	if e.Stateful {
 		v.severity, v.steps = result.Critical, append(v.steps, a.snapshot(e))
 	}

@@ -26,14 +26,15 @@ func (a *adviser) findReferrers() {
 	var doomed []*drift.Entry
 	for i := range a.Entries {
 		e := &a.Entries[i]
-		if e.ReferredBy = nil; !e.Destroys() {
+		e.ReferredBy = nil
+		if !e.Destroys() {
 			continue
 		}
 		doomed = append(doomed, e)
 		if e.Action == result.ActionDelete && e.Deposed == "" {
 			deleted[e.Address] = true
 		}
-		for _, handle := range handles(e.Values()) {
+		for _, handle := range identifiersOf(e.Values()) {
 			if len(owners[handle]) < maxReferrers {
 				owners[handle] = append(owners[handle], e)
 			}
@@ -45,7 +46,8 @@ func (a *adviser) findReferrers() {
 		}
 		mentions(object.Values, func(text string) {
 			for _, e := range owners[text] {
-				if n := len(e.ReferredBy); e.Address != object.Address && n < maxReferrers && (n == 0 || e.ReferredBy[n-1] != object.Address) {
+				if n := len(e.ReferredBy); e.Address != object.Address &&
+					n < maxReferrers && (n == 0 || e.ReferredBy[n-1] != object.Address) {
 					e.ReferredBy = append(e.ReferredBy, object.Address)
 				}
 			}
@@ -74,9 +76,9 @@ func (a *adviser) findReferrers() {
 	}
 }
 
-// handles are the texts by which others name a resource. A part, such as a
+// identifiersOf returns the texts by which others refer to a resource. A part, such as a
 // bucket's policy, has no ARN and borrows its parent's ID, so it has none.
-func handles(v tfstate.Value) []string {
+func identifiersOf(v tfstate.Value) []string {
 	id, arn := v.Get("id").Text(), v.Get("arn").Text()
 	switch {
 	case arn != "" && id != "":
@@ -92,7 +94,7 @@ func handles(v tfstate.Value) []string {
 // mentions yields the words of a resource's values, also within policies, and each ARN's parents.
 func mentions(v tfstate.Value, yield func(string)) {
 	for name, value := range v.Fields() {
-		if ownFields[name] || !value.IsString() && !value.IsList() && !value.IsObject() {
+		if ownFields[name] || (!value.IsString() && !value.IsList() && !value.IsObject()) {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(value.JSON(), func(r rune) bool { return r == '"' || r == '\\' || r == ' ' || r == ',' }) {

@@ -13,8 +13,8 @@ import (
 
 func holdsData(e *drift.Entry) bool {
 	data := typeinfo.Of(e.Type).Data
-	gone := e.Destroys() || e.Action == result.ActionCreate && e.Cause != result.CauseCode
-	return data == typeinfo.Stateful || data == typeinfo.LostOnDestroy && gone
+	gone := e.Destroys() || (e.Action == result.ActionCreate && e.Cause != result.CauseCode)
+	return data == typeinfo.Stateful || (data == typeinfo.LostOnDestroy && gone)
 }
 
 // snapshot is the step that saves a resource's data.
@@ -38,7 +38,8 @@ func (a *adviser) aws(e *drift.Entry, template string) string {
 		}
 		command[i] = placeholder.ReplaceAllStringFunc(word, func(match string) string {
 			name := strings.Trim(match, "{}")
-			if text := values.Get(name).Text(); text != "" && !anySecret(e) || text != "" && !secret(e, name) && name != "id" && name != "arn" {
+			if text := values.Get(name).Text(); (text != "" && !anySecret(e)) ||
+				(text != "" && !secret(e, name) && name != "id" && name != "arn") {
 				return text
 			}
 			return "<" + name + ">"
@@ -52,13 +53,14 @@ func (a *adviser) aws(e *drift.Entry, template string) string {
 }
 
 func secret(e *drift.Entry, name string) bool {
-	return e.Planned != nil && (e.Planned.BeforeSensitive.Get(name).Bool() || e.Planned.AfterSensitive.Get(name).Bool()) ||
-		e.Drifted != nil && e.Drifted.BeforeSensitive.Get(name).Bool()
+	return (e.Planned != nil && (e.Planned.BeforeSensitive.Get(name).Bool() || e.Planned.AfterSensitive.Get(name).Bool())) ||
+		(e.Drifted != nil && e.Drifted.BeforeSensitive.Get(name).Bool())
 }
 
 // anySecret reports whether a name of the resource is secret, which its ID and ARN would repeat.
 func anySecret(e *drift.Entry) bool {
-	return secret(e, "id") || secret(e, "arn") || secret(e, "cluster") || slices.ContainsFunc(names, func(name string) bool { return secret(e, name) })
+	return secret(e, "id") || secret(e, "arn") || secret(e, "cluster") ||
+		slices.ContainsFunc(names, func(name string) bool { return secret(e, name) })
 }
 
 func (a *adviser) reviewer(e *drift.Entry) string {

@@ -46,7 +46,7 @@ type User interface {
 type run struct {
 	Options
 	user     User
-	recorder decision.Desk
+	recorder decision.Recorder
 	// config is as it was before this run.
 	config *config.Config
 }
@@ -59,7 +59,7 @@ func Run(ctx context.Context, options Options, user User) (*result.Document, err
 		return nil, err
 	}
 	d := &run{Options: options, user: user, config: recorded}
-	d.recorder = decision.Desk{Today: d.Today, ShowValues: d.ShowValues, Say: user.Report}
+	d.recorder = decision.Recorder{Today: d.Today, ShowValues: d.ShowValues, Say: user.Report}
 	var found *audit.Survey
 	if d.Choice.Choice == config.ChoiceManual || d.Choice.Choice == Clear {
 		found, err = d.withoutPlan(ctx)

@@ -61,14 +61,15 @@ func (d *run) interview(ctx context.Context, items []decision.Item) error {
 // askChoice returns io.EOF if the user quits.
 func (d *run) askChoice(ctx context.Context) (choice result.Decision, err error) {
 	answers := append(slices.Clone(config.Choices), answerSkip, answerQuit)
-	choice.Choice, err = d.ask(ctx, "adopt, revert, defer, manual, skip or quit (a letter will do)", "", func(typed string) (string, error) {
-		for _, answer := range answers {
-			if typed != "" && strings.HasPrefix(answer, strings.ToLower(typed)) {
-				return answer, nil
+	choice.Choice, err = d.ask(ctx, "adopt, revert, defer, manual, skip or quit (a letter will do)",
+		"", func(typed string) (string, error) {
+			for _, answer := range answers {
+				if typed != "" && strings.HasPrefix(answer, strings.ToLower(typed)) {
+					return answer, nil
+				}
 			}
-		}
-		return "", errors.New("type one of those letters")
-	})
+			return "", errors.New("type one of those letters")
+		})
 	switch {
 	case err != nil, choice.Choice == answerSkip:
 		return choice, err
@@ -96,7 +97,8 @@ func describeChange(c *result.Change) string {
 		lines = append(lines, fmt.Sprintf("%s: code %s, cloud %s", a.Path, showValue(a.Code), showValue(a.Cloud)))
 	}
 	if by := c.ChangedBy; by != nil {
-		lines = append(lines, fmt.Sprintf("Changed by %s, with %s, at %s.", by.User, by.Event, by.Time.UTC().Format("2006-01-02 15:04 UTC")))
+		lines = append(lines,
+			fmt.Sprintf("Changed by %s, with %s, at %s.", by.User, by.Event, by.Time.UTC().Format("2006-01-02 15:04 UTC")))
 	}
 	return strings.Join(append(lines, "Advice: "+c.Recommendation+". "+c.Why), "\n  ")
 }

@@ -119,7 +119,8 @@ func (d *run) withoutPlan(ctx context.Context) (*audit.Survey, error) {
 		return found, d.recorder.Release(locations[0].root, locations[0].workspace, d.Address, d.Choice.Reason)
 	case !isResource:
 		return nil, fmt.Errorf("no state or code that was read has %s. "+
-			"Name a resource that Terraform does not manage as TYPE:ID, as in aws_iam_role:break-glass", d.recorder.Masker.Redact(d.Address))
+			"Name a resource that Terraform does not manage as TYPE:ID, as in aws_iam_role:break-glass",
+			d.recorder.Masker.Redact(d.Address))
 	}
 	return found, d.recorder.Exclude(manual)
 }

@@ -49,10 +49,10 @@ func (d *run) withPlan(ctx context.Context) (*audit.Survey, error) {
 		if u.Root == nil {
 			return nil, fmt.Errorf("the plan in %s is of no root that is known: run decide in its repository, with --root", u.Row.Source)
 		}
-		place := placeOf(u, found)
-		place.Earlier = d.config.DecisionsOn(u.Root.Path, u.Row.Workspace)
+		planned := plannedRoot(u, found)
+		planned.Earlier = d.config.DecisionsOn(u.Root.Path, u.Row.Workspace)
 		for i := range u.Changes {
-			items = append(items, decision.Item{Place: place, Entry: &u.Changes[i]})
+			items = append(items, decision.Item{PlannedRoot: planned, Entry: &u.Changes[i]})
 		}
 	}
 	switch {
@@ -67,19 +67,19 @@ func (d *run) withPlan(ctx context.Context) (*audit.Survey, error) {
 	return found, errors.Join(err, d.recorder.Finish(d.Write))
 }
 
-func placeOf(u *triage.Unit, found *audit.Survey) *decision.Place {
+func plannedRoot(u *triage.Unit, found *audit.Survey) *decision.PlannedRoot {
 	others := slices.ContainsFunc(found.States, func(s result.State) bool {
 		exists := s.Status != result.StateStale && s.Status != result.StateAbsent
 		return exists && s.Root == u.Row.Root && cmp.Or(s.Workspace, "default") != u.Row.Workspace
 	})
-	place := &decision.Place{
+	planned := &decision.PlannedRoot{
 		Target:  hcledit.Target{Root: u.Root, Workspace: u.Row.Workspace, Plan: u.Plan, VarFiles: u.VarFiles, OtherWorkspaces: others},
 		Changes: u.Changes, Ignored: u.Ignored, Terraform: u.Advice.Terraform, Takeover: u.Advice.Takeover,
 	}
-	for _, variable := range place.Terraform.Vars {
-		place.Vars = append(place.Vars, strings.TrimSuffix(variable.Text, "="))
+	for _, variable := range planned.Terraform.Vars {
+		planned.Vars = append(planned.Vars, strings.TrimSuffix(variable.Text, "="))
 	}
-	return place
+	return planned
 }
 
 func (d *run) decideAddress(all []decision.Item, units []*triage.Unit) error {

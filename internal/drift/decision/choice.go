@@ -15,7 +15,7 @@ import (
 
 const longestReason = 1000
 
-// Reason puts a reason on one line, as a comment needs it, or says why it will not do.
+// Reason returns a reason on one line, as a comment needs it, or an error if it is empty, too long or not text.
 func Reason(text string) (string, error) {
 	text = strings.Join(strings.Fields(text), " ")
 	switch {
@@ -23,7 +23,8 @@ func Reason(text string) (string, error) {
 		return "", errors.New("a decision needs a reason, for whoever reads it next")
 	case utf8.RuneCountInString(text) > longestReason:
 		return "", fmt.Errorf("the reason has over %d characters: shorten it, and link to the rest", longestReason)
-	case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }):
+	case !utf8.ValidString(text) ||
+		strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }):
 		return "", errors.New("the reason holds characters that are not text: type it again")
 	}
 	return text, nil
@@ -45,7 +46,7 @@ var resourceName = regexp.MustCompile(`^(aws_[a-z0-9_*]+)[.:](.+)$`)
 // ParseManual reads TYPE.ID or TYPE:ID. Unless literal is set, a * makes it a pattern.
 func ParseManual(name string, literal bool) (config.Manual, bool) {
 	parts := resourceName.FindStringSubmatch(name)
-	if parts == nil || literal && strings.Contains(parts[1], "*") {
+	if parts == nil || (literal && strings.Contains(parts[1], "*")) {
 		return config.Manual{}, false
 	}
 	return config.Manual{Type: parts[1], ID: parts[2], Pattern: !literal && strings.Contains(name, "*")}, true

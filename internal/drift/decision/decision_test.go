@@ -30,14 +30,14 @@ func TestADeferralLastsThroughItsLastDay(t *testing.T) {
 }
 
 func TestAReasonLosesOnlyItsSecrets(t *testing.T) {
-	secret, desk := "a1"+rand.Text(), Desk{Masker: secrets.NewMasker(nil), Say: func(string) {}}
+	secret, recorder := "a1"+rand.Text(), Recorder{Masker: secrets.NewMasker(nil), Say: func(string) {}}
 	for _, reason := range []string{"set DB_PASSWORD=" + secret + " by hand", "see postgres://app:" + secret + "@db/app", "password: " + secret, "the vendor sent " + secret} {
-		if got := desk.mask(reason); strings.Contains(got, secret) {
+		if got := recorder.mask(reason); strings.Contains(got, secret) {
 			t.Errorf("got %q", got)
 		}
 	}
 	for _, reason := range []string{"the password policy was tightened, see OPS-1234", "token: rotated by hand", "needs the memory"} {
-		if got := desk.mask(reason); got != reason {
+		if got := recorder.mask(reason); got != reason {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -51,10 +51,10 @@ func TestADecisionIsAboutTheValuesThatItSaw(t *testing.T) {
 		}
 		return change
 	}
-	place := &Place{}
-	place.Root = &tfconfig.Root{Path: "app"}
-	desk, dir := Desk{Masker: secrets.NewMasker(nil)}, t.TempDir()
-	record, _ := desk.record(&Item{Place: place, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
+	planned := &PlannedRoot{}
+	planned.Root = &tfconfig.Root{Path: "app"}
+	recorder, dir := Recorder{Masker: secrets.NewMasker(nil)}, t.TempDir()
+	record, _ := recorder.record(&Item{PlannedRoot: planned, Entry: &drift.Entry{Change: *rules("22", "80")}, Choice: result.Decision{Choice: "adopt", Reason: "wanted"}})
 	if err := config.Put(dir, record); err != nil {
 		t.Fatal(err)
 	}

@@ -10,35 +10,37 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// reverts spells, for each place, the commands that put back what the code says.
-func reverts(items []Item) (texts []string) {
-	var places []*Place
-	entries := map[*Place][]*drift.Entry{}
+// revertCommands returns, for each root and workspace, the commands that make the cloud match the code.
+func revertCommands(items []Item) (texts []string) {
+	var places []*PlannedRoot
+	entries := map[*PlannedRoot][]*drift.Entry{}
 	for _, item := range items {
 		if item.Choice.Choice != result.RecommendRevert {
 			continue
 		}
-		if entries[item.Place] == nil {
-			places = append(places, item.Place)
+		if entries[item.PlannedRoot] == nil {
+			places = append(places, item.PlannedRoot)
 		}
-		entries[item.Place] = append(entries[item.Place], item.Entry)
+		entries[item.PlannedRoot] = append(entries[item.PlannedRoot], item.Entry)
 	}
-	for _, place := range places {
-		texts = append(texts, place.revert(entries[place]))
+	for _, planned := range places {
+		texts = append(texts, planned.revert(entries[planned]))
 	}
 	return texts
 }
 
-func (p *Place) revert(entries []*drift.Entry) string {
+func (p *PlannedRoot) revert(entries []*drift.Entry) string {
 	var text strings.Builder
 	var targets, others []string
 	for _, entry := range entries {
 		targets = append(targets, "-target="+entry.Address)
 		switch {
 		case losesData(entry):
-			fmt.Fprintf(&text, "\nWarning: this apply would %s %s, and DESTROY THE DATA in it. A backup of the state does not bring that back.\n", entry.Action, entry.Address)
+			fmt.Fprintf(&text,
+				"\nWarning: this apply would %s %s, and DESTROY THE DATA in it. A backup of the state does not bring that back.\n",
+				entry.Action, entry.Address)
 			if len(entry.Steps) > 0 {
-				text.WriteString("What is advised instead:\n" + p.placed(bullets(entry.Steps)) + "\n")
+				text.WriteString("What is advised instead:\n" + p.typedCommands(bullets(entry.Steps)) + "\n")
 			}
 		case entry.Destroys():
 			fmt.Fprintf(&text, "\nWarning: this apply would %s %s.\n", entry.Action, entry.Address)
@@ -55,14 +57,16 @@ func (p *Place) revert(entries []*drift.Entry) string {
 		p.Terraform.Command(append([]string{"apply"}, sortedSet(targets)...)...),
 	}, "\n  ")
 	text.WriteString("\nTo revert, back up the state, read the plan, and apply. takeover runs none of these:\n")
-	text.WriteString(p.placed("  " + commands))
+	text.WriteString(p.typedCommands("  " + commands))
 	if len(others) > 0 {
-		fmt.Fprintf(&text, "\n-target also applies the changes to whatever a target depends on. Stop if the plan names %s: that would destroy data.", words.Some(others, 5))
+		fmt.Fprintf(&text,
+			"\n-target also applies the changes to whatever a target depends on. Stop if the plan names %s: that would destroy data.",
+			words.Some(others, 5))
 	}
 	return text.String()
 }
 
-// placed returns commands as they are pasted where decide was started.
-func (p *Place) placed(text string) string { return p.Takeover.Typed().Placed("", text) }
+// typedCommands returns commands as they are pasted where decide was started.
+func (p *PlannedRoot) typedCommands(text string) string { return p.Takeover.Typed().Placed("", text) }
 
 func losesData(entry *drift.Entry) bool { return entry.Stateful && entry.Destroys() }

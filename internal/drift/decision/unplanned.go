@@ -16,13 +16,13 @@ import (
 )
 
 // Exclude records a resource, or a pattern of them, that stays out of Terraform.
-func (d *Desk) Exclude(manual config.Manual) error {
+func (d *Recorder) Exclude(manual config.Manual) error {
 	if d.Masker.Redact(manual.ID) != manual.ID {
 		return errors.New("that ID holds a secret, and the config is made to be committed: put a * in the secret's place")
 	}
 	known := catalog.Types()[manual.Type] != nil
 	for name := range catalog.Types() {
-		known = known || manual.Pattern && config.Matches(manual.Type, name)
+		known = known || (manual.Pattern && config.Matches(manual.Type, name))
 	}
 	if !known {
 		return fmt.Errorf("takeover lists no type %s, so the record would match nothing: see takeover types", manual.Type)
@@ -44,17 +44,19 @@ func (d *Desk) Exclude(manual config.Manual) error {
 }
 
 // Release records that a resource which Terraform manages is to leave it, and says how.
-func (d *Desk) Release(root, workspace, address, reason string) error {
-	record := config.Decision{Root: root, Workspace: workspace, Address: address, Decision: result.Decision{Choice: config.ChoiceManual, Reason: reason}}
+func (d *Recorder) Release(root, workspace, address, reason string) error {
+	record := config.Decision{
+		Root: root, Workspace: workspace, Address: address, Decision: result.Decision{Choice: config.ChoiceManual, Reason: reason},
+	}
 	if err := d.put(record); err != nil {
 		return err
 	}
 	resource, _ := addrs.ParseResource(address)
-	d.Say(d.Masker.Redact(d.release(address, resource.Type)) + "\n\nNo code was changed.")
+	d.Say(d.Masker.Redact(d.forgetSteps(address, resource.Type)) + "\n\nNo code was changed.")
 	return nil
 }
 
-func (d *Desk) put(record config.Decision) error {
+func (d *Recorder) put(record config.Decision) error {
 	if d.Masker.Redact(record.Address) != record.Address {
 		return errors.New("that address holds a secret, and the config is made to be committed: nothing was recorded")
 	}
@@ -62,26 +64,28 @@ func (d *Desk) put(record config.Decision) error {
 	if err := config.Put(d.Repository.Dir, record); err != nil {
 		return err
 	}
-	d.Say(d.recorded(record))
+	d.Say(d.recordedMessage(record))
 	return nil
 }
 
-func (d *Desk) release(address, resourceType string) string {
+func (d *Recorder) forgetSteps(address, resourceType string) string {
 	block := addrs.WithoutKeys(address)
 	text := "\nTerraform manages " + address + " until it is told to forget it, and deleting its block alone would destroy it.\n" +
 		"Put this in the root, delete the resource's block and what refers to it, and apply (Terraform 1.7 or later):\n\n" +
 		"  removed {\n    from = " + block + "\n    lifecycle {\n      destroy = false\n    }\n  }\n\n"
 	if block != address {
-		text += "That forgets every instance of " + block + ". For this one alone, use terraform state rm, and take its key out of count or for_each.\n"
+		text += "That forgets every instance of " + block +
+			". For this one alone, use terraform state rm, and take its key out of count or for_each.\n"
 	}
-	return text + "It does the same in every workspace. Then keep the resource out of the unmanaged ones, by the ID that takeover inventory prints:\n" +
+	return text + "It does the same in every workspace. " +
+		"Then keep the resource out of the unmanaged ones, by the ID that takeover inventory prints:\n" +
 		"  " + d.Run.Takeover("decide", resourceType+":ID", "manual", "--reason", "WHY")
 }
 
 // Revisit takes a new choice on a deferral that ignore_changes keeps out of the plan. It reports whether there is one.
 // ignored is the drift that the plan leaves alone.
-func (d *Desk) Revisit(earlier *config.Decision, ignored []drift.Entry, choice result.Decision) (bool, error) {
-	hiding := d.hiding(earlier)
+func (d *Recorder) Revisit(earlier *config.Decision, ignored []drift.Entry, choice result.Decision) (bool, error) {
+	hiding := d.ignoreEntriesFor(earlier)
 	if len(hiding) == 0 {
 		return false, nil
 	}
@@ -95,24 +99,28 @@ func (d *Desk) Revisit(earlier *config.Decision, ignored []drift.Entry, choice r
 	if err := d.put(record); err != nil {
 		return true, err
 	}
-	d.Say(d.Masker.Redact("\nNo code was changed: ignore_changes hides it already. Put the new date and reason in the comment at:\n" + bullets(hiding)))
+	d.Say(d.Masker.Redact("\nNo code was changed: ignore_changes hides it already. Put the new date and reason in the comment at:\n" +
+		bullets(hiding)))
 	return true, nil
 }
 
 // Clear removes a decision's record.
-func (d *Desk) Clear(record config.Decision) error {
+func (d *Recorder) Clear(record config.Decision) error {
 	if err := config.Remove(d.Repository.Dir, record); err != nil {
 		return err
 	}
-	d.Say(d.Masker.Redact(fmt.Sprintf("Removed from %s: %s, for %s in %s.", config.Path, record.Choice, record.Address, Where(record.Root, record.Workspace))))
-	if hiding := d.hiding(&record); len(hiding) > 0 {
-		d.Say(d.Masker.Redact("\nignore_changes still hides what was deferred, and nothing will remind you of it now. Unless that is to last, remove:\n" + bullets(hiding)))
+	d.Say(d.Masker.Redact(fmt.Sprintf("Removed from %s: %s, for %s in %s.",
+		config.Path, record.Choice, record.Address, Where(record.Root, record.Workspace))))
+	if hiding := d.ignoreEntriesFor(&record); len(hiding) > 0 {
+		d.Say(d.Masker.Redact("\nignore_changes still hides what was deferred, " +
+			"and nothing will remind you of it now. Unless that is to last, remove:\n" +
+			bullets(hiding)))
 	}
 	return nil
 }
 
-// hiding names the entries of ignore_changes that cover what a deferral was about, each with its place.
-func (d *Desk) hiding(deferral *config.Decision) (entries []string) {
+// ignoreEntriesFor returns the entries of ignore_changes that cover a deferral, each with its file and line.
+func (d *Recorder) ignoreEntriesFor(deferral *config.Decision) (entries []string) {
 	if deferral == nil || deferral.Choice != result.RecommendDefer {
 		return nil
 	}
@@ -127,7 +135,8 @@ func (d *Desk) hiding(deferral *config.Decision) (entries []string) {
 			for _, ignored := range slices.Sorted(maps.Keys(declared.Ignored)) {
 				if at := declared.Ignored[ignored]; ignored == "" {
 					entries = append(entries, fmt.Sprintf("all (%s:%d)", at.File, at.Line))
-				} else if len(deferral.Attributes) == 0 || slices.ContainsFunc(deferral.Attributes, func(path string) bool { return covers(ignored, path) }) {
+				} else if len(deferral.Attributes) == 0 ||
+					slices.ContainsFunc(deferral.Attributes, func(path string) bool { return covers(ignored, path) }) {
 					entries = append(entries, fmt.Sprintf("%s (%s:%d)", ignored, at.File, at.Line))
 				}
 			}

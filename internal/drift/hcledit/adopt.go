@@ -48,7 +48,7 @@ func differing(entry *drift.Entry) (indexes []int) {
 		shown := entry.Attributes[i]
 		switch {
 		case len(d.Path) == 0:
-		case touches(entry.Planned.ReplacePaths, d.Path),
+		case overlapsAny(entry.Planned.ReplacePaths, d.Path),
 			!shown.Unknown && (entry.Planned.Action != tfplan.Replace || shown.Cause != result.CauseCode || !d.Code.IsNull()):
 			indexes = append(indexes, i)
 		}
@@ -68,7 +68,7 @@ func (e *Editor) adoptAttributes(t Target, entry *drift.Entry) (out Outcome) {
 			secret = append(secret, path)
 		}
 	}
-	secret = mapped(secret, func(path tfstate.Path) tfstate.Path { return certain(path, c) })
+	secret = mapped(secret, func(path tfstate.Path) tfstate.Path { return stablePrefix(path, c) })
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		a := &adoption{Editor: e, target: t, patch: patch{}, read: map[string]*hclfile.File{}, secret: secret}
 		changed, err := a.attribute(entry, name, byName[name])
@@ -93,17 +93,17 @@ func (a *adoption) attribute(entry *drift.Entry, name string, indexes []int) (ch
 		if entry.Attributes[i].Unknown {
 			return false, fmt.Errorf("the value that %s gives it is known only after an apply", r.where())
 		}
-		a.wanted = append(a.wanted, certain(entry.Differences[i].Path, entry.Planned))
+		a.wanted = append(a.wanted, stablePrefix(entry.Differences[i].Path, entry.Planned))
 	}
 	whole := sides{code: entry.Planned.After, cloud: entry.Planned.Before, unknown: entry.Planned.Unknown}
-	if err := a.member(place{file: r.File, in: r.in, owner: r, several: r.several}, r.Block, whole.field(name)); err != nil {
+	if err := a.member(editSite{file: r.File, in: r.in, owner: r, several: r.several}, r.Block, whole.field(name)); err != nil {
 		return false, err
 	}
 	return a.apply(a.patch)
 }
 
-// certain cuts a path at the first list of several elements, whose indexes may differ between the sides.
-func certain(path tfstate.Path, c *tfplan.Change) tfstate.Path {
+// stablePrefix cuts a path at the first list of several elements, whose indexes may differ between the sides.
+func stablePrefix(path tfstate.Path, c *tfplan.Change) tfstate.Path {
 	code, cloud := c.After, c.Before
 	for n, name := range path {
 		x, y := code.List(), cloud.List()
@@ -166,14 +166,15 @@ func (e *Editor) dropBlock(t Target, entry *drift.Entry) (changed bool, err erro
 func (e *Editor) forget(t Target, entry *drift.Entry) (changed bool, err error) {
 	r, err := e.locate(t, entry.Address)
 	if err == nil {
-		return false, fmt.Errorf("the count or for_each of %s or of its module leaves it out, and a removed block cannot name one instance", r.where())
+		return false, fmt.Errorf("the count or for_each of %s or of its module leaves it out, and a removed block cannot name one instance",
+			r.where())
 	}
 	if !errors.Is(err, errUndeclared) {
 		return false, err
 	}
 	parts := addrs.Split(entry.Address)
 	names := mapped(parts, func(s addrs.Step) string { return s.Name })
-	root, err := e.rootScope(t)
+	root, err := e.rootInstance(t)
 	switch {
 	case err != nil:
 		return false, err

@@ -9,7 +9,7 @@ import (
 )
 
 // object reconciles single keys of a map that is merged from some parts, or has just one.
-func (a *adoption) object(parts []place, s sides) error {
+func (a *adoption) object(parts []editSite, s sides) error {
 	edits, home, opaque := make([]sequence, len(parts)), -1, error(nil)
 	objects := make([]*hclsyntax.ObjectConsExpr, len(parts))
 	for i := range parts {
@@ -43,7 +43,8 @@ func (a *adoption) object(parts []place, s sides) error {
 				continue
 			}
 			n := itemIndex(object, key)
-			if found = true; !field.cloud.IsNull() {
+			found = true
+			if !field.cloud.IsNull() {
 				err = a.expression(parts[i].at(object.Items[n].ValueExpr), field)
 				break
 			}
@@ -68,7 +69,7 @@ func (a *adoption) object(parts []place, s sides) error {
 	return nil
 }
 
-func (a *adoption) list(p place, tuple *hclsyntax.TupleConsExpr, s sides) error {
+func (a *adoption) list(p editSite, tuple *hclsyntax.TupleConsExpr, s sides) error {
 	code, cloud := listed(s.code), listed(s.cloud)
 	if len(code) == len(cloud) && len(without(code, cloud)) == 0 {
 		if s.inDocument {
@@ -88,7 +89,10 @@ func (a *adoption) list(p place, tuple *hclsyntax.TupleConsExpr, s sides) error 
 	if err != nil {
 		return p.refuse(err.Error())
 	}
-	edit := sequence{whole: tuple.SrcRange, items: mapped(tuple.Exprs, hclsyntax.Expression.Range), drop: pairs.drop, add: map[int][]string{}, json: p.json}
+	edit := sequence{
+		whole: tuple.SrcRange, items: mapped(tuple.Exprs, hclsyntax.Expression.Range),
+		drop: pairs.drop, add: map[int][]string{}, json: p.json,
+	}
 	for i, expr := range tuple.Exprs {
 		if indexes, ok := pairs.edit[i]; ok {
 			if err := a.expression(p.at(expr), s.element(indexes)); err != nil {

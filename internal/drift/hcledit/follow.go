@@ -17,31 +17,31 @@ import (
 	"github.com/takeover/takeover/internal/text/words"
 )
 
-// place is an expression, and what stands in the way of editing it.
-type place struct {
+// editSite is an expression, and what prevents an edit of it.
+type editSite struct {
 	expr hclsyntax.Expression
 	file *hclfile.File
 	// in is nil in a variable file.
-	in *scope
+	in *moduleInstance
 	// owner is the block whose each.value the expression sees.
 	owner *instance
-	// several is the owner's sharing, which each.value escapes. Nothing escapes blocked.
+	// several says that the owner has other instances, which does not matter for each.value. blocked always prevents an edit.
 	several, blocked string
 	// json marks an expression within a JSON document.
 	json bool
 }
 
-func (p place) at(expr hclsyntax.Expression) place {
+func (p editSite) at(expr hclsyntax.Expression) editSite {
 	p.expr = expr
 	return p
 }
 
-func (p place) refuse(why string) error {
+func (p editSite) refuse(why string) error {
 	return fmt.Errorf("it is set at %s, but %s", where(p.file, p.expr.Range()), why)
 }
 
 // editable fails if an edit here would affect anything else.
-func (p place) editable() error {
+func (p editSite) editable() error {
 	why := cmp.Or(p.blocked, p.several)
 	if p.in != nil {
 		why = cmp.Or(why, p.in.shared)
@@ -55,7 +55,7 @@ func (p place) editable() error {
 const computed = "it is computed there, or refers to something else"
 
 // follow goes from a reference to the expression that gives its value. Any other expression is its own end.
-func (a *adoption) follow(p place) (place, error) {
+func (a *adoption) follow(p editSite) (editSite, error) {
 	var rest []string
 	for range 100 {
 		switch expr := p.expr.(type) {
@@ -93,7 +93,7 @@ func (a *adoption) follow(p place) (place, error) {
 }
 
 // definition takes one step from a reference, and returns the keys that remain to be looked up.
-func (a *adoption) definition(p place, names []string) (next place, rest []string, err error) {
+func (a *adoption) definition(p editSite, names []string) (next editSite, rest []string, err error) {
 	if len(names) < 2 || p.in == nil {
 		return p, nil, p.refuse(computed)
 	}
@@ -101,11 +101,11 @@ func (a *adoption) definition(p place, names []string) (next place, rest []strin
 	blocked := cmp.Or(p.blocked, p.several)
 	switch {
 	case names[0] == "each" && name == "value" && p.owner != nil && p.owner.Body.Attributes["for_each"] != nil:
-		next = place{expr: p.owner.Body.Attributes["for_each"].Expr, file: p.owner.File, in: p.in}
+		next = editSite{expr: p.owner.Body.Attributes["for_each"].Expr, file: p.owner.File, in: p.in}
 		rest, uses, blocked = append([]string{p.owner.key}, rest...), usesIn(p.owner.File, p.owner.Body, names), p.blocked
 	case names[0] == "local":
 		if local, ok := p.in.Local(name); ok {
-			next = place{expr: local.Expr, file: local.Block.File, in: p.in}
+			next = editSite{expr: local.Expr, file: local.Block.File, in: p.in}
 		}
 	case names[0] == "var":
 		if next, err = a.variable(p.in, name); err != nil {
@@ -126,37 +126,37 @@ func (a *adoption) definition(p place, names []string) (next place, rest []strin
 }
 
 // variable finds what sets a variable, in Terraform's order of precedence.
-func (a *adoption) variable(s *scope, name string) (place, error) {
+func (a *adoption) variable(s *moduleInstance, name string) (editSite, error) {
 	if call := s.call; call == nil {
 		if p, err := a.input(name); err != nil || p.expr != nil {
 			return p, err
 		}
 	} else if given, ok := s.Argument(name); ok {
-		return place{expr: given.Expr, file: given.Block.File, in: call.in, owner: call, several: call.several}, nil
+		return editSite{expr: given.Expr, file: given.Block.File, in: call.in, owner: call, several: call.several}, nil
 	}
 	b, err := s.only("variable", name)
 	if err != nil {
-		return place{}, fmt.Errorf("for var.%s, %w", name, err)
+		return editSite{}, fmt.Errorf("for var.%s, %w", name, err)
 	}
 	if attribute := b.Body.Attributes["default"]; attribute != nil {
-		return place{expr: attribute.Expr, file: b.File, in: s}, nil
+		return editSite{expr: attribute.Expr, file: b.File, in: s}, nil
 	}
-	return place{}, fmt.Errorf("no file sets var.%s (%s)", name, whereBlock(b))
+	return editSite{}, fmt.Errorf("no file sets var.%s (%s)", name, whereBlock(b))
 }
 
 // input finds the variable file that sets a variable of the root, if one does.
-func (a *adoption) input(name string) (place, error) {
+func (a *adoption) input(name string) (editSite, error) {
 	root := a.target.Root
 	if slices.Contains(a.target.Vars, name) {
-		return place{}, fmt.Errorf("--var sets var.%s", name)
+		return editSite{}, fmt.Errorf("--var sets var.%s", name)
 	}
 	if root.Terragrunt {
-		return place{}, fmt.Errorf("Terragrunt's inputs in %s may set var.%s", root.Path, name) //nolint:staticcheck // A name.
+		return editSite{}, fmt.Errorf("Terragrunt's inputs in %s may set var.%s", root.Path, name) //nolint:staticcheck // A name.
 	}
 	dir := filepath.Join(a.repo.Dir, root.Path)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return place{}, fmt.Errorf("%s: %s", root.Path, hclfile.Cause(err))
+		return editSite{}, fmt.Errorf("%s: %s", root.Path, hclfile.Cause(err))
 	}
 	files := []string{"terraform.tfvars", "terraform.tfvars.json"}
 	for _, entry := range entries {
@@ -172,16 +172,16 @@ func (a *adoption) input(name string) (place, error) {
 		}
 		f := a.variableFile(given)
 		if f.Broken() && (!f.Absent || i >= automatic) {
-			return place{}, fmt.Errorf("%s could not be read whole", f.Name)
+			return editSite{}, fmt.Errorf("%s could not be read whole", f.Name)
 		}
 		if attribute := f.Body.Attributes[name]; attribute != nil {
-			return place{expr: attribute.Expr, file: f, blocked: a.fileSharing(f.Name, i >= automatic)}, nil
+			return editSite{expr: attribute.Expr, file: f, blocked: a.fileSharing(f.Name, i >= automatic)}, nil
 		}
 	}
 	if _, set := os.LookupEnv("TF_VAR_" + name); set {
-		return place{}, fmt.Errorf("TF_VAR_%s sets var.%s", name, name)
+		return editSite{}, fmt.Errorf("TF_VAR_%s sets var.%s", name, name)
 	}
-	return place{}, nil
+	return editSite{}, nil
 }
 
 // fileSharing says who else may read a variable file.

@@ -30,7 +30,8 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 		return out
 	}
 	if c.Action != tfplan.Update && c.Action != tfplan.Replace {
-		return Outcome{Manual: []string{fmt.Sprintf("ignore_changes cannot hold back a %s: an apply would still %[1]s %s.", c.Action, entry.Address)}}
+		return Outcome{Manual: []string{fmt.Sprintf("ignore_changes cannot hold back a %s: an apply would still %[1]s %s.",
+			c.Action, entry.Address)}}
 	}
 	paths := map[string][]string{}
 	for _, i := range differing(entry) {
@@ -42,8 +43,9 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 		spelled, names := ignorable(path, c)
 		paths[spelled] = names
 	}
-	if len(paths) == 0 || c.Action == tfplan.Replace && len(c.ReplacePaths) == 0 {
-		return Outcome{Manual: []string{"No known argument of " + entry.Address + " causes this change, so ignore_changes cannot hold it back."}}
+	if len(paths) == 0 || (c.Action == tfplan.Replace && len(c.ReplacePaths) == 0) {
+		return Outcome{Manual: []string{"No known argument of " + entry.Address +
+			" causes this change, so ignore_changes cannot hold it back."}}
 	}
 	changed, err := e.ignore(t, entry.Address, paths, commentLine(comment))
 	out.note(changed, err, "By hand, add "+strings.Join(slices.Sorted(maps.Keys(paths)), ", ")+" to the ignore_changes of "+entry.Address)
@@ -51,7 +53,8 @@ func (e *Editor) Ignore(t Target, entry *drift.Entry, comment string) (out Outco
 }
 
 func commentLine(comment string) string {
-	parts := strings.FieldsFunc(strings.ToValidUTF8(iamkey.Shorten(comment), " "), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) })
+	parts := strings.FieldsFunc(strings.ToValidUTF8(iamkey.Shorten(comment), " "),
+		func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) })
 	return strings.TrimSpace(commentMark + " " + strings.TrimSpace(strings.TrimPrefix(strings.Join(parts, " "), "takeover:")))
 }
 

@@ -56,7 +56,8 @@ func pair(items []candidate, code, cloud []value) (pairing, error) {
 			p.drop[i], lostReference = true, lostReference || items[i].refers
 		}
 	}
-	if p.add = added; lostReference && len(added) > 0 {
+	p.add = added
+	if lostReference && len(added) > 0 {
 		return p, errReference
 	}
 	return p, nil
@@ -81,7 +82,8 @@ func itemFor(items []candidate, code []value, n int) int {
 		var literals, all []int
 		for i, item := range items {
 			if item.fits(code[n], strictly) {
-				if all = append(all, i); !item.refers {
+				all = append(all, i)
+				if !item.refers {
 					literals = append(literals, i)
 				}
 			}

@@ -38,34 +38,37 @@ func (s sides) field(name string) sides {
 }
 
 func (s sides) element(indexes [2]int) sides {
-	e := sides{path: append(slices.Clip(s.path), strconv.Itoa(indexes[1])), code: listed(s.code)[indexes[0]], cloud: listed(s.cloud)[indexes[1]], inDocument: s.inDocument}
+	e := sides{
+		path: append(slices.Clip(s.path), strconv.Itoa(indexes[1])),
+		code: listed(s.code)[indexes[0]], cloud: listed(s.cloud)[indexes[1]], inDocument: s.inDocument,
+	}
 	if unknown := s.unknown.List(); indexes[0] < len(unknown) {
 		e.unknown = unknown[indexes[0]]
 	}
 	return e
 }
 
-func touches(paths []tfstate.Path, path tfstate.Path) bool {
+func overlapsAny(paths []tfstate.Path, path tfstate.Path) bool {
 	return slices.ContainsFunc(paths, func(p tfstate.Path) bool { return overlap(p, path) })
 }
 
 func (a *adoption) settled(s sides) bool {
-	return s.unknown.Bool() || !touches(a.wanted, s.path) ||
-		same(s.code, s.cloud) && s.code.IsNull() == s.cloud.IsNull() && len(keys(s.code)) == len(keys(s.cloud))
+	return s.unknown.Bool() || !overlapsAny(a.wanted, s.path) ||
+		(same(s.code, s.cloud) && s.code.IsNull() == s.cloud.IsNull() && len(keys(s.code)) == len(keys(s.cloud)))
 }
 
-// writable fails unless the cloud's value may be written at a place.
-func (a *adoption) writable(p place, s sides) error {
-	if touches(a.secret, s.path) {
+// writable fails unless the cloud's value may be written at a site.
+func (a *adoption) writable(p editSite, s sides) error {
+	if overlapsAny(a.secret, s.path) {
 		return p.refuse("it holds a secret, or a value that may be one")
 	}
 	return p.editable()
 }
 
-// member reconciles an argument or the nested blocks of a name. The place is that of the enclosing block.
-func (a *adoption) member(p place, b tfconfig.Block, s sides) error {
+// member reconciles an argument or the nested blocks of a name. The site is that of the enclosing block.
+func (a *adoption) member(p editSite, b tfconfig.Block, s sides) error {
 	name := s.path[len(s.path)-1]
-	if a.settled(s) || len(s.path) > 1 && same(s.code, s.cloud) || slices.Contains(readOnlyFields, name) {
+	if a.settled(s) || (len(s.path) > 1 && same(s.code, s.cloud)) || slices.Contains(readOnlyFields, name) {
 		return nil
 	}
 	if dynamic := nested(b.File, b.Body, "dynamic", name); len(dynamic) > 0 {
@@ -97,10 +100,11 @@ func (a *adoption) member(p place, b tfconfig.Block, s sides) error {
 
 // arguments returns a block's arguments in the order written.
 func arguments(b tfconfig.Block) []*hclsyntax.Attribute {
-	return slices.SortedFunc(maps.Values(b.Body.Attributes), func(x, y *hclsyntax.Attribute) int { return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte })
+	return slices.SortedFunc(maps.Values(b.Body.Attributes),
+		func(x, y *hclsyntax.Attribute) int { return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte })
 }
 
-func (a *adoption) blocks(p place, b tfconfig.Block, s sides) error {
+func (a *adoption) blocks(p editSite, b tfconfig.Block, s sides) error {
 	name := s.path[len(s.path)-1]
 	blocks, code, cloud := nested(b.File, b.Body, name), s.code.List(), s.cloud.List()
 	pairs, err := pair(mapped(blocks, blockCandidate), code, cloud)
@@ -139,7 +143,7 @@ func (a *adoption) blocks(p place, b tfconfig.Block, s sides) error {
 	return nil
 }
 
-func (a *adoption) expression(p place, s sides) error {
+func (a *adoption) expression(p editSite, s sides) error {
 	if a.settled(s) {
 		return nil
 	}
@@ -153,7 +157,7 @@ func (a *adoption) expression(p place, s sides) error {
 	switch expr := p.expr.(type) {
 	case *hclsyntax.ObjectConsExpr:
 		if s.cloud.IsObject() || s.cloud.IsNull() {
-			return a.object([]place{p}, s)
+			return a.object([]editSite{p}, s)
 		}
 	case *hclsyntax.TupleConsExpr:
 		return a.list(p, expr, s)
@@ -175,7 +179,7 @@ func (a *adoption) expression(p place, s sides) error {
 }
 
 // heredocJSON parses a heredoc's JSON in place. As an HCL expression, it has ranges and keeps its interpolations.
-func heredocJSON(p place) hclsyntax.Expression {
+func heredocJSON(p editSite) hclsyntax.Expression {
 	r, source := p.expr.Range(), p.file.Source
 	if !bytes.HasPrefix(r.SliceBytes(source), []byte("<<")) {
 		return nil
@@ -192,7 +196,7 @@ func heredocJSON(p place) hclsyntax.Expression {
 	return body
 }
 
-func (a *adoption) replace(p place, s sides) error {
+func (a *adoption) replace(p editSite, s sides) error {
 	own, ok := literal(p.expr)
 	switch {
 	case a.settled(s):
@@ -201,7 +205,7 @@ func (a *adoption) replace(p place, s sides) error {
 		return p.refuse(computed)
 	case same(own, s.cloud) && own.IsNull() == s.cloud.IsNull():
 		return nil
-	case !own.IsNull() && !equivalent(own, s.code) && !touches(a.secret, s.path):
+	case !own.IsNull() && !equivalent(own, s.code) && !overlapsAny(a.secret, s.path):
 		return p.refuse("the plan had another value, so the code has changed, something overrides it or the provider rewrites it")
 	}
 	r := p.expr.Range()

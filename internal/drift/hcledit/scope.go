@@ -20,8 +20,8 @@ func whereBlock(b tfconfig.Block) string { return where(b.File, b.TypeRange) }
 
 func where(f *hclfile.File, r hcl.Range) string { return fmt.Sprintf("%s:%d", f.Name, r.Start.Line) }
 
-// scope is one instance of a module.
-type scope struct {
+// moduleInstance is one instance of a module.
+type moduleInstance struct {
 	*tfconfig.Module
 	// call is nil in the root.
 	call *instance
@@ -32,7 +32,7 @@ type scope struct {
 // instance is one instance of a resource or of a module call.
 type instance struct {
 	tfconfig.Block
-	in  *scope
+	in  *moduleInstance
 	key string
 	// several says, if it is so, that the block has other instances.
 	several string
@@ -40,7 +40,7 @@ type instance struct {
 
 func (i *instance) where() string { return whereBlock(i.Block) }
 
-// sharing says whom else an edit of the block would affect.
+// sharing returns an error if an edit of the block would affect other instances.
 func (i *instance) sharing() error {
 	if why := cmp.Or(i.several, i.in.shared); why != "" {
 		return errors.New(why)
@@ -50,8 +50,8 @@ func (i *instance) sharing() error {
 
 var errUndeclared = errors.New("the code does not declare it")
 
-// rootScope returns the top of a root's module tree, with the edits so far.
-func (e *Editor) rootScope(t Target) (*scope, error) {
+// rootInstance returns the top of a root's module tree, with the edits so far.
+func (e *Editor) rootInstance(t Target) (*moduleInstance, error) {
 	files := map[string]*hclfile.File{}
 	for name, file := range e.edited {
 		files[name] = file.parsed
@@ -59,7 +59,7 @@ func (e *Editor) rootScope(t Target) (*scope, error) {
 	return e.scope(e.repo.ModuleTree(t.Root.CodeDir(), tfconfig.ModuleOptions{Edited: files}))
 }
 
-func (e *Editor) scope(m *tfconfig.Module) (*scope, error) {
+func (e *Editor) scope(m *tfconfig.Module) (*moduleInstance, error) {
 	for _, f := range m.Files() {
 		if f.Broken() {
 			return nil, fmt.Errorf("%s could not be read whole", f.Name)
@@ -68,7 +68,7 @@ func (e *Editor) scope(m *tfconfig.Module) (*scope, error) {
 	if len(m.Files()) == 0 {
 		return nil, fmt.Errorf("%s holds no Terraform code", m.Dir)
 	}
-	s := &scope{Module: m}
+	s := &moduleInstance{Module: m}
 	if e.users[m.Dir] > 1 {
 		s.shared = fmt.Sprintf("the module %s is used in %d places", m.Dir, e.users[m.Dir])
 	}
@@ -84,7 +84,7 @@ func nested(f *hclfile.File, body *hclsyntax.Body, kind string, labels ...string
 	return found
 }
 
-func (s *scope) only(kind string, labels ...string) (tfconfig.Block, error) {
+func (s *moduleInstance) only(kind string, labels ...string) (tfconfig.Block, error) {
 	found := s.Blocks(kind, labels...)
 	if len(found) == 0 {
 		return tfconfig.Block{}, errUndeclared
@@ -113,7 +113,7 @@ func (e *Editor) locate(t Target, address string) (*instance, error) {
 	if _, valid := addrs.Traversal(address); t.Root == nil || !valid || len(parts)%2 != 0 {
 		return nil, errors.New("its code was not read")
 	}
-	s, err := e.rootScope(t)
+	s, err := e.rootInstance(t)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +173,7 @@ func usesIn(f *hclfile.File, body *hclsyntax.Body, target []string) (places []st
 	return places
 }
 
-func (s *scope) uses(target []string) (places []string) {
+func (s *moduleInstance) uses(target []string) (places []string) {
 	for _, f := range s.Files() {
 		places = append(places, usesIn(f, f.Body, target)...)
 	}

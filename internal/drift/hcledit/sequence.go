@@ -84,7 +84,8 @@ func (p patch) rewriteLines(f *hclfile.File, s sequence) {
 			p.put(f, at, at, indent+continued(text, indent)+comma+"\n")
 		}
 		if i < len(s.items) {
-			if at = lineEnd(source, s.items[i].End.Byte); s.drop[i] {
+			at = lineEnd(source, s.items[i].End.Byte)
+			if s.drop[i] {
 				p.remove(f, s.items[i], false)
 			}
 		}

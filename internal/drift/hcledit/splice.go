@@ -49,7 +49,8 @@ func (e *Editor) apply(p patch) (changed bool, err error) {
 		}
 		text = realigned(f, parsed)
 		after, err := textfile.EncodeLike(before, text)
-		if parsed = hclfile.Parse(text, f.Name); err != nil || parsed.Broken() {
+		parsed = hclfile.Parse(text, f.Name)
+		if err != nil || parsed.Broken() {
 			return false, fmt.Errorf("%s cannot hold the new text", f.Name)
 		}
 		if !bytes.Equal(text, f.Source) {

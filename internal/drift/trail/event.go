@@ -63,7 +63,8 @@ var (
 func parse(l listing, text string) (event, bool) {
 	var r record
 	name := callName.FindStringSubmatch(l.name)
-	if name == nil || l.readOnly || readCall.MatchString(l.name) || json.Unmarshal([]byte(text), &r) != nil || bool(r.ReadOnly) || r.ErrorCode != "" {
+	if name == nil || l.readOnly || readCall.MatchString(l.name) ||
+		json.Unmarshal([]byte(text), &r) != nil || bool(r.ReadOnly) || r.ErrorCode != "" {
 		return event{}, false
 	}
 	actor := r.actor(l.user)
@@ -85,7 +86,7 @@ func (r record) actor(listed string) result.Actor {
 		}
 	}
 	a.User = cmp.Or(a.User, id.UserName, listed, id.OnBehalfOf.UserID, id.InvokedBy, id.AccountID, "unknown")
-	// The console, too, can stand as the caller of a person's request.
+	// A person's request may name the console as its caller.
 	byService := strings.Contains(id.InvokedBy, ".") && !consoleAgent.MatchString(id.InvokedBy) && !a.Console
 	switch {
 	case byService:

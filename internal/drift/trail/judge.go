@@ -11,8 +11,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// settingUp is how long after it created a resource Terraform is taken to be still configuring it.
-const settingUp = 5 * time.Minute
+// setupPeriod is how long after it created a resource Terraform is taken to be still configuring it.
+const setupPeriod = 5 * time.Minute
 
 var (
 	verb     = regexp.MustCompile(`^[A-Z][a-z]*`)
@@ -39,11 +39,11 @@ func (t target) author(events []event) *result.Actor {
 	events = slices.Clone(events)
 	slices.SortStableFunc(events, func(a, b event) int { return b.actor.Time.Compare(a.actor.Time) })
 	if i := slices.IndexFunc(events, t.createdBy); i >= 0 && t.entry.Action != result.ActionCreate {
-		// Whatever is older concerns a predecessor of the same name.
+		// Older events are about an earlier resource of the same name.
 		creation := events[i].actor
 		events = slices.DeleteFunc(events[:i], func(e event) bool {
 			return creation.Kind == result.ActorTerraform && e.actor.Kind == creation.Kind && e.actor.User == creation.User &&
-				e.actor.Time.Sub(creation.Time) < settingUp
+				e.actor.Time.Sub(creation.Time) < setupPeriod
 		})
 	}
 	for _, e := range events {
@@ -68,9 +68,10 @@ func (t target) explainedBy(c call) bool {
 	if t.entry.Action == result.ActionCreate {
 		if isPart {
 			// Some parts are removed by a call that sets their whole list.
-			return deletes || partCalls.MatchString(c.name) && (slices.Contains(removing, c.verb) || c.verb == "Change" || c.verb == "Set")
+			return deletes ||
+				(partCalls.MatchString(c.name) && (slices.Contains(removing, c.verb) || c.verb == "Change" || c.verb == "Set"))
 		}
-		return deletes || c.name == "ScheduleKeyDeletion" && t.subject == "aws_kms_key"
+		return deletes || (c.name == "ScheduleKeyDeletion" && t.subject == "aws_kms_key")
 	}
 	return !deletes && slices.ContainsFunc(t.differences(), func(d drift.Difference) bool {
 		switch {
@@ -87,7 +88,7 @@ func (t target) explainedBy(c call) bool {
 	})
 }
 
-// differences are those that the cloud made. Tags count only alone, or whoever tagged a resource would answer for the rest.
+// differences returns those made in the cloud. Tags count only if nothing else differs, so that a tagger is not blamed.
 func (t target) differences() []drift.Difference {
 	var tags, others []drift.Difference
 	for i, d := range t.entry.Differences {
@@ -118,7 +119,8 @@ func (t target) sets(c call, attribute string) bool {
 	}
 	own := info.Noun + strings.ReplaceAll(t.subject, "_", "")
 	for _, w := range word.FindAllString(c.object, -1) {
-		if w = singular(strings.ToLower(w)); !slices.Contains(vague, w) && !strings.Contains(own, w) {
+		w = singular(strings.ToLower(w))
+		if !slices.Contains(vague, w) && !strings.Contains(own, w) {
 			return slices.ContainsFunc(strings.Split(attribute, "_"), func(part string) bool { return singular(part) == w })
 		}
 	}

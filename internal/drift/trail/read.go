@@ -29,8 +29,10 @@ const (
 const narrow = "run again for fewer changes, with --root or --workspace"
 
 var (
-	tooManyCalls = &cloud.Fault{Reason: phrase.New("trail.lookup-limit", "the %d lookups that a run makes in a region were spent", maxCalls), Fix: narrow}
-	tooLong      = &cloud.Fault{Reason: phrase.New("trail.timed-out", "the time for lookups ran out"), Fix: narrow}
+	tooManyCalls = &cloud.Fault{
+		Reason: phrase.New("trail.lookup-limit", "the %d lookups that a run makes in a region were spent", maxCalls), Fix: narrow,
+	}
+	tooLong = &cloud.Fault{Reason: phrase.New("trail.timed-out", "the time for lookups ran out"), Fix: narrow}
 )
 
 // tooManyPages is the fault of a name that has more events than are read.
@@ -38,7 +40,8 @@ func (r *reader) tooManyPages(name string) *cloud.Fault {
 	attribute, _ := json.Marshal([]map[string]string{{"AttributeKey": "ResourceName", "AttributeValue": name}}) // Strings always marshal.
 	return &cloud.Fault{
 		Reason: phrase.New("trail.event-limit", "only a resource's latest %d events are read", maxPages*pageSize),
-		Fix:    "search the older ones:\n" + r.cli.AWS(r.client.Options().Region, "cloudtrail", "lookup-events", "--lookup-attributes", string(attribute)),
+		Fix: "search the older ones:\n" +
+			r.cli.AWS(r.client.Options().Region, "cloudtrail", "lookup-events", "--lookup-attributes", string(attribute)),
 	}
 }
 
@@ -94,7 +97,7 @@ func (r *reader) search(ctx context.Context, t target) (s search) {
 		h := r.histories[name]
 		// Pages come newest first, so the first call that fits ends the reading.
 		for !h.complete() && t.author(t.own(name, h.events)) == nil {
-			if fault := r.turnPage(ctx, name, h); fault != nil {
+			if fault := r.readNextPage(ctx, name, h); fault != nil {
 				s.stopped = fault
 				break
 			}
@@ -105,7 +108,7 @@ func (r *reader) search(ctx context.Context, t target) (s search) {
 	return s
 }
 
-func (r *reader) turnPage(ctx context.Context, name string, h *history) *cloud.Fault {
+func (r *reader) readNextPage(ctx context.Context, name string, h *history) *cloud.Fault {
 	switch {
 	case h.pages == maxPages:
 		return r.tooManyPages(name)

@@ -96,9 +96,9 @@ func (t target) eventRegion(partition, global string) string {
 	return t.region
 }
 
-// own returns those of the events filed under a name that are not about a namesake.
+// own returns the events under a name, without those about another resource of the same name.
 func (t target) own(name string, events []event) []event {
-	unique := arn.IsARN(name) || strings.HasPrefix(name, "https://") || t.service == "ec2" && ec2ID.MatchString(name)
+	unique := arn.IsARN(name) || strings.HasPrefix(name, "https://") || (t.service == "ec2" && ec2ID.MatchString(name))
 	return slices.DeleteFunc(slices.Clone(events), func(e event) bool {
 		// Another service's call may name the resource, as a function's does its role, without changing it.
 		if e.service != t.service {
@@ -110,7 +110,7 @@ func (t target) own(name string, events []event) []event {
 	})
 }
 
-// isKind reports whether a noun of AWS's, such as DBInstance or Instances, stands for a Terraform type.
+// isKind reports whether a noun of AWS's, such as DBInstance or Instances, means a Terraform type.
 func isKind(resourceType, noun string) bool {
 	noun = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(noun), "db"), "cache")
 	name := cmp.Or(typeinfo.Of(resourceType).Noun, strings.ReplaceAll(resourceType, "_", ""))

@@ -37,7 +37,7 @@ func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift
 		case t.account != "" && t.account != session.Account:
 			reason := phrase.New("trail.other-account", "the credentials are not for account %s", t.account)
 			e.Trail = notLookedUp(reason.String())
-			gaps.add(e, obstacle{reason, "run again with --profile or --role-arn for that account", t.account})
+			gaps.add(e, lookupFailure{reason, "run again with --profile or --role-arn for that account", t.account})
 		default:
 			region := cmp.Or(t.eventRegion(session.Partition, session.GlobalRegion()), session.HomeRegion())
 			regions[region] = append(regions[region], t)
@@ -45,16 +45,18 @@ func Attribute(ctx context.Context, session *awsclient.Session, entries []*drift
 	}
 	// Each region has a quota of its own.
 	names := slices.Sorted(maps.Keys(regions))
-	found := parallel.Map(names, max(len(names), 1), func(region string) []search { return searchRegion(ctx, session, region, regions[region]) })
+	found := parallel.Map(names, max(len(names), 1),
+		func(region string) []search { return searchRegion(ctx, session, region, regions[region]) })
 	for i, region := range names {
 		for j, t := range regions[region] {
 			s := found[i][j]
-			if t.entry.ChangedBy = t.author(s.events); t.entry.ChangedBy != nil {
+			t.entry.ChangedBy = t.author(s.events)
+			if t.entry.ChangedBy != nil {
 				continue
 			}
-			t.entry.Trail = s.sentence(region)
+			t.entry.Trail = s.whyNoAuthor(region)
 			if s.stopped != nil {
-				gaps.add(t.entry, obstacle{s.stopped.Reason, s.stopped.Fix, session.Account})
+				gaps.add(t.entry, lookupFailure{s.stopped.Reason, s.stopped.Fix, session.Account})
 			}
 		}
 	}
@@ -67,15 +69,15 @@ func worstFirst(entries []*drift.Entry) []*drift.Entry {
 		return e.Cause != result.CauseCloud && e.Cause != result.CauseBoth
 	})
 	slices.SortStableFunc(changed, func(a, b *drift.Entry) int {
-		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(harm(b), harm(a)))
+		return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(riskRank(b), riskRank(a)))
 	})
 	return changed
 }
 
 var guarding = regexp.MustCompile(`^aws_(iam|kms|cloudtrail)|security_group|_acl|_policy$|public_access|encryption|_permission$`)
 
-// harm orders changes that have no severity yet, since advice depends on the author.
-func harm(e *drift.Entry) int {
+// riskRank orders changes that have no severity yet, since advice depends on the author.
+func riskRank(e *drift.Entry) int {
 	switch {
 	case e.Action != result.ActionUpdate:
 		return 3
@@ -89,8 +91,8 @@ func harm(e *drift.Entry) int {
 
 func notLookedUp(reason string) string { return "Not looked up in CloudTrail: " + reason + "." }
 
-// sentence says why a search names no author.
-func (s search) sentence(region string) string {
+// whyNoAuthor says why a search found no author.
+func (s search) whyNoAuthor(region string) string {
 	switch {
 	case s.stopped != nil && !s.begun:
 		return notLookedUp(s.stopped.Reason.String())
@@ -104,21 +106,22 @@ func (s search) sentence(region string) string {
 		calls = append(calls, e.actor.Event)
 	}
 	slices.Sort(calls)
-	return fmt.Sprintf("CloudTrail's last 90 days in %s have only calls that do not seem to explain this: %s.", region, words.Some(slices.Compact(calls), 3))
+	return fmt.Sprintf("CloudTrail's last 90 days in %s have only calls that do not seem to explain this: %s.",
+		region, words.Some(slices.Compact(calls), 3))
 }
 
-// obstacle is why some changes have no author.
-type obstacle struct {
+// lookupFailure is why some changes have no author.
+type lookupFailure struct {
 	reason       phrase.Phrase
 	fix, account string
 }
 
 // gapSet makes one gap of all the changes that share a reason.
-type gapSet struct{ addresses map[obstacle][]string }
+type gapSet struct{ addresses map[lookupFailure][]string }
 
-func (s *gapSet) add(e *drift.Entry, why obstacle) {
+func (s *gapSet) add(e *drift.Entry, why lookupFailure) {
 	if s.addresses == nil {
-		s.addresses = map[obstacle][]string{}
+		s.addresses = map[lookupFailure][]string{}
 	}
 	s.addresses[why] = append(s.addresses[why], e.Address)
 }
@@ -127,7 +130,8 @@ func (s *gapSet) list() (gaps []result.Gap) {
 	for why, addresses := range s.addresses {
 		slices.Sort(addresses)
 		reason := phrase.New("trail.no-author", "%s, so no author is known for %s", why.reason, phrase.List(slices.Compact(addresses), 3))
-		gaps = append(gaps, phrase.Gap(phrase.New("change-authors", "who made changes, from CloudTrail"), reason, why.fix).InAccount(why.account))
+		gaps = append(gaps,
+			phrase.Gap(phrase.New("change-authors", "who made changes, from CloudTrail"), reason, why.fix).InAccount(why.account))
 	}
 	slices.SortFunc(gaps, func(a, b result.Gap) int { return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fix, b.Fix)) })
 	return gaps

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxPlans holds whatever the size of the batch: each plan reads every resource of the root from AWS.
+	// maxPlans is the limit for a batch of any size: each plan reads every resource of the root from AWS.
 	maxPlans = 6
 	// maxValidations bounds the repairs before one plan. They cost no call to AWS.
 	maxValidations = 8
@@ -33,7 +33,7 @@ type batch struct {
 	// outputs holds what each module call returns, by its name.
 	outputs map[string]tfstate.Value
 	// code is what the copy holds.
-	code       listing
+	code       batchCode
 	last       *tfplan.Plan
 	rootErrors []tfrun.Diagnostic
 	plans      int
@@ -71,7 +71,8 @@ func (b *batch) prove(ctx context.Context) error {
 				d.aside = d.fault != nil && !d.finished
 			}
 		}
-		if b.code = b.render(); bytes.Equal(b.code.text, planned) {
+		b.code = b.render()
+		if bytes.Equal(b.code.text, planned) {
 			break
 		}
 		if err := b.repair(ctx); err != nil {
@@ -90,7 +91,7 @@ func (b *batch) prove(ctx context.Context) error {
 	return nil
 }
 
-// dropUnproven sets aside what the last plan did not prove, and all that refers to it. The proof of the rest stands.
+// dropUnproven sets aside what the last plan did not prove, and all that refers to it. The rest stays proven.
 func (b *batch) dropUnproven() {
 	for dropped := true; dropped; {
 		dropped = false
@@ -105,9 +106,9 @@ func (b *batch) dropUnproven() {
 	}
 }
 
-// judge gives each draft what a plan says of it.
+// judge updates each draft from a plan.
 func (b *batch) judge(outcome tfrun.Planned) error {
-	failures := b.blame(outcome.Errors)
+	failures := b.errorsByDraft(outcome.Errors)
 	if outcome.Plan == nil && len(failures) == 0 {
 		return b.rootFailure()
 	}
@@ -123,7 +124,7 @@ func (b *batch) judge(outcome tfrun.Planned) error {
 		if errs := failures[d]; len(errs) > 0 {
 			d.failed(errs)
 			// A plan names one missing argument at a time, and there are few plans.
-			d.cautious, d.failedOnce = d.cautious || d.failedOnce && !d.finished, true
+			d.cautious, d.failedOnce = d.cautious || (d.failedOnce && !d.finished), true
 		} else if change := changes[d.instance()]; change != nil {
 			d.compare(change)
 		}
@@ -131,13 +132,13 @@ func (b *batch) judge(outcome tfrun.Planned) error {
 	return nil
 }
 
-// blame sorts errors by draft, and keeps the others as the root's.
-func (b *batch) blame(diagnostics []tfrun.Diagnostic) map[*draft][]complaint {
-	failures := map[*draft][]complaint{}
+// errorsByDraft groups errors by draft, and keeps the others as the root's.
+func (b *batch) errorsByDraft(diagnostics []tfrun.Diagnostic) map[*draft][]argumentError {
+	failures := map[*draft][]argumentError{}
 	b.rootErrors = nil
 	for _, diagnostic := range diagnostics {
-		if d, path := b.culprit(diagnostic); d != nil {
-			failures[d] = append(failures[d], complaint{diagnostic, path})
+		if d, path := b.draftOf(diagnostic); d != nil {
+			failures[d] = append(failures[d], argumentError{diagnostic, path})
 		} else {
 			b.rootErrors = append(b.rootErrors, diagnostic)
 		}
@@ -145,16 +146,18 @@ func (b *batch) blame(diagnostics []tfrun.Diagnostic) map[*draft][]complaint {
 	return failures
 }
 
-func (b *batch) culprit(diagnostic tfrun.Diagnostic) (d *draft, path string) {
+func (b *batch) draftOf(diagnostic tfrun.Diagnostic) (d *draft, path string) {
 	if diagnostic.File == codeFile {
-		if d, path = b.code.at(diagnostic.Line); d != nil {
+		d, path = b.code.at(diagnostic.Line)
+		if d != nil {
 			return d, path
 		}
 	}
-	// A failed import has no place, but its text names the address or the ID.
+	// A failed import has no line, but its text names the address or the ID.
 	text := diagnostic.Summary + " " + diagnostic.Detail
 	for _, d := range b.drafts {
-		if diagnostic.Address == d.Address || diagnostic.Address == d.instance() || diagnostic.Address == "" && diagnostic.File == "" && d.isNamedIn(text) {
+		if diagnostic.Address == d.Address || diagnostic.Address == d.instance() ||
+			(diagnostic.Address == "" && diagnostic.File == "" && d.isNamedIn(text)) {
 			return d, ""
 		}
 	}
@@ -165,10 +168,10 @@ func (b *batch) rootFailure() error {
 	if len(b.rootErrors) == 0 {
 		return errors.New("nothing was written, since Terraform made no plan and gave no reason: plan the root yourself to see why")
 	}
-	return errors.New("nothing was written, since the root cannot be planned as it is:\n  " + strings.Join(b.wordRootErrors(), "\n  "))
+	return errors.New("nothing was written, since the root cannot be planned as it is:\n  " + strings.Join(b.describeRootErrors(), "\n  "))
 }
 
-func (b *batch) wordRootErrors() (lines []string) {
+func (b *batch) describeRootErrors() (lines []string) {
 	for _, diagnostic := range b.rootErrors {
 		lines = append(lines, diagnostic.Describe(b.Masker.Prose))
 	}
@@ -177,7 +180,7 @@ func (b *batch) wordRootErrors() (lines []string) {
 }
 
 func (b *batch) outcome() *Outcome {
-	outcome := &Outcome{Plan: b.last, RootErrors: b.wordRootErrors(), Plans: b.plans, Masker: b.Masker}
+	outcome := &Outcome{Plan: b.last, RootErrors: b.describeRootErrors(), Plans: b.plans, Masker: b.Masker}
 	for _, d := range b.drafts {
 		outcome.Resources = append(outcome.Resources, d.resource())
 	}

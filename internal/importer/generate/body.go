@@ -24,8 +24,8 @@ type writer struct {
 	guarded []string
 }
 
-// place is where a value stands, as ignore_changes can name it.
-type place struct {
+// argumentPath is the path to a value, as far as ignore_changes can name it.
+type argumentPath struct {
 	path hcl.Traversal
 	// sealed is set within a set or a string, whose parts have no name.
 	sealed bool
@@ -36,7 +36,7 @@ type place struct {
 	masking secrets.Place
 }
 
-func (p place) then(step hcl.Traverser) place {
+func (p argumentPath) then(step hcl.Traverser) argumentPath {
 	if p.sealed {
 		return p
 	}
@@ -47,7 +47,7 @@ func (p place) then(step hcl.Traverser) place {
 	return p
 }
 
-func (p place) seal() place {
+func (p argumentPath) seal() argumentPath {
 	p.sealed = true
 	return p
 }
@@ -71,7 +71,7 @@ func (a argument) rank() int {
 }
 
 // fill writes a block's arguments, its nested blocks and its tags, and reports whether there were any.
-func (w *writer) fill(body *hclwrite.Body, schema *tfjson.SchemaBlock, path string, at place, object tfstate.Value) bool {
+func (w *writer) fill(body *hclwrite.Body, schema *tfjson.SchemaBlock, path string, at argumentPath, object tfstate.Value) bool {
 	var arguments, tags []argument
 	var blocks []*hclwrite.Block
 	for _, m := range members(schema, path) {
@@ -80,7 +80,8 @@ func (w *writer) fill(body *hclwrite.Body, schema *tfjson.SchemaBlock, path stri
 		if m.block != nil {
 			blocks = append(blocks, w.nested(m, here, object.Get(m.name))...)
 		} else if tokens := w.argument(m, here, object.Get(m.name)); tokens != nil {
-			if w.written[m.path] = true; m.path == "tags" {
+			w.written[m.path] = true
+			if m.path == "tags" {
 				tags = append(tags, argument{m.name, tokens})
 			} else {
 				arguments = append(arguments, argument{m.name, tokens})
@@ -109,7 +110,7 @@ func (w *writer) fill(body *hclwrite.Body, schema *tfjson.SchemaBlock, path stri
 	return len(arguments)+len(blocks)+len(tags) > 0
 }
 
-func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclwrite.Block) {
+func (w *writer) nested(m member, at argumentPath, value tfstate.Value) (blocks []*hclwrite.Block) {
 	index := -1
 	for object := range bodies(value) {
 		if index++; !w.wantsBlock(m, object) {
@@ -119,7 +120,7 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 		switch m.block.NestingMode {
 		case tfjson.SchemaNestingModeList:
 			here = at.then(hcl.TraverseIndex{Key: cty.NumberIntVal(int64(index))})
-			here.ordered = at.ordered || !at.sealed && m.block.MaxItems != 1
+			here.ordered = at.ordered || (!at.sealed && m.block.MaxItems != 1)
 		case tfjson.SchemaNestingModeSet:
 			here = at.seal()
 			here.set = cmp.Or(at.set, m.path)
@@ -127,7 +128,8 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 		}
 		block, before := hclwrite.NewBlock(m.name, nil), len(w.ignored)
 		says := w.fill(block.Body(), m.block.Block, m.path, here, object)
-		if says || !w.finished || w.isBlind(m.path) || m.required() || w.kept[setting{m.path, present}] || len(w.ignored) > before || len(members(m.block.Block, "")) == 0 {
+		if says || !w.finished || w.isInIgnoredSet(m.path) || m.required() ||
+			w.kept[setting{m.path, present}] || len(w.ignored) > before || len(members(m.block.Block, "")) == 0 {
 			w.written[m.path], blocks = true, append(blocks, block)
 		}
 	}
@@ -135,7 +137,7 @@ func (w *writer) nested(m member, at place, value tfstate.Value) (blocks []*hclw
 }
 
 // argument returns an argument's expression, or nil if it is left out.
-func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Tokens {
+func (w *writer) argument(m member, at argumentPath, value tfstate.Value) hclwrite.Tokens {
 	if forcesNew, unread := w.unread[m.path]; unread {
 		w.ignore(at, unreadCause(forcesNew))
 		return nil
@@ -147,7 +149,7 @@ func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Toke
 	if w.isSecret(m, at, value) {
 		return w.withhold(m, at, value)
 	}
-	if w.standIns[m.path] && value.IsZero() {
+	if w.placeholders[m.path] && value.IsZero() {
 		w.ignore(at, notReturned)
 		w.guard(m, at, "")
 		return quoted(placeholder)
@@ -155,7 +157,7 @@ func (w *writer) argument(m member, at place, value tfstate.Value) hclwrite.Toke
 	if !w.wants(m, value) {
 		return nil
 	}
-	if w.schemed[m.path] && !strings.Contains(value.Text(), "://") {
+	if w.needsScheme[m.path] && !strings.Contains(value.Text(), "://") {
 		value = tfstate.ValueOf(secrets.Quote("https://" + value.Text()))
 	}
 	e := expression{writer: w, member: m, width: len(m.name)}
@@ -182,6 +184,6 @@ func isBinary(text string) bool {
 
 func takesText(m member) bool { return m.attribute.AttributeType == cty.String }
 
-func (d *draft) isBlind(path string) bool {
-	return path != "" && (d.blind[path] || d.isBlind(parentOf(path)))
+func (d *draft) isInIgnoredSet(path string) bool {
+	return path != "" && (d.ignoredSets[path] || d.isInIgnoredSet(parentOf(path)))
 }

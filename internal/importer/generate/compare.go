@@ -17,7 +17,7 @@ type difference struct {
 	unknown      bool
 }
 
-// compare learns from what a plan would do to the resource.
+// compare corrects the draft from what a plan would do to the resource.
 func (d *draft) compare(change *tfplan.Change) {
 	if change.Importing && change.Action == tfplan.NoOp {
 		d.proven, d.finished, d.fault, d.gainsTags = true, true, nil, nil
@@ -93,11 +93,11 @@ func (d *draft) restore(change *tfplan.Change, differences []difference) (change
 			switch {
 			case diff.block != nil || isSet(value):
 				changed = d.keep(diff.setting(value)) || changed
-			case value.IsNull() || d.barred[diff.path]:
-				if flips || !isStrict(d.schema) && diff.path == diff.name && diff.gainsScalar() {
+			case value.IsNull() || d.refusedAgain[diff.path]:
+				if flips || (!usesPluginFramework(d.schema) && diff.path == diff.name && diff.gainsScalar()) {
 					unread = append(unread, diff)
 				}
-			case flips || isStrict(d.schema) && d.written[parentOf(diff.path)]:
+			case flips || (usesPluginFramework(d.schema) && d.written[parentOf(diff.path)]):
 				changed = d.keep(diff.setting(value)) || changed
 			}
 		}
@@ -142,7 +142,8 @@ func forces(change *tfplan.Change, path string) bool {
 
 // onlyGainsTags settles a resource that lacks the provider's default tags: no code can import it unchanged.
 func (d *draft) onlyGainsTags(change *tfplan.Change, differences []difference) bool {
-	if change.Action != tfplan.Update || slices.ContainsFunc(differences, func(diff difference) bool { return diff.path != "tags_all" && diff.matters() }) {
+	if change.Action != tfplan.Update ||
+		slices.ContainsFunc(differences, func(diff difference) bool { return diff.path != "tags_all" && diff.matters() }) {
 		return false
 	}
 	var gained []string

@@ -22,14 +22,14 @@ type draft struct {
 
 	// kept are the values that must be written, as a plan or an error showed.
 	kept map[setting]bool
-	// dropped paths were refused once, and barred ones again after a plan had asked for them.
-	dropped, barred map[string]bool
-	// standIns get a placeholder, verbatim paths a string instead of jsonencode, and schemed ones https://.
-	standIns, verbatim, schemed map[string]bool
+	// dropped paths were refused once, and refusedAgain ones also after a plan had asked for them.
+	dropped, refusedAgain map[string]bool
+	// placeholders get a placeholder, verbatim paths a string instead of jsonencode, and needsScheme ones https://.
+	placeholders, verbatim, needsScheme map[string]bool
 	// unread are the paths that the provider never reads, and whether a change there forces a replacement.
 	unread map[string]bool
-	// blind are the sets of blocks that ignore_changes hides whole, so that no plan can restore what is pruned in them.
-	blind map[string]bool
+	// ignoredSets are the sets of blocks that ignore_changes hides whole, so that no plan can restore what is pruned in them.
+	ignoredSets map[string]bool
 	// cautious stops the pruning of what may be a default, and literal the references.
 	cautious, literal bool
 	failedOnce        bool
@@ -61,9 +61,9 @@ type fault struct{ path, reason string }
 
 func newDraft(entry result.Import, b *batch) *draft {
 	return &draft{
-		Import: entry, batch: b, kept: map[setting]bool{}, dropped: map[string]bool{}, barred: map[string]bool{},
-		standIns: map[string]bool{}, verbatim: map[string]bool{}, schemed: map[string]bool{}, unread: map[string]bool{},
-		blind: map[string]bool{},
+		Import: entry, batch: b, kept: map[setting]bool{}, dropped: map[string]bool{}, refusedAgain: map[string]bool{},
+		placeholders: map[string]bool{}, verbatim: map[string]bool{}, needsScheme: map[string]bool{}, unread: map[string]bool{},
+		ignoredSets: map[string]bool{},
 	}
 }
 
@@ -78,15 +78,16 @@ func (d *draft) instance() string {
 }
 
 func (d *draft) isNamedIn(text string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n\"()", r) }), func(word string) bool {
-		word = strings.TrimRight(word, ".,:")
-		return word == d.Address || word == d.instance() || word == d.ID && isDistinctive(d.ID)
-	})
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n\"()", r) }),
+		func(word string) bool {
+			word = strings.TrimRight(word, ".,:")
+			return word == d.Address || word == d.instance() || (word == d.ID && isDistinctive(d.ID))
+		})
 }
 
-// keep has a value written from now on, and reports whether that is news.
+// keep makes sure that a value is written from now on, and reports whether that is a change.
 func (d *draft) keep(s setting) bool {
-	if d.kept[s] || d.barred[s.path] {
+	if d.kept[s] || d.refusedAgain[s.path] {
 		return false
 	}
 	d.kept[s] = true
@@ -96,7 +97,7 @@ func (d *draft) keep(s setting) bool {
 func (d *draft) keeps(path string) bool {
 	for s := range d.kept {
 		if s.path == path {
-			return !d.barred[path]
+			return !d.refusedAgain[path]
 		}
 	}
 	return false
@@ -104,7 +105,7 @@ func (d *draft) keeps(path string) bool {
 
 // drop stops a path from being written. A plan may ask for it again, but only once.
 func (d *draft) drop(path string) {
-	d.barred[path] = d.keeps(path) || d.barred[path]
+	d.refusedAgain[path] = d.keeps(path) || d.refusedAgain[path]
 	d.dropped[path] = true
 }
 

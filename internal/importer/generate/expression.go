@@ -16,7 +16,10 @@ import (
 )
 
 // policyOrder is the order in which people write a policy. jsonencode sorts the keys anyway.
-var policyOrder = []string{"Version", "Id", "Statement", "Sid", "Effect", "Principal", "NotPrincipal", "Action", "NotAction", "Resource", "NotResource", "Condition"}
+var policyOrder = []string{
+	"Version", "Id", "Statement", "Sid", "Effect", "Principal", "NotPrincipal",
+	"Action", "NotAction", "Resource", "NotResource", "Condition",
+}
 
 // expression writes the value of one argument.
 type expression struct {
@@ -32,10 +35,10 @@ type expression struct {
 	watched bool
 }
 
-func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
+func (e expression) top(at argumentPath, value tfstate.Value) hclwrite.Tokens {
 	if !value.IsObject() || at.set != "" || at.ordered {
 		at.masking.Replace(value, func(at secrets.Place, text string, isKey bool) string {
-			e.watched = e.watched || !isKey && at.Mask(text) != text
+			e.watched = e.watched || (!isKey && at.Mask(text) != text)
 			return text
 		})
 	}
@@ -55,7 +58,7 @@ func (e expression) top(at place, value tfstate.Value) hclwrite.Tokens {
 }
 
 // withPlaceholders writes a masked text, with a placeholder for each part that is withheld.
-func (e expression) withPlaceholders(at place, masked string) hclwrite.Tokens {
+func (e expression) withPlaceholders(at argumentPath, masked string) hclwrite.Tokens {
 	e.withholds = true
 	e.ignore(at, secret)
 	text, isBase64 := strings.CutPrefix(strings.ReplaceAll(masked, secrets.Mask, placeholder), secrets.Decoded)
@@ -83,7 +86,7 @@ func (e expression) script(text string, inCall bool) hclwrite.Tokens {
 }
 
 // tags leaves out AWS's own, which no one can set. The provider has left out its default ones.
-func (e expression) tags(at place, value tfstate.Value) hclwrite.Tokens {
+func (e expression) tags(at argumentPath, value tfstate.Value) hclwrite.Tokens {
 	fields := e.fields(at, value, func(name string) bool { return !strings.HasPrefix(name, "aws:") })
 	if len(fields) == 0 && isSet(value) {
 		return nil
@@ -94,7 +97,7 @@ func (e expression) tags(at place, value tfstate.Value) hclwrite.Tokens {
 	return object(fields, lineWidth-e.width)
 }
 
-func (e expression) value(at place, value tfstate.Value) hclwrite.Tokens {
+func (e expression) value(at argumentPath, value tfstate.Value) hclwrite.Tokens {
 	switch {
 	case value.IsNull():
 		return hclwrite.TokensForIdentifier("null")
@@ -119,7 +122,7 @@ func (e expression) value(at place, value tfstate.Value) hclwrite.Tokens {
 	return token(hclsyntax.TokenNumberLit, value.JSON()) // JSON spells numbers and booleans as HCL does.
 }
 
-func (e expression) fields(at place, value tfstate.Value, wanted func(string) bool) (fields []hclwrite.ObjectAttrTokens) {
+func (e expression) fields(at argumentPath, value tfstate.Value, wanted func(string) bool) (fields []hclwrite.ObjectAttrTokens) {
 	var names []string
 	for name := range value.Fields() {
 		if wanted(name) && !slices.Contains(names, name) {
@@ -152,7 +155,8 @@ func (e expression) text(text string) hclwrite.Tokens {
 	if reference == nil {
 		return quoted(text)
 	}
-	if e.hasLinks = true; rest != "" {
+	e.hasLinks = true
+	if rest != "" {
 		return interpolated(reference, rest)
 	}
 	return hclwrite.TokensForTraversal(reference)

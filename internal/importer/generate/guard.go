@@ -12,7 +12,7 @@ const guardMessage = "This plan would send a placeholder to AWS. Put the real va
 
 // guard has the postcondition watch a value that holds a placeholder. decode names the function that shows it, if any.
 // ignore_changes does not apply when a resource is created or replaced, nor to a block that has moved.
-func (w *writer) guard(m member, at place, decode string) {
+func (w *writer) guard(m member, at argumentPath, decode string) {
 	expression := "self." + string(hclwrite.TokensForTraversal(at.path).Bytes())
 	if at.set != "" || at.ordered {
 		expression = "self." + strings.ReplaceAll(m.path, ".", "[*].")

@@ -35,9 +35,9 @@ type ignored struct {
 	cause  cause
 }
 
-func (w *writer) ignore(at place, why cause) {
+func (w *writer) ignore(at argumentPath, why cause) {
 	if at.set != "" {
-		w.blind[at.set] = true
+		w.ignoredSets[at.set] = true
 	}
 	tokens := hclwrite.TokensForTraversal(at.path)
 	name := string(tokens.Bytes())
@@ -49,7 +49,8 @@ func (w *writer) ignore(at place, why cause) {
 // lifecycle returns nil if the resource needs no such block.
 func (w *writer) lifecycle() *hclwrite.Block {
 	// It comes last, since a trial may plan a replacement, which this would turn into a bare error.
-	protect := w.finished && (w.holdsData() || slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.cause == secret || i.cause == binary }))
+	protect := w.finished &&
+		(w.holdsData() || slices.ContainsFunc(w.ignored, func(i ignored) bool { return i.cause == secret || i.cause == binary }))
 	if !protect && len(w.ignored) == 0 {
 		return nil
 	}
@@ -86,5 +87,5 @@ func (w *writer) lifecycle() *hclwrite.Block {
 
 func (d *draft) holdsData() bool {
 	t := d.batch.Types[d.Type]
-	return t != nil && t.Rank == cloud.DataStore || d.Type == "aws_secretsmanager_secret"
+	return (t != nil && t.Rank == cloud.DataStore) || d.Type == "aws_secretsmanager_secret"
 }

@@ -21,14 +21,18 @@ var (
 
 	// identities are the attributes by which a resource is referred to, the most usual first.
 	identities = []string{
-		"name", "function_name", "key_name", "identifier", "cluster_identifier", "zone_id", "id", "arn", "url", "domain_name", "dns_name", "invoke_arn", "qualified_arn",
-		"execution_arn", "stream_arn", "root_resource_id", "bucket_regional_domain_name", "default_security_group_id", "main_route_table_id", "primary_network_interface_id",
+		"name", "function_name", "key_name", "identifier", "cluster_identifier",
+		"zone_id", "id", "arn", "url", "domain_name", "dns_name", "invoke_arn", "qualified_arn",
+		"execution_arn", "stream_arn", "root_resource_id", "bucket_regional_domain_name",
+		"default_security_group_id", "main_route_table_id", "primary_network_interface_id",
 	}
 	// commonNouns mean the same in every service's arguments.
-	commonNouns = map[string]string{"role": "aws_iam_role", "bucket": "aws_s3_bucket", "function": "aws_lambda_function", "key": "aws_key_pair"}
+	commonNouns = map[string]string{
+		"role": "aws_iam_role", "bucket": "aws_s3_bucket", "function": "aws_lambda_function", "key": "aws_key_pair",
+	}
 )
 
-// isDistinctive is true for a text that names one resource wherever it stands.
+// isDistinctive reports whether a text identifies one resource in any argument.
 func isDistinctive(text string) bool { return distinctivePattern.MatchString(text) }
 
 // nounOf returns what an argument's name says that it names, as "role" for role_name.
@@ -62,12 +66,14 @@ func (b *batch) links() *links {
 	}
 	for _, change := range b.last.Changes {
 		d := drafts[change.Address]
-		if d != nil && (!d.proven || d.aside) || change.Deposed != "" || change.Action != tfplan.NoOp && change.Action != tfplan.Update || !strings.HasPrefix(change.Type, "aws_") {
+		if (d != nil && (!d.proven || d.aside)) || change.Deposed != "" ||
+			(change.Action != tfplan.NoOp && change.Action != tfplan.Update) || !strings.HasPrefix(change.Type, "aws_") {
 			continue
 		}
 		for _, attribute := range identities {
 			text := change.After.Get(attribute).Text()
-			if text != "" && text == change.Before.Get(attribute).Text() && !change.AfterSensitive.Get(attribute).Bool() && !isBorrowed(change, attribute) {
+			if text != "" && text == change.Before.Get(attribute).Text() &&
+				!change.AfterSensitive.Get(attribute).Bool() && !usesParentID(change, attribute) {
 				l.targets[text] = append(l.targets[text], target{change.Object, attribute, regionOf(change.After), d})
 			}
 		}
@@ -75,8 +81,8 @@ func (b *batch) links() *links {
 	return l
 }
 
-// isBorrowed is true where a part goes by its parent's ID, as a queue's policy does.
-func isBorrowed(change tfplan.Change, attribute string) bool {
+// usesParentID reports whether a child resource has its parent's ID, as a queue's policy does.
+func usesParentID(change tfplan.Change, attribute string) bool {
 	text := change.After.Get(attribute).Text()
 	if attribute == "zone_id" {
 		return change.After.Get("id").Text() != text
@@ -84,12 +90,14 @@ func isBorrowed(change tfplan.Change, attribute string) bool {
 	if !isDistinctive(text) {
 		return false
 	}
-	if attribute == "arn" && strings.HasSuffix(change.Type, "_policy") && change.After.Get("id").Text() == text && change.After.Get("name").IsNull() {
+	if attribute == "arn" && strings.HasSuffix(change.Type, "_policy") &&
+		change.After.Get("id").Text() == text && change.After.Get("name").IsNull() {
 		return true
 	}
 	for name, value := range change.After.Fields() {
 		noun, isReference := strings.CutSuffix(strings.NewReplacer("_arn", "_id", "_url", "_id").Replace(name), "_id")
-		if isReference && value.Text() == text && !slices.Contains(identities, name) && !strings.HasSuffix(change.Type, noun) && noun != "allocation" {
+		if isReference && value.Text() == text && !slices.Contains(identities, name) &&
+			!strings.HasSuffix(change.Type, noun) && noun != "allocation" {
 			return true
 		}
 	}
@@ -106,13 +114,15 @@ func regionOf(values tfstate.Value) string {
 
 // find returns a reference for a text or for its start, and the rest of the text.
 func (l *links) find(from *draft, noun, text string) (reference hcl.Traversal, rest string) {
-	if reference = l.refer(from, noun, text); reference != nil || !strings.HasPrefix(text, "arn:") {
+	reference = l.refer(from, noun, text)
+	if reference != nil || !strings.HasPrefix(text, "arn:") {
 		return reference, ""
 	}
 	// Without a wildcard, a longer ARN is another resource's, except below a bucket.
 	for end := strings.LastIndexAny(text, "/:"); end > 0; end = strings.LastIndexAny(text[:end], "/:") {
 		if strings.Contains(text[end:], "*") || strings.Contains(text, ":s3:::") {
-			if reference = l.refer(from, "", text[:end]); reference != nil {
+			reference = l.refer(from, "", text[:end])
+			if reference != nil {
 				return reference, text[end:]
 			}
 		}
@@ -122,7 +132,7 @@ func (l *links) find(from *draft, noun, text string) (reference hcl.Traversal, r
 
 func (l *links) refer(from *draft, noun, text string) hcl.Traversal {
 	best, ok := l.choose(from, noun, text)
-	if !ok || best.draft != nil && best.draft.reaches(from, map[*draft]bool{}) {
+	if !ok || (best.draft != nil && best.draft.reaches(from, map[*draft]bool{})) {
 		return nil
 	}
 	if best.Module != "" {
@@ -145,7 +155,7 @@ func (l *links) choose(from *draft, noun, text string) (target, bool) {
 		if isDistinctive(text) {
 			return 1000 - len(t.Type) // A part's type is longer than its parent's.
 		}
-		if region := cmp.Or(regionOf(from.values), t.region); isOwnName || t.Type == from.Type || t.region != "" && t.region != region {
+		if region := cmp.Or(regionOf(from.values), t.region); isOwnName || t.Type == from.Type || (t.region != "" && t.region != region) {
 			return 0
 		}
 		return nounFit(noun, from.Type, t)
@@ -161,7 +171,7 @@ func (l *links) choose(from *draft, noun, text string) (target, bool) {
 		if other.Address != best.Address && fit(other) == fit(best) {
 			return target{}, false
 		}
-		if other.Address == best.Address && best.attribute == "id" && (isARN && other.attribute == "arn" || other.attribute == "url") {
+		if other.Address == best.Address && best.attribute == "id" && ((isARN && other.attribute == "arn") || other.attribute == "url") {
 			best = other
 		}
 	}
@@ -191,7 +201,7 @@ func nounFit(noun, fromType string, t target) int {
 	return 0
 }
 
-// reaches keeps references from forming a cycle.
+// reaches reports whether the draft depends on another. It keeps references from forming a cycle.
 func (d *draft) reaches(other *draft, seen map[*draft]bool) bool {
 	if d == other {
 		return true

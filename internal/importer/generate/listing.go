@@ -12,14 +12,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// listing is the code of a batch, and whose each line is.
-type listing struct {
+// batchCode is the code of a batch, and the draft that each line belongs to.
+type batchCode struct {
 	text   []byte
 	owners []*draft
 	paths  []string
 }
 
-func (l *listing) add(d *draft, block, config []byte) {
+func (l *batchCode) add(d *draft, block, config []byte) {
 	l.text = append(append(l.text, block...), config...)
 	for range bytes.Count(block, []byte("\n")) {
 		l.owners, l.paths = append(l.owners, d), append(l.paths, "")
@@ -50,7 +50,7 @@ func markLines(paths []string, body *hclsyntax.Body, path string) {
 	}
 }
 
-func (l *listing) at(line int) (d *draft, path string) {
+func (l *batchCode) at(line int) (d *draft, path string) {
 	if line < 1 || line > len(l.owners) {
 		return nil, ""
 	}
@@ -58,14 +58,15 @@ func (l *listing) at(line int) (d *draft, path string) {
 }
 
 // render writes every draft afresh, by all that is known so far.
-func (b *batch) render() (code listing) {
+func (b *batch) render() (code batchCode) {
 	links, drafts := b.links(), b.active()
 	for _, d := range drafts {
 		d.written, d.refers, d.hasLinks, d.withholds, d.notes = map[string]bool{"": true}, nil, false, false, nil
 	}
 	for _, d := range drafts {
-		blind := len(d.blind)
-		if d.config = (&writer{draft: d, links: links}).resourceBlock(); len(d.blind) > blind {
+		ignoredSets := len(d.ignoredSets)
+		d.config = (&writer{draft: d, links: links}).resourceBlock()
+		if len(d.ignoredSets) > ignoredSets {
 			// What was pruned before the set turned out to be ignored has to come back.
 			d.notes = nil
 			d.config = (&writer{draft: d, links: links}).resourceBlock()
@@ -87,19 +88,21 @@ func (w *writer) resourceBlock() []byte {
 	if len(body.Attributes()) > 0 {
 		body.AppendNewline()
 	}
-	filled := w.fill(body, w.schema, "", place{masking: w.batch.Masker.Resource(w.Address)}, w.values)
+	filled := w.fill(body, w.schema, "", argumentPath{masking: w.batch.Masker.Resource(w.Address)}, w.values)
 	if lifecycle := w.lifecycle(); lifecycle != nil {
 		if filled {
 			body.AppendNewline()
 		}
 		body.AppendBlock(lifecycle)
 	}
-	for _, path := range slices.Sorted(maps.Keys(w.blind)) {
-		w.notes = append(w.notes, "Every "+path+" block is ignored, so no plan compared them with AWS, and a later edit to one will do nothing.")
+	for _, path := range slices.Sorted(maps.Keys(w.ignoredSets)) {
+		w.notes = append(w.notes,
+			"Every "+path+" block is ignored, so no plan compared them with AWS, and a later edit to one will do nothing.")
 	}
 	w.notes = append(w.notes, w.writeOnlyNotes()...)
 	if w.written["skip_final_snapshot"] {
-		w.notes = append(w.notes, "The import itself sets skip_final_snapshot. Once it is applied, set that to false and give a final_snapshot_identifier.")
+		w.notes = append(w.notes,
+			"The import itself sets skip_final_snapshot. Once it is applied, set that to false and give a final_snapshot_identifier.")
 	}
 	return closeEmptyBlocks(hclwrite.Format(file.Bytes()))
 }
@@ -110,7 +113,8 @@ func closeEmptyBlocks(code []byte) []byte {
 	var closed []byte
 	done := 0
 	for i := 2; i < len(tokens); i++ {
-		if tokens[i-2].Type == hclsyntax.TokenOBrace && tokens[i-1].Type == hclsyntax.TokenNewline && tokens[i].Type == hclsyntax.TokenCBrace {
+		if tokens[i-2].Type == hclsyntax.TokenOBrace &&
+			tokens[i-1].Type == hclsyntax.TokenNewline && tokens[i].Type == hclsyntax.TokenCBrace {
 			closed, done = append(closed, code[done:tokens[i-2].Range.End.Byte]...), tokens[i].Range.Start.Byte
 		}
 	}
@@ -137,5 +141,6 @@ func (d *draft) importBlock(generating bool) []byte {
 func inWorkspace(workspace string, there, elsewhere cty.Value) hclwrite.Tokens {
 	return sequence(
 		hclwrite.TokensForTraversal(traversal("terraform", "workspace")), token(hclsyntax.TokenEqualOp, "=="), quoted(workspace),
-		token(hclsyntax.TokenQuestion, "?"), hclwrite.TokensForValue(there), token(hclsyntax.TokenColon, ":"), hclwrite.TokensForValue(elsewhere))
+		token(hclsyntax.TokenQuestion, "?"), hclwrite.TokensForValue(there),
+		token(hclsyntax.TokenColon, ":"), hclwrite.TokensForValue(elsewhere))
 }

@@ -13,7 +13,8 @@ import (
 // No plan can show this, since a computed argument never differs when it is left out.
 var assigned = []string{
 	"arn", "cluster_members", "code_sha256", "default_version", "desired_capacity", "destination_id", "id",
-	"private_ip", "private_ip_address", "public_ip", "release_version", "service_linked_role_arn", "source_code_hash", "tags_all", "version_id",
+	"private_ip", "private_ip_address", "public_ip", "release_version",
+	"service_linked_role_arn", "source_code_hash", "tags_all", "version_id",
 }
 
 var (
@@ -30,7 +31,7 @@ func (d *draft) wants(m member, value tfstate.Value) bool {
 		return false
 	case a.Required:
 		return true
-	case d.barred[m.path]:
+	case d.refusedAgain[m.path]:
 		return false
 	case d.kept[m.setting(value)]:
 		return true
@@ -38,7 +39,7 @@ func (d *draft) wants(m member, value tfstate.Value) bool {
 		return strings.HasSuffix(d.ID, "@"+value.Text())
 	case d.dropped[m.path] || a.Deprecated || m.path == "tags_all":
 		return false
-	case d.isBlind(m.path):
+	case d.isInIgnoredSet(m.path):
 		return isSet(value) || value.JSON() == "false"
 	case value.IsZero():
 		return false
@@ -54,19 +55,20 @@ func (d *draft) isAssigned(m member, value tfstate.Value) bool {
 	}
 	arn := d.values.Get("arn").Text()
 	isOwnAccount := accountPattern.MatchString(value.Text()) && (value.Text() == d.Account || strings.Contains(arn, ":"+value.Text()+":"))
-	return slices.Contains(assigned, m.name) && d.Type != "aws_autoscaling_schedule" || isOwnAccount
+	return (slices.Contains(assigned, m.name) && d.Type != "aws_autoscaling_schedule") || isOwnAccount
 }
 
-// isInline is true for what resources of another type stand for. Written twice, the two would undo each other.
+// isInline reports whether resources of another type also manage a member. Written twice, each would undo the other.
 func (d *draft) isInline(m member) bool {
 	t := d.batch.Types[d.Type]
 	return t != nil && slices.ContainsFunc(t.Inline, func(inline cloud.Inline) bool { return inline.Attribute == m.path && !inline.Always })
 }
 
-// mayBeDefault picks what is left out on trial. The schema does not tell defaults, but a plan does.
+// mayBeDefault reports whether to try leaving a value out. The schema has no defaults, but a plan shows them.
 func mayBeDefault(m member, value tfstate.Value) bool {
 	text := value.Text()
-	return text == "Managed by Terraform" || choicePattern.MatchString(text) && !essentialPattern.MatchString(m.name) && !isDistinctive(text)
+	return text == "Managed by Terraform" ||
+		(choicePattern.MatchString(text) && !essentialPattern.MatchString(m.name) && !isDistinctive(text))
 }
 
 // wantsBlock decides whether a nested block is written. One that holds only defaults is
@@ -75,25 +77,26 @@ func (d *draft) wantsBlock(m member, body tfstate.Value) bool {
 	switch {
 	case m.required():
 		return true
-	case d.barred[m.path]:
+	case d.refusedAgain[m.path]:
 		return false
 	case d.kept[setting{m.path, present}]:
 		return true
-	case d.dropped[m.path] || m.deprecated() || m.name == "timeouts" || d.isInline(m) && (m.computed || d.isShared(m)):
+	case d.dropped[m.path] || m.deprecated() || m.name == "timeouts" || (d.isInline(m) && (m.computed || d.isShared(m))):
 		return false
 	case len(members(m.block.Block, "")) == 0:
 		return true // It is there to be there, as allow {} is.
 	case body.Get("enabled").JSON() == "false":
-		return d.isBlind(m.path)
+		return d.isInIgnoredSet(m.path)
 	}
 	says := false
 	visit(m.block.Block, m.path, body, func(inner member, value tfstate.Value) {
-		says = says || inner.attribute != nil && !value.IsZero() || inner.block != nil && len(members(inner.block.Block, "")) == 0
+		says = says || (inner.attribute != nil && !value.IsZero()) || (inner.block != nil && len(members(inner.block.Block, "")) == 0)
 	})
 	return says
 }
 
 // isShared is true for blocks, such as an instance's volumes, that an apply leaves alone when the code has none.
 func (d *draft) isShared(m member) bool {
-	return slices.ContainsFunc(d.batch.Types[d.Type].Inline, func(inline cloud.Inline) bool { return inline.Attribute == m.path && inline.Shared })
+	return slices.ContainsFunc(d.batch.Types[d.Type].Inline,
+		func(inline cloud.Inline) bool { return inline.Attribute == m.path && inline.Shared })
 }

@@ -16,7 +16,7 @@ const probePrefix = "takeover_probe_"
 // read makes the generating plan. Its draft is mostly invalid and differs between Terraform and
 // OpenTofu, but the plan holds the values that the draft was made from, and the computed ones too.
 func (b *batch) read(ctx context.Context) error {
-	b.code = listing{}
+	b.code = batchCode{}
 	for _, d := range b.drafts {
 		b.code.add(d, d.importBlock(true), nil)
 	}
@@ -27,8 +27,9 @@ func (b *batch) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	failures := b.blame(outcome.Errors)
-	if b.last = outcome.Plan; b.last == nil {
+	failures := b.errorsByDraft(outcome.Errors)
+	b.last = outcome.Plan
+	if b.last == nil {
 		return b.rootFailure()
 	}
 	if len(b.drafts) == 0 {

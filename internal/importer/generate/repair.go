@@ -11,26 +11,32 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// complaint is an error, and the path of the argument on its line if there is one.
-type complaint struct {
+// argumentError is an error, and the path of the argument on its line if there is one.
+type argumentError struct {
 	tfrun.Diagnostic
 	path string
 }
 
-func (c complaint) text() string { return strings.Join(strings.Fields(c.Summary+": "+c.Detail), " ") }
+func (c argumentError) text() string {
+	return strings.Join(strings.Fields(c.Summary+": "+c.Detail), " ")
+}
 
-func (c complaint) fault() *fault {
+func (c argumentError) fault() *fault {
 	return &fault{c.path, strings.TrimSuffix(c.text(), ":")}
 }
 
 // The provider words each class of error alike, whatever the type. The second of each pair is the plugin framework's.
 var (
-	conflictPatterns = patterns(`"([\w.]+)": conflicts with ([\w.]+)`, `Attribute "([^"]+)" cannot be specified when "([^"]+)" is specified`,
-		"\"[\\w.]+\": only one of `[^`]+` can be specified, but `([^`]+)`", `\d+ attributes specified when one \(and only one\) of \[(.+)\] is required`)
+	conflictPatterns = patterns(`"([\w.]+)": conflicts with ([\w.]+)`,
+		`Attribute "([^"]+)" cannot be specified when "([^"]+)" is specified`,
+		"\"[\\w.]+\": only one of `[^`]+` can be specified, but `([^`]+)`",
+		`\d+ attributes specified when one \(and only one\) of \[(.+)\] is required`)
 	oneOfPatterns = patterns("\"[\\w.]+\": one of `([^`]+)` must be specified",
 		`(?:No attribute specified when one \(and only one\) of|(?:At least|Exactly) one (?:attribute out of|of these attributes must be configured:)) \[(.+)\]`)
-	togetherPatterns = patterns("\"[\\w.]+\": all of `([^`]+)` must be specified", `Attribute "([^"]+)" must be specified when "([^"]+)" is specified`)
-	missingPatterns  = patterns(`The argument "([\w.]+)" is required`, `Insufficient (\w+) blocks`, `Block (\S+) must have a configuration value`)
+	togetherPatterns = patterns("\"[\\w.]+\": all of `([^`]+)` must be specified",
+		`Attribute "([^"]+)" must be specified when "([^"]+)" is specified`)
+	missingPatterns = patterns(`The argument "([\w.]+)" is required`,
+		`Insufficient (\w+) blocks`, `Block (\S+) must have a configuration value`)
 	noSchemePatterns = patterns(`expected "([\w.]+)" to have a host`)
 
 	indexPattern = regexp.MustCompile(`\.\d+\b|\[[^\]]*\]`)
@@ -46,7 +52,7 @@ func patterns(sources ...string) (compiled []*regexp.Regexp) {
 
 func withoutIndexes(path string) string { return indexPattern.ReplaceAllString(path, "") }
 
-// repair validates the code until only a plan can fault it. One invalid draft would stop the plan for all.
+// repair validates and corrects the code until it is valid. One invalid draft would stop the plan for all.
 func (b *batch) repair(ctx context.Context) error {
 	for round := 1; ; round++ {
 		if err := b.tf.Write(codeFile, b.code.text); err != nil {
@@ -56,14 +62,14 @@ func (b *batch) repair(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		failures := b.blame(diagnostics)
+		failures := b.errorsByDraft(diagnostics)
 		if len(failures) == 0 {
 			return nil
 		}
 		for _, d := range b.active() {
-			if complaints := failures[d]; len(complaints) > 0 {
+			if errs := failures[d]; len(errs) > 0 {
 				d.proven = false
-				d.failed(complaints)
+				d.failed(errs)
 				d.aside = d.aside || round >= maxValidations
 			}
 		}
@@ -71,12 +77,12 @@ func (b *batch) repair(ctx context.Context) error {
 	}
 }
 
-// failed repairs what the errors name. If that changes nothing, it retreats to plainer code, and at last gives up.
-func (d *draft) failed(complaints []complaint) {
-	slices.SortStableFunc(complaints, func(a, b complaint) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.text(), b.text())) })
-	d.fault = complaints[0].fault()
+// failed repairs what the errors name. If that changes nothing, it tries plainer code, and then sets the draft aside.
+func (d *draft) failed(errs []argumentError) {
+	slices.SortStableFunc(errs, func(a, b argumentError) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.text(), b.text())) })
+	d.fault = errs[0].fault()
 	changed := false
-	for _, c := range complaints {
+	for _, c := range errs {
 		changed = d.mend(c) || changed
 	}
 	switch {
@@ -90,7 +96,7 @@ func (d *draft) failed(complaints []complaint) {
 	}
 }
 
-func (d *draft) mend(c complaint) bool {
+func (d *draft) mend(c argumentError) bool {
 	for _, class := range []struct {
 		patterns []*regexp.Regexp
 		mend     func(paths []string) bool
@@ -111,7 +117,7 @@ func (d *draft) mend(c complaint) bool {
 	// One about the whole resource may name an argument that was left out.
 	restored := false
 	for _, path := range d.resolve("", namePattern.FindAllString(withoutIndexes(c.text()), -1)) {
-		restored = !d.written[path] && !d.dropped[path] && d.bringBack(path, isSet) || restored
+		restored = (!d.written[path] && !d.dropped[path] && d.keepValues(path, isSet)) || restored
 	}
 	return restored
 }
@@ -144,8 +150,8 @@ func (d *draft) discard(path string) bool {
 	return true
 }
 
-// bringBack keeps those of a path's values that pass a test.
-func (d *draft) bringBack(path string, test func(tfstate.Value) bool) (changed bool) {
+// keepValues keeps those of a path's values that pass a test.
+func (d *draft) keepValues(path string, test func(tfstate.Value) bool) (changed bool) {
 	visit(d.schema, "", d.values, func(m member, value tfstate.Value) {
 		if m.path == path && !value.IsNull() && test(value) {
 			changed = d.keep(m.setting(value)) || changed
@@ -157,29 +163,32 @@ func (d *draft) bringBack(path string, test func(tfstate.Value) bool) (changed b
 // mendConflict keeps one side. If the plan then wants the other, that one is kept, and wins the next time.
 func (d *draft) mendConflict(paths []string) (changed bool) {
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !d.written[path] })
-	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(d.merit(b)-d.merit(a), len(a)-len(b), cmp.Compare(a, b)) })
+	slices.SortFunc(paths, func(a, b string) int {
+		return cmp.Or(d.conflictRank(b)-d.conflictRank(a), len(a)-len(b), cmp.Compare(a, b))
+	})
 	for i, path := range paths {
-		changed = i > 0 && d.discard(path) || changed
+		changed = (i > 0 && d.discard(path)) || changed
 	}
 	return changed
 }
 
-// merit ranks the sides of a conflict: the one that says most, in the plainest form.
-func (d *draft) merit(path string) int {
+// conflictRank ranks conflicting arguments, and prefers the most specific one in the simplest form.
+func (d *draft) conflictRank(path string) int {
 	m, _ := lookup(d.schema, path)
-	merit := 0
+	rank := 0
 	for _, point := range []bool{
-		m.required(), d.keeps(path), m.block == nil, !strings.HasSuffix(path, "_prefix"), d.saysMost(path),
+		m.required(), d.keeps(path), m.block == nil, !strings.HasSuffix(path, "_prefix"), d.isID(path),
 	} {
-		if merit *= 2; point {
-			merit++
+		rank *= 2
+		if point {
+			rank++
 		}
 	}
-	return merit
+	return rank
 }
 
-// saysMost is true for IDs, from which the other side follows: a subnet has a zone, and a template a name.
-func (d *draft) saysMost(path string) bool {
+// isID reports whether an argument holds IDs, which imply the other side: a subnet has a zone, and a template a name.
+func (d *draft) isID(path string) bool {
 	value := d.values.At(path)
 	if value.IsNull() {
 		value = d.values.At(parentOf(path)).Get(path[strings.LastIndexByte(path, '.')+1:])
@@ -187,26 +196,26 @@ func (d *draft) saysMost(path string) bool {
 	return slices.ContainsFunc(value.Texts(), isDistinctive)
 }
 
-// mendOneOf writes an alternative that AWS has, or else stands in for one that it never returns.
+// mendOneOf writes an alternative that AWS has, or else a placeholder for one that it never returns.
 func (d *draft) mendOneOf(paths []string) bool {
 	if slices.ContainsFunc(paths, func(path string) bool { return d.written[path] }) {
 		return false
 	}
 	for _, test := range []func(tfstate.Value) bool{isSet, func(v tfstate.Value) bool { return !v.IsString() && !v.IsList() }} {
 		for _, path := range paths {
-			if d.bringBack(path, test) {
+			if d.keepValues(path, test) {
 				d.written[path] = true
 				return true
 			}
 		}
 	}
-	return slices.ContainsFunc(paths, d.standIn)
+	return slices.ContainsFunc(paths, d.usePlaceholder)
 }
 
 // mendTogether completes arguments that go together, or drops them all if AWS has only some.
 func (d *draft) mendTogether(paths []string) (changed bool) {
 	for _, path := range paths {
-		changed = !d.written[path] && !d.dropped[path] && d.bringBack(path, isSet) || changed
+		changed = (!d.written[path] && !d.dropped[path] && d.keepValues(path, isSet)) || changed
 	}
 	if changed {
 		return true
@@ -222,21 +231,22 @@ func (d *draft) mendMissing(paths []string) bool {
 		return false
 	}
 	path := paths[0]
-	return d.bringBack(path, func(tfstate.Value) bool { return true }) || parentOf(path) != "" && !d.keeps(parentOf(path)) && d.discard(parentOf(path)) || d.standIn(path)
+	return d.keepValues(path, func(tfstate.Value) bool { return true }) ||
+		(parentOf(path) != "" && !d.keeps(parentOf(path)) && d.discard(parentOf(path))) || d.usePlaceholder(path)
 }
 
 func (d *draft) mendScheme(paths []string) bool {
-	if len(paths) == 0 || d.schemed[paths[0]] {
+	if len(paths) == 0 || d.needsScheme[paths[0]] {
 		return false
 	}
-	d.schemed[paths[0]] = true
+	d.needsScheme[paths[0]] = true
 	return true
 }
 
-func (d *draft) standIn(path string) bool {
-	if m, _ := lookup(d.schema, path); m.attribute == nil || m.attribute.WriteOnly || !takesText(m) || d.standIns[path] {
+func (d *draft) usePlaceholder(path string) bool {
+	if m, _ := lookup(d.schema, path); m.attribute == nil || m.attribute.WriteOnly || !takesText(m) || d.placeholders[path] {
 		return false
 	}
-	d.standIns[path], d.written[path] = true, true
+	d.placeholders[path], d.written[path] = true, true
 	return true
 }

@@ -39,10 +39,13 @@ func members(schema *tfjson.SchemaBlock, path string) (all []member) {
 // attributeMember makes blocks of a collection of objects, which Terraform accepts, and which need not set every field.
 func attributeMember(a *tfjson.SchemaAttribute, name, path string) member {
 	t := a.AttributeType
-	if t == cty.NilType || !t.IsListType() && !t.IsSetType() || !t.ElementType().IsObjectType() || a.Sensitive {
+	if t == cty.NilType || (!t.IsListType() && !t.IsSetType()) || !t.ElementType().IsObjectType() || a.Sensitive {
 		return member{name: name, path: path, attribute: a}
 	}
-	block := &tfjson.SchemaBlockType{NestingMode: tfjson.SchemaNestingModeList, Block: &tfjson.SchemaBlock{Deprecated: a.Deprecated, Attributes: map[string]*tfjson.SchemaAttribute{}}}
+	block := &tfjson.SchemaBlockType{
+		NestingMode: tfjson.SchemaNestingModeList,
+		Block:       &tfjson.SchemaBlock{Deprecated: a.Deprecated, Attributes: map[string]*tfjson.SchemaAttribute{}},
+	}
 	if t.IsSetType() {
 		block.NestingMode = tfjson.SchemaNestingModeSet
 	}
@@ -63,14 +66,15 @@ func lookup(schema *tfjson.SchemaBlock, path string) (found member, ok bool) {
 		if at < 0 {
 			return member{}, false
 		}
-		if found, schema = all[at], nil; found.block != nil {
+		found, schema = all[at], nil
+		if found.block != nil {
 			schema = found.block.Block
 		}
 	}
 	return found, true
 }
 
-// bodies yields the blocks that a value stands for.
+// bodies yields the blocks that a value holds.
 func bodies(value tfstate.Value) iter.Seq[tfstate.Value] {
 	if value.IsObject() {
 		return slices.Values([]tfstate.Value{value})
@@ -100,16 +104,16 @@ func (m member) setting(value tfstate.Value) setting {
 }
 
 func (m member) required() bool {
-	return m.attribute != nil && m.attribute.Required || m.block != nil && m.block.MinItems > 0
+	return (m.attribute != nil && m.attribute.Required) || (m.block != nil && m.block.MinItems > 0)
 }
 
 func (m member) deprecated() bool {
-	return m.attribute != nil && m.attribute.Deprecated || m.block != nil && m.block.Block.Deprecated
+	return (m.attribute != nil && m.attribute.Deprecated) || (m.block != nil && m.block.Block.Deprecated)
 }
 
-// isStrict tells the plugin framework's types, which keep null and zero apart, from the
+// usesPluginFramework tells the plugin framework's types, which keep null and zero apart, from the
 // older SDK's, each of which has an optional id.
-func isStrict(schema *tfjson.SchemaBlock) bool {
+func usesPluginFramework(schema *tfjson.SchemaBlock) bool {
 	id := schema.Attributes["id"]
 	return id == nil || !id.Optional
 }

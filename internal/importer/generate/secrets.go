@@ -10,12 +10,12 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// placeholder stands where a value is withheld, or cannot be read. The argument is ignored, and [writer.guard] stops
+// placeholder replaces a value that is withheld, or cannot be read. The argument is ignored, and [writer.guard] stops
 // the plans that ignore_changes does not reach.
 const placeholder = "TAKEOVER_PLACEHOLDER"
 
 // isSecret is true for an argument that is withheld as a whole. Maps, lists, JSON and scripts are masked part by part.
-func (d *draft) isSecret(m member, at place, value tfstate.Value) bool {
+func (d *draft) isSecret(m member, at argumentPath, value tfstate.Value) bool {
 	if value.IsZero() {
 		return false
 	}
@@ -26,25 +26,25 @@ func (d *draft) isSecret(m member, at place, value tfstate.Value) bool {
 		return false
 	}
 	masked := at.mask(value.Text())
-	return masked == secrets.Mask || masked != value.Text() && (d.verbatim[m.path] || d.dropped[m.path] || isPacked(value.Text()))
+	return masked == secrets.Mask || (masked != value.Text() && (d.verbatim[m.path] || d.dropped[m.path] || isGzipBase64(value.Text())))
 }
 
 // mask also withholds the ID of an access key, for which secret scanners would refuse the code.
-func (at place) mask(text string) string {
+func (at argumentPath) mask(text string) string {
 	return iamkey.Replace(at.masking.Mask(text), func(string) string { return secrets.Mask })
 }
 
-// isPacked reports whether a text is gzip in base64, in which no guard could find a placeholder.
-func isPacked(text string) bool { return strings.HasPrefix(text, "H4sI") }
+// isGzipBase64 reports whether a text is gzip in base64, in which no guard could find a placeholder.
+func isGzipBase64(text string) bool { return strings.HasPrefix(text, "H4sI") }
 
-// isMarked follows the schema, but for a plain parameter, whose value the provider marks whatever its type.
+// isMarked reports whether the schema calls a member sensitive. Plain SSM parameters are not, though it marks them all.
 func (d *draft) isMarked(m member) bool {
 	kind := d.values.Get("type").Text()
-	return m.attribute.Sensitive && (d.Type != "aws_ssm_parameter" || kind != "String" && kind != "StringList")
+	return m.attribute.Sensitive && (d.Type != "aws_ssm_parameter" || (kind != "String" && kind != "StringList"))
 }
 
 // withhold leaves a secret out, in such a way that no plan blanks it.
-func (w *writer) withhold(m member, at place, value tfstate.Value) hclwrite.Tokens {
+func (w *writer) withhold(m member, at argumentPath, value tfstate.Value) hclwrite.Tokens {
 	w.withholds = true
 	needed := m.required() || w.kept[m.setting(value)]
 	if needed || !m.attribute.Computed {
@@ -70,7 +70,7 @@ func (d *draft) mayHoldSecret() bool {
 	top := d.batch.Masker.Resource(d.Address)
 	for name, value := range d.values.Fields() {
 		a := d.schema.Attributes[name]
-		if top.Field(name).HasSecret() || a != nil && isSet(value) && d.isMarked(member{attribute: a}) {
+		if top.Field(name).HasSecret() || (a != nil && isSet(value) && d.isMarked(member{attribute: a})) {
 			return true
 		}
 	}
@@ -80,14 +80,14 @@ func (d *draft) mayHoldSecret() bool {
 // writeOnlyNotes tell of the secrets that could be kept out of the state from now on.
 func (d *draft) writeOnlyNotes() (notes []string) {
 	for _, m := range members(d.schema, "") {
-		twin, isWriteOnly := strings.CutSuffix(m.name, "_wo")
-		plain, _ := lookup(d.schema, twin)
+		plainName, isWriteOnly := strings.CutSuffix(m.name, "_wo")
+		plain, _ := lookup(d.schema, plainName)
 		switch {
 		case !isWriteOnly || plain.attribute == nil || !d.isMarked(plain):
-		case isSet(d.values.Get(twin)):
-			notes = append(notes, "To keep "+twin+" out of the state, rotate it after the import, and give the new one to "+m.name+".")
+		case isSet(d.values.Get(plainName)):
+			notes = append(notes, "To keep "+plainName+" out of the state, rotate it after the import, and give the new one to "+m.name+".")
 		case d.values.Get("master_user_secret").IsZero():
-			notes = append(notes, "AWS does not return "+twin+", and an apply leaves it as it is. To manage it, use "+m.name+".")
+			notes = append(notes, "AWS does not return "+plainName+", and an apply leaves it as it is. To manage it, use "+m.name+".")
 		}
 	}
 	return notes

@@ -46,16 +46,19 @@ func traversal(names ...string) hcl.Traversal {
 // interpolated is a reference with text after it.
 func interpolated(reference hcl.Traversal, rest string) hclwrite.Tokens {
 	text := quoted(rest)
-	return sequence(text[:1], token(hclsyntax.TokenTemplateInterp, "${"), hclwrite.TokensForTraversal(reference), token(hclsyntax.TokenTemplateSeqEnd, "}"), text[1:])
+	return sequence(text[:1], token(hclsyntax.TokenTemplateInterp, "${"),
+		hclwrite.TokensForTraversal(reference), token(hclsyntax.TokenTemplateSeqEnd, "}"), text[1:])
 }
 
 // heredoc returns nil for a text that would not read back the same.
 func heredoc(text string) hclwrite.Tokens {
-	if strings.Count(text, "\n") < 2 || !strings.HasSuffix(text, "\n") || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }) {
+	if strings.Count(text, "\n") < 2 || !strings.HasSuffix(text, "\n") ||
+		strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }) {
 		return nil
 	}
 	escaped := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text)
-	tokens := sequence(token(hclsyntax.TokenOHeredoc, "<<EOT\n"), token(hclsyntax.TokenStringLit, escaped), token(hclsyntax.TokenCHeredoc, "EOT"))
+	tokens := sequence(token(hclsyntax.TokenOHeredoc, "<<EOT\n"),
+		token(hclsyntax.TokenStringLit, escaped), token(hclsyntax.TokenCHeredoc, "EOT"))
 	expr, problems := hclsyntax.ParseExpression(append(tokens.Bytes(), '\n'), "", hcl.InitialPos)
 	if problems.HasErrors() {
 		return nil
@@ -77,7 +80,8 @@ func key(name string) hclwrite.Tokens {
 func fits(items []hclwrite.Tokens, room int) bool {
 	for _, item := range items {
 		text := item.Bytes()
-		if room -= len(text) + 4; room < 0 || bytes.ContainsRune(text, '\n') {
+		room -= len(text) + 4
+		if room < 0 || bytes.ContainsRune(text, '\n') {
 			return false
 		}
 	}

@@ -85,7 +85,8 @@ func (b *Branch) checkName(ctx context.Context) error {
 			shown = strings.TrimPrefix(ref, remotes)
 			_, name, _ = strings.Cut(shown, "/")
 		}
-		if name = strings.ToLower(name) + "/"; strings.HasPrefix(name, wanted) || strings.HasPrefix(wanted, name) {
+		name = strings.ToLower(name) + "/"
+		if strings.HasPrefix(name, wanted) || strings.HasPrefix(wanted, name) {
 			return fmt.Errorf("%s cannot be made, since the branch %s exists: choose another name", b.Name, shown)
 		}
 	}

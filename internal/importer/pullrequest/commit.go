@@ -85,10 +85,12 @@ func (b *Branch) rebase(ctx context.Context, head tree, name string, content []b
 		return nil, err
 	}
 	if bytes.IndexByte(base, 0) >= 0 {
-		return nil, fmt.Errorf("%s is not committed as text, so takeover cannot add to it: run without --branch, and commit the files yourself", name)
+		return nil, fmt.Errorf("%s is not committed as text, so takeover cannot add to it: "+
+			"run without --branch, and commit the files yourself", name)
 	}
-	// A checkout may convert line ends, so the commit's decide.
-	if addition = unixLines(addition); len(base) > 0 && !bytes.HasSuffix(base, []byte("\n")) && !bytes.HasPrefix(addition, []byte("\n")) {
+	// A checkout may convert line ends, so use those of the commit.
+	addition = unixLines(addition)
+	if len(base) > 0 && !bytes.HasSuffix(base, []byte("\n")) && !bytes.HasPrefix(addition, []byte("\n")) {
 		addition = append([]byte("\n"), addition...)
 	}
 	if bytes.Contains(base, []byte("\r\n")) {

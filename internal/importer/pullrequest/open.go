@@ -18,8 +18,8 @@ import (
 	"github.com/takeover/takeover/internal/text/words"
 )
 
-// patience is how long the push and gh may take together.
-const patience = 3 * time.Minute
+// openTimeout is how long the push and gh may take together.
+const openTimeout = 3 * time.Minute
 
 // target is where a pull request goes. Either may be unknown.
 type target struct{ remote, base string }
@@ -75,7 +75,7 @@ func (b *Branch) Open(ctx context.Context, r *Request) (address string, pushed b
 	if err != nil {
 		return "", false, errors.New("gh is not installed")
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
 	t := b.target(ctx)
 	if err := b.push(ctx, t.remote); err != nil {
@@ -143,13 +143,17 @@ func (b *Branch) push(ctx context.Context, remote string) error {
 		return err
 	}
 	if unpushed != "" {
-		return fmt.Errorf("pushing it would also publish %s of yours that %s lacks", words.Count(len(strings.Fields(unpushed)), "commit"), remote)
+		return fmt.Errorf("pushing it would also publish %s of yours that %s lacks",
+			words.Count(len(strings.Fields(unpushed)), "commit"), remote)
 	}
 	ref := heads + b.Name
 	_, err = b.run(ctx, call{
 		// The empty lease lets the push create the branch, and never move one that is there.
-		args: []string{"push", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + ref + ":", "--", remote, ref + ":" + ref},
-		env:  []string{"GIT_ALLOW_PROTOCOL=https:http:ssh:file"},
+		args: []string{
+			"push", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no",
+			"--force-with-lease=" + ref + ":", "--", remote, ref + ":" + ref,
+		},
+		env: []string{"GIT_ALLOW_PROTOCOL=https:http:ssh:file"},
 	})
 	if failure, ok := errors.AsType[*gitError](err); ok && strings.Contains(failure.said, "stale info") {
 		return fmt.Errorf("%s already has a branch %s: rename yours with git branch -m", remote, b.Name)
@@ -164,10 +168,12 @@ func (b *Branch) checkPushRunsNothing(ctx context.Context, remote string) error 
 		return err
 	}
 	for setting := range slices.Chunk(records(listing), 2) {
-		if scope, key := setting[0], setting[len(setting)-1]; scope != "global" && scope != "system" && scope != "command" && namesProgram.MatchString(key) {
+		if scope, key := setting[0], setting[len(setting)-1]; scope != "global" &&
+			scope != "system" && scope != "command" && namesProgram.MatchString(key) {
 			// What lies between the first dot and the last can be a URL with a password.
 			parts := strings.Split(key, ".")
-			return fmt.Errorf("the repository's git config names a program that a push would run (%s.%s), so check that first", parts[0], parts[len(parts)-1])
+			return fmt.Errorf("the repository's git config names a program that a push would run (%s.%s), so check that first",
+				parts[0], parts[len(parts)-1])
 		}
 	}
 	locations, err := b.git(ctx, "remote", "get-url", "--push", "--all", "--", remote)
@@ -179,7 +185,8 @@ func (b *Branch) checkPushRunsNothing(ctx context.Context, remote string) error 
 		return err
 	}
 	for location := range strings.SplitSeq(locations, "\n") {
-		if host, path := splitRemote(location); host == "" && (b.within(path, b.top) || b.within(path, common) || b.within(filepath.Join(path, ".git"), common)) {
+		if host, path := splitRemote(location); host == "" &&
+			(b.within(path, b.top) || b.within(path, common) || b.within(filepath.Join(path, ".git"), common)) {
 			return fmt.Errorf("the remote %s is inside the repository, and a push would run its hooks", remote)
 		}
 	}

@@ -120,7 +120,8 @@ func (b *Branch) sortImports(ctx context.Context, head tree, files map[string][]
 		earlier := !written || mentions(file.working, row.Address)
 		switch {
 		case configured && earlier && !mentions(file.committed, row.Address):
-			return fmt.Errorf("the import block of %s is in %s but is not committed, and without it an apply would create the resource anew: commit or remove that block, and run again",
+			return fmt.Errorf("the import block of %s is in %s but is not committed, "+
+				"and without it an apply would create the resource anew: commit or remove that block, and run again",
 				row.Address, row.File)
 		case configured || !earlier:
 			d.imported = append(d.imported, row)
@@ -136,7 +137,7 @@ func mentions(code []byte, address string) bool {
 	}
 	// A block that is gated by workspace computes the key of its only instance.
 	bare, gated := strings.CutSuffix(address, "[0]")
-	return find(address) || gated && (bytes.Contains(code, []byte(bare+"[each.")) || find(bare+"[count.index]"))
+	return find(address) || (gated && (bytes.Contains(code, []byte(bare+"[each.")) || find(bare+"[count.index]")))
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)

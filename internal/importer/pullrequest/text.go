@@ -114,7 +114,8 @@ func (d *description) table(rows [][]page.Text, columns ...string) []page.Block 
 		blocks = []page.Block{page.Fold{Summary: words.Count(len(table.Rows), "row"), Body: blocks}}
 	}
 	if rest := len(rows) - len(table.Rows); rest > 0 {
-		blocks = append(blocks, page.Notice(page.Wordsf("GitHub's size limit leaves out %d more. A smaller `--limit` gives a batch that fits.", rest)))
+		blocks = append(blocks,
+			page.Notice(page.Wordsf("GitHub's size limit leaves out %d more. A smaller `--limit` gives a batch that fits.", rest)))
 	}
 	return blocks
 }
@@ -124,8 +125,10 @@ func (d *description) opening() []page.Block {
 		page.Join(" ", page.Wordsf("Brings %s under Terraform in", words.Count(len(d.imported), "existing resource")), page.Literal(d.Root),
 			page.Labelled("for the workspace", page.Literal(d.Workspace))),
 		page.Words(". "+d.proof())))}
-	if d.Plan != nil && slices.ContainsFunc(d.Plan.Changes, func(c tfplan.Change) bool { return c.Action == tfplan.Delete || c.Action == tfplan.Replace }) {
-		blocks = append(blocks, page.Notice(page.Words("An apply of this root would also destroy or replace resources: see Plan, below.").In(page.Bad)))
+	if d.Plan != nil && slices.ContainsFunc(d.Plan.Changes,
+		func(c tfplan.Change) bool { return c.Action == tfplan.Delete || c.Action == tfplan.Replace }) {
+		blocks = append(blocks,
+			page.Notice(page.Words("An apply of this root would also destroy or replace resources: see Plan, below.").In(page.Bad)))
 	}
 	for _, warning := range d.Warnings {
 		blocks = append(blocks, page.Notice(page.Words(warning)))
@@ -141,7 +144,8 @@ func (d *description) opening() []page.Block {
 	for _, name := range d.uncommitted {
 		rows = append(rows, []page.Text{page.Literal(name)})
 	}
-	blocks = append(blocks, page.Notice(page.Words(warning+" The working tree had uncommitted changes, which are not here.").In(page.Strong)))
+	blocks = append(blocks,
+		page.Notice(page.Words(warning+" The working tree had uncommitted changes, which are not here.").In(page.Strong)))
 	return append(blocks, d.table(rows, "Uncommitted file")...)
 }
 
@@ -150,7 +154,9 @@ func (d *description) checks() []page.Block {
 	for _, row := range d.imported {
 		address := page.Literal(row.Address)
 		if row.Reason != "" {
-			urgent = append(urgent, []page.Text{address, page.Labelled("Not verified:", page.Join(": ", page.Literal(row.Attribute), page.Words(row.Reason)))})
+			urgent = append(urgent, []page.Text{
+				address, page.Labelled("Not verified:", page.Join(": ", page.Literal(row.Attribute), page.Words(row.Reason))),
+			})
 		}
 		if row.SecretInState {
 			urgent = append(urgent, []page.Text{address, page.Words("The import may put a secret in the state: check who can read that.")})
@@ -177,7 +183,9 @@ func (d *description) imports() []page.Block {
 func (d *description) setAside() []page.Block {
 	var rows [][]page.Text
 	for _, row := range d.aside {
-		rows = append(rows, []page.Text{page.Literal(cmp.Or(row.Address, row.Type)), page.Literal(row.ID), page.Literal(row.Attribute), page.Words(row.Reason)})
+		rows = append(rows, []page.Text{
+			page.Literal(cmp.Or(row.Address, row.Type)), page.Literal(row.ID), page.Literal(row.Attribute), page.Words(row.Reason),
+		})
 	}
 	return d.table(rows, "Resource", "ID", "Attribute", "Why")
 }
@@ -218,7 +226,9 @@ func (d *description) plan() []page.Block {
 	blocks := []page.Block{say("For these resources: %d to import, %d to add, %d to change, %d to destroy.", imported,
 		counts[tfplan.Create]+counts[tfplan.Replace], counts[tfplan.Update], counts[tfplan.Delete]+counts[tfplan.Replace])}
 	if len(pending) > 0 {
-		blocks = append(blocks, page.Notice(page.Wordsf("Apart from them, the root has %s of its own, which an apply would make too.", words.Count(len(pending), "pending change"))))
+		blocks = append(blocks,
+			page.Notice(page.Wordsf("Apart from them, the root has %s of its own, which an apply would make too.",
+				words.Count(len(pending), "pending change"))))
 		blocks = append(blocks, d.table(pending, "Resource", "Action")...)
 	}
 	for _, message := range d.RootErrors {
@@ -226,7 +236,8 @@ func (d *description) plan() []page.Block {
 	}
 	switch {
 	case len(errs) > 0 || d.Plan.Errored || d.Plan.Incomplete:
-		blocks = append(blocks, page.Notice(page.Words("The plan covers only a part of the root, so its own pending changes are not all known.")))
+		blocks = append(blocks,
+			page.Notice(page.Words("The plan covers only a part of the root, so its own pending changes are not all known.")))
 		blocks = append(blocks, d.table(errs, "Error of the root")...)
 	case len(pending) == 0:
 		blocks = append(blocks, say("The root has no pending change to its other resources."))
@@ -253,9 +264,10 @@ func (d *description) coverage() []page.Block {
 	// Some imports, such as a bucket's settings, may have no row of their own.
 	before, after := *d.Survey.Coverage, *d.Survey.Coverage
 	for _, row := range d.Survey.Resources {
-		// An import that names no region stands for one row, in any.
+		// An import that names no region matches one row, in any region.
 		keys := []key{{row.Type, row.ID, row.Region}, {row.Type, row.ID + "@" + row.Region, ""}, {row.Type, row.ID, ""}}
-		if i := slices.IndexFunc(keys, func(k key) bool { return imported[k] }); i >= 0 && row.Status == result.Unmanaged && row.Ignored == "" {
+		if i := slices.IndexFunc(keys, func(k key) bool { return imported[k] }); i >= 0 &&
+			row.Status == result.Unmanaged && row.Ignored == "" {
 			delete(imported, keys[i])
 			after.Managed, after.Unmanaged = after.Managed+1, after.Unmanaged-1
 		} else if i >= 0 && row.Status == result.Default {
@@ -270,7 +282,9 @@ func (d *description) coverage() []page.Block {
 	}
 	count := func(n int) page.Text { return page.Words(strconv.Itoa(n)) }
 	add := func(when string, c result.Coverage) {
-		table.Rows = append(table.Rows, []page.Text{page.Words(when), count(c.Managed), count(c.Unmanaged), count(c.Missing), page.Wordsf("%.1f%%", match.Percent(&c))})
+		table.Rows = append(table.Rows, []page.Text{
+			page.Words(when), count(c.Managed), count(c.Unmanaged), count(c.Missing), page.Wordsf("%.1f%%", match.Percent(&c)),
+		})
 	}
 	add("Before", before)
 	add("Once applied", after)
@@ -279,7 +293,10 @@ func (d *description) coverage() []page.Block {
 	if len(scope.Filters) > 0 {
 		extent = page.Labelled("Not of the whole inventory: narrowed by", page.Literal(strings.Join(scope.Filters, " ")))
 	}
-	blocks := []page.Block{table, page.Paragraph(append(page.Join(", ", extent, page.Labelled("in", page.Words(words.Some(scope.Regions, 5)))), page.Words(".")...))}
+	blocks := []page.Block{
+		table, page.Paragraph(append(page.Join(", ", extent, page.Labelled("in", page.Words(words.Some(scope.Regions, 5)))),
+			page.Words(".")...)),
+	}
 	if before.LowerBound {
 		blocks = append(blocks, say("These are lower bounds, since a state that was not read may own some of the unmanaged."))
 	}
@@ -297,9 +314,15 @@ func (d *description) steps() []page.Block {
 	}
 	blocks = append(blocks, say("Back up the state first:"), page.Code(d.Takeover.Takeover("backup")))
 	if d.Script != "" {
-		return append(blocks, page.Notice(page.Join(" ", page.Words("This Terraform has no import blocks. Before any apply, follow the steps at the top of"), page.Literal(d.Script))))
+		return append(blocks,
+			page.Notice(page.Join(" ",
+				page.Words("This Terraform has no import blocks. Before any apply, follow the steps at the top of"),
+				page.Literal(d.Script))))
 	}
-	return append(blocks, say("Then plan, with the root's usual variables. Apply only if the plan imports these resources and changes nothing that you do not expect:"),
+	return append(blocks,
+		say("Then plan, with the root's usual variables. "+
+			"Apply only if the plan imports these resources and changes nothing that you do not expect:"),
 		page.Code(d.Terraform.AfterInit("plan", "-out=import.tfplan")+"\n"+d.Terraform.Apply("import.tfplan")),
-		say("Once they are applied, the import blocks can be deleted. The resource blocks stay. Delete the plan file too, as it can hold secrets."))
+		say("Once they are applied, the import blocks can be deleted. "+
+			"The resource blocks stay. Delete the plan file too, as it can hold secrets."))
 }

@@ -23,7 +23,7 @@ func endsIn(name string, endings []string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
-// uncommitted names, from the top, the Terraform files that the working tree has otherwise than the parent
+// uncommitted returns the paths, from the top, of the Terraform files that differ from the parent
 // commit. It leaves out other roots' own files. git status would be shorter, but runs the repository's filters.
 func (b *Branch) uncommitted(ctx context.Context, head tree, root string, otherRoots []string) ([]string, error) {
 	listing, err := b.git(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
@@ -54,7 +54,7 @@ func (b *Branch) uncommitted(ctx context.Context, head tree, root string, otherR
 		}
 		file, tracked := head[name]
 		info, err := os.Lstat(b.onDisk(name))
-		if err != nil && tracked && !sparse[name] || err == nil && (!tracked || !file.matches(b.onDisk(name), info)) {
+		if (err != nil && tracked && !sparse[name]) || (err == nil && (!tracked || !file.matches(b.onDisk(name), info))) {
 			changed = append(changed, name)
 		}
 	}

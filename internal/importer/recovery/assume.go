@@ -22,12 +22,13 @@ func mayBeNull(unknown, expression attributes) bool {
 	})
 }
 
-// matchAssuming matches with the doubtful arguments taken as unset, and returns the probes that this needs.
+// matchAssuming matches as if the maybeNull arguments were unset, and returns the probes that this needs.
 func (s *search) matchAssuming(plan *tfplan.Plan) (added bool, probes []probe) {
 	strict := map[*instance]instance{}
 	for _, in := range s.instances((*instance).open) {
 		strict[in] = *in
-		in.assumed = slices.DeleteFunc(slices.Clone(in.doubtful), func(name string) bool { return s.disproved[assumption{in.Address, name}] })
+		in.assumed = slices.DeleteFunc(slices.Clone(in.maybeNull),
+			func(name string) bool { return s.disproved[assumption{in.Address, name}] })
 		isAssumed := func(name string) bool { return slices.Contains(in.assumed, name) }
 		in.set, in.pending = slices.DeleteFunc(slices.Clone(in.set), isAssumed), slices.DeleteFunc(slices.Clone(in.pending), isAssumed)
 	}

@@ -16,14 +16,14 @@ const header = `# Import blocks that takeover recovered for a lost state. Read t
 # whatever has no block here is created anew. Delete this file once it is applied.
 `
 
-// block is an import block. Its address is as Terraform spells it, with keys already escaped.
-type block struct {
+// importBlock is an import block. Its address is as Terraform spells it, with keys already escaped.
+type importBlock struct {
 	to, id, provider string
 	// comments are one line each.
 	comments []string
 }
 
-func render(blocks []block, workspace string) []byte {
+func render(blocks []importBlock, workspace string) []byte {
 	file := hclwrite.NewEmptyFile()
 	for _, b := range blocks {
 		file.Body().AppendNewline()

@@ -24,11 +24,15 @@ const (
 )
 
 var (
-	// placing arguments say which resource is meant, or where it is: a difference in one is never drift.
-	placing = []string{"name", "name_prefix", "domain_name", "cidr_block", "availability_zone", "vpc_id", "subnet_id", "service_name", "scope",
-		"api_id", "rest_api_id", "user_pool_id", "file_system_id", "listener_arn", "load_balancer_arn", "plan_id", "parent_id", "peer_vpc_id", "transit_gateway_id"}
-	// telling arguments are evidence when they agree, as a size or a flag is not.
-	telling = append([]string{"description", "comment", "tags", "instance", "aliases", "origin", "private_ip", "ip_address", "integration_uri", "fqdn"}, placing...)
+	// identifyingArguments say which resource is meant, or where it is: a difference in one is never drift.
+	identifyingArguments = []string{"name", "name_prefix", "domain_name",
+		"cidr_block", "availability_zone", "vpc_id", "subnet_id", "service_name", "scope",
+		"api_id", "rest_api_id", "user_pool_id", "file_system_id", "listener_arn",
+		"load_balancer_arn", "plan_id", "parent_id", "peer_vpc_id", "transit_gateway_id"}
+	// distinctiveArguments are evidence when they agree, unlike a size or a flag.
+	distinctiveArguments = append([]string{
+		"description", "comment", "tags", "instance", "aliases", "origin", "private_ip", "ip_address", "integration_uri", "fqdn",
+	}, identifyingArguments...)
 )
 
 // fit is how an instance compares with one live resource.
@@ -41,8 +45,8 @@ type fit struct {
 	near     bool
 }
 
-// compare judges a candidate by its live values. vouched means that an imported resource points at it.
-func compare(in *instance, o *object, live attributes, vouched bool) fit {
+// compare grades a candidate by its live values. referenced means that an imported resource refers to it.
+func compare(in *instance, o *object, live attributes, referenced bool) fit {
 	if names := in.uniqueArguments(o); len(names) > 0 {
 		if slices.ContainsFunc(names, func(name string) bool { return !in.agrees(name, live) }) {
 			return fit{}
@@ -52,10 +56,11 @@ func compare(in *instance, o *object, live attributes, vouched bool) fit {
 	var agreed, differing []string
 	for _, name := range in.set {
 		switch {
-		case name == "region" || name == "timeouts" || name == "tags" || in.After.Get(name).IsEmpty() && !slices.Contains(in.pending, name):
+		case name == "region" || name == "timeouts" || name == "tags" ||
+			(in.After.Get(name).IsEmpty() && !slices.Contains(in.pending, name)):
 		case !in.agrees(name, live):
 			differing = append(differing, name)
-		case slices.Contains(telling, name):
+		case slices.Contains(distinctiveArguments, name):
 			agreed = append(agreed, name)
 		}
 	}
@@ -65,15 +70,17 @@ func compare(in *instance, o *object, live attributes, vouched bool) fit {
 	} else if tags.some {
 		agreed = append(agreed, "tags")
 	}
-	if tags.conflict || slices.ContainsFunc(differing, func(name string) bool { return slices.Contains(placing, name) }) {
+	if tags.conflict || slices.ContainsFunc(differing, func(name string) bool { return slices.Contains(identifyingArguments, name) }) {
 		return fit{near: tags.name || slices.Contains(agreed, "name") || slices.Contains(agreed, "cidr_block")}
 	}
 	same := len(differing) == 0 && tags.same
 	switch {
 	case tags.name || slices.Contains(agreed, "name"):
-		return fit{grade: named, evidence: agreed, waiting: in.awaitsAny(placing) || in.awaitsAny([]string{"tags"})}
-	case same && vouched:
-		return fit{grade: named, evidence: append(agreed, "a reference from an imported resource"), waiting: in.awaitsAny(placing)}
+		return fit{grade: named, evidence: agreed, waiting: in.awaitsAny(identifyingArguments) || in.awaitsAny([]string{"tags"})}
+	case same && referenced:
+		return fit{
+			grade: named, evidence: append(agreed, "a reference from an imported resource"), waiting: in.awaitsAny(identifyingArguments),
+		}
 	case o.isDefault && in.Type == "aws_default_vpc":
 		return fit{grade: certain, evidence: []string{"being the region's default"}}
 	case same && len(agreed) > 0:
@@ -87,7 +94,8 @@ func (in *instance) uniqueArguments(o *object) (names []string) {
 	given := func(name string) bool { return in.After.Get(name).Text() != "" || slices.Contains(in.pending, name) }
 	listed := cmp.Or(typeinfo.Of(in.Type).UniqueBy, typeinfo.Of(in.kind.Name).UniqueBy)
 	// A name that ends the resource's ARN or URL is its identity.
-	if name := in.After.Get("name").Text(); listed == "" && name != "" && (strings.HasSuffix(o.ImportID(), ":"+name) || strings.HasSuffix(o.ImportID(), "/"+name)) {
+	if name := in.After.Get("name").Text(); listed == "" && name != "" &&
+		(strings.HasSuffix(o.ImportID(), ":"+name) || strings.HasSuffix(o.ImportID(), "/"+name)) {
 		listed = "name path?"
 	}
 	for field := range strings.FieldsSeq(listed) {
@@ -169,9 +177,9 @@ func compareTags(in *instance, live attributes) tagFit {
 	for key, value := range code {
 		other, present := have[key]
 		equal := present && other == value
-		fit.name = fit.name || equal && key == "Name" && value != ""
+		fit.name = fit.name || (equal && key == "Name" && value != "")
 		fit.some, fit.same = fit.some || equal, fit.same && equal
-		fit.conflict = fit.conflict || present && !equal
+		fit.conflict = fit.conflict || (present && !equal)
 	}
 	return fit
 }

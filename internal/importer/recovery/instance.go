@@ -20,8 +20,8 @@ type instance struct {
 	kind *cloud.Type
 	// set are the arguments that the code gives, and pending those of them that are not known yet.
 	set, pending []string
-	// doubtful are the pending ones that may just be null, and assumed those that a match took to be.
-	doubtful, assumed []string
+	// maybeNull are the pending ones that may just be null, and assumed those that a match assumed to be null.
+	maybeNull, assumed []string
 	// provider is "aws.ALIAS", or empty for the default. region is empty if global or not known.
 	provider, region string
 	// ownRegion means that the region may not be the provider's, so an ID must name it.
@@ -60,7 +60,7 @@ func (s *search) newInstance(change tfplan.Change, code map[string]attributes) *
 		if awaits(change.Unknown.Get(name), declared.Get("expressions").Get(name)) {
 			in.pending = append(in.pending, name)
 			if mayBeNull(change.Unknown.Get(name), declared.Get("expressions").Get(name)) {
-				in.doubtful = append(in.doubtful, name)
+				in.maybeNull = append(in.maybeNull, name)
 			}
 		}
 	}
@@ -98,7 +98,8 @@ func (in *instance) withPending() attributes {
 		fields[name] = json.RawMessage(value.JSON())
 	}
 	for _, name := range in.pending {
-		if value := in.After.Get(name); value.IsNull() || strings.Contains(in.Unknown.Get(name).JSON(), "true") && !strings.Contains(value.JSON(), "{") {
+		if value := in.After.Get(name); value.IsNull() ||
+			(strings.Contains(in.Unknown.Get(name).JSON(), "true") && !strings.Contains(value.JSON(), "{")) {
 			fields[name] = json.RawMessage(`"(pending)"`)
 		}
 	}

@@ -44,7 +44,7 @@ func (s *search) byKey(in *instance, claims []cloud.Claim) *match {
 		if len(objects) > 0 {
 			reason = "only a part of it exists in AWS"
 		}
-		in.leave(cmp.Or(s.live.doubt(absent[0], in.region), reason), objects)
+		in.leave(cmp.Or(s.live.uncertainty(absent[0], in.region), reason), objects)
 		return nil
 	}
 	for _, o := range objects {
@@ -65,7 +65,7 @@ func (s *search) byKey(in *instance, claims []cloud.Claim) *match {
 func (in *instance) refusal(o *object) string {
 	switch {
 	case in.kind.Touches:
-		return o.barred
+		return o.ownedElsewhere
 	case o.unavailable() == "" && in.Type == o.kind.Name:
 		return o.noImport
 	}
@@ -95,7 +95,9 @@ var compoundIDs = map[string]func(attributes) string{
 		if protocol == "-1" {
 			protocol = "all"
 		}
-		parts := []string{a.Get("security_group_id").Text(), a.Get("type").Text(), protocol, a.Get("from_port").Text(), a.Get("to_port").Text()}
+		parts := []string{
+			a.Get("security_group_id").Text(), a.Get("type").Text(), protocol, a.Get("from_port").Text(), a.Get("to_port").Text(),
+		}
 		for _, name := range []string{"cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids", "source_security_group_id"} {
 			parts = append(parts, a.Get(name).Texts()...)
 		}

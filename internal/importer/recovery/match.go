@@ -14,7 +14,7 @@ import (
 
 const noMatch = "no free live resource matches it"
 
-// bid is an instance's interest in an object.
+// bid is an instance that could match an object.
 type bid struct {
 	by    *instance
 	grade grade
@@ -23,7 +23,7 @@ type bid struct {
 // match pairs the instances and objects that fit only each other, and reports whether it found any.
 func (s *search) match(plan *tfplan.Plan) (added bool) {
 	open := s.instances((*instance).open)
-	vouched := s.vouchers(plan)
+	referenced := s.referencedValues(plan)
 	proposed, bids := map[*instance]*match{}, map[*object][]bid{}
 	grades := map[*instance]grade{}
 	for _, in := range open {
@@ -42,7 +42,7 @@ func (s *search) match(plan *tfplan.Plan) (added bool) {
 				}
 			}
 		default:
-			proposed[in], grades[in] = s.byArguments(in, vouched[in], bids)
+			proposed[in], grades[in] = s.byArguments(in, referenced[in], bids)
 		}
 	}
 	for _, in := range open {
@@ -97,7 +97,7 @@ func (s *search) accept(in *instance, m *match, g grade, bids map[*object][]bid)
 }
 
 // byArguments compares an instance whose key AWS assigns with each candidate, and records its bids.
-func (s *search) byArguments(in *instance, vouched []string, bids map[*object][]bid) (*match, grade) {
+func (s *search) byArguments(in *instance, referenced []string, bids map[*object][]bid) (*match, grade) {
 	var best fit
 	var fitting, near, unread []*object
 	for _, o := range s.candidates(in) {
@@ -106,7 +106,7 @@ func (s *search) byArguments(in *instance, vouched []string, bids map[*object][]
 			unread = append(unread, o)
 			continue
 		}
-		f := compare(in, o, live, slices.Contains(vouched, o.Key) || slices.Contains(vouched, o.ARN))
+		f := compare(in, o, live, slices.Contains(referenced, o.Key) || slices.Contains(referenced, o.ARN))
 		// Two instances cannot share unique arguments, so one that waits for them is no rival.
 		if f.grade != unrelated && (f.grade != certain || !f.waiting) {
 			bids[o] = append(bids[o], bid{in, f.grade})
@@ -120,17 +120,18 @@ func (s *search) byArguments(in *instance, vouched []string, bids map[*object][]
 			fitting = append(fitting, o)
 		}
 	}
-	doubt := s.live.doubt(cloud.Claim{Ref: cloud.Ref{Type: in.kind.Listed()[0]}}, in.region)
+	uncertainty := s.live.uncertainty(cloud.Claim{Ref: cloud.Ref{Type: in.kind.Listed()[0]}}, in.region)
 	switch {
 	case best.waiting:
 		in.wait()
 		in.leave(in.reason, fitting)
 	case len(fitting) > 1:
 		in.leave(fmt.Sprintf("ambiguous: %d live resources fit it", len(fitting)), fitting)
-	case best.grade != certain && doubt != "":
-		in.leave(doubt, fitting)
+	case best.grade != certain && uncertainty != "":
+		in.leave(uncertainty, fitting)
 	case best.grade != certain && len(unread) > 0:
-		in.leave(fmt.Sprintf("it may exist, but Terraform did not read %s (at most %d are read in a run)", words.Count(len(unread), "candidate"), maxProbes), append(fitting, unread...))
+		in.leave(fmt.Sprintf("it may exist, but Terraform did not read %s (at most %d are read in a run)",
+			words.Count(len(unread), "candidate"), maxProbes), append(fitting, unread...))
 	case len(fitting) == 1:
 		if id := in.importID(s.probed[probeKey{in.probeType(), fitting[0]}], fitting); id != "" {
 			return &match{id: id, objects: fitting, evidence: strings.Join(best.evidence, ", ")}, best.grade
@@ -139,7 +140,7 @@ func (s *search) byArguments(in *instance, vouched []string, bids map[*object][]
 	case len(near) > 0:
 		in.leave("no live resource matches it beyond doubt", near)
 	default:
-		in.leave(cmp.Or(s.namesake(in), noMatch), nil)
+		in.leave(cmp.Or(s.takenNameReason(in), noMatch), nil)
 	}
 	return nil, unrelated
 }
@@ -149,12 +150,12 @@ func (s *search) candidates(in *instance) []*object {
 	name := strings.ToLower(strings.TrimSuffix(in.After.Get("name").Text(), "."))
 	return slices.DeleteFunc(inRegion(s.live.byType[in.kind.Listed()[0]], in.region), func(o *object) bool {
 		return in.refusal(o) != "" || o.Implicit || o.isDefault != strings.HasPrefix(in.Type, "aws_default_") ||
-			o.Name != "" && !strings.Contains(strings.ToLower(o.Name), name)
+			(o.Name != "" && !strings.Contains(strings.ToLower(o.Name), name))
 	})
 }
 
-// namesake explains a resource that has the instance's name and is not free.
-func (s *search) namesake(in *instance) string {
+// takenNameReason explains that a resource has the instance's name but is owned already.
+func (s *search) takenNameReason(in *instance) string {
 	name := cloud.Template("{name,tags.Name}").Spell(in.After)
 	for _, o := range inRegion(s.live.byType[in.kind.Listed()[0]], in.region) {
 		if why := in.refusal(o); name != "" && o.Label() == name && why != "" {
@@ -164,26 +165,28 @@ func (s *search) namesake(in *instance) string {
 	return ""
 }
 
-// vouchers returns, for an instance, what imported resources hold in AWS where their code refers to it.
-func (s *search) vouchers(plan *tfplan.Plan) map[*instance][]string {
-	code, vouched := indexCode(plan.Configuration), map[*instance][]string{}
+// referencedValues returns, for each instance, the live values of the arguments by which imported resources refer to it.
+func (s *search) referencedValues(plan *tfplan.Plan) map[*instance][]string {
+	code, referenced := indexCode(plan.Configuration), map[*instance][]string{}
 	for _, change := range plan.Changes {
 		for name, expression := range code[addrs.WithoutKeys(change.Address)].Get("expressions").Fields() {
 			// A plain reference is listed as the attribute, then each thing that holds it.
 			references, value := expression.Get("references").Texts(), change.Before.Get(name).Text()
-			if value == "" || len(references) < 2 || slices.ContainsFunc(references, func(r string) bool { return !strings.HasPrefix(references[0], r) }) {
+			if value == "" || len(references) < 2 ||
+				slices.ContainsFunc(references, func(r string) bool { return !strings.HasPrefix(references[0], r) }) {
 				continue
 			}
 			if target := s.wanted[strings.TrimPrefix(change.Module+"."+references[1], ".")]; target != nil {
-				vouched[target] = append(vouched[target], value)
+				referenced[target] = append(referenced[target], value)
 			}
 		}
 	}
-	return vouched
+	return referenced
 }
 
 func (in *instance) wait() {
-	in.reason = "it may exist, but cannot be told without " + words.Some(in.pending, 4) + ": recover what that refers to, and run this again"
+	in.reason = "it may exist, but cannot be told without " +
+		words.Some(in.pending, 4) + ": recover what that refers to, and run this again"
 }
 
 func (in *instance) leave(reason string, candidates []*object) {

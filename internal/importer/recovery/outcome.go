@@ -16,7 +16,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// dropFailed takes back the matches that a plan did not bear out. One failure hides all that
+// dropFailed removes the matches that a plan did not confirm. One failure hides all that
 // depends on it, so imports that no error names are dropped only if strict and none is named.
 func (s *search) dropFailed(planned tfrun.Planned, strict bool) (dropped bool) {
 	read := map[string]attributes{}
@@ -31,7 +31,8 @@ func (s *search) dropFailed(planned tfrun.Planned, strict bool) (dropped bool) {
 	for _, in := range s.matched() {
 		values, imported := read[in.Address]
 		blame := slices.IndexFunc(planned.Errors, func(d tfrun.Diagnostic) bool {
-			return d.Address == in.Address || strings.Contains(d.Detail, `"`+in.Address+`"`) || strings.Contains(d.Summary, in.Type+" doesn't support import")
+			return d.Address == in.Address || strings.Contains(d.Detail, `"`+in.Address+`"`) ||
+				strings.Contains(d.Summary, in.Type+" doesn't support import")
 		})
 		switch own, _ := arn.Parse(values.Get("arn").Text()); {
 		case s.Masker.Redact(in.match.id) != in.match.id || s.Masker.Redact(in.Address) != in.Address:
@@ -66,17 +67,22 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 		}); i >= 0 && s.wanted[change.Address] == nil {
 			block := s.Imports[i]
 			block.ID = change.Before.Get("id").Text()
-			if exact := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool { return b.Address == change.Address && b.ID != "" }); exact >= 0 {
+			if exact := slices.IndexFunc(s.Imports, func(b tfconfig.Import) bool {
+				return b.Address == change.Address && b.ID != ""
+			}); exact >= 0 {
 				block = s.Imports[exact]
 			}
-			s.addImport(out, result.Import{Address: change.Address, Type: change.Type, ID: block.ID, Provider: block.Provider, File: block.File}, change)
+			s.addImport(out, result.Import{
+				Address: change.Address, Type: change.Type, ID: block.ID, Provider: block.Provider, File: block.File,
+			}, change)
 		}
 	}
-	var blocks []block
+	var blocks []importBlock
 	for _, in := range s.instances(func(*instance) bool { return true }) {
 		row := result.Import{Address: in.Address, Type: in.Type, Provider: in.provider, Region: in.region}
 		if in.match == nil {
-			row.Address, row.Reason = s.Masker.Redact(row.Address), s.Masker.Redact(cmp.Or(in.reason, "the search ended at its limit of plans: run this again"))
+			row.Address, row.Reason = s.Masker.Redact(row.Address), s.Masker.Redact(cmp.Or(in.reason,
+				"the search ended at its limit of plans: run this again"))
 			for _, candidate := range in.candidates {
 				row.Review.Candidates = append(row.Review.Candidates, s.Masker.Redact(candidate))
 			}
@@ -88,7 +94,7 @@ func (s *search) outcome(planned tfrun.Planned, plans int) *Outcome {
 			continue
 		}
 		row.ID, row.Account, row.Region = in.match.id, s.Listings.Account, in.match.objects[0].region
-		b := block{to: in.Address, id: row.ID, comments: []string{"Matched by " + in.match.evidence + "."}}
+		b := importBlock{to: in.Address, id: row.ID, comments: []string{"Matched by " + in.match.evidence + "."}}
 		if reason := s.addImport(out, row, changes[in.Address]); reason != "" {
 			b.comments = append(b.comments, "Not verified: "+reason+".")
 		}

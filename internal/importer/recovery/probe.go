@@ -19,7 +19,7 @@ type probeKey struct {
 // They are in the plan's prior state even when the code that Terraform drafts is invalid.
 type probe struct {
 	probeKey
-	block
+	importBlock
 }
 
 // probeType is the listed type for a form, whose own import may take another ID.
@@ -44,7 +44,7 @@ func (s *search) nextProbes() (probes []probe) {
 			if _, asked := s.probed[key]; asked || len(s.probed) >= maxProbes {
 				continue
 			}
-			b := block{to: key.kind + "." + probePrefix + strconv.Itoa(len(s.probed)), id: o.ImportID(), provider: in.provider}
+			b := importBlock{to: key.kind + "." + probePrefix + strconv.Itoa(len(s.probed)), id: o.ImportID(), provider: in.provider}
 			if in.ownRegion {
 				b.id += "@" + in.region
 			}
@@ -67,9 +67,9 @@ func (s *search) readProbes(probes []probe, plan *tfplan.Plan) {
 	}
 }
 
-func probeBlocks(probes []probe) (blocks []block) {
+func probeBlocks(probes []probe) (blocks []importBlock) {
 	for _, p := range probes {
-		blocks = append(blocks, p.block)
+		blocks = append(blocks, p.importBlock)
 	}
 	return blocks
 }

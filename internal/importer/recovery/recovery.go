@@ -72,7 +72,7 @@ type Outcome struct {
 // search is the state of a recovery between plans.
 type search struct {
 	Job
-	live *estate
+	live *liveIndex
 	// wanted holds each instance that some plan would have created, as it was last seen.
 	wanted map[string]*instance
 	// probed holds the candidates that Terraform was asked to read; a null value is one that it could not.
@@ -83,7 +83,10 @@ type search struct {
 // Run plans and matches until nothing more is found. It fails only if the root cannot be planned.
 func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
 	job.Masker = job.Masker.Fork()
-	s := &search{Job: job, live: newEstate(job), wanted: map[string]*instance{}, probed: map[probeKey]attributes{}, disproved: map[assumption]bool{}}
+	s := &search{
+		Job: job, live: newLiveIndex(job), wanted: map[string]*instance{},
+		probed: map[probeKey]attributes{}, disproved: map[assumption]bool{},
+	}
 	var probes []probe
 	for plans := 1; ; plans++ {
 		job.Progress(fmt.Sprintf("Plan %d, with %s", plans, words.Count(len(s.matched()), "import")))
@@ -97,14 +100,15 @@ func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
 		if planned.Plan == nil && probing {
 			continue
 		}
-		if planned.Plan == nil || plans == 1 && len(planned.Errors) > 0 && len(planned.Plan.Changes) == 0 {
-			return nil, fmt.Errorf("nothing was written, since the root cannot be planned:\n  %s\nCorrect that, or give its variables; terraform plan there shows the whole message",
+		if planned.Plan == nil || (plans == 1 && len(planned.Errors) > 0 && len(planned.Plan.Changes) == 0) {
+			return nil, fmt.Errorf("nothing was written, since the root cannot be planned:\n  %s\nCorrect that, "+
+				"or give its variables; terraform plan there shows the whole message",
 				strings.Join(s.describeAll(planned.Errors), "\n  "))
 		}
 		s.Masker.AddPlan(planned.Plan) // With the state lost, nothing else has seen its secrets.
 		s.observe(planned.Plan)
 		dropped := s.dropFailed(planned, !probing)
-		// What a retracted match brought into this plan is not to be built on.
+		// Do not use what a retracted match brought into this plan.
 		if s.retract(planned.Plan) {
 			continue
 		}
@@ -123,9 +127,9 @@ func Run(ctx context.Context, tf Terraform, job Job) (*Outcome, error) {
 }
 
 func (s *search) plan(ctx context.Context, tf Terraform, probes []probe) (tfrun.Planned, error) {
-	var blocks []block
+	var blocks []importBlock
 	for _, in := range s.matched() {
-		blocks = append(blocks, block{to: in.Address, id: in.match.id})
+		blocks = append(blocks, importBlock{to: in.Address, id: in.match.id})
 	}
 	if err := tf.Write(blocksFile, render(blocks, s.Workspace)); err != nil {
 		return tfrun.Planned{}, err

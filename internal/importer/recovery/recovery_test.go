@@ -55,11 +55,11 @@ func (w *world) Write(name string, content []byte) error {
 	return nil
 }
 
-var importBlock = regexp.MustCompile(`to += (.*)\n +id += "(.*)"`)
+var importPattern = regexp.MustCompile(`to += (.*)\n +id += "(.*)"`)
 
 func (w *world) Plan(context.Context, tfrun.PlanOptions) (tfrun.Planned, error) {
 	plan, ids, read := &tfplan.Plan{}, map[string]string{}, map[string]attributes{}
-	for _, m := range importBlock.FindAllStringSubmatch(w.files[blocksFile]+w.files[probesFile], -1) {
+	for _, m := range importPattern.FindAllStringSubmatch(w.files[blocksFile]+w.files[probesFile], -1) {
 		for _, l := range w.live {
 			if l.id == m[2] && read[m[1]].IsNull() {
 				ids[m[1]], read[m[1]] = l.id, tfstate.ValueOf("{"+l.values+"}")
@@ -198,7 +198,7 @@ func TestErrorsQuoteNothing(t *testing.T) {
 
 func TestBlocksAreEscapedGatedAndOverwriteNothing(t *testing.T) {
 	const id = `a"${b}%{c}`
-	dir, blocks := t.TempDir(), render([]block{{to: `module.m["x\"y"].aws_vpc.a["$${k}"]`, id: id}}, "q${a}")
+	dir, blocks := t.TempDir(), render([]importBlock{{to: `module.m["x\"y"].aws_vpc.a["$${k}"]`, id: id}}, "q${a}")
 	for _, want := range []string{"recovered.tf", "recovered_2.tf"} {
 		name, content, err := Draft(dir, blocks)
 		if err == nil {

@@ -132,7 +132,7 @@ func (r *run) findRoot(found *audit.Survey) (*tfconfig.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	return root, r.Inputs.GiveTo(found.Repository, root)
+	return root, r.Inputs.SetVariables(found.Repository, root)
 }
 
 func (r *run) target(found *audit.Survey) (*importer.Target, error) {

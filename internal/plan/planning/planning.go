@@ -138,13 +138,15 @@ func (p *Planner) state(root *tfconfig.Root, workspace string) (state io.Reader,
 			return nil, phrase.New("plan.state-unread", "a plan needs the state %s, which was not read", row.Location)
 		case row.Status != result.StateRead:
 		case stored.State.Shown:
-			return nil, phrase.New("plan.state-shown", "%s is the output of terraform show, which Terraform cannot plan with: give the state itself", row.Location)
+			return nil, phrase.New("plan.state-shown",
+				"%s is the output of terraform show, which Terraform cannot plan with: give the state itself", row.Location)
 		default:
 			found, state = append(found, row.Location), stored.State.Source.Reader()
 		}
 	}
 	if len(found) > 1 {
-		return nil, phrase.New("plan.several-states", "only the backend's settings tell apart %s: choose one with --root and --backend-config", words.Some(found, 5))
+		return nil, phrase.New("plan.several-states",
+			"only the backend's settings tell apart %s: choose one with --root and --backend-config", words.Some(found, 5))
 	}
 	return state, nil
 }
@@ -155,14 +157,17 @@ func profileEnv(profile string) map[string]string {
 		return nil
 	}
 	env := map[string]string{"AWS_PROFILE": profile}
-	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY", "AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_SESSION_TOKEN", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"} {
+	for _, name := range []string{
+		"AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY", "AWS_SECRET_ACCESS_KEY",
+		"AWS_SECRET_KEY", "AWS_SESSION_TOKEN", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN",
+	} {
 		env[name] = ""
 	}
 	return env
 }
 
-// GiveTo makes a repository read a root's code with the variables that a plan of it would have.
-func (in *Inputs) GiveTo(repo *tfconfig.Repository, root *tfconfig.Root) error {
+// SetVariables makes a repository read a root's code with the variables that a plan of it would have.
+func (in *Inputs) SetVariables(repo *tfconfig.Repository, root *tfconfig.Root) error {
 	paths, err := in.varFiles(repo, root)
 	repo.SetVariables(root.Path, tfconfig.Variables{Environment: os.Environ(), Files: paths, Assignments: in.Vars})
 	return err
@@ -172,7 +177,8 @@ func (in *Inputs) varFiles(repo *tfconfig.Repository, root *tfconfig.Root) (path
 	for _, name := range in.VarFiles {
 		path := findVarFile(filepath.Join(repo.Dir, filepath.FromSlash(root.Path)), name)
 		if !isFile(path) {
-			return nil, phrase.New("plan.no-var-file", "--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
+			return nil, phrase.New("plan.no-var-file",
+				"--var-file %s is no file, from %s or from the working directory", name, repo.Cite(root.Path))
 		}
 		paths = append(paths, path)
 	}
@@ -184,7 +190,7 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// Explain gives a failed command of Terraform's its message, masked. Other errors stay as they are.
+// Explain adds Terraform's masked message to the error of a failed command. Other errors stay as they are.
 func (p *Planner) Explain(root *tfconfig.Root, err error) error {
 	if failed, ok := errors.AsType[*tfrun.Error](err); ok {
 		return phrase.New("plan.in-copy", "in a copy of %s, %s", p.options.Repository.Cite(root.Path), failed.Describe(p.Masker.Prose))

@@ -15,7 +15,7 @@ var temporaryName = regexp.MustCompile(`^` + prefix + `\d+$`)
 func Sweep(parent string) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if !entry.IsDir() || !temporaryName.MatchString(entry.Name()) && !strings.HasSuffix(entry.Name(), partial) {
+		if !entry.IsDir() || (!temporaryName.MatchString(entry.Name()) && !strings.HasSuffix(entry.Name(), partial)) {
 			continue
 		}
 		info, err := entry.Info()

@@ -7,7 +7,7 @@ import (
 	"github.com/takeover/takeover/internal/state/tfstate"
 )
 
-// Marked returns the paths at which a mirror of a value, such as [Change.Unknown], is true.
+// Marked returns the paths at which a value such as [Change.Unknown] is true.
 func Marked(mirror tfstate.Value) (paths []tfstate.Path) {
 	var walk func(at tfstate.Path, value tfstate.Value)
 	walk = func(at tfstate.Path, value tfstate.Value) {

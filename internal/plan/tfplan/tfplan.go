@@ -147,7 +147,8 @@ func (c *Change) set(name string, value tfstate.Value) {
 	switch name {
 	case "actions":
 		actions := value.Texts()
-		if c.Action = Action(strings.Join(actions, ",")); len(actions) == 2 && (actions[0] == "create" || actions[1] == "create") {
+		c.Action = Action(strings.Join(actions, ","))
+		if len(actions) == 2 && (actions[0] == "create" || actions[1] == "create") {
 			c.Action, c.KeepsOld = Replace, actions[0] == "forget" || actions[1] == "forget"
 		}
 	case "before":

@@ -36,7 +36,7 @@ func (c *Copy) code() []*hclfile.File {
 		native := strings.TrimSuffix(name, ".json")
 		extension := filepath.Ext(native)
 		stem := strings.TrimSuffix(native, extension)
-		loaded := extension == ".tf" || extension == ".tofu" && c.program.Tofu
+		loaded := extension == ".tf" || (extension == ".tofu" && c.program.Tofu)
 		if extension == ".tf" && c.program.Tofu {
 			_, err := os.Stat(filepath.Join(c.root, stem+".tofu"+name[len(native):]))
 			loaded = err != nil

@@ -71,7 +71,7 @@ func (c *Copy) Validate(ctx context.Context) ([]Diagnostic, error) {
 	}
 	err = json.Unmarshal([]byte(output), &verdict)
 	errs := jsonErrors(verdict.Diagnostics)
-	if err != nil || !verdict.Valid && len(errs) == 0 {
+	if err != nil || (!verdict.Valid && len(errs) == 0) {
 		return nil, c.failure("validate", Diagnostic{Summary: "its output was not understood"})
 	}
 	return c.located(errs), nil

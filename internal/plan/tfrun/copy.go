@@ -52,7 +52,7 @@ type Copy struct {
 	dir, root, source string
 	tf                *tfexec.Terraform
 	env               map[string]string
-	// origins says what each variable file that was put into the root stands for.
+	// origins has the source of each variable file that was put into the root.
 	origins map[string]string
 	schemas map[string]*tfjson.Schema
 }
@@ -104,7 +104,7 @@ func (c *Copy) prepare(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	// It fails only on Windows, where Terraform is killed at once.
-	_ = c.tf.SetWaitDelay(windDown)
+	_ = c.tf.SetWaitDelay(interruptGrace)
 	if err := c.setVariables(options); err != nil {
 		return err
 	}

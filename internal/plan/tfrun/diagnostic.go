@@ -119,7 +119,8 @@ func textErrors(text string) (errs []Diagnostic) {
 			errs, inError = append(errs, Diagnostic{Summary: summary}), true
 			continue
 		}
-		if inError = inError && !strings.HasPrefix(line, "Warning: "); !inError || snippetLine.MatchString(line) {
+		inError = inError && !strings.HasPrefix(line, "Warning: ")
+		if !inError || snippetLine.MatchString(line) {
 			continue
 		}
 		d := &errs[len(errs)-1]

@@ -56,7 +56,7 @@ func (c *Cache) Close() error {
 	return c.dir.Remove()
 }
 
-// installing admits one init at a time, since a plugin cache, be it the user's, is not safe for two.
+// installing allows one init at a time, since no plugin cache is safe for two.
 var installing = make(chan struct{}, 1)
 
 func (c *Copy) init(ctx context.Context, cache *Cache) error {
@@ -71,7 +71,9 @@ func (c *Copy) init(ctx context.Context, cache *Cache) error {
 	var recorded struct{ Backend struct{ Type string } }
 	data, err := os.ReadFile(filepath.Join(c.root, dataDir, "terraform.tfstate"))
 	if err != nil || json.Unmarshal(data, &recorded) != nil || recorded.Backend.Type != "local" {
-		return c.failure("init", Diagnostic{Summary: "the backend was not replaced by a local one", Detail: "give --terraform the program itself, not a wrapper"})
+		return c.failure("init", Diagnostic{
+			Summary: "the backend was not replaced by a local one", Detail: "give --terraform the program itself, not a wrapper",
+		})
 	}
 	return move(states, c.dir, c.root)
 }
@@ -104,7 +106,8 @@ func (c *Copy) install(ctx context.Context, cache *Cache) error {
 		defer cancel()
 		_, err := c.run(limited, "init", func(_, _ io.Writer) error { return c.tf.Init(limited, options...) })
 		if limited.Err() != nil && ctx.Err() == nil {
-			return c.failure("init", Diagnostic{Summary: "it did not end in time", Detail: "run init in the root, whose downloads are then reused"})
+			return c.failure("init",
+				Diagnostic{Summary: "it did not end in time", Detail: "run init in the root, whose downloads are then reused"})
 		}
 		return err
 	}

@@ -87,7 +87,8 @@ func (p Program) Satisfies(constraint string) error {
 		return phrase.New("plan.bad-constraint", "required_version %q is not a version constraint: correct it", constraint)
 	}
 	if have, err := version.NewVersion(p.Version); err != nil || !wanted.Check(have.Core()) {
-		return phrase.New("plan.wrong-version", "the root needs version %s, and this is %s: install such a version, and name it with --terraform", constraint, p)
+		return phrase.New("plan.wrong-version",
+			"the root needs version %s, and this is %s: install such a version, and name it with --terraform", constraint, p)
 	}
 	return nil
 }

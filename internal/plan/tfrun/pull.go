@@ -19,7 +19,10 @@ import (
 // stepTimeout ends a command that waits for a server or a lock for ever.
 const stepTimeout = 5 * time.Minute
 
-var errScratch = &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("pull.no-scratch", "no scratch directory could be prepared for Terraform"), Fix: "set TMPDIR to a directory that this user can write"}
+var errScratch = &cloud.Fault{
+	Class: cloud.Failed, Reason: phrase.New("pull.no-scratch", "no scratch directory could be prepared for Terraform"),
+	Fix: "set TMPDIR to a directory that this user can write",
+}
 
 // Pulled is the outcome for one workspace. State is empty if it has none.
 type Pulled struct {
@@ -93,17 +96,33 @@ func initBackend(ctx context.Context, tf *tfexec.Terraform, code []byte) error {
 
 const credentialsFix = "give the backend's credentials in its environment variables, since those in the code are not used"
 
-// causes word Terraform's failures, whose own text can quote settings and state.
+// causes describe Terraform's failures, whose own text can quote settings and state.
 var causes = []struct {
 	pattern *regexp.Regexp
 	reason  phrase.Phrase
 	fix     string
 }{
-	{regexp.MustCompile(`(?i)(unsupported|invalid|unknown) backend`), phrase.New("pull.unknown-backend", "this Terraform does not have the backend"), "name a version that does with --terraform"},
-	{regexp.MustCompile(`(?i)missing required|required field|unsupported (argument|block)`), phrase.New("pull.bad-settings", "the backend's settings are incomplete or not accepted"), "complete them with --root and --backend-config, and " + credentialsFix},
-	{regexp.MustCompile(`(?i)\b(en|de)crypt`), phrase.New("pull.encrypted", "the state is encrypted"), "give its key in the environment, as TF_ENCRYPTION does for OpenTofu"},
-	{regexp.MustCompile(`(?i)no such host|connection refused|timeout|unreachable`), phrase.New("pull.unreachable", "the backend does not answer"), "check the network and the proxy"},
-	{regexp.MustCompile(`(?i)\b40[13]\b|denied|forbidden|unauthori[sz]ed|credential|authenticat|authorizer`), phrase.New("pull.denied", "the backend's credentials are missing or refused"), credentialsFix},
+	{
+		regexp.MustCompile(`(?i)(unsupported|invalid|unknown) backend`),
+		phrase.New("pull.unknown-backend", "this Terraform does not have the backend"), "name a version that does with --terraform",
+	},
+	{
+		regexp.MustCompile(`(?i)missing required|required field|unsupported (argument|block)`),
+		phrase.New("pull.bad-settings", "the backend's settings are incomplete or not accepted"),
+		"complete them with --root and --backend-config, and " + credentialsFix,
+	},
+	{
+		regexp.MustCompile(`(?i)\b(en|de)crypt`), phrase.New("pull.encrypted", "the state is encrypted"),
+		"give its key in the environment, as TF_ENCRYPTION does for OpenTofu",
+	},
+	{
+		regexp.MustCompile(`(?i)no such host|connection refused|timeout|unreachable`),
+		phrase.New("pull.unreachable", "the backend does not answer"), "check the network and the proxy",
+	},
+	{
+		regexp.MustCompile(`(?i)\b40[13]\b|denied|forbidden|unauthori[sz]ed|credential|authenticat|authorizer`),
+		phrase.New("pull.denied", "the backend's credentials are missing or refused"), credentialsFix,
+	},
 }
 
 func step(ctx context.Context, name string, run func(context.Context) error) error {
@@ -113,7 +132,10 @@ func step(ctx context.Context, name string, run func(context.Context) error) err
 	if err == nil {
 		return nil
 	}
-	fault := &cloud.Fault{Class: cloud.Failed, Reason: phrase.New("pull.failed", "terraform %s failed", name), Fix: "run it in a copy of the root to see its message, which may hold secrets"}
+	fault := &cloud.Fault{
+		Class: cloud.Failed, Reason: phrase.New("pull.failed", "terraform %s failed", name),
+		Fix: "run it in a copy of the root to see its message, which may hold secrets",
+	}
 	if ctx.Err() != nil {
 		fault.Reason = phrase.New("pull.timed-out", "terraform %s did not end in time", name)
 		return fault

@@ -16,14 +16,15 @@ import (
 	"github.com/takeover/takeover/internal/plan/scratch"
 )
 
-// windDown is how long Terraform has to end after an interrupt, before it is killed.
-const windDown = 3 * time.Second
+// interruptGrace is how long Terraform has to end after an interrupt, before it is killed.
+const interruptGrace = 3 * time.Second
 
 // Find returns the absolute path of the program that --terraform names: by default terraform, else tofu.
 func Find(program string) (string, error) {
 	candidates, problem := []string{"terraform", "tofu"}, "neither terraform nor tofu is on PATH: install one, or name it with --terraform"
 	if program != "" {
-		candidates, problem = []string{program}, "--terraform "+program+" is not a program that can be run: give the path of terraform or tofu"
+		candidates, problem = []string{program}, "--terraform "+program+
+			" is not a program that can be run: give the path of terraform or tofu"
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
@@ -45,17 +46,17 @@ func inScratch(program string, work func(tf *tfexec.Terraform) error) error {
 		return errScratch
 	}
 	// It fails only on Windows, where Terraform is killed at once.
-	_ = tf.SetWaitDelay(windDown)
+	_ = tf.SetWaitDelay(interruptGrace)
 	if err := tf.SetEnv(environment(dir.Path)); err != nil {
 		return errScratch
 	}
 	return work(tf)
 }
 
-// direct is a command that only prints, for the few whose output terraform-exec does not serve.
+// direct returns a command that only prints, for the few whose output terraform-exec does not give.
 func direct(ctx context.Context, program, dir string, env map[string]string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.WaitDelay = dir, windDown
+	cmd.Dir, cmd.WaitDelay = dir, interruptGrace
 	for name, value := range tfexec.CleanEnv(maps.Clone(env)) {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -71,7 +72,10 @@ func environment(dir string) map[string]string {
 		}
 	}
 	// Terraform works in another directory than the user.
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", cacheVariable, "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "AWS_CA_BUNDLE", "AWS_WEB_IDENTITY_TOKEN_FILE"} {
+	for _, name := range []string{
+		"TF_CLI_CONFIG_FILE", cacheVariable, "AWS_CONFIG_FILE",
+		"AWS_SHARED_CREDENTIALS_FILE", "AWS_CA_BUNDLE", "AWS_WEB_IDENTITY_TOKEN_FILE",
+	} {
 		if path, err := filepath.Abs(env[name]); err == nil && env[name] != "" && env[name][0] != '~' {
 			env[name] = path
 		}
@@ -88,7 +92,7 @@ func watch(ctx context.Context, dir string) (stop func()) {
 	unwatch := context.AfterFunc(ctx, func() {
 		select {
 		case <-done:
-		case <-time.After(windDown):
+		case <-time.After(interruptGrace):
 			scratch.EndProcesses(dir)
 		}
 	})

@@ -23,7 +23,8 @@ var (
 	smallTree = size{2_000, 32 << 20}
 	maxTree   = size{200_000, 2 << 30}
 
-	errTooLarge = phrase.New("plan.too-large", "the root and what it names exceed 200,000 files or 2 GiB: use a fresh clone, or make the plan yourself and give it to drift --plan")
+	errTooLarge = phrase.New("plan.too-large",
+		"the root and what it names exceed 200,000 files or 2 GiB: use a fresh clone, or make the plan yourself and give it to drift --plan")
 
 	uncopied = []string{".git", dataDir, ".terragrunt-cache"}
 )
@@ -45,7 +46,10 @@ type tree struct {
 }
 
 func newTree(top, root string, limit size) *tree {
-	return &tree{top: top, root: root, limit: limit, entries: map[string]fs.FileInfo{}, links: map[string]string{}, walked: map[string]bool{}, named: map[string]bool{}}
+	return &tree{
+		top: top, root: root, limit: limit, entries: map[string]fs.FileInfo{},
+		links: map[string]string{}, walked: map[string]bool{}, named: map[string]bool{},
+	}
 }
 
 // copyTree copies what a root needs into dir, and returns the root's real path.
@@ -135,7 +139,7 @@ func (t *tree) note(path string, info fs.FileInfo) {
 func (t *tree) walk(ctx context.Context, path string) error {
 	info, err := os.Lstat(path)
 	// What holds the checkout is never copied.
-	if err != nil || t.walked[path] || path != t.top && within(path, t.top) {
+	if err != nil || t.walked[path] || (path != t.top && within(path, t.top)) {
 		return nil //nolint:nilerr // Terraform says so if it needs a file that is not there.
 	}
 	t.walked[path] = true

@@ -113,7 +113,8 @@ func (c *Copy) writeValues(file, origin string, texts map[string]string, parsed 
 			value, valid = constant(texts[name])
 		}
 		if !valid {
-			return phrase.New("plan.var-not-constant", `%s%s is not a constant in HCL, as the variable's type asks: write it like ["a", "b"] or {a = "b"}`, origin, name)
+			return phrase.New("plan.var-not-constant",
+				`%s%s is not a constant in HCL, as the variable's type asks: write it like ["a", "b"] or {a = "b"}`, origin, name)
 		}
 		code.Body().SetAttributeValue(name, value)
 	}

@@ -20,8 +20,8 @@ var (
 // maxShapes bounds the passes over one type's deletes. A type with more kinds of create gets no pairs.
 const maxShapes = 32
 
-// twins pairs each delete with the create that has its identity, where neither has another match.
-func twins(entries []drift.Entry) map[*drift.Entry]*drift.Entry {
+// moveCandidates pairs each delete with the create that has its identity, where neither has another match.
+func moveCandidates(entries []drift.Entry) map[*drift.Entry]*drift.Entry {
 	deletes := map[string][]*drift.Entry{}
 	for i := range entries {
 		if e := &entries[i]; e.Action == result.ActionDelete && e.Deposed == "" {
@@ -80,10 +80,10 @@ func shapeOf(v tfstate.Value) string {
 			continue
 		}
 		plain = append(plain, name)
-		telling = telling || name != "region" && (value.IsString() || name == "tags")
+		telling = telling || (name != "region" && (value.IsString() || name == "tags"))
 		if isName := slices.Contains(names, name); isName || scopes[name] {
 			// On most types these two point to another resource.
-			naming, hasName = append(naming, name), hasName || isName && name != "key_name" && name != "cluster_identifier"
+			naming, hasName = append(naming, name), hasName || (isName && name != "key_name" && name != "cluster_identifier")
 		}
 	}
 	switch {

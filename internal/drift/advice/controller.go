@@ -8,10 +8,10 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Lasting returns the top-level attributes of a change that a controller keeps changing,
+// ControllerManagedAttributes returns the top-level attributes of a change that a controller keeps changing,
 // and that belong in ignore_changes for good. It never returns tags, or anything
 // of a change that bears on security.
-func Lasting(e *drift.Entry) []string {
+func ControllerManagedAttributes(e *drift.Entry) []string {
 	var kind result.ActorKind
 	if e.ChangedBy != nil {
 		kind = e.ChangedBy.Kind
@@ -22,7 +22,7 @@ func Lasting(e *drift.Entry) []string {
 	var usual, others []string
 	for i, d := range e.Differences {
 		switch name := top(d); {
-		case name == "" || isTags(name) || i < len(e.Attributes) && e.Attributes[i].Cause == result.CauseCode:
+		case name == "" || isTags(name) || (i < len(e.Attributes) && e.Attributes[i].Cause == result.CauseCode):
 		case slices.Contains(typeinfo.Of(e.Type).ControllerManaged, name):
 			usual = append(usual, name)
 		case kind == result.ActorController:

@@ -18,8 +18,8 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// Place is a root and workspace that was planned.
-type Place struct {
+// PlannedRoot is a root and workspace that was planned.
+type PlannedRoot struct {
 	hcledit.Target
 	// Changes are all that its plan has, and Ignored the drift that the plan leaves alone.
 	Changes, Ignored []drift.Entry
@@ -32,13 +32,13 @@ type Place struct {
 
 // Item is a change, and what is decided of it.
 type Item struct {
-	Place  *Place
-	Entry  *drift.Entry
-	Choice result.Decision
+	PlannedRoot *PlannedRoot
+	Entry       *drift.Entry
+	Choice      result.Decision
 }
 
-// Desk records the decisions on one repository at once, and gathers their edits until they are written.
-type Desk struct {
+// Recorder saves each decision on one repository at once, and collects the edits until [Recorder.Finish].
+type Recorder struct {
 	Repository *tfconfig.Repository
 	Today      time.Time
 	Masker     *secrets.Masker
@@ -55,7 +55,7 @@ type Desk struct {
 }
 
 // Decide records the items, and shows their edits and what is left to do by hand.
-func (d *Desk) Decide(items ...Item) error {
+func (d *Recorder) Decide(items ...Item) error {
 	var records []config.Record
 	var notes []string
 	seen := map[[3]string]bool{}
@@ -63,7 +63,7 @@ func (d *Desk) Decide(items ...Item) error {
 		item := &items[i]
 		item.Choice.Reason = d.mask(item.Choice.Reason)
 		// A deposed object shares its address with its replacement.
-		if key := [3]string{item.Place.Root.Path, item.Place.Workspace, item.Entry.Address}; !seen[key] {
+		if key := [3]string{item.PlannedRoot.Root.Path, item.PlannedRoot.Workspace, item.Entry.Address}; !seen[key] {
 			seen[key] = true
 			record, note := d.record(item)
 			records, notes = append(records, record), append(notes, note)
@@ -74,7 +74,7 @@ func (d *Desk) Decide(items ...Item) error {
 	}
 	d.Say(strings.Join(notes, "\n"))
 
-	// The diff is of these items alone, while the desk's own editor also has the earlier ones.
+	// The diff shows only these items. The recorder's editor also has the earlier edits.
 	own := hcledit.New(d.Repository)
 	for _, item := range items {
 		outcome := edit(own, item)
@@ -85,7 +85,7 @@ func (d *Desk) Decide(items ...Item) error {
 			d.Say(d.Masker.Redact("\nTo do by hand for " + item.Entry.Address + ":\n" + bullets(outcome.Manual)))
 		}
 		if item.Choice.Choice == config.ChoiceManual {
-			d.Say(d.Masker.Redact(d.release(item.Entry.Address, item.Entry.Type)))
+			d.Say(d.Masker.Redact(d.forgetSteps(item.Entry.Address, item.Entry.Type)))
 		}
 		change := item.Entry.Change
 		change.Decision = new(item.Choice)
@@ -99,46 +99,50 @@ func (d *Desk) Decide(items ...Item) error {
 	if diff := own.Diff(shown.Code); diff != "" {
 		d.Say("\n" + strings.TrimSuffix(diff, "\n"))
 	}
-	for _, text := range reverts(items) {
+	for _, text := range revertCommands(items) {
 		d.Say(d.Masker.Redact(text))
 	}
 	return nil
 }
 
-// record makes an item's record, and the line that tells of it.
-func (d *Desk) record(item *Item) (config.Decision, string) {
+// record returns an item's record, and the message that reports it.
+func (d *Recorder) record(item *Item) (config.Decision, string) {
 	record := config.Decision{
-		Root: item.Place.Root.Path, Workspace: item.Place.Workspace, Address: item.Entry.Address,
+		Root: item.PlannedRoot.Root.Path, Workspace: item.PlannedRoot.Workspace, Address: item.Entry.Address,
 		Decision: item.Choice, Date: d.Today.Format(time.DateOnly), Values: config.Fingerprints(&item.Entry.Change),
 	}
 	for _, attribute := range item.Entry.Attributes {
 		record.Attributes = append(record.Attributes, attribute.Path)
 	}
 	// An earlier deferral that still hides something must stay on record, or nothing would remind anyone of it.
-	if earlier := item.Place.Earlier.Find(record.Address); len(d.hiding(earlier)) > 0 {
-		earlier = withMaskedValues(earlier, slices.Concat(item.Place.Changes, item.Place.Ignored))
+	if earlier := item.PlannedRoot.Earlier.Find(record.Address); len(d.ignoreEntriesFor(earlier)) > 0 {
+		earlier = withMaskedValues(earlier, slices.Concat(item.PlannedRoot.Changes, item.PlannedRoot.Ignored))
 		if record.Choice != result.RecommendDefer {
-			return *earlier, d.Masker.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, and what follows is to %s only what no ignore_changes hides.\n"+
-				"To %[3]s the rest, remove these entries, with the comment that defers them, and decide again on a new plan before any apply:\n%s",
-				record.Address, earlier.Until, record.Choice, bullets(d.hiding(earlier))))
+			return *earlier, d.Masker.Redact(fmt.Sprintf("%s: the record stays the deferral until %s, "+
+				"and what follows is to %s only what no ignore_changes hides.\n"+
+				"To %[3]s the rest, remove these entries, with the comment that defers them, "+
+				"and decide again on a new plan before any apply:\n%s",
+				record.Address, earlier.Until, record.Choice, bullets(d.ignoreEntriesFor(earlier))))
 		}
 		record.Attributes, record.Values = append(record.Attributes, earlier.Attributes...), append(record.Values, earlier.Values...)
 	}
 	record.Attributes, record.Values = sortedSet(record.Attributes), sortedSet(record.Values)
-	return record, d.recorded(record)
+	return record, d.recordedMessage(record)
 }
 
-func (d *Desk) recorded(record config.Decision) string {
+func (d *Recorder) recordedMessage(record config.Decision) string {
 	choice := record.Choice
 	if record.Until != "" {
 		choice += " until " + record.Until
 	}
-	return d.Masker.Redact(fmt.Sprintf("Recorded in %s: %s, for %s in %s.", config.Path, choice, record.Address, Where(record.Root, record.Workspace)))
+	return d.Masker.Redact(fmt.Sprintf("Recorded in %s: %s, for %s in %s.",
+		config.Path, choice, record.Address, Where(record.Root, record.Workspace)))
 }
 
 // Where names a root and workspace.
 func Where(root, workspace string) string {
-	if root = path.Clean(root); root == "." {
+	root = path.Clean(root)
+	if root == "." {
 		root = "the top directory"
 	}
 	if workspace == "" || workspace == "default" {
@@ -147,7 +151,7 @@ func Where(root, workspace string) string {
 	return root + " (workspace " + workspace + ")"
 }
 
-func (d *Desk) mask(reason string) string {
+func (d *Recorder) mask(reason string) string {
 	masked := d.Masker.Prose(reason)
 	if masked != reason {
 		d.Say("The reason held what may be a secret, which is masked in the record.")
@@ -156,18 +160,18 @@ func (d *Desk) mask(reason string) string {
 }
 
 func edit(editor *hcledit.Editor, item Item) hcledit.Outcome {
-	target, choice := item.Place.Target, item.Choice
+	target, choice := item.PlannedRoot.Target, item.Choice
 	switch choice.Choice {
 	case result.RecommendDefer:
 		return editor.Ignore(target, item.Entry, "Deferred until "+choice.Until+": "+choice.Reason)
 	case result.RecommendAdopt:
-		lasting := advice.Lasting(item.Entry)
-		if len(lasting) == 0 {
+		managed := advice.ControllerManagedAttributes(item.Entry)
+		if len(managed) == 0 {
 			return editor.Adopt(target, item.Entry)
 		}
 		// A value that a controller sets would be stale by tomorrow.
-		outcome := editor.Ignore(target, part(item.Entry, lasting, true), "Set outside Terraform: "+choice.Reason)
-		if rest := part(item.Entry, lasting, false); len(rest.Differences) > 0 {
+		outcome := editor.Ignore(target, withAttributes(item.Entry, managed, true), "Set outside Terraform: "+choice.Reason)
+		if rest := withAttributes(item.Entry, managed, false); len(rest.Differences) > 0 {
 			adopted := editor.Adopt(target, rest)
 			outcome = hcledit.Outcome{Edited: outcome.Edited || adopted.Edited, Manual: append(outcome.Manual, adopted.Manual...)}
 		}
@@ -176,8 +180,8 @@ func edit(editor *hcledit.Editor, item Item) hcledit.Outcome {
 	return hcledit.Outcome{}
 }
 
-// part returns an entry with only the differences that are, or are not, in some top-level attributes.
-func part(entry *drift.Entry, names []string, in bool) *drift.Entry {
+// withAttributes returns an entry with only the differences that are, or are not, in some top-level attributes.
+func withAttributes(entry *drift.Entry, names []string, in bool) *drift.Entry {
 	some := *entry
 	some.Attributes, some.Differences = nil, nil
 	for i, difference := range entry.Differences {
@@ -189,7 +193,7 @@ func part(entry *drift.Entry, names []string, in bool) *drift.Entry {
 }
 
 // Finish makes the edits, or says that they were not made.
-func (d *Desk) Finish(write bool) error {
+func (d *Recorder) Finish(write bool) error {
 	if d.editor == nil {
 		return nil
 	}

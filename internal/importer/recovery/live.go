@@ -14,14 +14,14 @@ type object struct {
 	*cloud.Resource
 	kind   *cloud.Type
 	region string
-	// barred says who else accounts for it, and taken which address of this root does.
-	barred, taken string
-	noImport      string
+	// ownedElsewhere says who else owns it, and taken which address of this root does.
+	ownedElsewhere, taken string
+	noImport              string
 	// isDefault marks what AWS made, which only the aws_default_ types adopt.
 	isDefault bool
 }
 
-func (o *object) unavailable() string { return cmp.Or(o.barred, o.taken) }
+func (o *object) unavailable() string { return cmp.Or(o.ownedElsewhere, o.taken) }
 
 func (o *object) describe() string {
 	if label := o.Label(); label != "" && label != o.ImportID() {
@@ -30,8 +30,8 @@ func (o *object) describe() string {
 	return o.ImportID()
 }
 
-// estate finds live resources by type and by key.
-type estate struct {
+// liveIndex finds live resources by type and by key.
+type liveIndex struct {
 	types    cloud.Types
 	byType   map[string][]*object
 	byKey    map[cloud.Ref][]*object
@@ -40,8 +40,10 @@ type estate struct {
 
 type rowKey struct{ kind, id, region string }
 
-func newEstate(job Job) *estate {
-	e := &estate{types: job.Types, byType: map[string][]*object{}, byKey: map[cloud.Ref][]*object{}, listings: map[string][]*cloud.Listing{}}
+func newLiveIndex(job Job) *liveIndex {
+	e := &liveIndex{
+		types: job.Types, byType: map[string][]*object{}, byKey: map[cloud.Ref][]*object{}, listings: map[string][]*cloud.Listing{},
+	}
 	seen := map[rowKey]bool{}
 	for i := range job.Listings.All {
 		listing := &job.Listings.All[i]
@@ -60,7 +62,7 @@ func newEstate(job Job) *estate {
 		if block.ID == "" {
 			for _, o := range e.byType[block.Type] {
 				if block.MayImport(o.ImportID()) {
-					o.barred = cmp.Or(o.barred, block.Doubt())
+					o.ownedElsewhere = cmp.Or(o.ownedElsewhere, block.Doubt())
 				}
 			}
 			continue
@@ -70,13 +72,13 @@ func newEstate(job Job) *estate {
 			id, region = id[:at], id[at+1:]
 		}
 		for _, o := range e.find(cloud.Ref{Type: block.Type, Key: id}, region) {
-			o.barred = block.File + " has an import block for it"
+			o.ownedElsewhere = block.File + " has an import block for it"
 		}
 	}
 	return e
 }
 
-func (e *estate) add(o *object) {
+func (e *liveIndex) add(o *object) {
 	e.byType[o.kind.Name] = append(e.byType[o.kind.Name], o)
 	for _, key := range append([]string{o.Key, o.ID, o.ARN}, o.Also...) {
 		if ref := e.indexed(cloud.Ref{Type: o.kind.Name, Key: key}); key != "" && !slices.Contains(e.byKey[ref], o) {
@@ -85,8 +87,8 @@ func (e *estate) add(o *object) {
 	}
 }
 
-// applyRows leaves free only what the inventory says that nothing accounts for.
-func (e *estate) applyRows(job Job) {
+// applyRows marks as owned all that the inventory does not call unmanaged.
+func (e *liveIndex) applyRows(job Job) {
 	rows := map[rowKey]*result.Resource{}
 	for i := range job.Rows {
 		if row := &job.Rows[i]; row.Address == "" {
@@ -98,13 +100,13 @@ func (e *estate) applyRows(job Job) {
 			switch row := rows[rowKey{name, o.ImportID(), o.region}]; {
 			case row == nil && o.Implicit:
 			case row == nil:
-				o.barred = "the inventory does not show it as unmanaged"
+				o.ownedElsewhere = "the inventory does not show it as unmanaged"
 			case row.Status == result.Default:
 				o.isDefault = o.Stock == ""
 			case row.Status != result.Unmanaged:
-				o.barred = "it is " + string(row.Status) + ": " + row.Reason
+				o.ownedElsewhere = "it is " + string(row.Status) + ": " + row.Reason
 			case row.Uncertain && !job.Force:
-				o.barred = "something unread may own it; pass --force to import it anyway"
+				o.ownedElsewhere = "something unread may own it; pass --force to import it anyway"
 			default:
 				o.noImport = row.NoImport
 			}
@@ -112,26 +114,27 @@ func (e *estate) applyRows(job Job) {
 	}
 }
 
-func (e *estate) applyStateResources(job Job) {
+func (e *liveIndex) applyStateResources(job Job) {
 	for _, h := range job.StateResources {
-		if h.Type == nil || h.Type.Touches || h.Account != "" && h.Account != job.Listings.Account {
+		if h.Type == nil || h.Type.Touches || (h.Account != "" && h.Account != job.Listings.Account) {
 			continue
 		}
 		for _, claim := range h.Claims {
 			for _, o := range e.find(claim.Ref, h.Region) {
 				if held := h.State.Location + " holds it as " + h.Instance.Address(); h.State.Location == job.State {
-					o.barred, o.taken = "", held
+					o.ownedElsewhere, o.taken = "", held
 				} else {
-					o.taken, o.barred = held, held
+					o.taken, o.ownedElsewhere = held, held
 				}
 			}
 		}
 	}
 }
 
-func (e *estate) indexed(ref cloud.Ref) cloud.Ref {
+func (e *liveIndex) indexed(ref cloud.Ref) cloud.Ref {
 	if t := e.types[ref.Type]; t != nil {
-		if ref.Type = t.Name; t.Caseless {
+		ref.Type = t.Name
+		if t.Caseless {
 			ref.Key = strings.ToLower(ref.Key)
 		}
 	}
@@ -139,7 +142,7 @@ func (e *estate) indexed(ref cloud.Ref) cloud.Ref {
 }
 
 // find returns the resources that answer to a key. With no region it looks in all.
-func (e *estate) find(ref cloud.Ref, region string) []*object {
+func (e *liveIndex) find(ref cloud.Ref, region string) []*object {
 	return inRegion(e.byKey[e.indexed(ref)], region)
 }
 
@@ -147,8 +150,8 @@ func inRegion(objects []*object, region string) []*object {
 	return slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return region != "" && !o.kind.Global && o.region != region })
 }
 
-// take marks what an imported instance stands for.
-func (e *estate) take(kind *cloud.Type, values attributes, region, why string) {
+// take marks the live resources of an imported instance as taken.
+func (e *liveIndex) take(kind *cloud.Type, values attributes, region, why string) {
 	if kind == nil || kind.Touches {
 		return
 	}
@@ -159,8 +162,8 @@ func (e *estate) take(kind *cloud.Type, values attributes, region, why string) {
 	}
 }
 
-// doubt says why the listings may lack a resource that exists, or nothing if they are whole.
-func (e *estate) doubt(claim cloud.Claim, region string) string {
+// uncertainty says why the listings may lack a resource that exists. It is empty if they are complete.
+func (e *liveIndex) uncertainty(claim cloud.Claim, region string) string {
 	listed := false
 	for _, listing := range e.listings[claim.Type] {
 		if region != "" && listing.Region != "" && listing.Region != region {
