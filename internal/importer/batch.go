@@ -37,7 +37,7 @@ func (t *Target) Choose(choice *Choice) (*Batch, error) {
 		rows: importable(survey, t.Root), listed: indexListings(survey.Listings),
 		stock: func(row *result.Resource, listed *cloud.Resource) bool {
 			// A private zone cannot be written without its one VPC, and so declares it itself.
-			return listed.Stock != "" && row.Reason == listed.Stock && row.Type != "aws_route53_zone_association" &&
+			return row.Kind == result.ReasonStock && row.Type != "aws_route53_zone_association" &&
 				listed.Owner == "" && listed.NoImport == "" && survey.Manual(row) == ""
 		},
 		spared: func(row *result.Resource) string {

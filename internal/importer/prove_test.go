@@ -42,6 +42,9 @@ func (c checkout) survey(states ...result.State) *audit.Survey {
 	}
 	add := func(status result.Status, kind, name string, parent *result.Reference, listed cloud.Resource) *result.Reference {
 		row := result.Resource{Status: status, Type: "aws_" + kind, ID: listed.Key, Name: name, Region: "us-east-1", Parent: parent, Reason: listed.Stock + listed.Owner}
+		if listed.Stock != "" {
+			row.Kind = result.ReasonStock
+		}
 		s.Document.Resources = append(s.Document.Resources, row)
 		s.Listings.All = append(s.Listings.All, cloud.Listing{Type: row.Type, Region: row.Region, Resources: []cloud.Resource{listed}})
 		return &result.Reference{Type: row.Type, ID: row.ID, Name: name}

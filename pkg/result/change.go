@@ -27,7 +27,7 @@ type Change struct {
 	// ReferredBy are the resources that still refer to one that would be deleted or replaced.
 	ReferredBy []string `json:"referred_by,omitempty"`
 	Batch      int      `json:"batch"`
-	// Recommendation is one of the Recommend constants, and Why its ground.
+	// Recommendation is one of the Recommend constants, and Why the reason for it.
 	Recommendation string `json:"recommendation"`
 	Why            string `json:"why,omitempty"`
 	// Steps are in order. Each is a sentence, and after it may come lines of commands or HCL to paste.

@@ -57,7 +57,7 @@ type Scope struct {
 	Offline  bool     `json:"offline,omitempty"`
 	// Redacted means that names and free text were replaced with pseudonyms.
 	Redacted bool `json:"redacted,omitempty"`
-	// Warning must be read before the rest, which it puts in doubt: for
+	// Warning must be read before the rest, which it makes unreliable: for
 	// example, that the credentials are for another account than the states'.
 	Warning     string      `json:"warning,omitempty"`
 	WarningKind WarningKind `json:"warning_kind,omitempty"`

@@ -1,6 +1,6 @@
 package result
 
-// Graph is a map of the estate, folded to a readable size. Its IDs mean nothing outside it.
+// Graph is a map of the infrastructure, folded to a readable size. Its IDs mean nothing outside it.
 type Graph struct {
 	Title string `json:"title"`
 	// Notes say what the map does not know, and what was folded. They belong beside the picture.
@@ -11,7 +11,7 @@ type Graph struct {
 	Edges  []GraphEdge  `json:"edges"`
 }
 
-// GraphKind says what a node or group stands for.
+// GraphKind says what a node or group represents.
 type GraphKind string
 
 // The kinds of node and group. A node of a group's kind is that group, folded.
@@ -26,7 +26,7 @@ const (
 	GraphOther GraphKind = "other"
 )
 
-// GraphMark is what is amiss with a node, a group or an edge.
+// GraphMark is what is wrong with a node, a group or an edge.
 type GraphMark string
 
 // The marks. Having none does not mean that something was checked: see [Graph.Notes].
@@ -59,11 +59,11 @@ type GraphNode struct {
 	Detail string `json:"detail,omitempty"`
 	// Address is set for one resource or block of a root.
 	Address string `json:"address,omitempty"`
-	// Count is how many resources it stands for, of which some may be Unmanaged or Missing.
+	// Count is how many resources it represents, of which some may be Unmanaged or Missing.
 	Count     int `json:"count,omitempty"`
 	Unmanaged int `json:"unmanaged,omitempty"`
 	Missing   int `json:"missing,omitempty"`
-	// Mark is set if it holds for all that the node stands for.
+	// Mark is set if it holds for all that the node represents.
 	Mark GraphMark `json:"mark,omitempty"`
 }
 

@@ -12,7 +12,7 @@ type Module struct {
 	// Use is set for a module that is no root, and UseReason explains any but [ModuleCalled].
 	Use       ModuleUse `json:"use,omitempty"`
 	UseReason string    `json:"use_reason,omitempty"`
-	// Incomplete means that a file was not read whole, so that the lists may be short.
+	// Incomplete means that a file was not fully read, so that the lists may be short.
 	Incomplete      bool             `json:"incomplete,omitempty"`
 	RequiredVersion string           `json:"required_version,omitempty"`
 	Inputs          []ModuleInput    `json:"inputs"`

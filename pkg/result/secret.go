@@ -33,15 +33,15 @@ type Secret struct {
 	GitPath string `json:"git_path,omitempty"`
 	// Status sums up Live and Replaced. A value that merely sits in today's state has none.
 	Status SecretStatus `json:"status,omitempty"`
-	// Live is true if the leaked value is still in use, false only on its
-	// issuer's word, and nil if that is not known.
+	// Live is true if the leaked value is still in use, false only if its
+	// issuer says so, and nil if that is not known.
 	Live *bool `json:"live,omitempty"`
 	// KeyActive means that IAM reports the value's access key as active.
 	KeyActive bool `json:"key_active,omitempty"`
 	// Replaced means that today's state holds another value in that place,
 	// which is no proof that the old one was revoked.
 	Replaced bool `json:"replaced"`
-	// Evidence is the ground for Live and Replaced.
+	// Evidence is the reason for Live and Replaced.
 	Evidence string `json:"evidence,omitempty"`
 	// Version is the first of the state's older versions in S3 to hold the value there; empty for today's.
 	Version string `json:"version,omitempty"`
@@ -59,11 +59,11 @@ type SecretStatus string
 
 // The statuses of a secret.
 const (
-	// SecretLive is in a state of today, or active on its issuer's word.
+	// SecretLive is in a state of today, or active according to its issuer.
 	SecretLive SecretStatus = "live"
 	// SecretReplaced has given way to another value, and may still work.
 	SecretReplaced SecretStatus = "replaced"
-	// SecretRevoked is inactive or deleted, on its issuer's word.
+	// SecretRevoked is inactive or deleted, according to its issuer.
 	SecretRevoked SecretStatus = "revoked"
 	// SecretUnknown has no evidence either way.
 	SecretUnknown SecretStatus = "unknown"

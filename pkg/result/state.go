@@ -63,7 +63,7 @@ type StateStatus string
 
 // The statuses of a state.
 const (
-	// StateRead is a state that was read whole.
+	// StateRead is a state that was fully read.
 	StateRead StateStatus = "read"
 	// StateUnread may exist but could not be read; a gap says why.
 	StateUnread StateStatus = "unread"

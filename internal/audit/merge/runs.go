@@ -134,5 +134,7 @@ func (r *run) outdatedBy(later *run) bool {
 	return later.GeneratedAt.After(r.GeneratedAt) && len(r.accounts) == 1 && slices.Equal(r.accounts, later.accounts) &&
 		slices.Equal(r.Scope.Filters, later.Scope.Filters) &&
 		!slices.ContainsFunc(r.Scope.Regions, func(region string) bool { return !slices.Contains(later.Scope.Regions, region) }) &&
-		!slices.ContainsFunc(r.Scope.Checks, func(c result.Check) bool { return outcomeRank(later.check(c.Name).Outcome) < outcomeRank(c.Outcome) })
+		!slices.ContainsFunc(r.Scope.Checks, func(c result.Check) bool {
+			return outcomeRank(later.check(c.Name).Outcome) < outcomeRank(c.Outcome)
+		})
 }

@@ -14,26 +14,26 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// unit is a root and workspace.
-type unit struct{ repository, root, workspace string }
+// planKey is a root and workspace.
+type planKey struct{ repository, root, workspace string }
 
-type change struct {
-	unit
+type changeKey struct {
+	planKey
 	address, deposed string
 }
 
-func unitOf(p result.Plan) unit { return unit{p.Repository, p.Root, p.Workspace} }
+func planKeyOf(p result.Plan) planKey { return planKey{p.Repository, p.Root, p.Workspace} }
 
-func keyOf(c result.Change) change {
-	return change{unit{c.Repository, c.Root, c.Workspace}, c.Address, c.Deposed}
+func changeKeyOf(c result.Change) changeKey {
+	return changeKey{planKey{c.Repository, c.Root, c.Workspace}, c.Address, c.Deposed}
 }
 
-func wholePlans(doc *result.Document) map[unit]bool {
-	whole := map[unit]bool{}
+func completePlans(doc *result.Document) map[planKey]bool {
+	complete := map[planKey]bool{}
 	for _, plan := range doc.Drift.Plans {
-		whole[unitOf(plan)] = plan.Outcome == result.Complete
+		complete[planKeyOf(plan)] = plan.Outcome == result.Complete
 	}
-	return whole
+	return complete
 }
 
 // ReadDriftBaseline returns nil if there is none.
@@ -59,14 +59,14 @@ func MarkFirstPlans(doc *result.Document) {
 	if doc.Drift == nil || !doc.Drift.Baseline.IsZero() {
 		return
 	}
-	whole := wholePlans(doc)
-	if slices.Contains(slices.Collect(maps.Values(whole)), true) {
-		first := slices.DeleteFunc(slices.Clone(doc.Changes), func(c result.Change) bool { return !whole[keyOf(c).unit] })
+	complete := completePlans(doc)
+	if slices.Contains(slices.Collect(maps.Values(complete)), true) {
+		first := slices.DeleteFunc(slices.Clone(doc.Changes), func(c result.Change) bool { return !complete[changeKeyOf(c).planKey] })
 		CompareDrift(doc, &result.Document{GeneratedAt: doc.GeneratedAt, Changes: first})
 	}
 }
 
-// SaveFirstPlans adds to the baseline the whole plans that it lacks, and counts them. What it has stays as it is.
+// SaveFirstPlans adds to the baseline the complete plans that it lacks, and counts them. What it has stays as it is.
 func SaveFirstPlans(dir string, doc *result.Document) (added int, err error) {
 	if doc.Drift == nil {
 		return 0, nil
@@ -76,7 +76,8 @@ func SaveFirstPlans(dir string, doc *result.Document) (added int, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s is unchanged, since %w; restore it from git, or delete it to start again", DriftBaseline, err)
 		}
-		if baseline, added = withFirstPlans(baseline, doc); added == 0 {
+		baseline, added = withFirstPlans(baseline, doc)
+		if added == 0 {
 			return nil, nil
 		}
 		after, err := encode(baseline)
@@ -90,18 +91,20 @@ func SaveFirstPlans(dir string, doc *result.Document) (added int, err error) {
 
 func withFirstPlans(baseline, doc *result.Document) (*result.Document, int) {
 	if baseline == nil {
-		baseline = &result.Document{SchemaVersion: result.SchemaVersion, GeneratedAt: doc.GeneratedAt, Changes: []result.Change{}, Drift: &result.Drift{}}
+		baseline = &result.Document{
+			SchemaVersion: result.SchemaVersion, GeneratedAt: doc.GeneratedAt, Changes: []result.Change{}, Drift: &result.Drift{},
+		}
 	}
 	respell(baseline, doc)
-	known, added := wholePlans(baseline), map[unit]bool{}
+	known, added := completePlans(baseline), map[planKey]bool{}
 	for _, plan := range doc.Drift.Plans {
-		if plan.Outcome == result.Complete && !known[unitOf(plan)] {
-			plan.SavedAt, added[unitOf(plan)] = doc.GeneratedAt, true
+		if plan.Outcome == result.Complete && !known[planKeyOf(plan)] {
+			plan.SavedAt, added[planKeyOf(plan)] = doc.GeneratedAt, true
 			baseline.Drift.Plans = append(baseline.Drift.Plans, plan)
 		}
 	}
 	for _, c := range doc.Changes {
-		if added[keyOf(c).unit] {
+		if added[changeKeyOf(c).planKey] {
 			c.New, c.Steps, c.Decision = nil, nil, nil
 			baseline.Changes = append(baseline.Changes, c)
 		}
@@ -110,27 +113,28 @@ func withFirstPlans(baseline, doc *result.Document) (*result.Document, int) {
 }
 
 // CompareDrift marks which of a document's changes are new, and lists those of the baseline that are
-// fixed. Only a whole plan shows that one is fixed, and one that is merely ignored now is not.
+// fixed. Only a complete plan shows that one is fixed, and one that is merely ignored now is not.
 func CompareDrift(doc, baseline *result.Document) {
 	respell(baseline, doc)
 	doc.Drift.Baseline = baseline.GeneratedAt
-	before, now := map[change]result.Change{}, map[change]bool{}
+	before, now := map[changeKey]result.Change{}, map[changeKey]bool{}
 	for _, c := range baseline.Changes {
-		before[keyOf(c)] = c
+		before[changeKeyOf(c)] = c
 	}
 	for i, c := range doc.Changes {
-		old, known := before[keyOf(c)]
-		isNew := !known || old.Action != c.Action || slices.ContainsFunc(c.Attributes, func(a result.AttributeChange) bool { return !has(old, a) })
-		doc.Changes[i].New, now[keyOf(c)] = &isNew, true
+		old, known := before[changeKeyOf(c)]
+		newAttribute := slices.ContainsFunc(c.Attributes, func(a result.AttributeChange) bool { return !has(old, a) })
+		isNew := !known || old.Action != c.Action || newAttribute
+		doc.Changes[i].New, now[changeKeyOf(c)] = &isNew, true
 	}
 	for _, c := range doc.Drift.Ignored {
-		now[keyOf(c)] = now[keyOf(c)] || slices.ContainsFunc(c.Attributes, func(a result.AttributeChange) bool {
-			return slices.ContainsFunc(before[keyOf(c)].Attributes, func(old result.AttributeChange) bool { return old.Path == a.Path })
+		now[changeKeyOf(c)] = now[changeKeyOf(c)] || slices.ContainsFunc(c.Attributes, func(a result.AttributeChange) bool {
+			return slices.ContainsFunc(before[changeKeyOf(c)].Attributes, func(old result.AttributeChange) bool { return old.Path == a.Path })
 		})
 	}
-	whole := wholePlans(doc)
+	complete := completePlans(doc)
 	for _, c := range baseline.Changes {
-		if whole[keyOf(c).unit] && !now[keyOf(c)] {
+		if complete[changeKeyOf(c).planKey] && !now[changeKeyOf(c)] {
 			doc.Drift.Fixed = append(doc.Drift.Fixed, c)
 		}
 	}

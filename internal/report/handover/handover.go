@@ -25,7 +25,7 @@ const (
 	Baseline = ".takeover/baseline.json"
 	// Redacted is the copy of the report to share.
 	Redacted = "INFRA-STATE.redacted.md"
-	// DriftBaseline holds the first whole plan of each root and workspace.
+	// DriftBaseline holds the first complete plan of each root and workspace.
 	DriftBaseline = ".takeover/drift-baseline.json"
 )
 
@@ -66,7 +66,7 @@ const (
 	SavedLater
 )
 
-// SaveBaseline saves doc if it is the first audit to measure the whole estate, or read
+// SaveBaseline saves doc if it is the first audit to measure the whole infrastructure, or read
 // more or less of it than each baseline. It sets doc's progress against the baseline as it is then.
 func SaveBaseline(dir string, doc *result.Document) (Saved, error) {
 	var files []textedit.File

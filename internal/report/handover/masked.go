@@ -3,11 +3,11 @@ package handover
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/takeover/takeover/internal/drift"
+	"github.com/takeover/takeover/internal/report/saved"
 	"github.com/takeover/takeover/internal/secrets"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/textedit"
@@ -20,13 +20,13 @@ import (
 // [CompareDrift] finds it. entryOf returns the entry behind one of doc's changes, or nil.
 func MatchMasked(doc, baseline *result.Document, masker *secrets.Masker, entryOf func(*result.Change) *drift.Entry) {
 	respell(baseline, doc)
-	before := map[change]result.Change{}
+	before := map[changeKey]result.Change{}
 	for _, c := range baseline.Changes {
-		before[keyOf(c)] = c
+		before[changeKeyOf(c)] = c
 	}
 	for n := range doc.Changes {
 		today := &doc.Changes[n]
-		old, entry := before[keyOf(*today)], entryOf(today)
+		old, entry := before[changeKeyOf(*today)], entryOf(today)
 		if entry == nil || len(old.Attributes) == 0 {
 			continue
 		}
@@ -83,32 +83,20 @@ func MaskBaselines(dir string, masker *secrets.Masker) (names []string, err erro
 	return names, nil
 }
 
-var (
-	// attributeLine and side find the path and the values in a line of the report's plan.
-	attributeLine = regexp.MustCompile("^\\s*- `+ ?([^`]+?) ?`+: ")
-	side          = regexp.MustCompile("((?:AWS|code) has `+ ?)(.+?)( ?`+(?:; the | \\(|$))")
-)
-
 // MaskLine returns the mask of the lines that the report keeps from earlier audits.
 func MaskLine(masker *secrets.Masker) func(string) string {
 	return func(line string) string {
-		line = masker.Redact(line)
-		path := attributeLine.FindStringSubmatch(line)
-		if path == nil {
-			return line
-		}
-		return side.ReplaceAllStringFunc(line, func(found string) string {
-			parts := side.FindStringSubmatch(found)
+		return saved.MapPlanValues(masker.Redact(line), func(path, value string) string {
 			// A value that was cut short, and a rule written as a phrase, are not JSON.
-			value, isJSON := parts[2], json.Valid([]byte(parts[2]))
+			isJSON := json.Valid([]byte(value))
 			if !isJSON {
 				value = secrets.Quote(value)
 			}
-			value = string(drift.MaskStored(masker, result.AttributeChange{Path: path[1], Cloud: json.RawMessage(value)}).Cloud)
+			value = string(drift.MaskStored(masker, result.AttributeChange{Path: path, Cloud: json.RawMessage(value)}).Cloud)
 			if !isJSON {
 				value = strings.ReplaceAll(tfstate.ValueOf(value).Text(), "\n", " ")
 			}
-			return parts[1] + value + parts[3]
+			return value
 		})
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// canBeBaseline is false for an audit that saw no account, the wrong one or a part.
+// canBeBaseline is false for an audit that listed no account, listed the wrong one, or was narrowed by flags.
 func canBeBaseline(doc *result.Document) bool {
 	return len(doc.Scope.Regions) > 0 && doc.Scope.Warning == "" && len(doc.Scope.Filters) == 0
 }
@@ -76,11 +76,11 @@ func (s measureSet) covers(one, other reach.Reach) bool {
 	return one.AsWide(other) && one.Covers(other, s.checks...)
 }
 
-// earliestLike returns the place of the first baseline that read the same as an audit, or -1.
+// earliestLike returns the index of the first baseline that read the same as an audit, or -1.
 func (s measureSet) earliestLike(baselines []result.Baseline, own reach.Reach) int {
 	return slices.IndexFunc(baselines, func(b result.Baseline) bool {
 		then := reachOf(b)
-		return !own.InDoubt && s.covers(own, then) && s.covers(then, own)
+		return !own.Warned && s.covers(own, then) && s.covers(then, own)
 	})
 }
 
@@ -103,7 +103,8 @@ func Compare(now, first *result.Document) *result.Progress {
 	return progress
 }
 
-// isUnmatched reports whether an audit of the baseline's estate has, for some measure, no baseline to compare with.
+// isUnmatched reports whether an audit of the baseline's accounts, regions and repositories
+// has no baseline to compare with for some measure.
 func isUnmatched(now, first *result.Document) bool {
 	baselines, own := baselinesIn(first, now), reachOf(baselineOf(now))
 	return own.AsWide(reachOf(baselines[0])) && slices.ContainsFunc(measureSets, func(set measureSet) bool {
@@ -111,21 +112,21 @@ func isUnmatched(now, first *result.Document) bool {
 	})
 }
 
-// maxLesser bounds the baselines that only read less, since each passing timeout leaves one.
-const maxLesser = 8
+// maxNarrower bounds the baselines that only read less, since each passing timeout leaves one.
+const maxNarrower = 8
 
 // addBaseline adds now to first's later baselines. Past the bound, the oldest that only read less goes.
 func addBaseline(now, first *result.Document) {
 	first.Baselines = append(first.Baselines, baselineOf(now))
 	baselines := baselinesIn(first, now)
-	var lesser []int
+	var narrower []int
 	for i, later := range first.Baselines {
 		if !readsMore(reachOf(later), baselines[:i+1]) {
-			lesser = append(lesser, i)
+			narrower = append(narrower, i)
 		}
 	}
-	if len(lesser) > maxLesser {
-		first.Baselines = slices.Delete(first.Baselines, lesser[0], lesser[0]+1)
+	if len(narrower) > maxNarrower {
+		first.Baselines = slices.Delete(first.Baselines, narrower[0], narrower[0]+1)
 	}
 }
 
@@ -157,7 +158,7 @@ func baselinesIn(first, now *result.Document) []result.Baseline {
 
 func baselineOf(doc *result.Document) result.Baseline {
 	b := result.Baseline{GeneratedAt: doc.GeneratedAt, Scope: doc.Scope, Types: len(doc.Types), Gaps: doc.Gaps}
-	counts := tally(doc)
+	counts := countMeasures(doc)
 	for _, set := range measureSets {
 		for _, name := range set.names {
 			b.Measures = append(b.Measures, result.Measure{Name: name, Then: counts[name], Now: counts[name], Comparable: true})
@@ -181,7 +182,7 @@ func count(b result.Baseline, name result.MeasureName) int {
 	return 0
 }
 
-func tally(doc *result.Document) map[result.MeasureName]int {
+func countMeasures(doc *result.Document) map[result.MeasureName]int {
 	n := map[result.MeasureName]int{}
 	if c := doc.Coverage; c != nil {
 		n[result.MeasureManaged], n[result.MeasureUnmanaged], n[result.MeasureMissing] = c.Managed, c.Unmanaged, c.Missing

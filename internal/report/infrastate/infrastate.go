@@ -4,7 +4,6 @@ package infrastate
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +11,8 @@ import (
 	"github.com/takeover/takeover/internal/aws/iamkey"
 	"github.com/takeover/takeover/internal/report/markdown"
 	"github.com/takeover/takeover/internal/report/marker"
+	"github.com/takeover/takeover/internal/report/saved"
 	"github.com/takeover/takeover/internal/report/view"
-	"github.com/takeover/takeover/internal/text/shell"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -107,25 +106,9 @@ func Outdated(doc *result.Document, existing []byte) ([]string, error) {
 		// The record says nothing to a reader, so the stored one will do.
 		parts[i].Body = recordLine(file.Lines(part.Name)) + "\n" + part.Body
 	}
-	names := file.Outdated(parts, timeless)
+	names := file.Outdated(parts, saved.StableLine)
 	// A checkout need not hold the baseline.
 	return slices.DeleteFunc(names, func(name string) bool {
 		return name == view.ProgressPart && doc.Progress == nil && file.Has(name)
 	}), nil
-}
-
-const day = `\d{4}-\d\d-\d\d`
-
-var (
-	ownDate = regexp.MustCompile(`(Audited on|Last audit:|As planned on|Takeover date:|--until)[ =*]+` + day)
-	// Committing the file must not outdate it.
-	passing = regexp.MustCompile(`last used on ` + day + `|never used|[\d,]+ commits?`)
-	keyRow  = regexp.MustCompile(`(\| *(?:in)?active *\| *` + day + `)[^|]*\|[^|]*\|`)
-)
-
-// timeless takes out of a line what the passing of time alone changes, or another way to sign in.
-func timeless(line string) string {
-	line = shell.WithoutCredentials(strings.ReplaceAll(line, `\`, ""))
-	line = ownDate.ReplaceAllString(line, "$1")
-	return keyRow.ReplaceAllString(passing.ReplaceAllString(line, ""), "$1")
 }

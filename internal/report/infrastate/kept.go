@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/report/markdown"
 	"github.com/takeover/takeover/internal/report/marker"
 	"github.com/takeover/takeover/internal/report/reach"
+	"github.com/takeover/takeover/internal/report/saved"
 	"github.com/takeover/takeover/internal/report/view"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -36,8 +37,8 @@ type keptPart struct {
 	name string
 }
 
-// keep removes from file the copies of which doc's audit read all. It returns a new copy of each part of which that
-// audit read less, by the part's name, and all the copies that the file will then hold.
+// keep removes from file the kept copies that doc's audit fully covers. For each part that it covers less than the
+// last audit did, it returns a new copy, by the part's name. It also returns all the copies that the file will hold.
 func keep(file *marker.File, doc *result.Document, since time.Time, mask func(string) string) (map[string]marker.Part, []view.Kept) {
 	hide := func(line string) string {
 		if mask != nil && !isRecord(line) {
@@ -55,10 +56,11 @@ func keep(file *marker.File, doc *result.Document, since time.Time, mask func(st
 	readLess := func(name string) bool {
 		return file.Has(name) && !now.Covers(recordFor(file, name).Reach, sources[name]...)
 	}
+	stable := func(line string) string { return saved.StableLine(unlessRecord(line)) }
 	copies := map[string]marker.Part{}
 	if slices.ContainsFunc(file.Names(), readLess) {
 		for _, fresh := range render(doc, since, view.Earlier{Plan: file.Has(view.PlanPart)}) {
-			if !readLess(fresh.Name) || file.Repeats(fresh, func(line string) string { return timeless(unlessRecord(line)) }) {
+			if !readLess(fresh.Name) || file.Repeats(fresh, stable) {
 				continue
 			}
 			earlier := recordFor(file, fresh.Name)
@@ -68,7 +70,7 @@ func keep(file *marker.File, doc *result.Document, since time.Time, mask func(st
 			copies[fresh.Name] = marker.Part{Name: k.name, Body: copyOf(file.Lines(fresh.Name), k.Kept, earlier, hide)}
 		}
 	}
-	// The order must not depend on where the copies stand, or on whether they are new.
+	// The order must not depend on where the copies are in the file, or on whether they are new.
 	slices.SortFunc(kept, func(a, b keptPart) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Part, b.Part)) })
 	var all []view.Kept
 	for _, k := range kept {
@@ -77,7 +79,7 @@ func keep(file *marker.File, doc *result.Document, since time.Time, mask func(st
 	return copies, all
 }
 
-// dropCovered removes the copies of which an audit read all, and returns the others in the file's order.
+// dropCovered removes the copies that an audit fully covers, and returns the others in the file's order.
 func dropCovered(file *marker.File, now reach.Reach) (left []keptPart) {
 	for _, name := range file.Names() {
 		match := keptName.FindStringSubmatch(name)

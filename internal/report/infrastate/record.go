@@ -1,6 +1,7 @@
 package infrastate
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/takeover/takeover/internal/aws/iamkey"
 	"github.com/takeover/takeover/internal/report/marker"
 	"github.com/takeover/takeover/internal/report/reach"
+	"github.com/takeover/takeover/internal/report/saved"
 	"github.com/takeover/takeover/internal/report/view"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -45,7 +47,15 @@ func recordFor(file *marker.File, part string) record {
 	if r, ok := parseRecord(file.Lines(part)); ok {
 		return r
 	}
-	return recordFromText(file, part)
+	var r record
+	r.Date, r.Reach = saved.ReachOfReport(file.Lines(part), file.Lines("takeover"), part == view.OverviewPart)
+	// A check of which the text says nothing counts as having run, so that a part is kept rather than lost.
+	for _, checks := range sources {
+		for _, check := range checks {
+			r.Outcomes[check] = cmp.Or(r.Outcomes[check], result.Partial)
+		}
+	}
+	return r
 }
 
 // line returns the comment, in printable ASCII. No name can end it, since JSON escapes ">".

@@ -18,8 +18,8 @@ type Reach struct {
 	Accounts     []string `json:"accounts,omitempty"`
 	Regions      []string `json:"regions,omitempty"`
 	Filters      []string `json:"filters,omitempty"`
-	// InDoubt is set for an audit with a warning, such as one of the wrong account.
-	InDoubt bool `json:"in_doubt,omitempty"`
+	// Warned is set for an audit with a warning, such as one of the wrong account.
+	Warned bool `json:"in_doubt,omitempty"`
 	// Deep, StateVersions and Listing are the flags that change what is read without leaving a gap.
 	Deep          bool   `json:"deep,omitempty"`
 	StateVersions bool   `json:"state_versions,omitempty"`
@@ -44,7 +44,7 @@ func Of(doc *result.Document) Reach {
 	s := doc.Scope
 	r := Reach{
 		Repositories: s.Repositories, Accounts: s.Accounts, Regions: s.Regions, Filters: sorted(s.Filters),
-		InDoubt: s.Warning != "", Types: len(doc.Types),
+		Warned: s.Warning != "", Types: len(doc.Types),
 		Outcomes: map[result.CheckName]result.Outcome{}, gaps: doc.Gaps, read: map[string]bool{},
 	}
 	for _, argument := range s.Arguments {
@@ -64,7 +64,7 @@ func Of(doc *result.Document) Reach {
 		r.Outcomes[check.Name] = check.Outcome
 	}
 	for _, gap := range doc.Gaps {
-		r.Unread = append(r.Unread, gap.ID, placeKey(gap))
+		r.Unread = append(r.Unread, gap.ID, scopeKey(gap))
 		if gap.Check == result.CheckStates && gap.State != "" {
 			r.Unread = append(r.Unread, key(gap.Repository, gap.State))
 		}
@@ -123,11 +123,11 @@ func (r Reach) foundAsMany(earlier Reach) bool {
 // AsWide reports whether r set out to read every repository, account, region and root that earlier did.
 func (r Reach) AsWide(earlier Reach) bool {
 	unfiltered := len(r.Filters) == 0 || slices.Equal(r.Filters, earlier.Filters)
-	return unfiltered && r.sameEstate(earlier) && (earlier.InDoubt || includes(r.Regions, earlier.Regions))
+	return unfiltered && r.sameAccountsAndRepositories(earlier) && (earlier.Warned || includes(r.Regions, earlier.Regions))
 }
 
-func (r Reach) sameEstate(earlier Reach) bool {
-	rightAccounts := earlier.InDoubt || !r.InDoubt && includes(r.Accounts, earlier.Accounts)
+func (r Reach) sameAccountsAndRepositories(earlier Reach) bool {
+	rightAccounts := earlier.Warned || (!r.Warned && includes(r.Accounts, earlier.Accounts))
 	return rightAccounts && includes(r.Repositories, earlier.Repositories)
 }
 
@@ -159,7 +159,7 @@ func (r Reach) covers(earlier Reach, check result.CheckName) bool {
 	case result.CheckSecrets:
 		return r.StateVersions || !earlier.StateVersions
 	case result.CheckCredentials:
-		return r.sameEstate(earlier)
+		return r.sameAccountsAndRepositories(earlier)
 	default:
 		return true
 	}
@@ -180,19 +180,20 @@ func (r Reach) ran(check result.CheckName) bool {
 	return r.Outcomes[check] == result.Complete || r.Outcomes[check] == result.Partial
 }
 
-// hadRead reports whether r may have read what another audit's gap is about. A gap with another cause in the same
-// place is nothing new, and nor is one in an account, region or state that r did not read.
+// hadRead reports whether r may have read what another audit's gap is about. A gap with another cause for the same
+// scope is nothing new, and nor is one in an account, region or state that r did not read.
 func (r Reach) hadRead(gap result.Gap) bool {
 	if gap.Check == result.CheckInventory {
 		otherAccount := gap.Account != "" && !slices.Contains(r.Accounts, gap.Account)
-		if otherAccount || cloud.IsRegion(gap.Region) && !slices.Contains(r.Regions, gap.Region) {
+		otherRegion := cloud.IsRegion(gap.Region) && !slices.Contains(r.Regions, gap.Region)
+		if otherAccount || otherRegion {
 			return false
 		}
 	}
 	ids := []string{gap.ID, key(gap.Repository, gap.State)}
 	// A plan with a gap may still show changes, which one with another gap does not.
 	if gap.Check != result.CheckDrift {
-		ids = append(ids, placeKey(gap))
+		ids = append(ids, scopeKey(gap))
 	}
 	return !slices.ContainsFunc(ids, func(id string) bool {
 		_, found := slices.BinarySearch(r.Unread, id)
@@ -200,7 +201,7 @@ func (r Reach) hadRead(gap result.Gap) bool {
 	})
 }
 
-func placeKey(gap result.Gap) string {
+func scopeKey(gap result.Gap) string {
 	return key(gap.Repository, string(gap.Check), gap.Account, gap.Region, cmp.Or(gap.Identity.Scope, gap.Scope))
 }
 

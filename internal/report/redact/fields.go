@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// treatment gives what stands for a text in the copy. A nil one drops the field.
+// treatment returns what replaces a text in the copy. A nil one drops the field.
 type treatment func(r *redactor, text string) string
 
 // treatmentOf takes a field's own entry, else that of its name, else a pseudonym.
@@ -29,8 +29,9 @@ var fields = func() map[string]treatment {
 		}
 	}
 	set(shaped(`[a-z]+(-[a-z]+)*`), `Check.Name Check.Outcome Gap.Check State.Status RemoteState.Status Resource.Status Resource.Severity
-		Finding.Severity Secret.Severity Secret.Source Secret.Status User.Power Pipeline.SignIn Change.Action Change.Cause Change.Severity
-		Change.Recommendation AttributeChange.Cause Actor.Kind Decision.Choice Plan.Outcome Pending.Action Type.Tested IncompletePolicy.Outcome
+		Finding.Severity Secret.Severity Secret.Source Secret.Status User.Power Pipeline.SignIn Change.Action Change.Cause
+		Change.Severity Change.Recommendation AttributeChange.Cause Actor.Kind Decision.Choice Plan.Outcome Pending.Action
+		Type.Tested IncompletePolicy.Outcome
 		Measure.Name GraphGroup.Kind GraphGroup.Mark GraphNode.Kind GraphNode.Mark GraphEdge.Mark Module.Kind Module.Use ModuleCall.Pin
 		Check.Kind Resource.Kind Scope.WarningKind`)
 	set(shaped(`[a-z][a-z0-9]*([.-][a-z0-9]+)*`), `Gap.Kind Gap.ScopeKind`)
@@ -53,7 +54,8 @@ var fields = func() map[string]treatment {
 	set(pseudonym("user"), `User.Name`)
 	set(pseudonym("attribute"), `AttributeChange.Path ReplacePaths`)
 	set(pseudonym("lock", "none", "lock file"), `State.Lock`)
-	set(pseudonym("provider", "aws", "hashicorp/aws", "registry.terraform.io/hashicorp/aws"), `Provider.Name Provider.Source ModuleProvider.Name ModuleProvider.Source`)
+	set(pseudonym("provider", "aws", "hashicorp/aws", "registry.terraform.io/hashicorp/aws"),
+		`Provider.Name Provider.Source ModuleProvider.Name ModuleProvider.Source`)
 	set(pseudonym("subject", "root user"), `Subject`)
 	set(address, `Address ReferredBy`)
 	set(filter, `Scope.Filters`)
@@ -62,12 +64,12 @@ var fields = func() map[string]treatment {
 	set(fixed("See the unredacted report."), `Gap.Fix`)
 	set(fixed("Issue a new value, move its users to it, and revoke the old one."), `Secret.Rotate`)
 	// A pseudonym for these would only be noise, or a command that cannot run.
-	set(nil, `Scope.Arguments Scope.Directory Steps Hints Restore Secret.Evidence Secret.GitPath Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes
-		Gap.Identity Resource.Cause Scope.StateAccounts`)
+	set(nil, `Scope.Arguments Scope.Directory Steps Hints Restore Secret.Evidence Secret.GitPath
+		Change.Summary Change.Why Change.Trail Drift.Effort Graph.Notes Gap.Identity Resource.Cause Scope.StateAccounts`)
 	return all
 }()
 
-// pseudonym replaces every text but some that all estates share.
+// pseudonym replaces every text but some that are the same for every user.
 func pseudonym(prefix string, kept ...string) treatment {
 	return func(r *redactor, text string) string {
 		if slices.Contains(kept, text) {
@@ -107,7 +109,8 @@ func filter(r *redactor, text string) string {
 	return name + r.name("value", text[len(name):])
 }
 
-var countsOnly = regexp.MustCompile(`^((\d{1,7}|(account|root|file|state|type|region|bucket|table|commit|user|key|document|plan|workspace|version)s?|` +
+var countsOnly = regexp.MustCompile(`^((\d{1,7}|` +
+	`(account|root|file|state|type|region|bucket|table|commit|user|key|document|plan|workspace|version)s?|` +
 	`in|of|known|read|lock|and|access|CI|fully|partly|not|at|all|whole|for|the|code|only|no|was|run|given|--offline)([,:]? |,|$))+$`)
 
 // counts keeps a check's detail only if it is made of numbers and stock words.

@@ -61,3 +61,27 @@ func TestPseudonymsAgreeAndFactsStay(t *testing.T) {
 		t.Errorf("%+v", shared)
 	}
 }
+
+func TestKindsAndCountsStay(t *testing.T) {
+	shared := Document(&result.Document{
+		Scope: result.Scope{
+			WarningKind: result.WarningWrongAccount, StateAccounts: []string{"111111111111"},
+			Checks: []result.Check{{Kind: result.DetailCounted, Counts: result.Counts{Regions: 2}}},
+		},
+		Resources: []result.Resource{{Kind: result.ReasonShared, Cause: "111111111111"}},
+		Gaps: []result.Gap{{
+			Kind: result.GapOtherAccount, ScopeKind: "account", Resources: 3, Identity: result.GapIdentity{Scope: "account 111111111111"},
+		}},
+	}, nil)
+	want := &result.Document{
+		Scope: result.Scope{
+			Redacted: true, WarningKind: result.WarningWrongAccount,
+			Checks: []result.Check{{Kind: result.DetailCounted, Counts: result.Counts{Regions: 2}}},
+		},
+		Resources: []result.Resource{{Kind: result.ReasonShared}},
+		Gaps:      []result.Gap{{Kind: result.GapOtherAccount, ScopeKind: "account", Resources: 3}},
+	}
+	if !reflect.DeepEqual(shared, want) {
+		t.Errorf("%+v", shared)
+	}
+}

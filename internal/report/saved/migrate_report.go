@@ -1,12 +1,11 @@
-package infrastate
+package saved
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/takeover/takeover/internal/report/marker"
-	"github.com/takeover/takeover/internal/report/view"
+	"github.com/takeover/takeover/internal/report/reach"
 	"github.com/takeover/takeover/pkg/result"
 )
 
@@ -25,25 +24,19 @@ var (
 	}
 )
 
-// recordFromText works out the record of an overview or a plan that has none. A check of
-// which the text says nothing counts as having run, so that in doubt a part is kept.
-func recordFromText(file *marker.File, part string) (r record) {
+// ReachOfReport works out when an audit ran and how much it read, from a report that has no record of that.
+// part is the lines of its overview or its plan, and gaps those of the part that lists the gaps.
+// Outcomes has only the checks that the text names.
+func ReachOfReport(part, gaps []string, isOverview bool) (date string, r reach.Reach) {
 	// A formatter may have padded tables and wrapped lines.
-	text := func(part string) string {
-		return strings.Join(strings.Fields(strings.Join(file.Lines(part), " ")), " ")
-	}
-	own := text(part)
-	withGaps := own + " " + text("takeover")
-	r.Date, r.Unread = firstGroup(oldDate, withGaps), groups(oldGapID, withGaps)
+	unwrap := func(lines []string) string { return strings.Join(strings.Fields(strings.Join(lines, " ")), " ") }
+	own := unwrap(part)
+	withGaps := own + " " + unwrap(gaps)
+	date, r.Unread = firstGroup(oldDate, withGaps), groups(oldGapID, withGaps)
 	slices.Sort(r.Unread)
 	r.Outcomes = map[result.CheckName]result.Outcome{}
-	for _, checks := range sources {
-		for _, check := range checks {
-			r.Outcomes[check] = result.Partial
-		}
-	}
-	if part != view.OverviewPart {
-		return r
+	if !isOverview {
+		return date, r
 	}
 	for _, row := range oldOutcome.FindAllStringSubmatch(own, -1) {
 		r.Outcomes[result.CheckName(row[1])] = oldOutcomes[row[2]]
@@ -54,8 +47,8 @@ func recordFromText(file *marker.File, part string) (r record) {
 	}
 	r.Repositories = groups(codeSpan, firstGroup(oldRepositories, own))
 	r.Filters = slices.Compact(slices.Sorted(slices.Values(groups(codeSpan, firstGroup(oldFilters, own)))))
-	r.InDoubt = strings.Contains(own, "> **Warning:**")
-	return r
+	r.Warned = strings.Contains(own, "> **Warning:**")
+	return date, r
 }
 
 // groups returns the first group of each match.
