@@ -153,7 +153,8 @@ func (l *locator) citeAll(doc *result.Document) {
 	}
 	for i := range doc.Resources {
 		row := &doc.Resources[i]
-		row.State, row.Reason, row.NoImport = cite(row.State), cite(row.Reason), cite(row.NoImport)
+		row.State, row.NoImport = cite(row.State), cite(row.NoImport)
+		row.Reason, row.Cause = cite(row.Reason), cite(row.Cause)
 	}
 }
 
