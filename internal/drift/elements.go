@@ -64,21 +64,21 @@ func (c *comparison) elements(at attributePath, old, cloud, code, unknown []valu
 	}
 	for _, i := range extra {
 		s := sides{code: code[i], unknown: nth(unknown, i)}
-		isUnknown, twin := hasUnknown(s.unknown), -1
+		isUnknown, paired := hasUnknown(s.unknown), -1
 		if isUnknown {
-			twin = slices.IndexFunc(left, func(j int) bool { return mayBecome(cloud[j], s.code, s.unknown, 0) })
+			paired = slices.IndexFunc(left, func(j int) bool { return mayBecome(cloud[j], s.code, s.unknown, 0) })
 		}
-		onlyUnknown := twin >= 0
-		if id := identity(s.code); twin < 0 && id != "" {
-			twin = slices.IndexFunc(left, func(j int) bool { return ids[j] == id })
+		onlyUnknown := paired >= 0
+		if id := identity(s.code); paired < 0 && id != "" {
+			paired = slices.IndexFunc(left, func(j int) bool { return ids[j] == id })
 		}
 		codeStayed := !isUnknown && wasThere[key(s.code)]
-		if twin < 0 {
+		if paired < 0 {
 			add(s, causeOf(!codeStayed, codeStayed), false, code, i)
 			continue
 		}
-		s.cloud = cloud[left[twin]]
-		left = slices.Delete(left, twin, twin+1)
+		s.cloud = cloud[left[paired]]
+		left = slices.Delete(left, paired, paired+1)
 		add(s, causeOf(wasThere[key(s.cloud)], codeStayed), onlyUnknown, code, i)
 	}
 	for _, i := range left {

@@ -119,8 +119,8 @@ func (n *namer) driftctl(row *result.Resource) []name {
 	if listed != nil && len(listed.Also) > 0 {
 		names = append(names, partNames(cloud.Ref{Type: row.Type, Key: listed.Also[0]})...)
 	}
-	if twin := "aws_default_" + strings.TrimPrefix(row.Type, "aws_"); row.Status == result.Default && n.types[twin] != nil {
-		own.kind = twin
+	if asDefault := "aws_default_" + strings.TrimPrefix(row.Type, "aws_"); row.Status == result.Default && n.types[asDefault] != nil {
+		own.kind = asDefault
 	}
 	if rest, ok := strings.CutPrefix(row.Type, "aws_alb"); ok {
 		own.kind = "aws_lb" + rest

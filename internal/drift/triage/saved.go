@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/planning"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/plan/tfrun"
 	"github.com/takeover/takeover/internal/text/phrase"
@@ -25,7 +26,7 @@ func (t *triage) readSaved(ctx context.Context) (units []*Unit, _ error) {
 	for _, root := range roots {
 		byPath[filepath.Join(t.in.Repository.Dir, filepath.FromSlash(root.Path))] = root
 	}
-	index := sync.OnceValue(func() tfplan.Roots { return tfplan.IndexRoots(t.in.Repository, roots) })
+	index := sync.OnceValue(func() planning.Roots { return planning.IndexRoots(t.in.Repository, roots) })
 	type workspace struct {
 		root *tfconfig.Root
 		name string

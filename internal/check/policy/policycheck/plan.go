@@ -7,6 +7,7 @@ import (
 	"github.com/takeover/takeover/internal/check"
 	"github.com/takeover/takeover/internal/check/policy/planned"
 	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/planning"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/text/phrase"
 )
@@ -24,7 +25,7 @@ func (c *Check) readPlan(in *check.Input) error {
 		return fmt.Errorf("--plan %s: %w; %s", c.Plan, err, tfplan.ShowFix)
 	}
 	roots := in.Roots()
-	root := tfplan.IndexRoots(in.Repository, roots).Of(plan)
+	root := planning.IndexRoots(in.Repository, roots).Of(plan)
 	if len(roots) == 1 {
 		root = roots[0]
 	}

@@ -1,9 +1,10 @@
-package tfplan
+package planning
 
 import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/code/tfconfig"
+	"github.com/takeover/takeover/internal/plan/tfplan"
 )
 
 // Roots finds the root that a plan is of. It holds, by address or module call, the roots that declare it.
@@ -28,7 +29,7 @@ func IndexRoots(repo *tfconfig.Repository, roots []*tfconfig.Root) Roots {
 }
 
 // Of returns the one root that declares all of a plan's own resources and module calls, or nil.
-func (index Roots) Of(p *Plan) (found *tfconfig.Root) {
+func (index Roots) Of(p *tfplan.Plan) (found *tfconfig.Root) {
 	var planned []string
 	for resource := range p.Configuration.Get("resources").Elements() {
 		if resource.Get("mode").Text() == "managed" {
