@@ -42,8 +42,10 @@ func lookedElsewhere(plan *tfplan.Plan, signedIn string) phrase.Phrase {
 		delete(gone, region)
 	}
 	for _, where := range slices.Sorted(maps.Keys(gone)) {
-		if gone[where] > fewGone || signedIn != "" && !strings.Contains(where, signedIn) && !strings.Contains(where, " in ") {
-			return phrase.New("plan.looked-elsewhere", "the plan found nothing that the state has in %s (%s), so it most likely looked elsewhere", where, phrase.Count("resource-count", gone[where], "resource"))
+		if gone[where] > fewGone || (signedIn != "" && !strings.Contains(where, signedIn) && !strings.Contains(where, " in ")) {
+			return phrase.New("plan.looked-elsewhere",
+				"the plan found nothing that the state has in %s (%s), so it most likely looked elsewhere",
+				where, phrase.Count("resource-count", gone[where], "resource"))
 		}
 	}
 	return phrase.Phrase{}

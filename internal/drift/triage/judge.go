@@ -157,7 +157,7 @@ func (t *triage) namedWorkspace(u *Unit) string {
 }
 
 // credentialsFor returns those of an account that the run signed in to. A provider may reach another, where the
-// run's own would find a namesake, so the user is left to name a profile.
+// run's own could find another resource of the same name, so the user must name a profile.
 func (t *triage) credentialsFor(account string) shell.Credentials {
 	if session := t.in.SessionIn(account); session != nil {
 		return session.Credentials
@@ -168,7 +168,7 @@ func (t *triage) credentialsFor(account string) shell.Credentials {
 	return t.in.Commands().Run.Credentials()
 }
 
-// rejected finds the changes whose policy passes a plan and fails an apply.
+// rejected returns the changes whose policy passes a plan and fails an apply.
 func rejected(plan *tfplan.Plan) map[string]string {
 	policies, _ := planned.Read(plan, nil)
 	rules := map[string]string{}

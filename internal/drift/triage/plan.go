@@ -52,7 +52,8 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 			continue
 		}
 		absent = absent || row.Status == result.StateAbsent
-		if u := t.newUnit(root, row); row.Status != result.StateAbsent && !slices.ContainsFunc(units, func(other *Unit) bool { return other.Row.Workspace == u.Row.Workspace }) {
+		if u := t.newUnit(root, row); row.Status != result.StateAbsent &&
+			!slices.ContainsFunc(units, func(other *Unit) bool { return other.Row.Workspace == u.Row.Workspace }) {
 			units = append(units, u)
 		}
 	}
@@ -72,7 +73,8 @@ func (t *triage) unitsOf(root *tfconfig.Root) (units []*Unit) {
 		case root.Terragrunt:
 			t.fail(u, phrase.New("plan.terragrunt", "it is a Terragrunt unit, and takeover does not run Terragrunt"), savedPlanFix)
 		case !located && absent:
-			t.fail(u, phrase.New("plan.no-state", "it has no state, so a plan would only create everything"), "apply it if it is new, or see takeover import --recover if the state is lost")
+			t.fail(u, phrase.New("plan.no-state", "it has no state, so a plan would only create everything"),
+				"apply it if it is new, or see takeover import --recover if the state is lost")
 		case !located:
 			t.fail(u, phrase.New("plan.state-unlocated", "its state was not located"), "see takeover roots, or "+savedPlanFix)
 		}
@@ -86,7 +88,7 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 	planner = planner.With(planning.Inputs{VarFiles: settings.VarFiles, Vars: settings.Vars})
 	u.Row.Source, u.Masker = planner.Program.String(), planner.Masker
 	u.tofu = planner.Program.Tofu
-	if err := planner.Suits(u.Root); err != nil {
+	if err := planner.CheckVersion(u.Root); err != nil {
 		t.fail(u, phrase.Of(err), "plan this root by itself, with --root and --terraform")
 		return
 	}
@@ -105,16 +107,19 @@ func (t *triage) plan(ctx context.Context, planner *planning.Planner, u *Unit) {
 	u.Plan, u.errors = planned.Plan, planned.Errors
 }
 
-// settle says how far a unit's plan got. It waits for the explanation, which knows the plan's secrets.
+// settle sets a unit's outcome. It runs after the explanation, which finds the plan's secrets to mask.
 func (t *triage) settle(u *Unit) {
 	switch {
 	case len(u.errors) > 0:
-		t.fail(u, phrase.New("plan.terraform-failed", "terraform plan failed: %s", tfrun.Describe(u.errors, u.Masker.Prose)), "correct that, or "+savedPlanFix)
+		t.fail(u, phrase.New("plan.terraform-failed", "terraform plan failed: %s", tfrun.Describe(u.errors, u.Masker.Prose)),
+			"correct that, or "+savedPlanFix)
 	case u.Plan == nil:
 	case u.Plan.Errored:
-		t.fail(u, phrase.New("plan.errored", "the plan failed, so it shows only some of the changes"), "plan again, and correct what Terraform reports")
+		t.fail(u, phrase.New("plan.errored", "the plan failed, so it shows only some of the changes"),
+			"plan again, and correct what Terraform reports")
 	case u.Plan.Incomplete:
-		t.fail(u, phrase.New("plan.incomplete", "the plan was targeted or deferred, so it shows only some of the changes"), "plan the whole root")
+		t.fail(u, phrase.New("plan.incomplete", "the plan was targeted or deferred, so it shows only some of the changes"),
+			"plan the whole root")
 	}
 	if u.Plan != nil {
 		u.Row.Outcome = result.Complete

@@ -172,7 +172,7 @@ func (r *run) prove(ctx context.Context, target *importer.Target) (*importer.Pro
 	if err != nil {
 		return nil, err
 	}
-	if err := planner.Suits(target.Root); err != nil {
+	if err := planner.CheckVersion(target.Root); err != nil {
 		return nil, err
 	}
 	if !planner.Program.AtLeast("1.5.0") {

@@ -97,8 +97,8 @@ func (p *Planner) Inputs(root *tfconfig.Root) (Inputs, error) {
 	return Inputs{VarFiles: paths, Vars: p.options.Inputs.Vars}, err
 }
 
-// Suits checks the program against a root's required_version.
-func (p *Planner) Suits(root *tfconfig.Root) error {
+// CheckVersion checks the program against a root's required_version.
+func (p *Planner) CheckVersion(root *tfconfig.Root) error {
 	if err := p.Program.Satisfies(root.RequiredVersion); err != nil {
 		return phrase.New("because", "%s: %s", p.options.Repository.Cite(root.Path), err)
 	}
@@ -114,7 +114,7 @@ func (p *Planner) Open(ctx context.Context, root *tfconfig.Root, workspace strin
 	var stateErr, filesErr error
 	options.State, stateErr = p.state(root, workspace)
 	options.VarFiles, filesErr = p.options.Inputs.varFiles(p.options.Repository, root)
-	if err := cmp.Or(p.Suits(root), stateErr, filesErr); err != nil {
+	if err := cmp.Or(p.CheckVersion(root), stateErr, filesErr); err != nil {
 		return nil, err
 	}
 	scratch, err := tfrun.Open(ctx, options)
