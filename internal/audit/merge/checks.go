@@ -26,8 +26,11 @@ func needsStates(name result.CheckName) bool {
 	return name == result.CheckInventory || name == result.CheckBackend || name == result.CheckSecrets
 }
 
+// isPerAccount reports whether a check must run in every account. It must, unless it is known to read only code and states.
 func isPerAccount(name result.CheckName) bool {
-	return name == result.CheckInventory || name == result.CheckCredentials || name == result.CheckSecrets
+	return !slices.Contains([]result.CheckName{
+		result.CheckRoots, result.CheckStates, result.CheckBackend, result.CheckPolicy, result.CheckModules, result.CheckDrift,
+	}, name)
 }
 
 func (m *merger) checks() {

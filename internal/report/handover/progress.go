@@ -51,29 +51,36 @@ func nextBaseline(dir string, doc *result.Document) ([]textedit.File, error) {
 
 // measureSet is some measures, and the checks that their counts depend on.
 type measureSet struct {
-	names  []result.MeasureName
-	checks []result.CheckName
+	names     []result.MeasureName
+	dependsOn func(result.CheckName) bool
 }
 
 var measureSets = []measureSet{
 	{
 		[]result.MeasureName{result.MeasureManaged, result.MeasureUnmanaged, result.MeasureMissing},
-		[]result.CheckName{result.CheckStates, result.CheckInventory},
+		only(result.CheckStates, result.CheckInventory),
 	},
-	{
-		[]result.MeasureName{result.MeasureUrgent, result.MeasureFindings},
-		[]result.CheckName{
-			result.CheckRoots, result.CheckStates, result.CheckBackend,
-			result.CheckSecrets, result.CheckCredentials, result.CheckPolicy,
-		},
-	},
-	{[]result.MeasureName{result.MeasureSecrets}, []result.CheckName{result.CheckStates, result.CheckSecrets}},
-	{[]result.MeasureName{result.MeasureGaps}, nil},
+	{[]result.MeasureName{result.MeasureUrgent, result.MeasureFindings}, allBut(result.CheckInventory, result.CheckDrift)},
+	{[]result.MeasureName{result.MeasureSecrets}, only(result.CheckStates, result.CheckSecrets)},
+	{[]result.MeasureName{result.MeasureGaps}, only()},
+}
+
+func only(checks ...result.CheckName) func(result.CheckName) bool {
+	return func(check result.CheckName) bool { return slices.Contains(checks, check) }
+}
+
+func allBut(checks ...result.CheckName) func(result.CheckName) bool {
+	return func(check result.CheckName) bool { return !slices.Contains(checks, check) }
 }
 
 // covers reports whether one audit read all that another did for the set's counts.
 func (s measureSet) covers(one, other reach.Reach) bool {
-	return one.AsWide(other) && one.Covers(other, s.checks...)
+	for check := range other.Outcomes {
+		if s.dependsOn(check) && !one.Covers(other, check) {
+			return false
+		}
+	}
+	return one.AsWide(other)
 }
 
 // earliestLike returns the index of the first baseline that read the same as an audit, or -1.

@@ -122,3 +122,13 @@ func TestPassingGapsDoNotPileUp(t *testing.T) {
 		t.Errorf("kept the days %v", days)
 	}
 }
+
+func TestFindingsDependOnACheckThatProgressDoesNotKnow(t *testing.T) {
+	then, now := audited(1, 0), audited(2, 0)
+	then.Scope.Checks = append(then.Scope.Checks, result.Check{Name: "quotas", Outcome: result.Complete})
+	for _, m := range Compare(now, then).Measures {
+		if ofFindings := m.Name == result.MeasureFindings || m.Name == result.MeasureUrgent; m.Comparable == ofFindings {
+			t.Errorf("without that check: %+v", m)
+		}
+	}
+}
