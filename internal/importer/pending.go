@@ -51,7 +51,7 @@ func importable(survey *audit.Survey, root *tfconfig.Root) []result.Resource {
 		case found && block.Root != root.Path:
 			rows[i].NoImport = block.File + " already has an import block for it"
 		case !found && perhaps >= 0:
-			rows[i].NoImport = unsettled[row.Type][perhaps].Doubt()
+			rows[i].NoImport = unsettled[row.Type][perhaps].SkipReason()
 		}
 	}
 	return rows

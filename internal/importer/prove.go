@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/takeover/takeover/internal/aws/catalog"
+	"github.com/takeover/takeover/internal/code/addrs"
 	"github.com/takeover/takeover/internal/importer/generate"
 	"github.com/takeover/takeover/internal/plan/tfplan"
 	"github.com/takeover/takeover/internal/text/phrase"
@@ -124,11 +125,13 @@ func judgeEarlier(earlier []result.Import, plan *tfplan.Plan) []result.Import {
 
 // covers reports whether a block's address, whose last key may be an expression, matches an instance.
 func covers(written, instance string) bool {
-	open := strings.LastIndexByte(written, '[')
-	if open < 0 || !strings.HasSuffix(written, "]") || strings.ContainsAny(written[open+1:open+2], `"0123456789`) {
-		return written == instance || strings.HasPrefix(instance, written+"[")
+	if steps := addrs.Split(written); len(steps) > 0 {
+		key := steps[len(steps)-1].Key
+		if _, isConstant := addrs.Traversal("name" + key); !isConstant {
+			return strings.HasPrefix(instance, strings.TrimSuffix(written, key)+"[")
+		}
 	}
-	return strings.HasPrefix(instance, written[:open+1])
+	return written == instance || strings.HasPrefix(instance, written+"[")
 }
 
 func changesOf(plan *tfplan.Plan) []tfplan.Change {

@@ -49,8 +49,8 @@ func (i Import) MayImport(id string) bool {
 	})
 }
 
-// Doubt is the reason to leave out a resource that a block without an ID may import.
-func (i Import) Doubt() string {
+// SkipReason is the reason to leave out a resource that a block without an ID may import.
+func (i Import) SkipReason() string {
 	return fmt.Sprintf("the import block for %s in %s may be for it: apply or remove that block, or give it a constant id",
 		i.Resource(), i.File)
 }

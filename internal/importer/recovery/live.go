@@ -62,7 +62,7 @@ func newLiveIndex(job Job) *liveIndex {
 		if block.ID == "" {
 			for _, o := range e.byType[block.Type] {
 				if block.MayImport(o.ImportID()) {
-					o.ownedElsewhere = cmp.Or(o.ownedElsewhere, block.Doubt())
+					o.ownedElsewhere = cmp.Or(o.ownedElsewhere, block.SkipReason())
 				}
 			}
 			continue
