@@ -279,7 +279,13 @@ func (t looseText) assignments(text string) {
 // longestValue bounds the look at one assignment, so that a text of nothing but assignments stays linear.
 const longestValue = 4096
 
+// iamAction is an action such as eks-auth:AssumeRoleForPodIdentity, which has the form of a name and its value.
+var iamAction = regexp.MustCompile(`^[a-z][a-z0-9-]*:(?:Assume|Create|Delete|Describe|Get|List|Put|Update)[A-Z][A-Za-z0-9]+$`)
+
 func (t looseText) addGenerated(name, value string) {
+	if iamAction.MatchString(name + ":" + value) {
+		return
+	}
 	nameHint := t.looseHint(name)
 	if secret := generatedPart(name, value, nameHint); secret != "" && !code.MatchString(value) {
 		t.add(name, secret, kindOf("", name, nameHint))

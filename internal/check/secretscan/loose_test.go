@@ -105,3 +105,12 @@ func TestLoginsAndSeedsAreListed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIAMActionIsNotAnAssignment(t *testing.T) {
+	for _, action := range []string{"eks-auth:AssumeRoleForPodIdentity", "sso-oauth:CreateTokenWithIAM", "eks-auth:ListS3AccessGrantsV2"} {
+		verdict := judgeText(t, stateText("l", resource("aws_instance.x", `{"actions":[`+quote(action)+`]}`)))
+		if len(verdict.Secrets) > 0 {
+			t.Errorf("%s is listed", action)
+		}
+	}
+}
