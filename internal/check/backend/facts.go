@@ -95,8 +95,8 @@ type Setting[T any] struct {
 	Fault *cloud.Fault
 }
 
-// Place is the first backend block that names a bucket or table, if any does.
-type Place struct {
+// Position is the file and line of the first backend block that names a bucket or table, if any does.
+type Position struct {
 	File string
 	Line int
 }
@@ -106,7 +106,7 @@ type Bucket struct {
 	// Credentials are those that read it.
 	Credentials  shell.Credentials
 	Name, Region string
-	Place
+	Position
 	// Missing is set if the bucket does not exist; it then has no settings.
 	Missing bool
 	// Account is set if the bucket is known to belong to the credentials' account.
@@ -137,7 +137,7 @@ type PublicAccessBlock struct {
 // Table is a DynamoDB table that a backend locks with.
 type Table struct {
 	Name, Region string
-	Place
+	Position
 	// Credentials are those that read it.
 	Credentials shell.Credentials
 	Shape       Setting[TableShape]

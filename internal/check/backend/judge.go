@@ -43,8 +43,8 @@ type judge struct {
 	gaps     []result.Gap
 }
 
-func (j *judge) report(finding result.Finding, place Place) {
-	finding.File, finding.Line = place.File, place.Line
+func (j *judge) report(finding result.Finding, position Position) {
+	finding.File, finding.Line = position.File, position.Line
 	j.findings = append(j.findings, finding)
 }
 

@@ -27,7 +27,7 @@ func (b Bucket) call(name string, words ...string) []string {
 
 func (j *judge) reportOn(b Bucket, finding result.Finding) {
 	finding.Account, finding.Region = b.Account, b.Region
-	j.report(finding, b.Place)
+	j.report(finding, b.Position)
 }
 
 func (j *judge) buckets() {
@@ -111,9 +111,9 @@ func forcesS3Key(claim statestore.Claim) bool {
 }
 
 func (j *judge) reportOnState(b Bucket, state State, finding result.Finding) {
-	finding.State, b.Place = state.Row.Location, Place{}
+	finding.State, b.Position = state.Row.Location, Position{}
 	if len(state.Claims) > 0 {
-		b.Place = placeOf(state.Claims[0].Root)
+		b.Position = positionOf(state.Claims[0].Root)
 	}
 	j.reportOn(b, finding)
 }

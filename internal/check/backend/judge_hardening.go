@@ -32,7 +32,7 @@ func (j *judge) accountBlocks() {
 				b.Credentials.AWS(b.Region, "s3control", "put-public-access-block", "--account-id", b.Account,
 					"--public-access-block-configuration", wholeBlock)))
 		finding.Account = b.Account
-		j.report(finding, Place{})
+		j.report(finding, Position{})
 	}
 }
 

@@ -48,9 +48,9 @@ func (j *judge) local(root *tfconfig.Root) {
 				"and whether a state was ever committed:",
 				shell.Command("git", "log", "--all", "--format=%h %as %an", "--name-status", "--", root.Path)))
 		missing.State = absent[0]
-		j.report(missing, placeOf(root))
+		j.report(missing, positionOf(root))
 	}
-	j.report(finding, placeOf(root))
+	j.report(finding, positionOf(root))
 }
 
 // migration is the steps that move a root to a sound S3 backend. Each is all shell or all HCL.
@@ -125,5 +125,5 @@ func (j *judge) unignored(state State) {
 			append(commands, shell.Command("git", "--literal-pathspecs", "rm", "--cached", "--", file))...)
 	}
 	finding.State = file
-	j.report(finding, Place{File: file})
+	j.report(finding, Position{File: file})
 }

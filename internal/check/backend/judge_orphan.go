@@ -47,11 +47,11 @@ func (j *judge) orphan(state State) {
 		finding.Message += " It may be the state, or a copy of the state, of a root whose backend was not read."
 	}
 	finding.State = row.Location
-	place := Place{File: row.Location}
+	position := Position{File: row.Location}
 	if row.Bucket != "" {
-		place, finding.Region = Place{}, row.Region
+		position, finding.Region = Position{}, row.Region
 	}
-	j.report(finding, place)
+	j.report(finding, position)
 }
 
 func keyOf(row result.State) string { return strings.TrimPrefix(row.Location, "s3://"+row.Bucket+"/") }

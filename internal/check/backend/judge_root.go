@@ -45,7 +45,8 @@ func (j *judge) roots() {
 		j.credentials(root)
 	}
 	for reason, roots := range byReason {
-		gap := phrase.Gap(phrase.New("backend", "backend of %s", listed(roots)), reason, "check its versioning, encryption, locking and access by hand")
+		gap := phrase.Gap(phrase.New("backend", "backend of %s", listed(roots)), reason,
+			"check its versioning, encryption, locking and access by hand")
 		if reason == unresolved {
 			gap.Fix = "complete it with --root and --backend-config"
 		}
@@ -82,15 +83,19 @@ func (j *judge) lockSettings(root *tfconfig.Root) {
 		}
 	}
 	if unknown {
-		j.gaps = append(j.gaps, phrase.Gap(phrase.New("locking", "locking of %s", root.Path), phrase.New("backend.lock-unknown", "the backend shows no lock, but some of its settings are left to terraform init or are not constants"), "pass the settings given to terraform init with --backend-config"))
+		j.gaps = append(j.gaps, phrase.Gap(phrase.New("locking", "locking of %s", root.Path),
+			phrase.New("backend.lock-unknown",
+				"the backend shows no lock, but some of its settings are left to terraform init or are not constants"),
+			"pass the settings given to terraform init with --backend-config"))
 	}
 	if len(unlocked) > 0 {
 		finding := lockingRule.Finding(root.Path,
-			"The backend"+completedBy(root, unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
+			"The backend"+completedBy(root,
+				unlocked)+" sets neither use_lockfile nor dynamodb_table, so two runs at once can overwrite each other's state.",
 			fix("Add this to the backend (Terraform 1.10 or later; before that, set dynamodb_table):",
 				argument("use_lockfile", cty.True)))
 		finding.Steps = []string{j.reconfigure(root, unlocked)}
-		j.report(finding, placeOf(root))
+		j.report(finding, positionOf(root))
 	}
 }
 
@@ -104,12 +109,13 @@ func (j *judge) unusedKey(root *tfconfig.Root) {
 			fix("Add this to the backend:", argument("encrypt", cty.True)))
 		finding.Steps = []string{j.reconfigure(root, unused)}
 		finding.Severity = result.Medium
-		j.report(finding, placeOf(root))
+		j.report(finding, positionOf(root))
 	}
 }
 
 func (j *judge) deprecatedTable(root *tfconfig.Root) {
-	tabled := slices.DeleteFunc(slices.Clone(root.Backend.Targets), func(t tfconfig.Target) bool { return t.S3 == nil || t.S3.LockTable == "" })
+	tabled := slices.DeleteFunc(slices.Clone(root.Backend.Targets),
+		func(t tfconfig.Target) bool { return t.S3 == nil || t.S3.LockTable == "" })
 	if len(tabled) == 0 {
 		return
 	}
@@ -117,14 +123,15 @@ func (j *judge) deprecatedTable(root *tfconfig.Root) {
 	if later, _ := p.since(deprecationMinor); !later || p.tofu {
 		return
 	}
-	finding := deprecatedRule.Finding(root.Path, "The backend"+completedBy(root, tabled)+" sets dynamodb_table, which Terraform has deprecated since 1.11.",
+	finding := deprecatedRule.Finding(root.Path,
+		"The backend"+completedBy(root, tabled)+" sets dynamodb_table, which Terraform has deprecated since 1.11.",
 		fix("Add this beside it, and remove dynamodb_table once everyone runs with both:", argument("use_lockfile", cty.True)))
 	finding.Steps = []string{j.reconfigure(root, tabled)}
 	if !slices.ContainsFunc(tabled, func(t tfconfig.Target) bool { return !isTrue(t.S3.UseLockfile) }) {
 		finding.Fix = fix("Once everyone runs with use_lockfile, remove dynamodb_table and run:", j.inits(root, tabled)...)
 		finding.Steps = nil
 	}
-	j.report(finding, placeOf(root))
+	j.report(finding, positionOf(root))
 }
 
 func (j *judge) credentials(root *tfconfig.Root) {
@@ -153,7 +160,7 @@ func (j *judge) credentials(root *tfconfig.Root) {
 	}) {
 		finding.Severity = result.Low
 	}
-	j.report(finding, placeOf(root))
+	j.report(finding, positionOf(root))
 }
 
 func createTable(table Table) string {
@@ -168,11 +175,12 @@ func (j *judge) table(table Table) {
 	}
 	finding := lockingRule.Finding(table.Name,
 		"The lock table does not have the string LockID as its only key, so Terraform cannot lock with it.",
-		fix("A table's key cannot be changed: replace dynamodb_table in the backend with this (Terraform 1.10 or later):", argument("use_lockfile", cty.True)))
+		fix("A table's key cannot be changed: replace dynamodb_table in the backend with this (Terraform 1.10 or later):",
+			argument("use_lockfile", cty.True)))
 	if table.Shape.Value == TableMissing {
 		finding.Message = "The lock table does not exist in " + table.Region + ", so Terraform runs only with -lock=false."
 		finding.Fix = fix("Create it, or replace dynamodb_table with use_lockfile = true:", createTable(table))
 	}
 	finding.Region = table.Region
-	j.report(finding, table.Place)
+	j.report(finding, table.Position)
 }

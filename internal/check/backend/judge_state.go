@@ -37,7 +37,7 @@ func (j *judge) state(state State) {
 
 func (j *judge) reportIn(state State, finding result.Finding) {
 	finding.State = state.Row.Location
-	j.report(finding, Place{})
+	j.report(finding, Position{})
 }
 
 func (j *judge) shared(state State) {
@@ -60,7 +60,7 @@ func (j *judge) shared(state State) {
 		"use `terraform state rm` on what the other manages until its plan destroys nothing:",
 		j.terraformIn(last.Root, last.Target).Migrate())}
 	finding.State = state.Row.Location
-	j.report(finding, placeOf(last.Root))
+	j.report(finding, positionOf(last.Root))
 }
 
 // unfinished reports the tainted and deposed objects, which the next apply destroys.
@@ -128,7 +128,7 @@ func (j *judge) errored(state State) {
 			finding.Fix = fix("It may hold secrets, so move it to an archive:", j.archive(row))
 		}
 	}
-	j.report(finding, Place{File: row.Location})
+	j.report(finding, Position{File: row.Location})
 }
 
 // onlyIn lists the objects of one state that the other lacks, or has under another ID.

@@ -155,10 +155,10 @@ func onAWS(claim statestore.Claim) bool {
 	return claim.Target.S3 != nil && claim.Target.S3.Endpoint == ""
 }
 
-func placeOf(root *tfconfig.Root) Place { return Place{root.Backend.File, root.Backend.Line} }
+func positionOf(root *tfconfig.Root) Position { return Position{root.Backend.File, root.Backend.Line} }
 
 // first returns the position that is known, or else the one whose file sorts first.
-func (p Place) first(other Place) Place {
+func (p Position) first(other Position) Position {
 	if p.File == "" || (other.File != "" && other.File < p.File) {
 		return other
 	}
@@ -178,7 +178,7 @@ func bucketsOf(states []State, found statestore.Found) []Bucket {
 				append(buckets, Bucket{Name: name, Region: found.Buckets[name].Region, Missing: found.Buckets[name].Missing})
 		}
 		for _, claim := range state.Claims {
-			buckets[i].Place = buckets[i].first(placeOf(claim.Root))
+			buckets[i].Position = buckets[i].first(positionOf(claim.Root))
 		}
 	}
 	return buckets
@@ -203,7 +203,7 @@ func tablesOf(facts Facts) []tableUse {
 					continue
 				}
 				settings := claim.Target.S3
-				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Place: placeOf(claim.Root)}
+				table := Table{Name: settings.LockTable, Region: cmp.Or(settings.Region, bucket.Region), Position: positionOf(claim.Root)}
 				table.Credentials = bucket.Credentials
 				i := slices.IndexFunc(uses, func(u tableUse) bool {
 					return u.Name == table.Name && u.Region == table.Region && u.caller == bucket.caller
@@ -211,7 +211,7 @@ func tablesOf(facts Facts) []tableUse {
 				if i < 0 {
 					i, uses = len(uses), append(uses, tableUse{Table: table, bucket: bucket.Name, caller: bucket.caller})
 				}
-				uses[i].Place = uses[i].first(table.Place)
+				uses[i].Position = uses[i].first(table.Position)
 				uses[i].States = append(uses[i].States, state.Row.Location)
 				uses[i].roleARN = cmp.Or(uses[i].roleARN, settings.RoleARN)
 				uses[i].ownBucket = uses[i].ownBucket || bucket.Account != ""

@@ -25,29 +25,38 @@ var (
 	// Rules are those that [Judge] checks.
 	Rules = []rule.Rule{unused, unpinned}
 
-	looseness = map[result.Pin]string{result.PinNone: "names no version", result.PinOpen: "has a version range with no upper bound", result.PinBranch: "has a ref that is named like a branch"}
+	whyUnpinned = map[result.Pin]string{
+		result.PinNone:   "names no version",
+		result.PinOpen:   "has a version range with no upper bound",
+		result.PinBranch: "has a ref that is named like a branch",
+	}
 )
 
 // Judge links modules to their callers. unread says that some code could not be
 // read, and tree names the repository that holds a path and the path from there.
-func Judge(outlines []tfconfig.Outline, unread bool, tree func(string) (name, rest string)) (all []result.Module, findings []result.Finding) {
-	e := evidence{tree: tree, callers: map[string][]string{}, doubts: map[string]string{}, shelves: map[string]bool{}, deploys: map[string]bool{}, published: map[string]bool{}}
+func Judge(outlines []tfconfig.Outline, unread bool, tree func(string) (name, rest string)) ([]result.Module, []result.Finding) {
+	e := evidence{
+		tree: tree, callers: map[string][]string{}, uncertain: map[string]string{},
+		moduleDirs: map[string]bool{}, deploys: map[string]bool{}, published: map[string]bool{},
+	}
+	var findings []result.Finding
 	if unread {
-		e.blind = "code that could not be read may call it"
+		e.allUncertain = "code that could not be read may call it"
 	}
 	for _, o := range outlines {
 		for i := range o.Calls {
 			call := &o.Calls[i]
 			pin(call)
-			if how := looseness[call.Pin]; how != "" {
-				f := unpinned.Finding(o.Path+": "+call.Name, "The source `"+call.Source+"` "+how+", so a fresh init can bring other code.", unpinned.Fix)
+			if how := whyUnpinned[call.Pin]; how != "" {
+				f := unpinned.Finding(o.Path+": "+call.Name,
+					"The source `"+call.Source+"` "+how+", so a fresh init can bring other code.", unpinned.Fix)
 				f.File, f.Line = call.File, call.Line
 				findings = append(findings, f)
 			}
 		}
 		e.note(o)
 	}
-	all = []result.Module{}
+	all := []result.Module{}
 	for _, o := range outlines {
 		o.Callers = append(o.Callers, slices.Compact(e.callers[o.Path])...)
 		if o.Kind == result.ModuleChild {
@@ -63,56 +72,62 @@ func Judge(outlines []tfconfig.Outline, unread bool, tree func(string) (name, re
 	return all, findings
 }
 
-// evidence is what speaks for a module's use. deploys and published are by repository.
+// evidence is what shows that a module is used, or may be.
 type evidence struct {
-	tree                        func(string) (name, rest string)
-	callers                     map[string][]string
-	doubts                      map[string]string
-	shelves, deploys, published map[string]bool
-	remote                      []string
-	blind                       string
+	tree    func(string) (name, rest string)
+	callers map[string][]string
+	// uncertain says why a module may have a caller that was not seen, and allUncertain why any module may.
+	uncertain    map[string]string
+	allUncertain string
+	// moduleDirs holds the directories that contain a called module.
+	moduleDirs map[string]bool
+	// deploys holds the repositories that have a root, and published those that are a module themselves.
+	deploys, published map[string]bool
+	// remote holds the subdirectories that remote sources name.
+	remote []string
 }
 
 func (e *evidence) note(o tfconfig.Outline) {
 	name, rest := e.tree(o.Path)
-	e.deploys[name] = e.deploys[name] || o.Kind != result.ModuleChild && !o.Example
-	e.published[name] = e.published[name] || rest == "." && o.Reusable && len(o.Inputs)+len(o.Outputs) > 0
+	e.deploys[name] = e.deploys[name] || (o.Kind != result.ModuleChild && !o.Example)
+	e.published[name] = e.published[name] || (rest == "." && o.Reusable && len(o.Inputs)+len(o.Outputs) > 0)
 	for _, dir := range o.Uses {
-		e.doubts[dir] = "a test, linked file or conditional source in " + o.Path + " uses it"
+		e.uncertain[dir] = "a test, linked file or conditional source in " + o.Path + " uses it"
 	}
 	for _, call := range o.Calls {
 		switch {
 		case call.Module == o.Path:
 		case call.Module != "":
-			e.callers[call.Module], e.shelves[path.Dir(call.Module)] = append(e.callers[call.Module], o.Path), true
+			e.callers[call.Module] = append(e.callers[call.Module], o.Path)
+			e.moduleDirs[path.Dir(call.Module)] = true
 		case call.Source == "":
-			e.blind = cmp.Or(e.blind, "a computed source in "+call.File+" may name it")
+			e.allUncertain = cmp.Or(e.allUncertain, "a computed source in "+call.File+" may name it")
 		case subdirectory(call.Source) != "":
 			e.remote = append(e.remote, "/"+subdirectory(call.Source))
 		case strings.HasPrefix(call.Source, ".") || path.IsAbs(call.Source):
 		case call.Pin == result.PinUnknown && !strings.Contains(call.Source, ":"): // Terraform 0.11 took a bare path.
-			e.doubts[path.Join(o.Path, call.Source)] = "a bare path in " + call.File + " may name it"
+			e.uncertain[path.Join(o.Path, call.Source)] = "a bare path in " + call.File + " may name it"
 		}
 	}
 }
 
 func (e *evidence) use(o tfconfig.Outline) (result.ModuleUse, string) {
 	name, rest := e.tree(o.Path)
-	doubt := cmp.Or(e.doubts[o.Path], e.blind)
+	whyUnknown := cmp.Or(e.uncertain[o.Path], e.allUncertain)
 	switch {
 	case len(o.Callers) > 0:
 		return result.ModuleCalled, ""
 	case o.Example:
 		return result.ModuleExample, "examples and tests need no caller"
 	case rest == "." || e.published[name] || !e.deploys[name]:
-		doubt = "the repository looks like a module or library that others call"
+		whyUnknown = "the repository looks like a module or library that others call"
 	case slices.ContainsFunc(e.remote, func(s string) bool { return strings.HasSuffix(s, "/"+rest) || strings.HasSuffix("/"+rest, s) }):
-		doubt = "a remote source names this path, perhaps in this repository"
-	case !o.InModulesDir && (!e.shelves[path.Dir(o.Path)] || path.Dir(rest) == "."):
-		doubt = "it is not kept among modules, and may be run directly"
+		whyUnknown = "a remote source names this path, perhaps in this repository"
+	case !o.InModulesDir && (!e.moduleDirs[path.Dir(o.Path)] || path.Dir(rest) == "."):
+		whyUnknown = "it is not kept among modules, and may be run directly"
 	}
-	if doubt != "" {
-		return result.ModuleUseUnknown, doubt
+	if whyUnknown != "" {
+		return result.ModuleUseUnknown, whyUnknown
 	}
 	return result.ModuleUnused, "no code that was read calls it"
 }
