@@ -59,7 +59,7 @@ func (r *run) survey(ctx context.Context) (*Survey, error) {
 	if err := r.readInput(ctx); err != nil {
 		return nil, err
 	}
-	doc, shared, err := r.runChecks(ctx)
+	doc, shared, err := r.runChecks(ctx, r.accountsToCheck)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (o *Options) list(selection cloud.Selection) []entry {
 		{Check: &policycheck.Check{Plan: o.PolicyPlan, Validate: o.Validate, Regions: o.Regions}, subject: ofCode},
 		{Check: &modulecheck.Check{Only: o.Modules}, subject: ofCode, optional: true},
 		{Check: driftcheck.Check{Selection: selection, Plans: o.Drift}, subject: ofStates, needed: o.Drift},
-		{Check: graphcheck.Check{Options: o.Graph}, subject: ofStates, reported: o.Graph != nil},
+		{Check: graphcheck.Check{Options: o.Graph}, subject: ofStates, reported: o.Graph != nil, oneAccount: true},
 	}
 }
 
@@ -56,6 +56,8 @@ type entry struct {
 	needed bool
 	// optional leaves the check out of [Everything].
 	optional bool
+	// oneAccount judges the check only for the account that manages the most, whose outcome a merge would keep.
+	oneAccount bool
 }
 
 // subject is what a check is about.

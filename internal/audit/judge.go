@@ -30,7 +30,7 @@ type judged struct {
 
 // runChecks returns the run's document. Over many accounts it is the merge of
 // what a run on each would give, so that one run and one job for each agree.
-func (r *run) runChecks(ctx context.Context) (*result.Document, check.Shared, error) {
+func (r *run) runChecks(ctx context.Context, accounts func(context.Context) []check.Account) (*result.Document, check.Shared, error) {
 	r.Observer.Progress("Reading AWS")
 	readOnce := sync.OnceValue(func() error {
 		errs := parallel.Map(r.checks, len(r.checks), func(e entry) error { return e.Read(ctx, &r.in) })
@@ -38,7 +38,7 @@ func (r *run) runChecks(ctx context.Context) (*result.Document, check.Shared, er
 	})
 	var results []judged
 	var err error
-	parallel.Do(func() { err = readOnce() }, func() { results = r.judgeAccounts(ctx, readOnce) })
+	parallel.Do(func() { err = readOnce() }, func() { results = r.judgeAccounts(ctx, accounts(ctx), readOnce) })
 
 	var docs []*result.Document
 	for _, one := range results {
@@ -64,10 +64,10 @@ func (r *run) runChecks(ctx context.Context) (*result.Document, check.Shared, er
 
 // judgeAccounts reads each account, and judges it at once so that its listing can be freed.
 // readOnce returns when the checks have read what all accounts share.
-func (r *run) judgeAccounts(ctx context.Context, readOnce func() error) []judged {
-	accounts := r.accountsToCheck(ctx)
+func (r *run) judgeAccounts(ctx context.Context, accounts []check.Account, readOnce func() error) []judged {
 	// One account is judged at a time, since finishing masks texts that the drafts share with the checks.
 	var judging sync.Mutex
+	var largest *accountJudges
 	done := 0
 	progress := func() {
 		if r.severalAccounts() {
@@ -75,21 +75,40 @@ func (r *run) judgeAccounts(ctx context.Context, readOnce func() error) []judged
 		}
 	}
 	progress()
-	return parallel.Map(accounts, accountsAtOnce, func(account check.Account) judged {
-		judges := r.readAccount(ctx, &account)
+	alone, indexes := len(accounts) == 1, make([]int, len(accounts))
+	for i := range accounts {
+		// Of rows that are alike, a merge keeps the first account's.
+		indexes[i], accounts[i].OwnRowsOnly = i, i > 0
+	}
+	results := parallel.Map(indexes, accountsAtOnce, func(i int) judged {
+		read := &accountJudges{index: i, judges: r.readAccount(ctx, &accounts[i])}
 		if err := cmp.Or(readOnce(), ctx.Err()); err != nil {
 			return judged{err: err}
 		}
 		judging.Lock()
 		defer judging.Unlock()
-		one := r.judge(&account, judges)
-		if r.severalAccounts() {
-			one.shared.Listings, one.shared.Deleted = nil, nil
+		one := r.judge(&accounts[i], read.judges, alone)
+		if one.err == nil && one.doc.Coverage != nil {
+			read.managed = one.doc.Coverage.Managed
+		}
+		if largest == nil || cmp.Or(read.managed-largest.managed, largest.index-i) > 0 {
+			largest = read
 		}
 		done++
 		progress()
 		return one
 	})
+	if !alone && largest != nil && slices.ContainsFunc(r.checks, func(e entry) bool { return e.oneAccount }) {
+		results[largest.index] = r.judge(&accounts[largest.index], largest.judges, true)
+	}
+	return results
+}
+
+// accountJudges is an account that was read, and can be judged again.
+type accountJudges struct {
+	index   int
+	judges  []check.Judge
+	managed int
 }
 
 // readAccount completes an account, has each check read it, and returns their judges in the list's order.
@@ -108,13 +127,20 @@ func (r *run) readAccount(ctx context.Context, account *check.Account) []check.J
 }
 
 // judge collects the checks' outcomes for one account, and finishes them.
-func (r *run) judge(account *check.Account, judges []check.Judge) judged {
+// Unless the account is the largest, it skips the checks that are judged for one account only.
+func (r *run) judge(account *check.Account, judges []check.Judge, largest bool) judged {
 	account.Progress("Judging")
 	draft := &check.Draft{Document: r.newDocument(account)}
 	var failure error
 	for i, e := range r.checks {
+		if e.oneAccount && !largest {
+			continue
+		}
 		outcome, err := judges[i](draft)
 		failure = cmp.Or(failure, err)
+		if account.OwnRowsOnly && e.subject == ofCode {
+			outcome.Findings = nil
+		}
 		if !e.reported {
 			outcome = check.Outcome{Shared: outcome.Shared}
 		} else if draft.Findings == nil && len(e.Rules()) > 0 {
@@ -129,6 +155,9 @@ func (r *run) judge(account *check.Account, judges []check.Judge) judged {
 	slices.SortStableFunc(doc.Gaps, func(a, b result.Gap) int { return gapRank(a) - gapRank(b) })
 	fin := r.newFinisher(draft.Shared)
 	fin.finish(&doc, draft.Masker.Redact, fin.locate)
+	if r.severalAccounts() {
+		draft.Listings, draft.Deleted = nil, nil
+	}
 	return judged{doc: &doc, shared: draft.Shared, warnings: draft.Warnings}
 }
 

@@ -54,6 +54,9 @@ type Account struct {
 	Indexed *cloud.Listings
 	// Run has the arguments of a run on this account alone.
 	Run shell.Run
+	// OwnRowsOnly lets a judge leave out the rows that every account would give alike, so that many accounts
+	// cost no more than their resources. It is set only if the first account's result has those rows.
+	OwnRowsOnly bool
 	// Keys returns the account's access keys, and asks IAM only on its first call.
 	// A check that calls it declares the operations of access.Read.
 	Keys func() iamkey.Listing

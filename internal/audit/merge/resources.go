@@ -139,8 +139,9 @@ func (m *merger) isDeletedOrphan(w runRow) bool {
 		return false
 	}
 	return slices.ContainsFunc(m.runs, func(r *run) bool {
-		listedAccount := r.has(w.row.Account) && r.ran(result.CheckInventory) && len(r.Scope.Filters) == 0
-		return listedAccount && r.read(at) && r.states[at].Serial == w.run.states[at].Serial
+		listedAccount := r.has(w.row.Account) && r.ran(result.CheckInventory)
+		includedRow := len(r.Scope.Filters) == 0 || slices.Equal(r.Scope.Filters, w.run.Scope.Filters)
+		return listedAccount && includedRow && r.read(at) && r.states[at].Serial == w.run.states[at].Serial
 	})
 }
 

@@ -62,6 +62,7 @@ func runsOf(docs []*result.Document) ([]*run, error) {
 		return nil, errors.New("there is no result to merge")
 	}
 	var runs []*run
+	lineages := map[repoPath]string{}
 	for i, doc := range docs {
 		if doc == nil {
 			return nil, &Error{i, "it is empty"}
@@ -73,17 +74,21 @@ func runsOf(docs []*result.Document) ([]*run, error) {
 		for _, state := range doc.States {
 			r.states[repoPath{state.Repository, state.Location}] = state
 		}
-		if reason := r.refusal(runs); reason != "" && len(docs) > 1 {
+		if reason := r.refusal(runs, lineages); reason != "" && len(docs) > 1 {
 			return nil, &Error{i, reason}
 		}
 		runs = append(runs, r)
+		for at, state := range r.states {
+			lineages[at] = cmp.Or(lineages[at], state.Lineage)
+		}
 	}
 	slices.SortFunc(runs, compareRuns)
 	runs = slices.CompactFunc(runs, func(a, b *run) bool { return reflect.DeepEqual(a.Document, b.Document) })
 	return slices.DeleteFunc(slices.Clone(runs), func(old *run) bool { return slices.ContainsFunc(runs, old.outdatedBy) }), nil
 }
 
-func (r *run) refusal(others []*run) string {
+// refusal says why the run cannot be merged with the others, whose states have these lineages. It is empty if it can.
+func (r *run) refusal(others []*run, lineages map[repoPath]string) string {
 	switch {
 	case r.SchemaVersion != result.SchemaVersion:
 		return fmt.Sprintf("it has schema_version %d, not %d; make every result with the same takeover", r.SchemaVersion, result.SchemaVersion)
@@ -93,21 +98,25 @@ func (r *run) refusal(others []*run) string {
 		return "it is not the result of an audit or of one of its checks; report on it alone"
 	case r.Policies != nil && r.Policies.Plan != "":
 		return "it holds the policies of one plan; report on it alone"
-	case slices.ContainsFunc(others, r.ofOtherCode):
+	case r.hasOtherLineage(lineages), slices.ContainsFunc(others, r.ofOtherCode):
 		return "it is of other repositories than an earlier one; name all the repositories in each account's run"
 	}
 	return ""
+}
+
+func (r *run) hasOtherLineage(lineages map[repoPath]string) bool {
+	for at, state := range r.states {
+		if known := lineages[at]; known != "" && state.Lineage != "" && known != state.Lineage {
+			return true
+		}
+	}
+	return false
 }
 
 // ofOtherCode guards against joining paths that only look alike, and against calling unmanaged what the other code manages.
 func (r *run) ofOtherCode(other *run) bool {
 	if !slices.Equal(sortedSet(r.Scope.Repositories), sortedSet(other.Scope.Repositories)) {
 		return true
-	}
-	for at, state := range r.states {
-		if theirs := other.states[at].Lineage; theirs != "" && state.Lineage != "" && theirs != state.Lineage {
-			return true
-		}
 	}
 	if len(r.Roots) == 0 || len(other.Roots) == 0 || len(r.Scope.Filters)+len(other.Scope.Filters) > 0 {
 		return false

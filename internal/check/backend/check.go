@@ -13,7 +13,13 @@ import (
 )
 
 // Check is the check of the backends, and of the remote states that the roots read.
-type Check struct{ facts Facts }
+type Check struct {
+	facts Facts
+	// orphans and gaps are the part of the outcome that every account gives. judged means that they are set.
+	orphans []result.Finding
+	gaps    []result.Gap
+	judged  bool
+}
 
 // Name implements [check.Check].
 func (*Check) Name() result.CheckName { return result.CheckBackend }
@@ -36,17 +42,15 @@ func (c *Check) Read(ctx context.Context, in *check.Input) error {
 // ReadAccount reads nothing.
 func (c *Check) ReadAccount(_ context.Context, in *check.Input, account *check.Account) check.Judge {
 	return func(draft *check.Draft) (out check.Outcome, _ error) {
-		out.Findings, out.Gaps = Judge(c.facts)
+		out.Findings, out.Gaps = c.judge(in, account)
 		for i := range out.Findings {
 			f := &out.Findings[i]
 			if deleted := draft.Deleted[f.Subject]; f.Rule == "state.orphan" && len(deleted) > 0 {
 				f.Message += fmt.Sprintf(" AWS no longer has %s.", words.Some(deleted, 5))
 			}
 		}
-		index := remotestate.NewIndex(in.Repository.AllRoots(), in.Found.Listings)
-		for _, root := range in.Roots() {
-			_, findings := index.Judge(root)
-			out.Findings = append(out.Findings, findings...)
+		if account.OwnRowsOnly {
+			out.Findings = slices.DeleteFunc(out.Findings, func(f result.Finding) bool { return len(draft.Deleted[f.Subject]) == 0 })
 		}
 		counts := result.Counts{Buckets: len(c.facts.Buckets), LockTables: len(c.facts.Tables)}
 		out.Status = check.Ran(draft.StatesIncomplete(), counts)
@@ -55,6 +59,34 @@ func (c *Check) ReadAccount(_ context.Context, in *check.Input, account *check.A
 		}
 		return out, nil
 	}
+}
+
+// judge returns the findings and gaps. Only what is said of an orphan state depends on the account.
+func (c *Check) judge(in *check.Input, account *check.Account) (findings []result.Finding, gaps []result.Gap) {
+	if account.OwnRowsOnly {
+		if !c.judged {
+			findings, c.gaps = Judge(c.facts)
+			c.orphans = slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Rule != "state.orphan" })
+			c.judged = true
+		}
+		return cloneFindings(c.orphans), slices.Clone(c.gaps)
+	}
+	findings, gaps = Judge(c.facts)
+	index := remotestate.NewIndex(in.Repository.AllRoots(), in.Found.Listings)
+	for _, root := range in.Roots() {
+		_, ofRoot := index.Judge(root)
+		findings = append(findings, ofRoot...)
+	}
+	return findings, gaps
+}
+
+// cloneFindings returns copies that the audit can mask and locate.
+func cloneFindings(findings []result.Finding) []result.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		findings[i].Steps = slices.Clone(findings[i].Steps)
+	}
+	return findings
 }
 
 // VersionedBuckets returns the state buckets that were seen to keep versions.

@@ -12,7 +12,27 @@ import (
 // unmanaged row becomes manual. A missing one stays missing, since an apply would
 // still make it again, but loses its severity. It returns warnings, which quote no line.
 func (f *File) Apply(in *Inventory) []string {
+	a := f.matchRows(in)
+	for i := range in.Rows {
+		a.ignore(i)
+	}
+	a.reorder()
+	a.recount()
+	return a.warnings()
+}
+
+// UsedBy returns a copy of the file that does not warn of the lines that match these rows.
+// It is for inventories that leave the rows out.
+func (f *File) UsedBy(in *Inventory) *File {
+	used := *f
+	used.usedElsewhere = f.matchRows(in).used
+	return &used
+}
+
+// matchRows finds the line that decides on each row, and changes nothing.
+func (f *File) matchRows(in *Inventory) *application {
 	a := &application{File: f, Inventory: in, namer: newNamer(in), used: make([]use, len(f.lines)), unmanaged: map[rowKey]int{}}
+	copy(a.used, f.usedElsewhere)
 	a.deciding = make([]*line, len(in.Rows))
 	for i := range in.Rows {
 		row := &in.Rows[i]
@@ -21,12 +41,7 @@ func (f *File) Apply(in *Inventory) []string {
 			a.unmanaged[rowKey{row.Type, row.ID, row.Region}] = i
 		}
 	}
-	for i := range in.Rows {
-		a.ignore(i)
-	}
-	a.reorder()
-	a.recount()
-	return a.warnings()
+	return a
 }
 
 // use is how much of a line matched some row.

@@ -36,6 +36,8 @@ type File struct {
 	// wild holds the others, which candidates numbers.
 	wild       []pattern
 	candidates wildcard.Index
+	// usedElsewhere is set by [File.UsedBy], for each line.
+	usedElsewhere []use
 }
 
 type line struct {

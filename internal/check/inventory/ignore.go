@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/takeover/takeover/internal/aws/catalog"
-	"github.com/takeover/takeover/internal/aws/cloud"
 	"github.com/takeover/takeover/internal/check"
 	"github.com/takeover/takeover/internal/check/driftignore"
+	"github.com/takeover/takeover/internal/check/match"
 	"github.com/takeover/takeover/internal/code/tfconfig"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/textfile"
@@ -80,16 +80,17 @@ func cite(repository *tfconfig.Repository, path string) string {
 	return filepath.Base(path)
 }
 
-func (c *Check) applyDriftignore(in *check.Input, listings *cloud.Listings, rows *result.Document) (warnings []string) {
+func (c *Check) applyDriftignore(in *check.Input, compared match.Input, files []*driftignore.File, rows *result.Document) []string {
 	inventory := &driftignore.Inventory{
-		Rows: rows.Resources, Coverage: rows.Coverage, Types: catalog.Types(), StateResources: c.StateResources(in),
-		Listings: listings, Selection: c.Selection, Deep: c.Deep,
+		Rows: rows.Resources, Coverage: rows.Coverage, Types: catalog.Types(), StateResources: compared.StateResources,
+		Listings: compared.Listings, Selection: c.Selection, Deep: c.Deep,
 		Partial: in.Filter.IsSet() || len(in.Found.Others) > 0 || rows.Scope.Warning != "",
 	}
 	if c.DriftctlNames {
 		inventory.SetNames()
 	}
-	for _, file := range c.ignores {
+	var warnings []string
+	for _, file := range files {
 		warnings = append(warnings, file.Apply(inventory)...)
 	}
 	return warnings

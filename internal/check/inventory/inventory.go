@@ -35,6 +35,8 @@ type Check struct {
 	indexGaps      []result.Gap
 	once           sync.Once
 	stateResources []cloud.StateResource
+	// byAccount is made by the first judge that needs it.
+	byAccount *byAccount
 }
 
 // Name implements [check.Check].
@@ -86,9 +88,16 @@ func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check
 		})
 	}
 	return func(draft *check.Draft) (check.Outcome, error) {
-		out := c.compare(in, account, listings)
+		input, ignores := c.matchInput(in, account, listings), c.ignores
+		if account.OwnRowsOnly && listings != nil {
+			if c.byAccount == nil {
+				c.byAccount = groupByAccount(input, ignores)
+			}
+			input, ignores = c.byAccount.narrow(input), c.byAccount.ignores
+		}
+		out := compare(input)
 		out.Gaps = slices.Concat(gaps, out.Gaps)
-		out.Warnings = c.applyDriftignore(in, listings, &out.Rows)
+		out.Warnings = c.applyDriftignore(in, input, ignores, &out.Rows)
 		if listings == nil {
 			out.Status = sentence.Skipped(c.Name(), account.NoSession.Reason.String())
 		} else {
@@ -98,14 +107,18 @@ func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check
 	}
 }
 
-func (c *Check) compare(in *check.Input, account *check.Account, listings *cloud.Listings) check.Outcome {
+func (c *Check) matchInput(in *check.Input, account *check.Account, listings *cloud.Listings) match.Input {
 	include, counted := chooseStates(in)
-	verdict := match.Compare(match.Input{
+	return match.Input{
 		Types: catalog.Types(), Selection: c.Selection, StateResources: c.StateResources(in), Code: in.Repository,
 		Listings: listings, NoSession: account.NoSession, StatesUnread: OwnersUnread(in, listings),
 		Manual: ManualReasons(in.Config), AccountMeant: in.SomeAccounts, Include: include, Elsewhere: counted,
 		Terraform: in.CommandsFor(account.Run).OnState,
-	})
+	}
+}
+
+func compare(input match.Input) check.Outcome {
+	verdict, listings := match.Compare(input), input.Listings
 	rows := result.Document{Resources: verdict.Resources, Coverage: &verdict.Coverage}
 	if listings != nil {
 		rows.Scope.Account, rows.Scope.Regions, rows.Leads = listings.Account, listings.Regions, verdict.Leads

@@ -5,19 +5,18 @@ import (
 	"slices"
 
 	"github.com/takeover/takeover/internal/aws/cloud"
+	"github.com/takeover/takeover/pkg/result"
 )
 
-// stateAccounts returns the states' accounts if the credentials are for none of them, and otherwise nil.
-func (m *matcher) stateAccounts() []string {
+// StateAccounts returns the sorted accounts that the included states describe. include may be nil.
+func StateAccounts(resources []cloud.StateResource, include func(*result.State) bool) []string {
 	accounts := map[string]bool{}
-	for i := range m.StateResources {
+	for i := range resources {
+		r := &resources[i]
 		// A shared bucket's orphans may be any team's, in any account.
-		if h := &m.StateResources[i]; h.Account != "" && h.Type != nil && !h.State.Orphan && m.included(h.State) {
-			accounts[h.Account] = true
+		if r.Account != "" && r.Type != nil && !r.State.Orphan && (include == nil || include(r.State)) {
+			accounts[r.Account] = true
 		}
-	}
-	if m.AccountMeant || len(accounts) == 0 || accounts[m.Listings.Account] {
-		return nil
 	}
 	return slices.Sorted(maps.Keys(accounts))
 }
@@ -55,4 +54,11 @@ func (m *matcher) elsewhere(h *cloud.StateResource) bool {
 // here reports whether an instance is known to be in the listed account.
 func (m *matcher) here(h *cloud.StateResource) bool {
 	return h.Account == m.Listings.Account || h.Account == "" && m.placed[provider{h.State, h.Instance.Provider}]
+}
+
+// leftToFirstAccount reports whether an instance that was not found gets no row, because of OwnRowsOnly.
+// An orphan's instance of no known account keeps its row, since an account that lost it gives it none.
+func (m *matcher) leftToFirstAccount(h *cloud.StateResource) bool {
+	unplacedOrphan := h.State.Orphan && h.Account == ""
+	return m.OwnRowsOnly && !m.here(h) && !(unplacedOrphan && h.IsAWS())
 }

@@ -32,6 +32,10 @@ type Input struct {
 	StatesUnread bool
 	// AccountMeant means that the account was picked from among others, so that it may well have no state.
 	AccountMeant bool
+	// OwnRowsOnly gives no row to an instance that was not found and is not known to be in the listed account.
+	// StateResources may then lack those of other accounts, so StateAccounts must hold the [StateAccounts] of all.
+	OwnRowsOnly   bool
+	StateAccounts []string
 	// Include says whose instances get a row; nil for all. The others still own their resources.
 	Include func(*result.State) bool
 	// Elsewhere holds the locations of states whose instances get no row, and count as managed all the same.
@@ -75,13 +79,18 @@ type provider struct {
 
 // Compare gives each instance in a state, and each resource in AWS, its status.
 func Compare(input Input) Verdict {
+	if !input.OwnRowsOnly {
+		input.StateAccounts = StateAccounts(input.StateResources, input.Include)
+	}
 	m := &matcher{
 		Input: input, index: newIndex(input.Types, input.Listings),
 		placed: map[provider]bool{}, governed: map[parts]string{}, blind: newBlindSpots(),
 		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.StateResources)), Lost: map[string][]string{}},
 	}
 	if m.Listings != nil {
-		m.verdict.StateAccounts = m.stateAccounts()
+		if !m.AccountMeant && !slices.Contains(m.StateAccounts, m.Listings.Account) {
+			m.verdict.StateAccounts = m.StateAccounts
+		}
 		m.placeProviders()
 	}
 	for i := range m.StateResources {

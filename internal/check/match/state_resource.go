@@ -24,6 +24,10 @@ func (m *matcher) judgeStateResource(h *cloud.StateResource) {
 	if !m.included(h.State) || !m.Selection.Has(h.Instance.Type) {
 		return
 	}
+	if len(found) == 0 && m.leftToFirstAccount(h) {
+		m.whyUnchecked(h) // The gaps still count it.
+		return
+	}
 	if !h.IsAWS() {
 		m.countOther(h)
 		return
@@ -79,6 +83,17 @@ func (m *matcher) claimCloudControl(h *cloud.StateResource) {
 			e.declared = "held by " + h.Instance.Address()
 		}
 	}
+}
+
+// StateRows returns the rows of the included instances as their states describe them, without a status.
+func StateRows(input Input) (rows []result.Resource) {
+	m := matcher{Input: input}
+	for i := range m.StateResources {
+		if h := &m.StateResources[i]; h.IsAWS() && m.included(h.State) && m.Selection.Has(h.Instance.Type) {
+			rows = append(rows, stateRow(h))
+		}
+	}
+	return rows
 }
 
 func stateRow(h *cloud.StateResource) result.Resource {

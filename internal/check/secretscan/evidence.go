@@ -52,11 +52,17 @@ type evidence struct {
 	keys    map[string]iamkey.Key
 }
 
-func newEvidence(states []*scannedState, h History, listing iamkey.Listing) *evidence {
-	e := &evidence{byValue: map[secrets.Hidden]*secret{}, listing: listing, keys: map[string]iamkey.Key{}}
+// withKeys returns a copy of the evidence that can ask about an account's access keys.
+func (e evidence) withKeys(listing iamkey.Listing) *evidence {
+	e.listing, e.keys = listing, map[string]iamkey.Key{}
 	for _, key := range listing.Keys {
 		e.keys[key.ID] = key
 	}
+	return &e
+}
+
+func newEvidence(states []*scannedState, h History) *evidence {
+	e := &evidence{byValue: map[secrets.Hidden]*secret{}}
 	for _, state := range states {
 		current := state.Row.Status != result.StateStale
 		if current {

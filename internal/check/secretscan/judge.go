@@ -50,21 +50,43 @@ type row struct {
 }
 
 // Judge lists each place where a secret sits or sat, and says whether those that were committed still work.
-func Judge(in Input) Verdict {
-	include := in.Include
-	if include == nil {
-		include = func(string, string) bool { return true }
-	}
+func Judge(in Input) Verdict { return Search(in, nil).Judge(in.Keys) }
+
+// Found is the secrets of the states and the repository. They are the same for every account.
+type Found struct {
+	in       Input
+	versions versions
+	states   []*scannedState
+	known    *evidence
+	// masks is a verdict with nothing but its masks.
+	masks Verdict
+}
+
+// Search does all of [Judge] that needs no account, and ignores in.Keys. It also searches older versions, given oldest first.
+func Search(in Input, older []Version) *Found {
+	versions := newVersions(older)
+	in.States = slices.Concat(in.States, versions.states)
 	read := slices.DeleteFunc(slices.Clone(in.States), func(s tfstate.Stored) bool { return s.State == nil })
 	slices.SortStableFunc(read, func(a, b tfstate.Stored) int { return cmp.Compare(a.Row.Location, b.Row.Location) })
 	states := parallel.Map(read, runtime.GOMAXPROCS(0), scanState)
 	in.History, in.Worktree = withoutUnproven(states, in.History, in.Worktree)
-	known := newEvidence(states, in.History, in.Keys)
+	known := newEvidence(states, in.History)
 	known.noteWorktree(in.Worktree)
 	known.addCopies()
+	found := &Found{in: in, versions: versions, states: states, known: known}
+	known.setMasks(&found.masks, known.visibleInNames(in.Repository, in.States))
+	return found
+}
 
-	verdict := Verdict{Gaps: slices.Concat(in.History.Gaps, in.Worktree.Gaps)}
-	known.setMasks(&verdict, known.visibleInNames(in.Repository, in.States))
+// Judge returns the verdict for the account that has these access keys.
+func (f *Found) Judge(keys iamkey.Listing) Verdict {
+	in, states, known := f.in, f.states, f.known.withKeys(keys)
+	include := in.Include
+	if include == nil {
+		include = func(string, string) bool { return true }
+	}
+	verdict := f.masks
+	verdict.Gaps = slices.Concat(in.History.Gaps, in.Worktree.Gaps)
 	var rows []row
 	for _, state := range states {
 		if !include(state.Row.Root, state.Row.Workspace) {
@@ -87,6 +109,7 @@ func Judge(in Input) Verdict {
 		}
 	}
 	verdict.finish(append(rows, known.worktreeRows(in.Worktree, include)...))
+	verdict.Secrets = f.versions.fold(verdict.Secrets)
 	return verdict
 }
 

@@ -1,7 +1,6 @@
 package secretscan
 
 import (
-	"slices"
 	"time"
 
 	"github.com/takeover/takeover/internal/state/tfstate"
@@ -16,29 +15,40 @@ type Version struct {
 	State    *tfstate.State
 }
 
-// JudgeWithVersions is Judge with older versions too, given oldest first. A value that
-// today's state no longer has in its place gets one row, for the first version to hold it.
-func JudgeWithVersions(in Input, versions []Version) Verdict {
-	in.States = slices.Clone(in.States)
-	index := map[string]int{}
-	for i, v := range versions {
+// versions is the older versions as states that can be searched.
+type versions struct {
+	all    []Version
+	states []tfstate.Stored
+	// index holds the position of each version, by the location of its state.
+	index map[string]int
+}
+
+func newVersions(all []Version) versions {
+	vs := versions{all: all, index: map[string]int{}}
+	for i, v := range all {
 		// As a stale copy, a version is searched but is no evidence of what is in use.
 		row := result.State{
 			Location: v.Of.Location + "?versionId=" + v.ID, Root: v.Of.Root, Workspace: v.Of.Workspace, Status: result.StateStale,
 		}
-		in.States, index[row.Location] = append(in.States, tfstate.Stored{Row: row, State: v.State}), i
+		vs.states, vs.index[row.Location] = append(vs.states, tfstate.Stored{Row: row, State: v.State}), i
 	}
-	verdict := Judge(in)
+	return vs
+}
 
+// fold keeps one row for a value that today's state no longer has in its place: that of the first version to hold it.
+func (vs versions) fold(all []result.Secret) []result.Secret {
+	if len(vs.all) == 0 {
+		return all
+	}
 	type place struct{ state, address, attribute string }
 	type sighting struct {
 		place
 		group int
 	}
 	today, inUse, first := map[place]bool{}, map[int]string{}, map[sighting]int{}
-	for _, row := range verdict.Secrets {
-		if i, old := index[row.State]; old {
-			at := sighting{place{versions[i].Of.Location, row.Address, row.Attribute}, row.Group}
+	for _, row := range all {
+		if i, old := vs.index[row.State]; old {
+			at := sighting{place{vs.all[i].Of.Location, row.Address, row.Attribute}, row.Group}
 			if known, seen := first[at]; !seen || i < known {
 				first[at] = i
 			}
@@ -47,19 +57,18 @@ func JudgeWithVersions(in Input, versions []Version) Verdict {
 			today[at], inUse[row.Group], first[sighting{at, row.Group}] = true, row.State, -1
 		}
 	}
-	rows := verdict.Secrets[:0]
-	for _, row := range verdict.Secrets {
-		if i, old := index[row.State]; old {
-			at := place{versions[i].Of.Location, row.Address, row.Attribute}
+	rows := all[:0]
+	for _, row := range all {
+		if i, old := vs.index[row.State]; old {
+			at := place{vs.all[i].Of.Location, row.Address, row.Attribute}
 			if first[sighting{at, row.Group}] != i {
 				continue
 			}
-			describeOld(&row, versions[i], inUse[row.Group], today[at])
+			describeOld(&row, vs.all[i], inUse[row.Group], today[at])
 		}
 		rows = append(rows, row)
 	}
-	verdict.Secrets = rows
-	return verdict
+	return rows
 }
 
 func describeOld(row *result.Secret, v Version, heldIn string, replaced bool) {

@@ -41,6 +41,8 @@ type Check struct {
 	worktree    secretscan.Worktree
 	versions    []secretscan.Version
 	versionGaps []result.Gap
+	// found is made by the first judge, for all accounts.
+	found *secretscan.Found
 }
 
 // Name implements [check.Check].
@@ -125,16 +127,21 @@ func (c *Check) ReadAccount(_ context.Context, in *check.Input, account *check.A
 		keys = account.Keys()
 	}
 	return func(draft *check.Draft) (out check.Outcome, _ error) {
-		verdict := secretscan.JudgeWithVersions(secretscan.Input{
-			States: searchedStates(in), History: c.history, Worktree: c.worktree, Keys: keys,
-			Repository: in.Repository, Include: in.Filter.Includes,
-		}, c.versions)
+		if c.found == nil {
+			c.found = secretscan.Search(secretscan.Input{
+				States: searchedStates(in), History: c.history, Worktree: c.worktree, Repository: in.Repository, Include: in.Filter.Includes,
+			}, c.versions)
+		}
+		verdict := c.found.Judge(keys)
 		out.Shared = check.Shared{Masker: verdict.Masker(), MaskNames: verdict.MaskNames()}
 		if !c.Report {
 			return out, nil
 		}
 		out.Rows.Secrets = append([]result.Secret{}, verdict.Secrets...)
-		out.Findings = slices.Concat(verdict.Findings, secretscan.Prevent(declarations(in)))
+		out.Findings = verdict.Findings
+		if !account.OwnRowsOnly {
+			out.Findings = append(out.Findings, secretscan.Prevent(declarations(in))...)
+		}
 		out.Gaps = slices.Concat(verdict.Gaps, c.versionGaps)
 		if c.KeyGaps {
 			out.Gaps = append(out.Gaps, keys.Gaps...)
