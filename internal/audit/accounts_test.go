@@ -40,10 +40,11 @@ func accountID(i int) string { return fmt.Sprint(100000000000 + i) }
 func newTestOrganization(tb testing.TB, seed uint64, accounts int) *testOrganization {
 	o := &testOrganization{tb: tb, dir: tb.TempDir(), random: rand.New(rand.NewPCG(seed, 15))}
 	for i := range accounts {
-		o.accounts = append(o.accounts, &cloud.Listings{Account: accountID(i), Regions: testRegions, AllRegions: true, All: []cloud.Listing{
-			{Type: "aws_vpc", Region: testRegions[0]}, {Type: "aws_vpc", Region: testRegions[1]},
-			{Type: "aws_iam_role"}, {Type: "aws_s3_bucket"},
-		}})
+		o.accounts = append(o.accounts, &cloud.Listings{Account: accountID(i), Regions: testRegions, AllRegions: true,
+			All: []cloud.Listing{
+				{Type: "aws_vpc", Region: testRegions[0]}, {Type: "aws_vpc", Region: testRegions[1]},
+				{Type: "aws_iam_role"}, {Type: "aws_s3_bucket"},
+			}})
 	}
 	return o
 }
@@ -60,7 +61,8 @@ func (o *testOrganization) write(name, text string) {
 
 func (o *testOrganization) addRoot(name string, resources []string) {
 	o.write(name+"/main.tf", "provider \"aws\" {}\nresource \"aws_db_instance\" \"main\" {\n  password = var.password\n}\n")
-	o.write(name+"/terraform.tfstate", fmt.Sprintf(`{"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": %q, "resources": [%s]}`,
+	o.write(name+"/terraform.tfstate", fmt.Sprintf(`{"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": `+
+		`%q, "resources": [%s]}`,
 		name, strings.Join(resources, ",")))
 }
 

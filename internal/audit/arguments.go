@@ -51,7 +51,7 @@ func (l *argumentList) addWord(flag string, word shell.Word) {
 // arguments returns what another command needs to look at the same resources. They hold no secret.
 func (r *run) arguments(regions []string) []result.Argument {
 	var list argumentList
-	list.add("--profile", r.signInOptions().ProfileInUse())
+	list.add("--profile", awsclient.Options{Profile: r.Profile, Transport: r.Transport}.ProfileInUse())
 	list.add("--role-arn", r.RoleARN)
 	list.add("--org", r.OrgRole)
 	list.addSwitch("--accounts", r.ConfiguredAccounts)

@@ -152,6 +152,9 @@ func (r *run) judge(account *check.Account, judges []check.Judge, largest bool) 
 		return judged{err: errors.New(draft.Masker.Redact(failure.Error()))}
 	}
 	doc := draft.Document
+	if account.OwnRowsOnly {
+		doc.Roots = nil
+	}
 	slices.SortStableFunc(doc.Gaps, func(a, b result.Gap) int { return gapRank(a) - gapRank(b) })
 	fin := r.newFinisher(draft.Shared)
 	fin.finish(&doc, draft.Masker.Redact, fin.locate)

@@ -11,6 +11,7 @@ import (
 	"github.com/takeover/takeover/internal/check/rule"
 	"github.com/takeover/takeover/internal/git/checkout"
 	"github.com/takeover/takeover/internal/parallel"
+	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/internal/text/phrase"
 	"github.com/takeover/takeover/internal/text/sentence"
 	"github.com/takeover/takeover/pkg/result"
@@ -20,6 +21,8 @@ import (
 type Check struct {
 	ci     []CIFile
 	ciGaps []result.Gap
+	// keyStates are the states that hold an access key.
+	keyStates []tfstate.Stored
 }
 
 // Name implements [check.Check].
@@ -33,8 +36,12 @@ func (*Check) Operations() check.Operations {
 	return check.Operations{Account: slices.Concat(Operations, AccountOperations), Shared: SharedOperations}
 }
 
-// Read reads CI's files.
+// Read reads CI's files, and finds the states that hold access keys.
 func (c *Check) Read(_ context.Context, in *check.Input) error {
+	isKey := func(instance tfstate.Instance) bool { return instance.Type == "aws_iam_access_key" }
+	c.keyStates = slices.DeleteFunc(in.AllStates(), func(stored tfstate.Stored) bool {
+		return stored.State == nil || !slices.ContainsFunc(stored.State.Instances, isKey)
+	})
 	seen := map[string]bool{}
 	for _, tree := range in.Repository.Trees() {
 		// CI's files sit at the top of a checkout, of which the code may be one directory.
@@ -66,7 +73,7 @@ func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check
 		parallel.Do(func() { keys = account.Keys() }, func() { facts.Account = ReadAccount(ctx, session) })
 	}
 	return func(*check.Draft) (out check.Outcome, _ error) {
-		facts.Keys, facts.KeysComplete = Credentials(keys, in.AllStates()), keys.Complete
+		facts.Keys, facts.KeysComplete = Credentials(keys, c.keyStates), keys.Complete
 		out.Gaps = slices.Concat(keys.Gaps, facts.Account.Gaps)
 		if account.Session == nil {
 			out.Gaps = append(out.Gaps, account.NoSession.Gap(phrase.New("identities", "IAM access keys, users and roles")))

@@ -99,7 +99,8 @@ func (a *application) inherited(row *result.Resource) *line {
 		if !ok {
 			return nil
 		}
-		if row = &a.Rows[i]; a.deciding[i] != nil {
+		row = &a.Rows[i]
+		if a.deciding[i] != nil {
 			return a.deciding[i]
 		}
 	}
@@ -114,7 +115,7 @@ func (a *application) ignore(i int) {
 	if l == nil || l.keep {
 		return
 	}
-	row.Ignored = a.place(l)
+	row.Ignored = a.position(l)
 	switch row.Status {
 	case result.Unmanaged:
 		row.Status, row.Uncertain, row.NoImport, row.UnreadOwner, row.FromIndex = result.Manual, false, "", "", false
@@ -150,6 +151,9 @@ func (a *application) reorder() {
 
 func (a *application) recount() {
 	c := a.Coverage
-	c.LowerBound = c.LowerBound && slices.ContainsFunc(a.Rows, func(r result.Resource) bool { return r.Uncertain && r.Status == result.Unmanaged })
+	c.LowerBound = c.LowerBound && slices.ContainsFunc(a.Rows, func(r result.Resource) bool {
+		return r.Uncertain &&
+			r.Status == result.Unmanaged
+	})
 	c.Percent = match.Percent(c)
 }

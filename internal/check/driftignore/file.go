@@ -194,4 +194,4 @@ func glob(pattern, text string) bool {
 	return ok
 }
 
-func (f *File) place(l *line) string { return f.name + ":" + strconv.Itoa(l.number) }
+func (f *File) position(l *line) string { return f.name + ":" + strconv.Itoa(l.number) }

@@ -14,7 +14,7 @@ const cited = 10
 
 func (a *application) warnings() (warnings []string) {
 	var fields, unused []int
-	whole, judged := a.wholeTypes(), map[string]bool{}
+	whole, judged := a.completeTypes(), map[string]bool{}
 	for i, l := range a.lines {
 		if a.used[i].whole {
 			continue
@@ -51,7 +51,8 @@ func (a *application) warnings() (warnings []string) {
 	}
 	add(unused, "no resource "+where+" matches")
 	if a.missing > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s ignores %s, which an apply may create again", a.name, words.Count(a.missing, "missing resource")))
+		warnings = append(warnings, fmt.Sprintf("%s ignores %s, which an apply may create again", a.name,
+			words.Count(a.missing, "missing resource")))
 	}
 	return warnings
 }
@@ -70,8 +71,8 @@ func (a *application) wasListed(kind string, whole map[string]bool) (listed bool
 	return listed
 }
 
-// wholeTypes returns the types that were listed without a fault, and under every parent.
-func (a *application) wholeTypes() map[string]bool {
+// completeTypes returns the types that were listed without a fault, and under every parent.
+func (a *application) completeTypes() map[string]bool {
 	if a.Listings == nil || a.Listings.Index != "" || a.Partial {
 		return nil
 	}
@@ -83,7 +84,7 @@ func (a *application) wholeTypes() map[string]bool {
 	for name, listings := range byType {
 		t := a.Types[name]
 		whole[name] = t != nil && !slices.ContainsFunc(listings, func(l cloud.Listing) bool {
-			return len(l.Faults) > 0 || !a.Deep && skippedParents(l, byType[t.Parent])
+			return len(l.Faults) > 0 || (!a.Deep && skippedParents(l, byType[t.Parent]))
 		})
 	}
 	return whole

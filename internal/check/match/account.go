@@ -23,19 +23,19 @@ func StateAccounts(resources []cloud.StateResource, include func(*result.State) 
 
 func (m *matcher) wrongAccount() bool { return len(m.verdict.StateAccounts) > 0 }
 
-// placeProviders settles the account of instances whose state names none, as one
+// placeProviders finds the account of instances whose state names none, as one
 // that holds only buckets or records does. A name that matches proves nothing,
 // since accounts share names; a key that is unique in all of AWS does.
 func (m *matcher) placeProviders() {
 	for i := range m.StateResources {
-		h := &m.StateResources[i]
-		if h.Account != "" {
+		res := &m.StateResources[i]
+		if res.Account != "" {
 			continue
 		}
-		for _, claim := range h.Claims {
+		for _, claim := range res.Claims {
 			parent := cloud.Ref{Type: m.Types[claim.Type].Parent, Key: claim.Parent}
-			if m.proves(claim.Ref, h.Region) || m.proves(parent, h.Region) {
-				m.placed[provider{h.State, h.Instance.Provider}] = true
+			if m.proves(claim.Ref, res.Region) || m.proves(parent, res.Region) {
+				m.placed[provider{res.State, res.Instance.Provider}] = true
 			}
 		}
 	}
@@ -46,19 +46,19 @@ func (m *matcher) proves(ref cloud.Ref, region string) bool {
 	return t != nil && t.Unique && len(m.find(ref, region)) > 0
 }
 
-// elsewhere reports whether an instance is known not to be in the listed account.
-func (m *matcher) elsewhere(h *cloud.StateResource) bool {
-	return h.Account != "" && h.Account != m.Listings.Account
+// inOtherAccount reports whether an instance is known not to be in the listed account.
+func (m *matcher) inOtherAccount(res *cloud.StateResource) bool {
+	return res.Account != "" && res.Account != m.Listings.Account
 }
 
-// here reports whether an instance is known to be in the listed account.
-func (m *matcher) here(h *cloud.StateResource) bool {
-	return h.Account == m.Listings.Account || h.Account == "" && m.placed[provider{h.State, h.Instance.Provider}]
+// inListedAccount reports whether an instance is known to be in the listed account.
+func (m *matcher) inListedAccount(res *cloud.StateResource) bool {
+	return res.Account == m.Listings.Account || (res.Account == "" && m.placed[provider{res.State, res.Instance.Provider}])
 }
 
 // leftToFirstAccount reports whether an instance that was not found gets no row, because of OwnRowsOnly.
 // An orphan's instance of no known account keeps its row, since an account that lost it gives it none.
-func (m *matcher) leftToFirstAccount(h *cloud.StateResource) bool {
-	unplacedOrphan := h.State.Orphan && h.Account == ""
-	return m.OwnRowsOnly && !m.here(h) && !(unplacedOrphan && h.IsAWS())
+func (m *matcher) leftToFirstAccount(res *cloud.StateResource) bool {
+	unplacedOrphan := res.State.Orphan && res.Account == ""
+	return m.OwnRowsOnly && !m.inListedAccount(res) && !(unplacedOrphan && res.IsAWS())
 }

@@ -20,20 +20,20 @@ func (m *matcher) judgeEntry(e *entry) {
 	if len(e.holders) > 0 || e.Implicit || e.kind.Helper || outOfScope || !m.Selection.Has(e.kind.Name) {
 		return
 	}
-	m.settle(e)
-	row := m.settledRow(e)
+	m.decideStatus(e)
+	row := m.entryRow(e)
 	switch {
 	case e.status == result.Unmanaged:
 		m.describeUnmanaged(&row, e, m.parent(e))
 	case e.status == result.Owned && e.assumed:
-		m.blind.assumed++
+		m.unchecked.assumed++
 	}
 	row.Reason = sentence.Resource(&row)
 	m.verdict.Resources = append(m.verdict.Resources, row)
 }
 
-// settledRow returns the row of an entry that has its status.
-func (m *matcher) settledRow(e *entry) result.Resource {
+// entryRow returns the row of an entry that has its status.
+func (m *matcher) entryRow(e *entry) result.Resource {
 	row := m.cloudRow(e)
 	row.Status, row.Kind, row.Cause, row.Uncertain = e.status, e.reason, e.cause, e.uncertain
 	if parent := m.parent(e); parent != nil {
@@ -53,15 +53,15 @@ func (m *matcher) describeUnmanaged(row *result.Resource, e, parent *entry) {
 		// The code misleads about its resource, which is worse than being silent about one.
 		row.Severity = result.Medium
 	}
-	if by := m.governed[parts{parent, e.kind.Name}]; by != "" {
+	if by := m.exclusiveParts[parts{parent, e.kind.Name}]; by != "" {
 		row.NoImport = by + ", so its next apply removes this one: add it there to keep it"
 	}
 	row.UnreadOwner, row.FromIndex = m.unreadOwner(e), m.Listings.Index != ""
 	row.Uncertain = row.Uncertain || row.UnreadOwner != "" || row.FromIndex || m.StatesUnread || m.wrongAccount()
 }
 
-// settle decides who accounts for a resource. The order is that of the strength of the evidence.
-func (m *matcher) settle(e *entry) {
+// decideStatus sets a resource's status. The cases are in order of the strength of their evidence.
+func (m *matcher) decideStatus(e *entry) {
 	if e.status != "" {
 		return
 	}
@@ -69,7 +69,7 @@ func (m *matcher) settle(e *entry) {
 	e.status = result.Unmanaged
 	parent := m.parent(e)
 	if parent != nil {
-		m.settle(parent)
+		m.decideStatus(parent)
 	}
 	inherits := func(status result.Status) bool { return parent != nil && parent.status == status && !e.kind.Standalone }
 	stock := e.Stock != "" && (parent == nil || parent.status != result.Managed)
@@ -90,7 +90,7 @@ func (m *matcher) settle(e *entry) {
 		set(result.Default, result.ReasonDefault, "comes with the default "+noun(e.DefaultWith.Type))
 	case stock:
 		set(result.Default, result.ReasonStock, e.Stock)
-	case e.perhaps:
+	case e.makerUncertain:
 		set(result.Owned, result.ReasonPerhapsOwned, madeBy(e.maker))
 		e.uncertain = true
 	case owner != "":
@@ -101,7 +101,7 @@ func (m *matcher) settle(e *entry) {
 	case m.manual(e) != "":
 		set(result.Manual, result.ReasonRecorded, m.manual(e))
 	case inherits(result.Owned), inherits(result.Manual):
-		set(parent.status, result.ReasonPart, sentence.Resource(new(m.settledRow(parent))))
+		set(parent.status, result.ReasonPart, sentence.Resource(new(m.entryRow(parent))))
 		e.uncertain = parent.uncertain
 		if e.status == result.Owned && takesParts(parent, e.kind) {
 			// Only the stack's template, or the cluster, could tell.
@@ -112,10 +112,11 @@ func (m *matcher) settle(e *entry) {
 
 // takesParts reports whether people can add parts of a type to a parent that something else made.
 func takesParts(parent *entry, kind *cloud.Type) bool {
-	if parent.maker != nil && parent.maker.kind.Helper || ownerByTag(parent.Tags) != "" {
+	if (parent.maker != nil && parent.maker.kind.Helper) || ownerByTag(parent.Tags) != "" {
 		return true
 	}
-	return parent.maker != nil && slices.ContainsFunc(parent.kind.Inline, func(inline cloud.Inline) bool { return inline.Of == kind.Name })
+	return parent.maker != nil && slices.ContainsFunc(parent.kind.Inline,
+		func(inline cloud.Inline) bool { return inline.Of == kind.Name })
 }
 
 func (m *matcher) isDefault(ref cloud.Ref, region string) bool {
@@ -129,7 +130,7 @@ func (m *matcher) manual(e *entry) string {
 	return m.Manual(new(m.cloudRow(e)))
 }
 
-// unreadOwner names a type that could account for a resource and was not read whole.
+// unreadOwner names a type that could account for a resource and was not completely listed.
 func (m *matcher) unreadOwner(e *entry) string {
 	for at, depth := e, 0; at != nil && depth < maxDepth; at, depth = m.parent(at), depth+1 {
 		for _, name := range at.kind.Prerequisites() {
@@ -156,7 +157,7 @@ func (m *matcher) otherStacksUnread(e *entry) bool {
 	for _, listing := range m.Listings.OtherStacks {
 		for _, blind := range listing.Faults {
 			if listing.Region == "" || hidesOwner(blind.Fault, e) { // Without a region, it is the list of regions that failed.
-				m.blind.otherStacks = blind.Fault
+				m.unchecked.otherStacks = blind.Fault
 				return true
 			}
 		}
@@ -165,7 +166,7 @@ func (m *matcher) otherStacksUnread(e *entry) bool {
 }
 
 // hidesOwner is false where the owner's service cannot be used at all: a closed
-// region would otherwise put every global resource in doubt.
+// region would otherwise make every global resource uncertain.
 func hidesOwner(fault *cloud.Fault, e *entry) bool {
 	switch fault.Class {
 	case cloud.NoEndpoint, cloud.NotInUse:

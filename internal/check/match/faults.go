@@ -25,15 +25,15 @@ type cause struct {
 	ofCall bool
 }
 
-// fold is every fault of one cause.
-type fold struct {
+// faultGroup is every fault of one cause.
+type faultGroup struct {
 	fix                                     string
 	types, services, regions, actions, keys set
 }
 
-// foldFaults makes one gap of each cause, however many types and regions it struck.
-func foldFaults(listings *cloud.Listings) []result.Gap {
-	folds := map[cause]*fold{}
+// faultGaps makes one gap of each cause, however many types and regions it affects.
+func faultGaps(listings *cloud.Listings) []result.Gap {
+	groups := map[cause]*faultGroup{}
 	for i := range listings.All {
 		listing := &listings.All[i]
 		for _, blind := range listing.Faults {
@@ -44,17 +44,17 @@ func foldFaults(listings *cloud.Listings) []result.Gap {
 			} else if !blind.Fault.Cause.IsZero() {
 				key.reason, key.ofCall = blind.Fault.Cause, true
 			}
-			f := folds[key]
+			f := groups[key]
 			if f == nil {
-				f = &fold{blind.Fault.Fix, set{}, set{}, set{}, set{}, set{}}
-				folds[key] = f
+				f = &faultGroup{blind.Fault.Fix, set{}, set{}, set{}, set{}, set{}}
+				groups[key] = f
 			}
 			f.types[listing.Type], f.services[service], f.regions[listing.Region] = true, true, true
 			f.actions[blind.Fault.Action], f.keys[blind.Key] = true, true
 		}
 	}
 	var gaps []result.Gap
-	for key, f := range folds {
+	for key, f := range groups {
 		gaps = append(gaps, f.gap(key, listings))
 	}
 	slices.SortFunc(gaps, func(a, b result.Gap) int {
@@ -63,7 +63,7 @@ func foldFaults(listings *cloud.Listings) []result.Gap {
 	return gaps
 }
 
-func (f *fold) gap(key cause, listings *cloud.Listings) result.Gap {
+func (f *faultGroup) gap(key cause, listings *cloud.Listings) result.Gap {
 	const shown = 4
 	scope, reason, fix := phrase.List(f.types.sorted(), shown), key.reason, f.fix
 	if len(f.types) > shown {

@@ -11,18 +11,18 @@ import (
 	"github.com/takeover/takeover/pkg/result"
 )
 
-// blindSpots counts the instances left unchecked for reasons other than a failed call.
-type blindSpots struct {
+// uncheckedCounts counts the instances left unchecked for reasons other than a failed call.
+type uncheckedCounts struct {
 	accounts, regions map[string]int
 	// These three are by state.
 	keyless, unplaced, regionless map[string]int
 	assumed                       int
-	// otherStacks kept the stacks of a region that was left out from being read, and a row rests on them.
+	// otherStacks is why the stacks of a region that --region leaves out were not read, if a row depends on them.
 	otherStacks *cloud.Fault
 }
 
-func newBlindSpots() blindSpots {
-	return blindSpots{
+func newUncheckedCounts() uncheckedCounts {
+	return uncheckedCounts{
 		accounts: map[string]int{}, regions: map[string]int{},
 		keyless: map[string]int{}, unplaced: map[string]int{}, regionless: map[string]int{},
 	}
@@ -32,7 +32,7 @@ func (m *matcher) gaps() []result.Gap {
 	if m.Listings == nil {
 		return []result.Gap{m.NoSession.Gap(phrase.New("aws-resources", "AWS resources"))}
 	}
-	gaps := foldFaults(m.Listings)
+	gaps := faultGaps(m.Listings)
 	each := func(counts map[string]int, gapOf func(key string, resources int) result.Gap) {
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
 			gap := gapOf(key, counts[key])
@@ -40,13 +40,13 @@ func (m *matcher) gaps() []result.Gap {
 			gaps = append(gaps, gap)
 		}
 	}
-	each(m.blind.accounts, func(account string, resources int) result.Gap {
+	each(m.unchecked.accounts, func(account string, resources int) result.Gap {
 		reason := phrase.New("inventory.other-account", "the states hold %s there, and the credentials are for account %s",
 			sentence.Resources(resources), m.Listings.Account)
 		const fix = "run again with a --profile or --role-arn for that account"
 		return phrase.Gap(phrase.New("account", "account %s", account), reason, fix).InAccount(account)
 	})
-	each(m.blind.regions, func(region string, resources int) result.Gap {
+	each(m.unchecked.regions, func(region string, resources int) result.Gap {
 		fix := "pass --region " + strings.Join(append(slices.Clone(m.regions), region), ",")
 		if m.Listings.AllRegions {
 			fix = "enable the region: it is disabled in this account"
@@ -55,25 +55,30 @@ func (m *matcher) gaps() []result.Gap {
 		return phrase.Gap(phrase.New("region", "region %s", region), reason, fix).InRegion(region)
 	})
 	const seeInPlan = "a plan of its root shows whether they exist: add --drift to an audit"
-	each(m.blind.keyless, func(state string, resources int) result.Gap {
+	each(m.unchecked.keyless, func(state string, resources int) result.Gap {
 		reason := phrase.New("inventory.no-identifier", "%s lack the attributes that identify them, as after a create that failed",
 			sentence.Resources(resources))
 		return phrase.Gap(phrase.New("identifiers", "identifiers in %s", state), reason, seeInPlan).OfState(state)
 	})
-	each(m.blind.unplaced, func(state string, resources int) result.Gap {
+	each(m.unchecked.unplaced, func(state string, resources int) result.Gap {
 		scope := phrase.New("resource-account", "the account of resources in %s", state)
 		return phrase.Gap(scope, sentence.Unchecked(result.GapNoAccount, resources), seeInPlan).OfState(state)
 	})
-	each(m.blind.regionless, func(state string, resources int) result.Gap {
+	each(m.unchecked.regionless, func(state string, resources int) result.Gap {
 		scope := phrase.New("resource-region", "the region of resources in %s", state)
 		return phrase.Gap(scope, sentence.Unchecked(result.GapNoRegion, resources), "run without --region").OfState(state)
 	})
-	if fault := m.blind.otherStacks; fault != nil {
+	if fault := m.unchecked.otherStacks; fault != nil {
 		reason := phrase.New("inventory.stacks-unread", "they may own global resources, and were not read: %s", fault.Reason)
-		gaps = append(gaps, phrase.Gap(phrase.New("unlisted-stacks", "CloudFormation stacks in the regions that --region leaves out"), reason, fault.Fix).InAccount(m.Listings.Account))
+		gaps = append(gaps, phrase.Gap(phrase.New("unlisted-stacks",
+			"CloudFormation stacks in the regions that --region leaves out"), reason, fault.Fix).InAccount(m.Listings.Account))
 	}
-	if m.blind.assumed > 0 {
-		gaps = append(gaps, phrase.Gap(phrase.New("inline-parts", "inline rules, routes and policies"), phrase.New("inventory.inline-unconfirmed", "the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too", m.blind.assumed), "see with terraform plan whether an apply would remove them; terraform get makes remote modules readable"))
+	if m.unchecked.assumed > 0 {
+		gaps = append(gaps, phrase.Gap(phrase.New("inline-parts", "inline rules, routes and policies"),
+			phrase.New("inventory.inline-unconfirmed",
+				"the code does not confirm %d that the states hold, and a refresh copies hand-made ones into state too",
+				m.unchecked.assumed), "see with terraform plan whether an apply would remove them; "+
+				"terraform get makes remote modules readable"))
 	}
 	return gaps
 }

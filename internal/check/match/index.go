@@ -18,9 +18,9 @@ type entry struct {
 	// declared says which instance in a state declares it inline, and assumed that no code confirms it.
 	declared string
 	assumed  bool
-	// maker is the listed resource that made it or, if perhaps is set, that made one of its name.
-	maker   *entry
-	perhaps bool
+	// maker is the listed resource that made it or, if makerUncertain is set, that made one of its name.
+	maker          *entry
+	makerUncertain bool
 
 	status    result.Status
 	reason    result.ReasonKind
@@ -99,11 +99,12 @@ func (x *index) linkMakers() {
 	}
 	for _, maker := range x.entries {
 		for _, ref := range maker.Owns {
-			fits := slices.DeleteFunc(slices.Clone(x.findAny(ref, maker.listedIn)), func(e *entry) bool { return e == maker || e.Default != "" })
+			fits := slices.DeleteFunc(slices.Clone(x.findAny(ref, maker.listedIn)),
+				func(e *entry) bool { return e == maker || e.Default != "" })
 			for _, made := range fits {
 				if made.maker == nil {
 					// A stack names a DNS record without its type, so one member can fit several.
-					made.maker, made.perhaps = maker, maker.kind.Helper && len(fits) > mentions[keyInRegion{ref, maker.listedIn}]
+					made.maker, made.makerUncertain = maker, maker.kind.Helper && len(fits) > mentions[keyInRegion{ref, maker.listedIn}]
 				}
 			}
 		}
@@ -142,7 +143,8 @@ func (x *index) find(ref cloud.Ref, region string) []*entry {
 	if t == nil {
 		return nil
 	}
-	if ref.Key = indexed(t, ref.Key); t.Global {
+	ref.Key = indexed(t, ref.Key)
+	if t.Global {
 		return x.byKey[keyInRegion{ref, ""}]
 	}
 	if region != "" {

@@ -23,18 +23,18 @@ type parts struct {
 }
 
 // claimInline marks what an instance declares within itself. A refresh copies
-// hand-made parts into the state, so the code has the last word where it can be read.
-func (m *matcher) claimInline(h *cloud.StateResource, own *entry) {
-	for _, inline := range h.Type.Inline {
-		blocks, presence := m.declaration(h, inline)
-		reason := "part of " + h.Instance.Address()
+// hand-made parts into the state, so the code decides where it can be read.
+func (m *matcher) claimInline(res *cloud.StateResource, own *entry) {
+	for _, inline := range res.Type.Inline {
+		blocks, presence := m.declaration(res, inline)
+		reason := "part of " + res.Instance.Address()
 		if presence == tfconfig.Declared {
-			reason = "declared in " + h.Instance.Address()
+			reason = "declared in " + res.Instance.Address()
 		}
 		if len(blocks) > 0 && !inline.Shared {
-			m.governed[parts{own, inline.Of}] = h.Instance.Address() + " lists these in " + inline.Attribute
+			m.exclusiveParts[parts{own, inline.Of}] = res.Instance.Address() + " lists these in " + inline.Attribute
 		}
-		for at, confirmed := range inlineParts(inline, h.Instance.Attributes, blocks, presence) {
+		for at, confirmed := range inlineParts(inline, res.Instance.Attributes, blocks, presence) {
 			for _, e := range m.find(at.Ref, cmp.Or(at.region, own.listedIn)) {
 				if e.declared == "" || e.assumed {
 					e.declared, e.assumed = reason, !confirmed
@@ -55,12 +55,13 @@ func inlineParts(inline cloud.Inline, attributes tfstate.Value, blocks []cty.Val
 			}
 		}
 		for _, key := range inline.Keys(attributes, element) {
-			if at := (keyInRegion{cloud.Ref{Type: inline.Of, Key: key}, inline.Region.Spell(element)}); possible[key] || presence != tfconfig.Declared {
+			if at := (keyInRegion{cloud.Ref{Type: inline.Of, Key: key}, inline.Region.Spell(element)}); possible[key] ||
+				presence != tfconfig.Declared {
 				found[at] = found[at] || exact[key] || presence == tfconfig.Removed
 			}
 		}
 	}
-	// A block with unknowns matches anything, but it vouches only for as many parts as it visibly makes.
+	// A block with unknowns matches anything, but it confirms only as many parts as it visibly makes.
 	room := 0
 	for _, block := range blocks {
 		room += capacity(block)
@@ -93,15 +94,15 @@ func capacity(block cty.Value) int {
 }
 
 // declaration reports Removed where the state is to be believed: it has no code, or needs none.
-func (m *matcher) declaration(h *cloud.StateResource, inline cloud.Inline) ([]cty.Value, tfconfig.Presence) {
+func (m *matcher) declaration(res *cloud.StateResource, inline cloud.Inline) ([]cty.Value, tfconfig.Presence) {
 	if inline.Always {
 		return nil, tfconfig.Removed
 	}
-	if h.State.Root == "" || m.Code == nil {
+	if res.State.Root == "" || m.Code == nil {
 		return nil, tfconfig.Unreadable
 	}
-	address := tfconfig.Address{Calls: addrs.Calls(h.Instance.Module), Type: h.Instance.Type, Name: h.Instance.Name}
-	return m.Code.Elements(h.State.Root, address, inline.Attribute)
+	address := tfconfig.Address{Calls: addrs.Calls(res.Instance.Module), Type: res.Instance.Type, Name: res.Instance.Name}
+	return m.Code.Elements(res.State.Root, address, inline.Attribute)
 }
 
 func elements(attribute tfstate.Value) []tfstate.Value {
@@ -114,7 +115,7 @@ func elements(attribute tfstate.Value) []tfstate.Value {
 	return nil
 }
 
-// overlay is the block as the code has it, with the state's element standing in for what is unknown.
+// overlay is the block as the code has it, with the state's values for what is unknown.
 func overlay(element tfstate.Value, block cty.Value) tfstate.Value {
 	if block.IsWhollyKnown() {
 		if text, err := ctyjson.Marshal(block, block.Type()); err == nil {
@@ -122,7 +123,7 @@ func overlay(element tfstate.Value, block cty.Value) tfstate.Value {
 		}
 		return element
 	}
-	if !block.IsKnown() || !block.Type().IsObjectType() && !block.Type().IsMapType() {
+	if !block.IsKnown() || (!block.Type().IsObjectType() && !block.Type().IsMapType()) {
 		return element
 	}
 	fields := map[string]json.RawMessage{}

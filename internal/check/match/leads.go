@@ -45,8 +45,8 @@ func (m *matcher) identifiers() map[string]bool {
 	}
 	for i := range m.StateResources {
 		// A listed type's ID is often a plain name, which an unlisted resource can share.
-		if h := &m.StateResources[i]; h.Type == nil && !m.elsewhere(h) {
-			known[h.Instance.Attributes.Get("arn").Text()], known[h.Instance.Attributes.Get("id").Text()] = true, true
+		if res := &m.StateResources[i]; res.Type == nil && !m.inOtherAccount(res) {
+			known[res.Instance.Attributes.Get("arn").Text()], known[res.Instance.Attributes.Get("id").Text()] = true, true
 		}
 	}
 	for _, e := range m.entries {

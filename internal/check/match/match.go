@@ -66,9 +66,9 @@ type matcher struct {
 	verdict Verdict
 	// placed holds the provider configurations that are proven to be in the listed account.
 	placed map[provider]bool
-	// governed holds the parts that an apply of their parent would remove.
-	governed map[parts]string
-	blind    blindSpots
+	// exclusiveParts holds the parts that an apply of their parent would remove.
+	exclusiveParts map[parts]string
+	unchecked      uncheckedCounts
 }
 
 // provider is one provider configuration of one state.
@@ -84,7 +84,7 @@ func Compare(input Input) Verdict {
 	}
 	m := &matcher{
 		Input: input, index: newIndex(input.Types, input.Listings),
-		placed: map[provider]bool{}, governed: map[parts]string{}, blind: newBlindSpots(),
+		placed: map[provider]bool{}, exclusiveParts: map[parts]string{}, unchecked: newUncheckedCounts(),
 		verdict: Verdict{Resources: make([]result.Resource, 0, len(input.StateResources)), Lost: map[string][]string{}},
 	}
 	if m.Listings != nil {
@@ -108,7 +108,8 @@ func Compare(input Input) Verdict {
 
 func (m *matcher) included(state *result.State) bool { return m.Include == nil || m.Include(state) }
 
-var statusOrder = []result.Status{result.Missing, result.Unmanaged, result.Unchecked, result.Manual, result.Managed, result.Owned, result.Default}
+var statusOrder = []result.Status{result.Missing, result.Unmanaged, result.Unchecked, result.Manual, result.Managed,
+	result.Owned, result.Default}
 
 func (m *matcher) sortRows() {
 	rows := m.verdict.Resources
@@ -132,7 +133,8 @@ func (m *matcher) sortRows() {
 		if byState := cmp.Compare(a.State, b.State); byState != 0 {
 			return byState
 		}
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Region, b.Region),
+			cmp.Compare(a.ID, b.ID))
 	})
 	m.verdict.Resources = make([]result.Resource, len(rows))
 	for i, s := range order {
@@ -166,7 +168,7 @@ func Count(rows []result.Resource) result.Coverage {
 		if counter := counters[row.Status]; counter != nil {
 			*counter++
 		}
-		c.LowerBound = c.LowerBound || row.Uncertain && row.Status == result.Unmanaged
+		c.LowerBound = c.LowerBound || (row.Uncertain && row.Status == result.Unmanaged)
 	}
 	c.Percent = Percent(c)
 	return *c

@@ -27,17 +27,17 @@ func (m *matcher) doubleOwners() []result.Finding {
 	reported := map[string]bool{}
 	for _, e := range m.entries {
 		// An instance that is not placed may be its namesake in another account or region.
-		holders := slices.DeleteFunc(slices.Clone(e.holders), func(h *cloud.StateResource) bool {
-			return !m.here(h) || h.Region == "" && !e.kind.Global && !e.kind.Unique
+		holders := slices.DeleteFunc(slices.Clone(e.holders), func(res *cloud.StateResource) bool {
+			return !m.inListedAccount(res) || (res.Region == "" && !e.kind.Global && !e.kind.Unique)
 		})
-		if len(holders) < 2 || !slices.ContainsFunc(holders, func(h *cloud.StateResource) bool {
-			return m.included(h.State) && m.Selection.Has(h.Instance.Type)
+		if len(holders) < 2 || !slices.ContainsFunc(holders, func(res *cloud.StateResource) bool {
+			return m.included(res.State) && m.Selection.Has(res.Instance.Type)
 		}) {
 			continue
 		}
 		var names []string
-		for _, h := range holders {
-			names = append(names, h.Instance.Address()+" in "+h.State.Location)
+		for _, res := range holders {
+			names = append(names, res.Instance.Address()+" in "+res.State.Location)
 		}
 		slices.Sort(names)
 		names = slices.Compact(names)

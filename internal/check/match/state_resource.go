@@ -12,53 +12,57 @@ import (
 )
 
 // judgeStateResource gives an instance in a state its row, and marks what it owns.
-func (m *matcher) judgeStateResource(h *cloud.StateResource) {
+func (m *matcher) judgeStateResource(res *cloud.StateResource) {
 	var found []*entry
 	var absent []cloud.Claim
-	if m.Listings != nil && !m.elsewhere(h) {
-		found, absent = m.claim(h)
+	if m.Listings != nil && !m.inOtherAccount(res) {
+		found, absent = m.claim(res)
 	}
-	if m.Elsewhere[h.State.Location] && len(found) > 0 && m.Selection.Has(h.Instance.Type) {
+	if m.Elsewhere[res.State.Location] && len(found) > 0 && m.Selection.Has(res.Instance.Type) {
 		m.verdict.Coverage.ManagedElsewhere++
 	}
-	if !m.included(h.State) || !m.Selection.Has(h.Instance.Type) {
+	if !m.included(res.State) || !m.Selection.Has(res.Instance.Type) {
 		return
 	}
-	if len(found) == 0 && m.leftToFirstAccount(h) {
-		m.whyUnchecked(h) // The gaps still count it.
+	if len(found) == 0 && m.leftToFirstAccount(res) {
+		m.whyUnchecked(res) // The gaps still count it.
 		return
 	}
-	if !h.IsAWS() {
-		m.countOther(h)
+	if !res.IsAWS() {
+		m.countOther(res)
 		return
 	}
-	row := stateRow(h)
-	if len(found) > 0 {
-		m.describeManaged(&row, h, found[0], absent)
-	} else if row.Kind, row.Cause = m.whyUnchecked(h); row.Kind != "" {
+	row := stateRow(res)
+	if len(found) == 0 {
+		row.Kind, row.Cause = m.whyUnchecked(res)
+	}
+	switch {
+	case len(found) > 0:
+		m.describeManaged(&row, res, found[0], absent)
+	case row.Kind != "":
 		row.Status = result.Unchecked
-	} else if h.State.Orphan {
-		m.verdict.Lost[h.State.Location] = append(m.verdict.Lost[h.State.Location], row.Address)
+	case res.State.Orphan:
+		m.verdict.Lost[res.State.Location] = append(m.verdict.Lost[res.State.Location], row.Address)
 		return
-	} else {
-		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(h), m.Listings.Account
+	default:
+		row.Status, row.Severity, row.Account = result.Missing, missingSeverity(res), m.Listings.Account
 	}
 	row.Reason = sentence.Resource(&row)
 	m.verdict.Resources = append(m.verdict.Resources, row)
 }
 
-func (m *matcher) claim(h *cloud.StateResource) (found []*entry, absent []cloud.Claim) {
-	if h.Type == nil {
-		m.claimCloudControl(h)
+func (m *matcher) claim(res *cloud.StateResource) (found []*entry, absent []cloud.Claim) {
+	if res.Type == nil {
+		m.claimCloudControl(res)
 		return nil, nil
 	}
-	for _, claim := range h.Claims {
-		entries := m.find(claim.Ref, h.Region)
+	for _, claim := range res.Claims {
+		entries := m.find(claim.Ref, res.Region)
 		if len(entries) == 0 && m.Types[claim.Type].Unique {
 			entries = m.find(claim.Ref, "")
 		}
-		if len(entries) == 0 && h.Type.Fallback != "" {
-			entries = m.find(cloud.Ref{Type: claim.Type, Key: h.Type.Fallback.Spell(h.Instance.Attributes)}, h.Region)
+		if len(entries) == 0 && res.Type.Fallback != "" {
+			entries = m.find(cloud.Ref{Type: claim.Type, Key: res.Type.Fallback.Spell(res.Instance.Attributes)}, res.Region)
 		}
 		if len(entries) == 0 {
 			absent = append(absent, claim)
@@ -66,21 +70,21 @@ func (m *matcher) claim(h *cloud.StateResource) (found []*entry, absent []cloud.
 		found = append(found, entries...)
 	}
 	for _, e := range found {
-		if !h.Type.Touches && !slices.Contains(e.holders, h) {
-			e.holders = append(e.holders, h)
+		if !res.Type.Touches && !slices.Contains(e.holders, res) {
+			e.holders = append(e.holders, res)
 		}
 	}
 	if len(found) > 0 {
-		m.claimInline(h, found[0])
+		m.claimInline(res, found[0])
 	}
 	return found, absent
 }
 
 // claimCloudControl keeps what the awscc provider manages from looking unmanaged.
-func (m *matcher) claimCloudControl(h *cloud.StateResource) {
-	if strings.HasPrefix(h.Instance.Type, "awscc_") {
-		for _, e := range m.findAny(cloud.Ref{Type: h.Instance.Type, Key: h.Instance.Attributes.Get("id").Text()}, h.Region) {
-			e.declared = "held by " + h.Instance.Address()
+func (m *matcher) claimCloudControl(res *cloud.StateResource) {
+	if strings.HasPrefix(res.Instance.Type, "awscc_") {
+		for _, e := range m.findAny(cloud.Ref{Type: res.Instance.Type, Key: res.Instance.Attributes.Get("id").Text()}, res.Region) {
+			e.declared = "held by " + res.Instance.Address()
 		}
 	}
 }
@@ -89,86 +93,86 @@ func (m *matcher) claimCloudControl(h *cloud.StateResource) {
 func StateRows(input Input) (rows []result.Resource) {
 	m := matcher{Input: input}
 	for i := range m.StateResources {
-		if h := &m.StateResources[i]; h.IsAWS() && m.included(h.State) && m.Selection.Has(h.Instance.Type) {
-			rows = append(rows, stateRow(h))
+		if res := &m.StateResources[i]; res.IsAWS() && m.included(res.State) && m.Selection.Has(res.Instance.Type) {
+			rows = append(rows, stateRow(res))
 		}
 	}
 	return rows
 }
 
-func stateRow(h *cloud.StateResource) result.Resource {
-	attributes := h.Instance.Attributes
+func stateRow(res *cloud.StateResource) result.Resource {
+	attributes := res.Instance.Attributes
 	row := result.Resource{
-		Type: h.Instance.Type, Address: h.Instance.Address(), State: h.State.Location, Account: h.Account, Region: h.Region,
-		Deposed: h.Instance.Deposed,
+		Type: res.Instance.Type, Address: res.Instance.Address(), State: res.State.Location, Account: res.Account, Region: res.Region,
+		Deposed: res.Instance.Deposed,
 		Name:    cloud.Template("{tags.Name,name}").Spell(attributes),
 	}
-	if h.Type != nil {
-		row.ID = h.Type.ImportID(attributes)
+	if res.Type != nil {
+		row.ID = res.Type.ImportID(attributes)
 	} else {
 		row.ID = cloud.Template("{id,arn}").Spell(attributes)
 	}
 	return row
 }
 
-func (m *matcher) describeManaged(row *result.Resource, h *cloud.StateResource, e *entry, absent []cloud.Claim) {
+func (m *matcher) describeManaged(row *result.Resource, res *cloud.StateResource, e *entry, absent []cloud.Claim) {
 	row.Status, row.Account, row.Region = result.Managed, m.Listings.Account, e.region()
-	if len(h.Type.As) == 0 {
+	if len(res.Type.As) == 0 {
 		row.ID, row.Name = e.ImportID(), cmp.Or(e.Label(), row.Name)
 	}
 	if len(absent) == 0 {
 		return
 	}
-	row.Kind, row.AbsentParts, row.Parts = result.ReasonPartsAbsent, len(absent), len(h.Claims)
-	if fault := m.unread(h, absent); fault != "" {
+	row.Kind, row.AbsentParts, row.Parts = result.ReasonPartsAbsent, len(absent), len(res.Claims)
+	if fault := m.unread(res, absent); fault != "" {
 		row.Kind, row.Cause, row.Uncertain = result.ReasonPartsUnread, fault, true
 	}
 }
 
 // whyUnchecked says why an instance that was not found may exist all the same. The kind is empty if it is gone.
-func (m *matcher) whyUnchecked(h *cloud.StateResource) (kind result.ReasonKind, cause string) {
+func (m *matcher) whyUnchecked(res *cloud.StateResource) (kind result.ReasonKind, cause string) {
 	switch {
 	case m.Listings == nil:
 		return result.ReasonAWSNotRead, m.NoSession.Reason.String()
-	case h.Type == nil:
+	case res.Type == nil:
 		return result.ReasonUnsupportedType, ""
-	case m.elsewhere(h):
-		m.blind.accounts[h.Account]++
+	case m.inOtherAccount(res):
+		m.unchecked.accounts[res.Account]++
 		return result.ReasonOtherAccount, ""
-	case len(h.Claims) == 0:
-		m.blind.keyless[h.State.Location]++
+	case len(res.Claims) == 0:
+		m.unchecked.keyless[res.State.Location]++
 		return result.ReasonNoIdentifier, ""
 	case m.Listings.Index != "":
-		return result.ReasonListingIncomplete, m.unread(h, h.Claims)
+		return result.ReasonListingIncomplete, m.unread(res, res.Claims)
 	}
-	global := m.Types[h.Claims[0].Type].Global
-	if !global && h.Region != "" && !slices.Contains(m.regions, h.Region) {
-		m.blind.regions[h.Region]++
+	global := m.Types[res.Claims[0].Type].Global
+	if !global && res.Region != "" && !slices.Contains(m.regions, res.Region) {
+		m.unchecked.regions[res.Region]++
 		return result.ReasonOtherRegion, ""
 	}
-	if fault := m.unread(h, h.Claims); fault != "" {
+	if fault := m.unread(res, res.Claims); fault != "" {
 		return result.ReasonListingIncomplete, fault
 	}
 	switch {
 	case m.wrongAccount():
 		return result.ReasonWrongAccount, ""
-	case !m.here(h):
-		m.blind.unplaced[h.State.Location]++
+	case !m.inListedAccount(res):
+		m.unchecked.unplaced[res.State.Location]++
 		return result.ReasonNoAccount, ""
-	case !global && h.Region == "" && !m.Listings.AllRegions:
-		m.blind.regionless[h.State.Location]++
+	case !global && res.Region == "" && !m.Listings.AllRegions:
+		m.unchecked.regionless[res.State.Location]++
 		return result.ReasonNoRegion, ""
 	}
 	return "", ""
 }
 
 // unread says which listing, if any, is too incomplete to prove the claims absent.
-func (m *matcher) unread(h *cloud.StateResource, claims []cloud.Claim) string {
+func (m *matcher) unread(res *cloud.StateResource, claims []cloud.Claim) string {
 	if m.Listings.Index != "" {
 		return "not found in " + m.Listings.Index + ", which does not prove it gone"
 	}
 	for _, claim := range claims {
-		for _, listing := range m.listingsOf(claim.Type, h.Region) {
+		for _, listing := range m.listingsOf(claim.Type, res.Region) {
 			if listing == nil {
 				return claim.Type + " was not listed"
 			}
@@ -187,11 +191,11 @@ func faultReason(fault *cloud.Fault) string {
 	return fault.Reason.String()
 }
 
-func missingSeverity(h *cloud.StateResource) result.Severity {
+func missingSeverity(res *cloud.StateResource) result.Severity {
 	switch {
-	case h.Instance.Deposed != "":
+	case res.Instance.Deposed != "":
 		return result.Low
-	case h.Type.Rank != cloud.Ordinary:
+	case res.Type.Rank != cloud.Ordinary:
 		return result.High
 	}
 	return result.Medium
@@ -199,9 +203,9 @@ func missingSeverity(h *cloud.StateResource) result.Severity {
 
 var providerName = regexp.MustCompile(`provider(?:\["(?:[^"]*/)?([^"/]+)"\]|\.([\w-]+))`)
 
-func (m *matcher) countOther(h *cloud.StateResource) {
-	name, _, _ := strings.Cut(h.Instance.Type, "_")
-	if match := providerName.FindStringSubmatch(h.Instance.Provider); match != nil {
+func (m *matcher) countOther(res *cloud.StateResource) {
+	name, _, _ := strings.Cut(res.Instance.Type, "_")
+	if match := providerName.FindStringSubmatch(res.Instance.Provider); match != nil {
 		name = match[1] + match[2]
 	}
 	if m.verdict.Coverage.OtherProviders == nil {

@@ -50,7 +50,7 @@ type row struct {
 }
 
 // Judge lists each place where a secret sits or sat, and says whether those that were committed still work.
-func Judge(in Input) Verdict { return Search(in, nil).Judge(in.Keys) }
+func Judge(in Input) Verdict { return Search(in, nil).Judge(in.Keys, false) }
 
 // Found is the secrets of the states and the repository. They are the same for every account.
 type Found struct {
@@ -79,7 +79,8 @@ func Search(in Input, older []Version) *Found {
 }
 
 // Judge returns the verdict for the account that has these access keys.
-func (f *Found) Judge(keys iamkey.Listing) Verdict {
+// With ownRowsOnly it may leave out the states without an access key, whose rows are the same in every account.
+func (f *Found) Judge(keys iamkey.Listing, ownRowsOnly bool) Verdict {
 	in, states, known := f.in, f.states, f.known.withKeys(keys)
 	include := in.Include
 	if include == nil {
@@ -92,7 +93,10 @@ func (f *Found) Judge(keys iamkey.Listing) Verdict {
 		if !include(state.Row.Root, state.Row.Workspace) {
 			continue
 		}
-		rows = append(rows, known.stateRows(state)...)
+		// The rows of older versions are compared with those of every state.
+		if !ownRowsOnly || len(f.versions.all) > 0 || slices.ContainsFunc(state.found, known.isAccessKey) {
+			rows = append(rows, known.stateRows(state)...)
+		}
 		if !state.complete {
 			scope := phrase.New("secrets-in", "secrets in %s", state.Row.Location)
 			verdict.Gaps = append(verdict.Gaps, phrase.Gap(scope, errTooDeep, "read those values yourself").OfState(state.Row.Location))
@@ -112,6 +116,8 @@ func (f *Found) Judge(keys iamkey.Listing) Verdict {
 	verdict.Secrets = f.versions.fold(verdict.Secrets)
 	return verdict
 }
+
+func (e *evidence) isAccessKey(hit secrets.Hit) bool { return e.byValue[hit.Value].key.ID != "" }
 
 func (e *evidence) isIncluded(file *committedFile, include func(root, workspace string) bool) bool {
 	if !file.isState {

@@ -132,7 +132,7 @@ func (c *Check) ReadAccount(_ context.Context, in *check.Input, account *check.A
 				States: searchedStates(in), History: c.history, Worktree: c.worktree, Repository: in.Repository, Include: in.Filter.Includes,
 			}, c.versions)
 		}
-		verdict := c.found.Judge(keys)
+		verdict := c.found.Judge(keys, account.OwnRowsOnly)
 		out.Shared = check.Shared{Masker: verdict.Masker(), MaskNames: verdict.MaskNames()}
 		if !c.Report {
 			return out, nil
