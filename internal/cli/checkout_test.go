@@ -300,7 +300,8 @@ func TestAnUnusedDefaultWorkspaceIsNoUnreadState(t *testing.T) {
 	e := newThreeVPCs(t, map[string]string{"envs/b/main.tf": rootOfVPC + backendAt("b")})
 	e.objects["env:/prod/b"] = stateOfVPC("vpc-b")
 	doc, code, _ := e.run(".", "roots", "--fail-on", "low")
-	want := result.Check{Name: result.CheckStates, Outcome: result.Complete, Detail: "2 of 2 known states read"}
+	want := result.Check{Name: result.CheckStates, Outcome: result.Complete, Detail: "2 of 2 known states read",
+		Kind: result.DetailCounted, Counts: result.Counts{States: 2, KnownStates: 2}}
 	if code != exitRan || !slices.Contains(doc.Scope.Checks, want) {
 		t.Errorf("exit %d with %+v", code, doc.Scope.Checks)
 	}
