@@ -164,7 +164,7 @@ func randomOrganization(t *testing.T, seed uint64) *testOrganization {
 		switch random.IntN(6) {
 		case 0:
 			denied := &cloud.Fault{Class: cloud.Denied, Action: "iam:ListRoles", Reason: phrase.Verbatim("access denied")}
-			account.All[2].Faults = []cloud.Blind{{Fault: denied}}
+			account.All[2].Faults = []cloud.ListingFault{{Fault: denied}}
 		case 1:
 			account.Regions, account.AllRegions, account.All = testRegions[:1], false, slices.Delete(account.All, 1, 2)
 		}

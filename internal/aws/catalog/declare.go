@@ -45,7 +45,7 @@ func form(t spec) *declaration { return &declaration{Type: t} }
 
 // settingOf declares a setting that exists for as long as its resource does.
 func settingOf(name, target string, key cloud.Template, inline ...cloud.Inline) *declaration {
-	return form(spec{Name: name, As: []string{target}, Touches: true, Key: key, Inline: inline})
+	return form(spec{Name: name, As: []string{target}, NonOwning: true, Key: key, Inline: inline})
 }
 
 var errNoKey = &cloud.Fault{Reason: phrase.New("aws.no-identifier", "AWS listed a resource without its identifier"),
@@ -62,7 +62,7 @@ func define[T any](t spec, from *source[T], describe func(T) resource) *kind[T] 
 			if r := k.resource(it); r.Key != "" {
 				listing.Resources = append(listing.Resources, r)
 			} else if !r.Gone {
-				listing.Faults, listing.Whole = append(listing.Faults, cloud.Blind{Fault: errNoKey}), nil
+				listing.Faults, listing.Whole = append(listing.Faults, cloud.ListingFault{Fault: errNoKey}), nil
 			}
 		}
 		return listing

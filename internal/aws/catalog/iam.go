@@ -20,7 +20,7 @@ var iamTypes = slices.Concat(
 	service{iamRole, iamUser, iamGroup, iamPolicy, accessKey,
 		form(spec{Name: "aws_iam_service_linked_role", As: []string{"aws_iam_role"}, Key: "{arn,id|last}"}),
 		// A refresh copies everyone who has the policy into its state, so it owns only those that its code lists.
-		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, Touches: true,
+		form(spec{Name: "aws_iam_policy_attachment", Claims: policyAttachmentClaims, NonOwning: true,
 			Inline: wrap(principalNouns, attachedPrincipals),
 			As:     []string{"aws_iam_role_policy_attachment", "aws_iam_user_policy_attachment", "aws_iam_group_policy_attachment"}}),
 	},

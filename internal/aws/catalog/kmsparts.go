@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms/types"
 )
 
-var kmsKeyPolicy = form(spec{Name: "aws_kms_key_policy", As: []string{"aws_kms_key"}, Touches: true,
+var kmsKeyPolicy = form(spec{Name: "aws_kms_key_policy", As: []string{"aws_kms_key"}, NonOwning: true,
 	Key: "{key_id|last}", Tested: overHTTP})
 
 var kmsAlias = define(spec{Name: "aws_kms_alias", Key: "{name,id}", Stack: "AWS::KMS::Alias"},

@@ -16,7 +16,7 @@ func (s *regionScan) lambda() *lambda.Client { return client(s, lambda.NewFromCo
 
 var lambdaTypes = service{lambdaFunction, lambdaAlias, lambdaPermission, lambdaURL, lambdaInvokeConfig,
 	lambdaEventSource, lambdaLayerVersion,
-	form(spec{Name: "aws_lambda_invocation", As: []string{"aws_lambda_function"}, Touches: true, Tested: overHTTP,
+	form(spec{Name: "aws_lambda_invocation", As: []string{"aws_lambda_function"}, NonOwning: true, Tested: overHTTP,
 		Claims: func(a value) []cloud.Claim {
 			// An ARN may be that of a function in another account, where this one's listing proves nothing.
 			name := a.Get("function_name").Text()

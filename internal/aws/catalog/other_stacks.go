@@ -16,7 +16,7 @@ func (s *scan) otherStacks(ctx context.Context, listings *cloud.Listings, select
 	}
 	regions, fault := askRegions(ctx, s.session, listings.Regions[0])
 	if fault != nil {
-		return []cloud.Listing{{Type: cloud.StackMembers, Faults: []cloud.Blind{{Fault: fault}}}}
+		return []cloud.Listing{{Type: cloud.StackMembers, Faults: []cloud.ListingFault{{Fault: fault}}}}
 	}
 	regions = slices.DeleteFunc(regions, func(region string) bool { return slices.Contains(listings.Regions, region) })
 	slices.Sort(regions)

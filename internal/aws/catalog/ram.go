@@ -18,7 +18,7 @@ var ramTypes = service{ramShare,
 	ramAssociation("aws_ram_principal_association", "{principal}", types.ResourceShareAssociationTypePrincipal),
 	ramAssociation("aws_ram_resource_association", "{resource_arn}", types.ResourceShareAssociationTypeResource),
 	form(spec{Name: "aws_ram_resource_share_associations_exclusive", As: []string{"aws_ram_resource_share"},
-		Touches: true, Key: ramShareKey, Tested: overHTTP,
+		NonOwning: true, Key: ramShareKey, Tested: overHTTP,
 		Inline: []cloud.Inline{
 			inline("principals", "aws_ram_principal_association", ramShareKey+",", ""),
 			inline("resource_arns", "aws_ram_resource_association", ramShareKey+",", "")}}),

@@ -48,7 +48,7 @@ var dnsRecord = part(spec{Name: "aws_route53_record", Stack: "AWS::Route53::Reco
 	})
 
 var exclusiveRecords = form(spec{Name: "aws_route53_records_exclusive", As: []string{"aws_route53_zone"},
-	Touches: true, Key: "{zone_id|last}", ID: "{zone_id}", Tested: overHTTP,
+	NonOwning: true, Key: "{zone_id|last}", ID: "{zone_id}", Tested: overHTTP,
 	Inline: []cloud.Inline{{Attribute: "resource_record_set", Of: "aws_route53_record", Keys: func(a, r value) []string {
 		return []string{recordKey(lastSegment(a.Get("zone_id").Text()), dnsName(r.Get("name").Text()),
 			r.Get("type").Text(), r.Get("set_identifier").Text())}

@@ -28,9 +28,9 @@ var sesTypes = service{
 	form(spec{Name: "aws_sesv2_email_identity_mail_from_attributes", As: []string{"aws_ses_domain_mail_from"},
 		Key: "{email_identity}", Tested: overHTTP}),
 	form(spec{Name: "aws_ses_domain_identity_verification", As: []string{"aws_ses_domain_identity"},
-		Touches: true, Key: "{domain}", Tested: overHTTP}),
+		NonOwning: true, Key: "{domain}", Tested: overHTTP}),
 	// Asking for DKIM tokens makes the identity if there is none.
-	form(spec{Name: "aws_ses_domain_dkim", As: []string{"aws_ses_domain_identity"}, Touches: true, Key: "{domain}", Tested: overHTTP,
+	form(spec{Name: "aws_ses_domain_dkim", As: []string{"aws_ses_domain_identity"}, NonOwning: true, Key: "{domain}", Tested: overHTTP,
 		Inline: []cloud.Inline{regardless(inline("domain", "aws_ses_domain_identity", "", ""))}}),
 }
 

@@ -23,7 +23,7 @@ type source[T any] struct {
 // sourceResult is what a source read. A partial result is kept, and so are its faults.
 type sourceResult[T any] struct {
 	items  []item[T]
-	faults []cloud.Blind
+	faults []cloud.ListingFault
 	// whole holds the keys below which everything was read.
 	whole map[string]bool
 }
@@ -59,7 +59,7 @@ func walk[T any](operation awsclient.Operation, list func(*regionScan) ([]T, err
 			got.items = append(got.items, item[T]{value: v})
 		}
 		if err != nil {
-			got.faults = []cloud.Blind{{Fault: awsclient.Explain(err)}}
+			got.faults = []cloud.ListingFault{{Fault: awsclient.Explain(err)}}
 		}
 		return got
 	}}
@@ -171,7 +171,7 @@ func fanOut[In, T any](inputs []In, read func(In) (key string, items []item[T], 
 	}) {
 		got.items = append(got.items, o.items...)
 		if o.err != nil {
-			got.faults = append(got.faults, cloud.Blind{Key: o.key, Fault: awsclient.Explain(o.err)})
+			got.faults = append(got.faults, cloud.ListingFault{Key: o.key, Fault: awsclient.Explain(o.err)})
 		}
 		got.whole[o.key] = o.key != ""
 	}

@@ -23,7 +23,7 @@ func TestSpell(t *testing.T) {
 
 var sample = Index(
 	&Type{Name: "group", Stack: "X"}, &Type{Name: "rule", Parent: "group"}, &Type{Name: "old_rule", As: []string{"rule"}},
-	&Type{Name: "lb", Aliases: []string{"alb"}}, &Type{Name: "lb_setting", As: []string{"lb"}, Touches: true},
+	&Type{Name: "lb", Aliases: []string{"alb"}}, &Type{Name: "lb_setting", As: []string{"lb"}, NonOwning: true},
 	&Type{Name: StackMembers, Helper: true},
 )
 

@@ -67,20 +67,20 @@ type Listing struct {
 	Region    string
 	Resources []Resource
 	// Faults are what kept the listing from being complete.
-	Faults []Blind
+	Faults []ListingFault
 	// Whole holds the keys below which everything was read, whatever failed elsewhere.
 	Whole map[string]bool
 }
 
-// Blind is a part of a listing that could not be read.
-type Blind struct {
+// ListingFault is a part of a listing that could not be read.
+type ListingFault struct {
 	// Key is the resource or parent concerned; empty if the walk itself failed.
 	Key   string
 	Fault *Fault
 }
 
-// Doubt returns why the listing's lack of a claimed resource proves nothing, or nil if it is proof.
-func (l *Listing) Doubt(claim Claim) *Fault {
+// Uncertainty returns why the listing's lack of a claimed resource proves nothing, or nil if it is proof.
+func (l *Listing) Uncertainty(claim Claim) *Fault {
 	if len(l.Faults) == 0 || l.Whole[claim.Key] || l.Whole[claim.Parent] {
 		return nil
 	}

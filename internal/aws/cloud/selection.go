@@ -29,11 +29,11 @@ func (types Types) Select(include, exclude []string) (Selection, error) {
 		}
 		s.shown[t.Name] = true
 		for _, name := range t.As {
-			s.shown[name] = s.shown[name] || !t.Touches
+			s.shown[name] = s.shown[name] || !t.NonOwning
 		}
 	}
 	for _, t := range types {
-		if !t.Touches && slices.ContainsFunc(t.As, func(name string) bool { return types[name].matches(include) }) {
+		if !t.NonOwning && slices.ContainsFunc(t.As, func(name string) bool { return types[name].matches(include) }) {
 			s.shown[t.Name] = true
 		}
 	}

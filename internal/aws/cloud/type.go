@@ -32,8 +32,8 @@ type Type struct {
 	Aliases []string
 	// As makes this a form of those listed types.
 	As []string
-	// Touches marks a form that needs its target to exist but does not own it.
-	Touches bool
+	// NonOwning marks a form that needs its target to exist but does not own it.
+	NonOwning bool
 
 	// Key spells the natural key from state attributes. The default is {id}.
 	Key Template

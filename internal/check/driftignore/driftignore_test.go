@@ -24,7 +24,7 @@ func inventory(rows ...result.Resource) *Inventory {
 	return &Inventory{Rows: rows, Types: types, Coverage: &result.Coverage{}, Listings: &cloud.Listings{AllRegions: true, All: []cloud.Listing{
 		{Type: "aws_s3_bucket", Resources: []cloud.Resource{{Key: "logs"}}},
 		{Type: "aws_s3_bucket_policy", Whole: map[string]bool{}},
-		{Type: "aws_sqs_queue", Faults: []cloud.Blind{{}}},
+		{Type: "aws_sqs_queue", Faults: []cloud.ListingFault{{}}},
 		{Type: ingress, Resources: rule("sgr-1", "sg-0254c038e32f25530 tcp 0-65535 sg-0254c038e32f25530")},
 		{Type: egress, Resources: rule("sgr-2", "sg-0cc8b3c3c2851705a all 0.0.0.0/0")},
 		{Type: "aws_route_table_association", Resources: []cloud.Resource{{Key: "rtbassoc-1", ID: "subnet-1/rtb-1"}}},

@@ -138,7 +138,7 @@ func (m *matcher) unreadOwner(e *entry) string {
 				continue
 			}
 			for _, listing := range m.listingsOf(name, at.region()) {
-				if listing != nil && slices.ContainsFunc(listing.Faults, func(b cloud.Blind) bool { return hidesOwner(b.Fault, at) }) {
+				if listing != nil && slices.ContainsFunc(listing.Faults, func(b cloud.ListingFault) bool { return hidesOwner(b.Fault, at) }) {
 					return name
 				}
 			}

@@ -26,7 +26,7 @@ var types = cloud.Index(
 			return keys
 		}}}},
 	&cloud.Type{Name: "aws_rule", Parent: "aws_group", ParentKey: "{group}"},
-	&cloud.Type{Name: "aws_group_setting", As: []string{"aws_group"}, Touches: true},
+	&cloud.Type{Name: "aws_group_setting", As: []string{"aws_group"}, NonOwning: true},
 	&cloud.Type{Name: "aws_topic", Aliases: []string{"aws_old_topic"}, Stack: "AWS::SNS::Topic"},
 	&cloud.Type{Name: "aws_store", Rank: cloud.DataStore, Global: true},
 	&cloud.Type{Name: "aws_role", Global: true, Stack: "AWS::IAM::Role"},

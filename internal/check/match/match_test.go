@@ -32,7 +32,7 @@ func TestDeniedIsNotMissing(t *testing.T) {
 	w := newWorld()
 	w.state(held("aws_topic.a", here, east, "a"), held("aws_topic.b", here, east, "b"), held("aws_topic.c", here, west, "c"))
 	w.has("aws_topic", east, cloud.Resource{Key: "a"})
-	w.listing("aws_topic", east).Faults = []cloud.Blind{{Fault: denied}}
+	w.listing("aws_topic", east).Faults = []cloud.ListingFault{{Fault: denied}}
 	expectGap(t, w.expect(t, "missing c", "unchecked b", "managed a"), "allow svc:List")
 }
 
@@ -40,7 +40,7 @@ func TestOneDeniedParentBlindsOnlyItsParts(t *testing.T) {
 	w := newWorld()
 	w.state(held("aws_rule.a", here, east, "a", `"group": "locked"`), held("aws_rule.b", here, east, "b", `"group": "open"`))
 	rules := w.listing("aws_rule", east)
-	rules.Faults, rules.Whole = []cloud.Blind{{Key: "locked", Fault: denied}}, map[string]bool{"open": true}
+	rules.Faults, rules.Whole = []cloud.ListingFault{{Key: "locked", Fault: denied}}, map[string]bool{"open": true}
 	expectGap(t, w.expect(t, "missing b", "unchecked a"), "aws_rule of locked")
 }
 
@@ -82,7 +82,7 @@ func TestUnreadStateOrOwnerMakesUnmanagedUncertain(t *testing.T) {
 	w := newWorld()
 	w.has("aws_topic", east, cloud.Resource{Key: "a"})
 	w.has("aws_topic", west, cloud.Resource{Key: "b"})
-	w.listing(cloud.StackMembers, east).Faults = []cloud.Blind{{Fault: denied}}
+	w.listing(cloud.StackMembers, east).Faults = []cloud.ListingFault{{Fault: denied}}
 	w.expect(t, "unmanaged b", "unmanaged a?")
 	w.StatesUnread = true
 	if !w.expect(t, "unmanaged b?", "unmanaged a?").Coverage.LowerBound {
@@ -97,7 +97,7 @@ func TestAStackInARegionThatWasLeftOutOwnsGlobalResourcesOnly(t *testing.T) {
 	owns := []cloud.Ref{{Type: "AWS::IAM::Role", Key: "made"}, {Type: "AWS::SNS::Topic", Key: "t"}}
 	w.Listings.OtherStacks = []cloud.Listing{
 		{Type: cloud.StackMembers, Region: "ap-south-1", Resources: []cloud.Resource{{Key: "m", Name: "a stack", Owns: owns}}},
-		{Type: cloud.StackMembers, Region: "sa-east-1", Faults: []cloud.Blind{{Fault: &cloud.Fault{Class: cloud.Blocked}}}},
+		{Type: cloud.StackMembers, Region: "sa-east-1", Faults: []cloud.ListingFault{{Fault: &cloud.Fault{Class: cloud.Blocked}}}},
 	}
 	if gaps := w.expect(t, "unmanaged loose", "unmanaged t", "owned made").Gaps; len(gaps) > 0 {
 		t.Errorf("a blocked region that was left out gave %v", gaps)
@@ -244,7 +244,7 @@ func TestARegionThatIsClosedIsOneGap(t *testing.T) {
 		w.state(held("aws_topic.a", here, west, "a"))
 		for i := range w.Listings.All {
 			if l := &w.Listings.All[i]; l.Region == west {
-				l.Faults = []cloud.Blind{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: phrase.Verbatim("closed")}}}
+				l.Faults = []cloud.ListingFault{{Fault: &cloud.Fault{Class: class, Action: l.Type + ":List", Reason: phrase.Verbatim("closed")}}}
 			}
 		}
 		expectGap(t, w.expect(t, "unchecked a"), "in eu-west-1")

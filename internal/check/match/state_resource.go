@@ -70,7 +70,7 @@ func (m *matcher) claim(res *cloud.StateResource) (found []*entry, absent []clou
 		found = append(found, entries...)
 	}
 	for _, e := range found {
-		if !res.Type.Touches && !slices.Contains(e.holders, res) {
+		if !res.Type.NonOwning && !slices.Contains(e.holders, res) {
 			e.holders = append(e.holders, res)
 		}
 	}
@@ -176,7 +176,7 @@ func (m *matcher) unread(res *cloud.StateResource, claims []cloud.Claim) string 
 			if listing == nil {
 				return claim.Type + " was not listed"
 			}
-			if fault := listing.Doubt(claim); fault != nil {
+			if fault := listing.Uncertainty(claim); fault != nil {
 				return faultReason(fault)
 			}
 		}

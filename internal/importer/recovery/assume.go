@@ -57,7 +57,7 @@ func (s *search) retract(plan *tfplan.Plan) (retracted bool) {
 			s.disproved[assumption{in.Address, name}] = true
 		}
 		for _, o := range in.match.objects {
-			if !in.kind.Touches {
+			if !in.kind.NonOwning {
 				o.taken = ""
 			}
 		}

@@ -64,7 +64,7 @@ func (s *search) byKey(in *instance, claims []cloud.Claim) *match {
 // refusal says why an instance may not have an object.
 func (in *instance) refusal(o *object) string {
 	switch {
-	case in.kind.Touches:
+	case in.kind.NonOwning:
 		return o.ownedElsewhere
 	case o.unavailable() == "" && in.Type == o.kind.Name:
 		return o.noImport

@@ -116,7 +116,7 @@ func (e *liveIndex) applyRows(job Job) {
 
 func (e *liveIndex) applyStateResources(job Job) {
 	for _, h := range job.StateResources {
-		if h.Type == nil || h.Type.Touches || (h.Account != "" && h.Account != job.Listings.Account) {
+		if h.Type == nil || h.Type.NonOwning || (h.Account != "" && h.Account != job.Listings.Account) {
 			continue
 		}
 		for _, claim := range h.Claims {
@@ -152,7 +152,7 @@ func inRegion(objects []*object, region string) []*object {
 
 // take marks the live resources of an imported instance as taken.
 func (e *liveIndex) take(kind *cloud.Type, values attributes, region, why string) {
-	if kind == nil || kind.Touches {
+	if kind == nil || kind.NonOwning {
 		return
 	}
 	for _, claim := range kind.ClaimsOf(values) {
@@ -169,7 +169,7 @@ func (e *liveIndex) uncertainty(claim cloud.Claim, region string) string {
 		if region != "" && listing.Region != "" && listing.Region != region {
 			continue
 		}
-		if fault := listing.Doubt(claim); fault != nil {
+		if fault := listing.Uncertainty(claim); fault != nil {
 			return "it may exist, but " + claim.Type + " was not read whole: " + fault.Error()
 		}
 		listed = true

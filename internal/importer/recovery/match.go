@@ -36,7 +36,7 @@ func (s *search) match(plan *tfplan.Plan) (added bool) {
 			in.wait()
 		case len(claims) > 0:
 			proposed[in], grades[in] = s.byKey(in, claims), certain
-			if m := proposed[in]; m != nil && !in.kind.Touches {
+			if m := proposed[in]; m != nil && !in.kind.NonOwning {
 				for _, o := range m.objects {
 					bids[o] = append(bids[o], bid{in, certain})
 				}
@@ -75,7 +75,7 @@ func (s *search) accept(in *instance, m *match, g grade, bids map[*object][]bid)
 		in.leave("it exists, but its ID holds a secret, which takeover does not write", nil)
 		return false
 	}
-	if !in.kind.Touches {
+	if !in.kind.NonOwning {
 		var rivals []string
 		for _, o := range m.objects {
 			for _, b := range bids[o] {
