@@ -19,7 +19,7 @@ func (s *Survey) WithDrift(outcome check.Outcome, mask func(string) string) *res
 	}
 	planned := s.finishPlanned(result.CheckDrift, outcome, mask)
 	others := slices.DeleteFunc(slices.Clone(doc.Scope.Checks), func(c result.Check) bool { return c.Name == result.CheckDrift })
-	doc.Scope.Checks = append(others, planned.Scope.Checks...)
+	doc.Scope.Checks = slices.Concat(others, planned.Scope.Checks)
 	doc.Changes, doc.Drift, doc.Gaps = planned.Changes, planned.Drift, append(slices.Clip(doc.Gaps), planned.Gaps...)
 	return &doc
 }

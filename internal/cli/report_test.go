@@ -45,7 +45,10 @@ func TestReportOpensSavedJSONWhole(t *testing.T) {
 	for _, want := range []string{today, strings.ReplaceAll(string(released), "\r\n", "\n")} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(want, "\n", "\r\n"))
 		for _, input := range []string{want, "\ufeff" + want, wide} {
-			if _, got, stderr := runWithInput(t, input, "report", "-", "--format", "json"); got != want || stderr != "" {
+			_, got, stderr := runWithInput(t, input, "report", "-", "--format", "json")
+			// A released result gains kinds and fields as it is read, and loses nothing.
+			wantKept(t, "the JSON", []byte(want), []byte(got))
+			if (want == today && got != want) || stderr != "" {
 				t.Errorf("the JSON changed: %s", stderr)
 			}
 		}

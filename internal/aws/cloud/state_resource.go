@@ -1,8 +1,11 @@
 package cloud
 
 import (
+	"runtime"
+	"slices"
 	"strings"
 
+	"github.com/takeover/takeover/internal/parallel"
 	"github.com/takeover/takeover/internal/state/tfstate"
 	"github.com/takeover/takeover/pkg/result"
 )
@@ -23,19 +26,18 @@ func (h *StateResource) IsAWS() bool { return strings.HasPrefix(h.Instance.Type,
 
 // StateResources returns the managed instances of every state that owns anything.
 func (types Types) StateResources(states []tfstate.Stored) []StateResource {
-	var stateResources []StateResource
+	var read []*tfstate.Stored
 	for i := range states {
-		if stored := &states[i]; stored.Row.Status == result.StateRead {
-			stateResources = types.appendStateResources(stateResources, stored)
+		if states[i].Row.Status == result.StateRead {
+			read = append(read, &states[i])
 		}
 	}
-	return stateResources
+	return slices.Concat(parallel.Map(read, runtime.GOMAXPROCS(0), types.resourcesOf)...)
 }
 
-// appendStateResources relies on one provider configuration being one account and, before
+// resourcesOf relies on one provider configuration being one account and, before
 // provider 6, one region: an instance that names neither takes them from its siblings.
-func (types Types) appendStateResources(stateResources []StateResource, stored *tfstate.Stored) []StateResource {
-	first := len(stateResources)
+func (types Types) resourcesOf(stored *tfstate.Stored) (stateResources []StateResource) {
 	accounts, regions := consensus{}, consensus{}
 	for i := range stored.State.Instances {
 		instance := &stored.State.Instances[i]
@@ -61,7 +63,7 @@ func (types Types) appendStateResources(stateResources []StateResource, stored *
 		}
 		stateResources = append(stateResources, h)
 	}
-	for i := first; i < len(stateResources); i++ {
+	for i := range stateResources {
 		h := &stateResources[i]
 		if h.Account == "" {
 			h.Account = accounts[h.Instance.Provider]

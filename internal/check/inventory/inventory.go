@@ -35,7 +35,8 @@ type Check struct {
 	indexGaps      []result.Gap
 	once           sync.Once
 	stateResources []cloud.StateResource
-	// byAccount is made by the first judge that needs it.
+	// byAccount is made for the first account that needs it.
+	grouping  sync.Once
 	byAccount *byAccount
 }
 
@@ -87,15 +88,19 @@ func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check
 			},
 		})
 	}
+	input, ignores := c.matchInput(in, account, listings), c.ignores
+	if account.OwnRowsOnly && listings != nil {
+		c.grouping.Do(func() { c.byAccount = groupByAccount(input, ignores) })
+		input, ignores = c.byAccount.narrow(input), c.byAccount.ignores
+	}
+	// Judges run one at a time, so the costly part is done here, side by side with other accounts.
+	compared := new(compare(input))
 	return func(draft *check.Draft) (check.Outcome, error) {
-		input, ignores := c.matchInput(in, account, listings), c.ignores
-		if account.OwnRowsOnly && listings != nil {
-			if c.byAccount == nil {
-				c.byAccount = groupByAccount(input, ignores)
-			}
-			input, ignores = c.byAccount.narrow(input), c.byAccount.ignores
+		if compared == nil { // The account is judged again, and its first rows have been masked.
+			compared = new(compare(input))
 		}
-		out := compare(input)
+		out := *compared
+		compared = nil
 		out.Gaps = slices.Concat(gaps, out.Gaps)
 		out.Warnings = c.applyDriftignore(in, input, ignores, &out.Rows)
 		if listings == nil {
