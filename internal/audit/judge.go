@@ -99,6 +99,7 @@ func (r *run) judgeAccounts(ctx context.Context, accounts []check.Account, readO
 		return one
 	})
 	if !alone && largest != nil && slices.ContainsFunc(r.checks, func(e entry) bool { return e.oneAccount }) {
+		accounts[largest.index].OwnRowsOnly = false // The graph needs the roots' rows.
 		results[largest.index] = r.judge(&accounts[largest.index], largest.judges, true)
 	}
 	return results
@@ -152,9 +153,6 @@ func (r *run) judge(account *check.Account, judges []check.Judge, largest bool) 
 		return judged{err: errors.New(draft.Masker.Redact(failure.Error()))}
 	}
 	doc := draft.Document
-	if account.OwnRowsOnly {
-		doc.Roots = nil
-	}
 	slices.SortStableFunc(doc.Gaps, func(a, b result.Gap) int { return gapRank(a) - gapRank(b) })
 	fin := r.newFinisher(draft.Shared)
 	fin.finish(&doc, draft.Masker.Redact, fin.locate)

@@ -39,9 +39,9 @@ func (Check) Operations() check.Operations { return check.Operations{} }
 func (Check) Read(context.Context, *check.Input) error { return nil }
 
 // ReadAccount reads nothing.
-func (c Check) ReadAccount(_ context.Context, in *check.Input, _ *check.Account) check.Judge {
+func (c Check) ReadAccount(_ context.Context, in *check.Input, account *check.Account) check.Judge {
 	return func(*check.Draft) (out check.Outcome, _ error) {
-		if c.Rows {
+		if c.Rows && !account.OwnRowsOnly {
 			out.Rows.Roots = rows(in)
 		}
 		out.Gaps = slices.Concat(in.Repository.Gaps, in.ConfigGaps)
