@@ -78,17 +78,17 @@ func askRegions(ctx context.Context, session *awsclient.Session, in string) ([]s
 		return nil, awsclient.Explain(err)
 	}
 	enabled := slices.DeleteFunc(reply.Regions, func(r types.Region) bool { return str(r.OptInStatus) == "not-opted-in" })
-	if len(enabled) == 0 {
-		return nil, &cloud.Fault{Reason: phrase.New("aws.no-region", "AWS named no region"), Fix: "check AWS_ENDPOINT_URL"}
-	}
 	return wrap(enabled, func(r types.Region) string { return str(r.RegionName) }), nil
 }
 
 // enabledRegions falls back on the regions known to be in use if it may not ask.
 func enabledRegions(ctx context.Context, session *awsclient.Session, stateResources []cloud.StateResource) ([]string, []result.Gap) {
 	enabled, fault := askRegions(ctx, session, session.HomeRegion())
-	if fault == nil {
+	if len(enabled) > 0 {
 		return enabled, nil
+	}
+	if fault == nil {
+		fault = &cloud.Fault{Reason: phrase.New("aws.no-region", "AWS named no region"), Fix: "check AWS_ENDPOINT_URL"}
 	}
 	regions := []string{session.HomeRegion()}
 	for i := range stateResources {
