@@ -65,7 +65,7 @@ func (c *Check) Read(_ context.Context, in *check.Input) error {
 }
 
 // ReadAccount reads the account's access keys, users and roles.
-func (c *Check) ReadAccount(ctx context.Context, in *check.Input, account *check.Account) check.Judge {
+func (c *Check) ReadAccount(ctx context.Context, _ *check.Input, account *check.Account) check.Judge {
 	facts := Input{Now: time.Now()}
 	var keys Keys
 	if session := account.Session; session != nil {

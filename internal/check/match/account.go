@@ -59,6 +59,6 @@ func (m *matcher) inListedAccount(res *cloud.StateResource) bool {
 // leftToFirstAccount reports whether an instance that was not found gets no row, because of OwnRowsOnly.
 // An orphan's instance of no known account keeps its row, since an account that lost it gives it none.
 func (m *matcher) leftToFirstAccount(res *cloud.StateResource) bool {
-	unplacedOrphan := res.State.Orphan && res.Account == ""
-	return m.OwnRowsOnly && !m.inListedAccount(res) && !(unplacedOrphan && res.IsAWS())
+	unplacedOrphan := res.State.Orphan && res.Account == "" && res.IsAWS()
+	return m.OwnRowsOnly && !m.inListedAccount(res) && !unplacedOrphan
 }
