@@ -41,7 +41,10 @@ func maskTexts(v reflect.Value, mask func(string) string) {
 	case reflect.String:
 		// Named string types are fixed vocabularies.
 		if v.Type() == reflect.TypeFor[string]() && v.Len() > 0 {
-			v.SetString(mask(v.String()))
+			// A list may be shared with a check that is still reading another account.
+			if masked := mask(v.String()); masked != v.String() {
+				v.SetString(masked)
+			}
 		}
 	default:
 	}

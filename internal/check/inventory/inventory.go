@@ -126,8 +126,9 @@ func compare(input match.Input) check.Outcome {
 	verdict, listings := match.Compare(input), input.Listings
 	rows := result.Document{Resources: verdict.Resources, Coverage: &verdict.Coverage}
 	if listings != nil {
-		rows.Scope.Account, rows.Scope.Regions, rows.Leads = listings.Account, listings.Regions, verdict.Leads
-		sentence.WarnWrongAccount(&rows.Scope, listings.Account, verdict.StateAccounts)
+		// The rows are masked in place, while other accounts may still read the same lists.
+		rows.Scope.Account, rows.Scope.Regions, rows.Leads = listings.Account, slices.Clone(listings.Regions), verdict.Leads
+		sentence.WarnWrongAccount(&rows.Scope, listings.Account, slices.Clone(verdict.StateAccounts))
 	}
 	return check.Outcome{
 		Rows: rows, Findings: verdict.Findings, Gaps: verdict.Gaps,
