@@ -25,15 +25,14 @@ type Phrase struct {
 // New formats values as fmt.Sprintf does. A value may be a Phrase or an error, and must not be prose.
 // The kind and the values in their order identify the phrase: reorder them in the format, as in %[2]s.
 func New(kind Kind, format string, values ...any) Phrase {
-	p := Phrase{kind: kind, text: fmt.Sprintf(format, values...)}
-	identities := slices.Clone(values)
+	texts, identities := slices.Clone(values), slices.Clone(values)
 	for i, value := range values {
 		if err, ok := value.(error); ok {
-			identities[i] = Of(err).identity
+			said := Of(err)
+			texts[i], identities[i] = said.text, said.identity
 		}
 	}
-	p.identity = identify(kind, identities)
-	return p
+	return Phrase{kind: kind, text: fmt.Sprintf(format, texts...), identity: identify(kind, identities)}
 }
 
 // Verbatim returns a phrase for text that is not takeover's own: a path, a name or another program's message.

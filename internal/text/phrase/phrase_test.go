@@ -47,6 +47,10 @@ func TestOfLeavesOutTheMachinesPath(t *testing.T) {
 	if got := Of(&fs.PathError{Op: "read", Path: "/home/a/x", Err: cause}); got != cause {
 		t.Errorf("got %#v", got)
 	}
+	unread := New("new.b", "not read: %s", &fs.PathError{Op: "open", Path: "/home/a/x", Err: fs.ErrPermission})
+	if got := unread.String(); got != "not read: permission denied" {
+		t.Errorf("got %q", got)
+	}
 	if got := Of(fmt.Errorf("x: %w", cause)).String(); got != "x: too large" {
 		t.Errorf("got %q", got)
 	}
